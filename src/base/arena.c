@@ -1,0 +1,133 @@
+/* Small allocations are cut from shared chunks. A large one has a chunk to itself, so that a large
+ * array grows with realloc and leaves no copies behind. */
+#include "base/arena.h"
+
+#include <stdalign.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SHARED_CHUNK_SIZE = 128 * 1024 - 64,
+    LARGE_SIZE = 32 * 1024,
+    FIRST_CAPACITY = 8,
+};
+
+typedef struct ArenaChunk {
+    struct ArenaChunk *next;
+    struct ArenaChunk *previous;
+    size_t size;
+    alignas(max_align_t) char bytes[];
+} ArenaChunk;
+
+static _Noreturn void give_up(Arena *arena)
+{
+    if (!arena->out_of_memory)
+        abort();
+    longjmp(*arena->out_of_memory, 1);
+}
+
+static size_t total_size(Arena *arena, size_t count, size_t size)
+{
+    size_t total;
+    if (__builtin_mul_overflow(count, size, &total) || total > SIZE_MAX / 4)
+        give_up(arena);
+    return total;
+}
+
+static char *link_chunk(Arena *arena, ArenaChunk *chunk)
+{
+    if (chunk->next)
+        chunk->next->previous = chunk;
+    if (chunk->previous)
+        chunk->previous->next = chunk;
+    else
+        arena->chunks = chunk;
+    return chunk->bytes;
+}
+
+static char *add_chunk(Arena *arena, size_t size)
+{
+    ArenaChunk *chunk = malloc(sizeof *chunk + size);
+    if (!chunk)
+        give_up(arena);
+    *chunk = (ArenaChunk){.next = arena->chunks, .size = size};
+    return link_chunk(arena, chunk);
+}
+
+static void *take(Arena *arena, size_t size)
+{
+    if (size >= LARGE_SIZE)
+        return add_chunk(arena, size);
+    size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    if (size >= arena->left) {
+        arena->next = add_chunk(arena, SHARED_CHUNK_SIZE);
+        arena->left = SHARED_CHUNK_SIZE;
+    }
+    void *memory = arena->next;
+    arena->next += size;
+    arena->left -= size;
+    return memory;
+}
+
+void *arena_allocate(Arena *arena, size_t count, size_t size)
+{
+    size_t total = total_size(arena, count, size);
+    return memset(take(arena, total), 0, total);
+}
+
+void *arena_copy(Arena *arena, const void *items, size_t count, size_t size)
+{
+    size_t total = total_size(arena, count, size);
+    void *copy = take(arena, total);
+    return total ? memcpy(copy, items, total) : copy;
+}
+
+void *arena_grow(Arena *arena, void *items, size_t *capacity, size_t needed, size_t size)
+{
+    size_t old_total = *capacity * size;
+    size_t grown = *capacity ? *capacity * 2 : FIRST_CAPACITY;
+    if (grown < needed)
+        grown = needed;
+    size_t total = total_size(arena, grown, size);
+    void *moved;
+    if (old_total >= LARGE_SIZE) {
+        ArenaChunk *chunk = (ArenaChunk *)((char *)items - offsetof(ArenaChunk, bytes));
+        chunk = realloc(chunk, sizeof *chunk + total);
+        if (!chunk)
+            give_up(arena);
+        chunk->size = total;
+        moved = link_chunk(arena, chunk);
+    } else {
+        moved = take(arena, total);
+        if (old_total)
+            memcpy(moved, items, old_total);
+    }
+    *capacity = grown;
+    return moved;
+}
+
+void arena_reset(Arena *arena)
+{
+    ArenaChunk *kept = NULL;
+    for (ArenaChunk *chunk = arena->chunks, *next; chunk; chunk = next) {
+        next = chunk->next;
+        if (!kept && chunk->size == SHARED_CHUNK_SIZE)
+            kept = chunk;
+        else
+            free(chunk);
+    }
+    *arena = (Arena){.out_of_memory = arena->out_of_memory};
+    if (kept) {
+        *kept = (ArenaChunk){.size = SHARED_CHUNK_SIZE};
+        arena->next = link_chunk(arena, kept);
+        arena->left = SHARED_CHUNK_SIZE;
+    }
+}
+
+void arena_free(Arena *arena)
+{
+    arena_reset(arena);
+    free(arena->chunks);
+    *arena = (Arena){.out_of_memory = arena->out_of_memory};
+}

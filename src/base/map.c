@@ -1,0 +1,54 @@
+/* Open addressing with linear probing, at most half full. */
+#include "base/map.h"
+
+enum {
+    FIRST_CAPACITY = 16
+};
+
+typedef struct MapEntry {
+    Text key;
+    uint64_t hash; /* zero in a free entry */
+    void *value;
+} MapEntry;
+
+static uint64_t hash_of(Text key)
+{
+    return text_hash(key) | (uint64_t)1 << 63;
+}
+
+static MapEntry *probe(const Map *map, Text key, uint64_t hash)
+{
+    for (size_t i = (size_t)hash;; i++) {
+        MapEntry *entry = &map->entries[i & (map->capacity - 1)];
+        if (!entry->hash || (entry->hash == hash && text_equal(entry->key, key)))
+            return entry;
+    }
+}
+
+static void grow(Arena *arena, Map *map)
+{
+    Map old = *map;
+    map->capacity = old.capacity ? old.capacity * 2 : FIRST_CAPACITY;
+    map->entries = NEW_ARRAY(arena, MapEntry, map->capacity);
+    for (size_t i = 0; i < old.capacity; i++)
+        if (old.entries[i].hash)
+            *probe(map, old.entries[i].key, old.entries[i].hash) = old.entries[i];
+}
+
+void *map_find(const Map *map, Text key)
+{
+    return map->count ? probe(map, key, hash_of(key))->value : NULL;
+}
+
+void **map_slot(Arena *arena, Map *map, Text key)
+{
+    if (map->count * 2 >= map->capacity)
+        grow(arena, map);
+    uint64_t hash = hash_of(key);
+    MapEntry *entry = probe(map, key, hash);
+    if (!entry->hash) {
+        *entry = (MapEntry){.key = key, .hash = hash};
+        map->count++;
+    }
+    return &entry->value;
+}

@@ -1,0 +1,19 @@
+/* A hash table from text to a pointer. All zeros is an empty one. Keys are not copied. */
+#ifndef INLAY_BASE_MAP_H
+#define INLAY_BASE_MAP_H
+
+#include "base/text.h"
+
+typedef struct Map {
+    struct MapEntry *entries;
+    size_t count;
+    size_t capacity;
+} Map;
+
+/* NULL if the key is absent. */
+void *map_find(const Map *map, Text key);
+
+/* Where the key's value is kept, holding NULL if the key is new; valid until the next call. */
+void **map_slot(Arena *arena, Map *map, Text key);
+
+#endif

@@ -1,0 +1,52 @@
+#include "base/spelling.h"
+
+enum {
+    LONGEST_NAME = 32
+};
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Counts insertions, deletions, substitutions and swaps of neighbours. */
+static size_t edit_distance(Text a, Text b)
+{
+    uint8_t cost[LONGEST_NAME + 1][LONGEST_NAME + 1];
+    for (size_t j = 0; j <= b.length; j++)
+        cost[0][j] = (uint8_t)j;
+    for (size_t i = 1; i <= a.length; i++) {
+        char letter = lower_case(a.start[i - 1]);
+        cost[i][0] = (uint8_t)i;
+        for (size_t j = 1; j <= b.length; j++) {
+            size_t best = least(cost[i - 1][j], cost[i][j - 1]) + 1;
+            best = least(best, (size_t)cost[i - 1][j - 1] + (letter != b.start[j - 1]));
+            if (i > 1 && j > 1 && letter == b.start[j - 2] &&
+                lower_case(a.start[i - 2]) == b.start[j - 1])
+                best = least(best, (size_t)cost[i - 2][j - 2] + 1);
+            cost[i][j] = (uint8_t)best;
+        }
+    }
+    return cost[a.length][b.length];
+}
+
+void suggestion_offer(Suggestion *suggestion, const char *name)
+{
+    Text written = suggestion->written;
+    Text offered = text_of(name);
+    size_t too_far = suggestion->nearest ? suggestion->distance : written.length > 5 ? 3 : 2;
+    if (written.length > LONGEST_NAME || offered.length > LONGEST_NAME ||
+        written.length >= offered.length + too_far || offered.length >= written.length + too_far)
+        return;
+    size_t distance = edit_distance(written, offered);
+    if (distance < too_far) {
+        suggestion->nearest = name;
+        suggestion->distance = distance;
+    }
+}
+
+const char *suggestion_phrase(Arena *arena, const Suggestion *suggestion)
+{
+    return suggestion->nearest ? format_text(arena, "; did you mean '%s'?", suggestion->nearest)
+                               : "";
+}

@@ -1,0 +1,119 @@
+#include "base/text.h"
+
+#include <stdio.h>
+
+bool text_is_any_case(Text text, const char *string)
+{
+    for (size_t i = 0; i < text.length; i++)
+        if (!string[i] || lower_case(text.start[i]) != string[i])
+            return false;
+    return !string[text.length];
+}
+
+bool text_strip_prefix(Text *text, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    if (length > text->length || !text_is((Text){text->start, length}, prefix))
+        return false;
+    *text = text_after(*text, length);
+    return true;
+}
+
+Text text_split(Text *rest, char separator)
+{
+    const char *found = rest->length ? memchr(rest->start, separator, rest->length) : NULL;
+    Text head = found ? text_between(rest->start, found) : *rest;
+    if (rest->length)
+        *rest = text_after(*rest, head.length + (found != NULL));
+    return head;
+}
+
+uint64_t text_hash(Text text)
+{
+    const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+    uint64_t hash = text.length;
+    size_t i = 0;
+    for (uint64_t word; i + sizeof word <= text.length; i += sizeof word) {
+        memcpy(&word, text.start + i, sizeof word);
+        hash = (hash ^ word) * golden_ratio;
+        hash ^= hash >> 32;
+    }
+    uint64_t tail = 0;
+    for (; i < text.length; i++)
+        tail = tail << 8 | (unsigned char)text.start[i];
+    hash = (hash ^ tail) * golden_ratio;
+    hash = (hash ^ hash >> 32) * golden_ratio;
+    return hash ^ hash >> 32;
+}
+
+char *text_copy(Arena *arena, Text text)
+{
+    char *copy = NEW_ARRAY(arena, char, text.length + 1);
+    return text.length ? memcpy(copy, text.start, text.length) : copy;
+}
+
+__attribute__((format(printf, 2, 0))) static void
+buffer_format_list(Buffer *buffer, const char *format, va_list arguments)
+{
+    enum {
+        USUAL_LENGTH = 64
+    };
+    for (size_t needed = USUAL_LENGTH;;) {
+        RESERVE(buffer->arena, &buffer->bytes, needed);
+        size_t room = buffer->bytes.capacity - buffer->bytes.count;
+        va_list attempt;
+        va_copy(attempt, arguments);
+        int length = vsnprintf(buffer->bytes.items + buffer->bytes.count, room, format, attempt);
+        va_end(attempt);
+        needed = length < 0 ? 1 : (size_t)length + 1;
+        if (needed <= room) {
+            buffer->bytes.count += needed - 1;
+            return;
+        }
+    }
+}
+
+char *format_text_list(Arena *arena, const char *format, va_list arguments)
+{
+    Buffer buffer = {.arena = arena};
+    buffer_format_list(&buffer, format, arguments);
+    return buffer.bytes.items;
+}
+
+char *format_text(Arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_text_list(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void buffer_add(Buffer *buffer, Text text)
+{
+    if (!text.length)
+        return;
+    RESERVE(buffer->arena, &buffer->bytes, text.length);
+    memcpy(buffer->bytes.items + buffer->bytes.count, text.start, text.length);
+    buffer->bytes.count += text.length;
+}
+
+void buffer_add_char(Buffer *buffer, char c)
+{
+    PUSH(buffer->arena, &buffer->bytes, c);
+}
+
+void buffer_format(Buffer *buffer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_format_list(buffer, format, arguments);
+    va_end(arguments);
+}
+
+Text buffer_text(Buffer *buffer)
+{
+    RESERVE(buffer->arena, &buffer->bytes, TEXT_PADDING);
+    memset(buffer->bytes.items + buffer->bytes.count, 0, TEXT_PADDING);
+    return (Text){buffer->bytes.items, buffer->bytes.count};
+}

@@ -1,0 +1,35 @@
+/* What C says about the expression that is an operand. */
+#ifndef INLAY_BLOCK_OPERAND_H
+#define INLAY_BLOCK_OPERAND_H
+
+#include "isa/compilers.h"
+
+/* A place in memory, relative to something that C names. Within one statement, `p`, `p + 1`,
+ * `(long)p`, `*p`, `p->field`, `p[i]` and a local that still holds a copy of `p` have one root;
+ * so do `x`, `x.field` and `&x`. */
+typedef struct CAddress {
+    uint32_t root; /* zero if there is none */
+    bool is_exact; /* the offset is known */
+    int64_t offset;
+} CAddress;
+
+typedef enum Storage {
+    STORAGE_UNKNOWN, /* reached through a pointer, or not an lvalue */
+    STORAGE_AUTOMATIC,
+    STORAGE_STATIC,
+} Storage;
+
+typedef struct CValue {
+    CType type;       /* as written; an array keeps its size */
+    bool is_constant; /* an integer known at compile time */
+    int64_t constant;
+    const char *symbol; /* the function or static object that it is the address of, or NULL */
+    bool is_pointer;    /* under any casts to integers; also an array or a function */
+    bool is_lvalue;
+    bool is_discarded; /* an output into a local variable whose value is never used afterwards */
+    Storage storage;   /* of an lvalue */
+    CAddress object;   /* where an lvalue is */
+    CAddress pointee;  /* where its value points, on entry to the statement */
+} CValue;
+
+#endif

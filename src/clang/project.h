@@ -1,0 +1,35 @@
+/* Finds the asm statements of C and C++ files. This folder is the only one that knows libclang,
+ * which it loads when first asked. */
+#ifndef INLAY_CLANG_PROJECT_H
+#define INLAY_CLANG_PROJECT_H
+
+#include "clang/statement.h"
+
+typedef struct Project {
+    const char *target;    /* --target, or NULL to take it from each command, else the host */
+    const char *build_dir; /* holds compile_commands.json; or NULL */
+    char *const *files;    /* with a database, selects among its entries */
+    size_t file_count;
+    char *const *flags; /* added to each command */
+    size_t flag_count;
+} Project;
+
+typedef enum Failure {
+    FAILURE_OF_INPUT, /* the C does not parse */
+    FAILURE_OF_TOOL,  /* an unreadable file, a broken database, an unknown target, a crash */
+} Failure;
+
+typedef struct ProjectVisitor {
+    void *context;
+    /* The statement lasts until this returns. One that is alike in every field but `use` may be
+     * left out after the first. */
+    void (*statement)(void *context, const Statement *statement);
+    /* `place` has no line, or no file, when there is none to give. */
+    void (*failure)(void *context, Failure failure, FilePlace place, const char *message);
+} ProjectVisitor;
+
+/* Parses on every core, and calls the visitor from this thread, in the same order on every run.
+ * A file that fails does not stop the others. Returns how many files were parsed. */
+size_t project_read(Arena *arena, const Project *project, const ProjectVisitor *visitor);
+
+#endif

@@ -1,0 +1,60 @@
+/* A GNU asm statement and what C says about its operands, as plain data that outlives libclang. */
+#ifndef INLAY_CLANG_STATEMENT_H
+#define INLAY_CLANG_STATEMENT_H
+
+#include "block/operand.h"
+
+/* A run of a literal's bytes that stand one for one in the source. An escape sequence or a
+ * stringified macro argument ends a run. */
+typedef struct LiteralRun {
+    uint32_t offset;
+    FilePlace place; /* its length is that of the spelling */
+} LiteralRun;
+
+/* A string after macro expansion and concatenation, with the places where it was spelled. */
+typedef struct Literal {
+    Text text;
+    ARRAY(LiteralRun) runs; /* at least one, in order; the statement's place where none is known */
+} Literal;
+
+typedef struct StatementOperand {
+    const char *name; /* from [name], or NULL */
+    const char *constraint;
+    FilePlace place;           /* of the constraint */
+    const char *register_name; /* if the expression is a register variable */
+    CValue value;
+} StatementOperand;
+
+typedef struct Clobber {
+    const char *name;
+    FilePlace place;
+} Clobber;
+
+typedef enum StatementKind {
+    STATEMENT_EXTENDED,
+    STATEMENT_BASIC,      /* no colons: `%` is an ordinary character */
+    STATEMENT_FILE_SCOPE, /* this and the next have no contract */
+    STATEMENT_NAKED,
+    STATEMENT_UNREADABLE, /* only `place`, `use` and `obstacle` are sure to be set */
+} StatementKind;
+
+typedef struct Statement {
+    StatementKind kind;
+    FilePlace place;      /* where the keyword is spelled */
+    FilePlace use;        /* where the outermost macro is used; no file outside a macro */
+    const char *obstacle; /* why it is unreadable */
+    bool is_volatile;     /* as written */
+    bool is_goto;
+    bool in_system_header;
+    bool precedes_unreachable; /* the next thing that C does is __builtin_unreachable() */
+    Literal template;          /* as written: `%[name]`, `%=` and `{a|b}` are intact */
+    size_t output_count;
+    ARRAY(StatementOperand) operands; /* outputs, then inputs */
+    ARRAY(Clobber) clobbers;
+    ARRAY(const char *) labels;
+    const char *triple;      /* of the compilation, for target_find */
+    ARRAY(Setting) settings; /* for target_configure: flags, macros, then attributes */
+    const char *prelude;     /* earlier file-scope asm that defines macros or equates, or NULL */
+} Statement;
+
+#endif

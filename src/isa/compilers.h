@@ -1,0 +1,109 @@
+/* How C compilers use an instruction set: GCC's constraint letters and operand modifiers, and the
+ * conventions for calls and system calls. */
+#ifndef INLAY_ISA_COMPILERS_H
+#define INLAY_ISA_COMPILERS_H
+
+#include "isa/target.h"
+
+typedef enum TypeClass {
+    TYPE_INTEGER,
+    TYPE_POINTER,
+    TYPE_FLOAT,
+    TYPE_VECTOR,
+    TYPE_AGGREGATE,
+} TypeClass;
+
+typedef struct CType {
+    TypeClass class;
+    bool is_signed;
+    uint64_t size; /* zero for an array of unknown or variable length */
+} CType;
+
+typedef enum ChoiceKind {
+    CHOICE_REGISTER,
+    CHOICE_MEMORY,
+    CHOICE_CONSTANT,
+    CHOICE_ADDRESS, /* an address as a value, printed as memory is */
+    CHOICE_FLAGS,
+} ChoiceKind;
+
+/* One kind of place that a constraint letter allows. */
+typedef struct Choice {
+    ChoiceKind kind;
+    uint8_t file;     /* of the register, of the flags, or of the registers in an address */
+    uint64_t numbers; /* the registers allowed there */
+    uint8_t width;    /* how many bytes of the value one register holds */
+    uint8_t count;    /* how many registers hold it */
+    uint8_t shapes;   /* how many shapes of address the compiler may print */
+    Lanes flags;      /* those that the condition tests */
+    int64_t least;    /* of constants; `least` is also a fine example of one */
+    int64_t most;
+    bool takes_symbols;
+} Choice;
+
+/* Where an operand has been put, for printing. */
+typedef struct Placement {
+    Choice choice;
+    CType type;
+    uint8_t numbers[2]; /* the registers, low half first; an address is based on the first */
+    uint8_t shape;      /* of an address; shape zero is that register alone */
+    int64_t constant;
+    const char *symbol; /* with `constant` added, if the constant is an address */
+} Placement;
+
+/* What the analysis has learnt about the machine before one instruction. */
+typedef struct Knowledge {
+    bool (*constant)(const struct Knowledge *knowledge, Register reg, uint64_t *value);
+    bool (*is_pointer)(const struct Knowledge *knowledge, Register reg);
+} Knowledge;
+
+/* A flag that compilers expect to have one value at all times. */
+typedef struct PinnedFlag {
+    Register flag;
+    uint8_t value;
+    const char *fault;  /* "the direction flag set" */
+    const char *remedy; /* "cld" */
+} PinnedFlag;
+
+typedef ARRAY(Choice) Choices;
+
+typedef struct Compilers {
+    /* The predefined macros that tell which features are on; ends with NULL. */
+    const char *const *macros;
+    bool has_dialects;      /* templates may hold {att|intel} */
+    bool assumes_cc;        /* every statement clobbers the flags */
+    PinnedFlag pinned;      /* no register if there is none */
+    const char *stack_name; /* of the file that is a stack, if there is one */
+
+    /* Fills in a target of this instruction set for the first part of a triple. */
+    bool (*find_target)(Text architecture, Target *target);
+    void (*configure)(Target *target, const Setting *settings, size_t count);
+
+    /* Takes one constraint (a letter, or a few) off `letters` and adds what it allows for a value
+     * of that type. False if it is not one of this instruction set's. */
+    bool (*constraint)(Arena *arena, const Target *target, Text *letters, CType type,
+                       Choices *choices);
+
+    /* What "r" and "m" allow. */
+    Choice (*general_register)(const Target *target, CType type);
+    Choice (*any_memory)(const Target *target);
+
+    /* What a register variable or a clobber names. */
+    bool (*named_register)(const Target *target, Text name, CType type, Choice *choice);
+    const char *(*clobber_name)(const Target *target, Register reg);
+
+    /* Prints an operand as GCC does. Returns NULL, or why the modifier does not apply. */
+    const char *(*print_operand)(const Target *target, const Placement *placement, char modifier,
+                                 Buffer *text);
+
+    /* Prints `%` followed by a punctuation mark. False if that means nothing here. */
+    bool (*print_mark)(const Target *target, char mark, Buffer *text);
+
+    /* Adds what depends on the platform or on values: all that a callee or the kernel does, and
+     * the inputs of an instruction with TRAIT_DEPENDS_ON_VALUES. Only reads, memory and traits may
+     * depend on `knowledge`. */
+    void (*refine)(const Target *target, const Instruction *instruction, const Knowledge *knowledge,
+                   Effects *effects);
+} Compilers;
+
+#endif

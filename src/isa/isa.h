@@ -1,0 +1,99 @@
+/* The target interface: all that the rest of inlay knows about an instruction set. */
+#ifndef INLAY_ISA_ISA_H
+#define INLAY_ISA_ISA_H
+
+#include "isa/effects.h"
+
+enum {
+    MAX_FEATURES = 192,
+    MAX_REGISTER_FILES = 16,
+};
+
+/* Extensions, by the numbers that the instruction set's table gives them. */
+typedef struct FeatureSet {
+    uint64_t words[MAX_FEATURES / 64];
+} FeatureSet;
+
+static inline bool has_feature(const FeatureSet *set, unsigned feature)
+{
+    return set->words[feature / 64] >> feature % 64 & 1;
+}
+
+/* The state of an assembler that decides how an instruction is read and encoded. */
+typedef struct Mode {
+    FeatureSet features;  /* the extensions that it accepts */
+    uint8_t address_size; /* in bytes */
+    uint8_t syntax;       /* an index into Isa.syntaxes */
+    uint16_t state;       /* the instruction set's own */
+} Mode;
+
+typedef enum RegisterRole {
+    ROLE_SYSTEM, /* no compiler keeps a value here, and it always holds something */
+    ROLE_VALUE,
+    ROLE_STACK, /* holds values, and is numbered from a top that moves */
+    ROLE_FLAGS, /* one register, with a lane for each flag */
+} RegisterRole;
+
+typedef struct RegisterFile {
+    RegisterRole role;
+    uint8_t count;
+    uint8_t lanes;                 /* the most that one of its registers has */
+    const char *const *lane_names; /* of flags */
+} RegisterFile;
+
+typedef enum DirectiveResult {
+    DIRECTIVE_UNKNOWN,
+    DIRECTIVE_DONE,
+    DIRECTIVE_FAILED,
+} DirectiveResult;
+
+/* What a compiler decides about a function. Defined in target.h. */
+typedef struct Target Target;
+
+typedef struct Isa {
+    const RegisterFile *files; /* the first entry stands for no register */
+    size_t file_count;
+    const char *const *syntaxes; /* names for --syntax, the default first; ends with NULL */
+    const char *comment;         /* as Scanner.comment */
+    uint8_t word_size;           /* of `.word` */
+    bool align_is_power;         /* `.align 4` means 16 bytes */
+    const struct Compilers *compilers;
+
+    /* Reads one instruction, with its prefixes, up to the end of the statement. `name` is its
+     * first word, already taken; it is empty if the statement starts with something else. */
+    bool (*parse)(Scanner *scanner, Mode *mode, Text name, Instruction *instruction);
+
+    /* Handles a directive of the instruction set's own, whose name has been taken. */
+    DirectiveResult (*directive)(Scanner *scanner, Mode *mode, Text name);
+
+    /* Chooses the form that GNU as would, stores it in the instruction and encodes it. The same
+     * instruction may be given again with another reach or other register numbers, so this is what
+     * refuses a register that does not exist in the mode. */
+    bool (*encode)(const Mode *mode, Instruction *instruction, Encoding *encoding,
+                   Diagnostics *diagnostics);
+
+    /* Fills in a fixup of the instruction at `bytes`. The value of a relative one is measured from
+     * the instruction's start. False, with nothing changed, if it does not fit. */
+    bool (*patch)(const Fixup *fixup, int64_t value, uint8_t *bytes);
+
+    /* Returns the size of the instruction at `bytes`, or zero if there is none. */
+    size_t (*decode)(Mode *mode, const uint8_t *bytes, size_t size, Instruction *instruction);
+
+    /* Prints text in the mode's syntax that `parse` reads back. */
+    void (*print)(const Mode *mode, const Instruction *instruction, Buffer *text);
+
+    /* Fills a gap in code with instructions that do nothing. */
+    void (*pad)(const Mode *mode, uint8_t *bytes, size_t size);
+
+    /* The effects of an instruction that has a form, without those of a callee or a kernel. */
+    void (*effects)(const Mode *mode, const Instruction *instruction, Effects *effects);
+
+    /* The table's mnemonic for an instruction that has a form. */
+    const char *(*mnemonic)(const Instruction *instruction);
+
+    /* A view's name, with no prefix; NULL if it has none. And the reverse, in any letter case. */
+    const char *(*register_name)(Register reg);
+    bool (*find_register)(Text name, Register *reg);
+} Isa;
+
+#endif

@@ -1,0 +1,356 @@
+/* A precedence-climbing parser, and the evaluator for the trees that it leaves. */
+#include "syntax/expression.h"
+
+enum {
+    NOT_AN_OPERATOR,
+    PRECEDENCE_LOGICAL_OR,
+    PRECEDENCE_LOGICAL_AND,
+    PRECEDENCE_COMPARISON,
+    PRECEDENCE_SUM,
+    PRECEDENCE_BITWISE,
+    PRECEDENCE_PRODUCT,
+};
+
+typedef struct OperatorToken {
+    char spelling[3];
+    Operator operation;
+    int precedence;
+} OperatorToken;
+
+/* Longer spellings come first. */
+static const OperatorToken operator_tokens[] = {
+    {"+", OPERATOR_ADD, PRECEDENCE_SUM},
+    {"-", OPERATOR_SUBTRACT, PRECEDENCE_SUM},
+    {"*", OPERATOR_MULTIPLY, PRECEDENCE_PRODUCT},
+    {"/", OPERATOR_DIVIDE, PRECEDENCE_PRODUCT},
+    {"%", OPERATOR_REMAINDER, PRECEDENCE_PRODUCT},
+    {"<<", OPERATOR_SHIFT_LEFT, PRECEDENCE_PRODUCT},
+    {">>", OPERATOR_SHIFT_RIGHT, PRECEDENCE_PRODUCT},
+    {"==", OPERATOR_EQUAL, PRECEDENCE_COMPARISON},
+    {"!=", OPERATOR_NOT_EQUAL, PRECEDENCE_COMPARISON},
+    {"<>", OPERATOR_NOT_EQUAL, PRECEDENCE_COMPARISON},
+    {"<=", OPERATOR_LESS_OR_EQUAL, PRECEDENCE_COMPARISON},
+    {">=", OPERATOR_GREATER_OR_EQUAL, PRECEDENCE_COMPARISON},
+    {"<", OPERATOR_LESS, PRECEDENCE_COMPARISON},
+    {">", OPERATOR_GREATER, PRECEDENCE_COMPARISON},
+    {"&&", OPERATOR_LOGICAL_AND, PRECEDENCE_LOGICAL_AND},
+    {"||", OPERATOR_LOGICAL_OR, PRECEDENCE_LOGICAL_OR},
+    {"|", OPERATOR_OR, PRECEDENCE_BITWISE},
+    {"!", OPERATOR_OR_NOT, PRECEDENCE_BITWISE},
+    {"&", OPERATOR_AND, PRECEDENCE_BITWISE},
+    {"^", OPERATOR_XOR, PRECEDENCE_BITWISE},
+};
+
+static bool is_division(Operator operation)
+{
+    return operation == OPERATOR_DIVIDE || operation == OPERATOR_REMAINDER;
+}
+
+/* Arithmetic wraps, a true comparison is -1, and a divisor is not zero. */
+static int64_t compute(Operator operation, int64_t left, int64_t right)
+{
+    uint64_t a = (uint64_t)left;
+    uint64_t b = (uint64_t)right;
+    switch (operation) {
+    case OPERATOR_MULTIPLY:
+        return (int64_t)(a * b);
+    case OPERATOR_DIVIDE:
+        return right == -1 ? (int64_t)(0 - a) : left / right;
+    case OPERATOR_REMAINDER:
+        return right == -1 ? 0 : left % right;
+    case OPERATOR_SHIFT_LEFT:
+        return b < 64 ? (int64_t)(a << b) : 0;
+    case OPERATOR_SHIFT_RIGHT:
+        return b < 64 ? (int64_t)(a >> b) : 0;
+    case OPERATOR_OR:
+        return left | right;
+    case OPERATOR_OR_NOT:
+        return left | ~right;
+    case OPERATOR_AND:
+        return left & right;
+    case OPERATOR_XOR:
+        return left ^ right;
+    case OPERATOR_ADD:
+        return (int64_t)(a + b);
+    case OPERATOR_SUBTRACT:
+        return (int64_t)(a - b);
+    case OPERATOR_EQUAL:
+        return -(left == right);
+    case OPERATOR_NOT_EQUAL:
+        return -(left != right);
+    case OPERATOR_LESS:
+        return -(left < right);
+    case OPERATOR_LESS_OR_EQUAL:
+        return -(left <= right);
+    case OPERATOR_GREATER:
+        return -(left > right);
+    case OPERATOR_GREATER_OR_EQUAL:
+        return -(left >= right);
+    case OPERATOR_LOGICAL_AND:
+        return left && right;
+    case OPERATOR_LOGICAL_OR:
+        return left || right;
+    default:
+        return 0;
+    }
+}
+
+static Expression expression_of_term(Arena *arena, Term term)
+{
+    return (Expression){.term = arena_copy(arena, &term, 1, sizeof term)};
+}
+
+Expression expression_of_symbol(Arena *arena, Symbol *symbol)
+{
+    if (symbol->kind == SYMBOL_EQUATE)
+        return symbol->value;
+    return expression_of_term(arena, (Term){.operation = OPERATOR_SYMBOL, .symbol = symbol});
+}
+
+/* Whether the distance between two terms is known before layout. */
+static bool fixed_distance(const Term *to, const Term *from, int64_t *distance)
+{
+    if (!to || !from || !to->symbol || !from->symbol)
+        return false;
+    Position a = to->symbol->position;
+    Position b = from->symbol->position;
+    *distance = (int64_t)(a.offset - b.offset);
+    return to->symbol == from->symbol || (a.anchor && a.anchor == b.anchor);
+}
+
+Expression expression_combine(Arena *arena, Operator operation, Expression left, Expression right)
+{
+    int64_t distance;
+    if (operation == OPERATOR_SUBTRACT && fixed_distance(left.term, right.term, &distance)) {
+        left = (Expression){.constant = compute(OPERATOR_ADD, left.constant, distance)};
+        right.term = NULL;
+    }
+    bool both_constant = !left.term && !right.term && !(is_division(operation) && !right.constant);
+    bool is_offset = (operation == OPERATOR_ADD && (!left.term || !right.term)) ||
+                     (operation == OPERATOR_SUBTRACT && !right.term);
+    if (both_constant || is_offset)
+        return (Expression){compute(operation, left.constant, right.constant),
+                            left.term ? left.term : right.term};
+    return expression_of_term(arena, (Term){.operation = operation, .left = left, .right = right});
+}
+
+static bool parse_binary(Scanner *scanner, int precedence, int depth, Expression *result);
+
+/* `1f` and `1b`, but not `0b1`. */
+static bool take_numeric_label(Scanner *scanner, Expression *result)
+{
+    const char *start = scanner->at;
+    const char *end = start;
+    while (character_is(*end, CHARACTER_DIGIT))
+        end++;
+    if ((*end != 'f' && *end != 'b') || character_is(end[1], CHARACTER_NAME))
+        return false;
+    scanner_advance_to(scanner, end + 1);
+    Symbol *label = symbols_numeric(scanner->symbols, text_between(start, end), *end == 'f',
+                                    scanner_span_from(scanner, start));
+    *result = expression_of_symbol(scanner->symbols->arena, label);
+    return true;
+}
+
+static bool parse_symbol(Scanner *scanner, Expression *result)
+{
+    Symbols *symbols = scanner->symbols;
+    const char *start = scanner->at;
+    Text name = scanner_take_name(scanner);
+    if (!name.length) {
+        Buffer quoted = {.arena = symbols->arena};
+        if (*start != '"')
+            return scanner_expected(scanner, "an expression");
+        if (!scanner_take_string(scanner, &quoted))
+            return false;
+        name = buffer_text(&quoted);
+    }
+    Span span = scanner_span_from(scanner, start);
+    Symbol *symbol =
+        text_is(name, ".") ? symbols_here(symbols, span) : symbols_named(symbols, name, span);
+    *result = expression_of_symbol(symbols->arena, symbol);
+    if (*scanner->at == '@' && !scanner_at_statement_end(scanner)) {
+        scanner_take(scanner, '@');
+        Term term = {OPERATOR_SPECIFIER, .specifier = scanner_take_name(scanner), .left = *result};
+        if (!term.specifier.length)
+            return scanner_expected(scanner, "a relocation's name");
+        *result = expression_of_term(symbols->arena, term);
+    }
+    return true;
+}
+
+static Expression apply_sign(Arena *arena, char sign, Expression operand)
+{
+    const Expression zero = {0};
+    if (sign == '-')
+        return expression_combine(arena, OPERATOR_SUBTRACT, zero, operand);
+    if (sign == '~')
+        return expression_combine(arena, OPERATOR_OR_NOT, zero, operand);
+    if (sign == '!')
+        return apply_sign(arena, '-', expression_combine(arena, OPERATOR_EQUAL, zero, operand));
+    return operand;
+}
+
+static bool parse_factor(Scanner *scanner, int depth, Expression *result)
+{
+    char first = *scanner->at;
+    if (character_is(first, CHARACTER_DIGIT) || first == '\'') {
+        uint64_t number = 0;
+        if (first != '\'' && take_numeric_label(scanner, result))
+            return true;
+        bool taken = first == '\'' ? scanner_take_character(scanner, &number)
+                                   : scanner_take_number(scanner, &number);
+        *result = (Expression){.constant = (int64_t)number};
+        return taken;
+    }
+    if (first != '(' && first != '-' && first != '+' && first != '~' && first != '!')
+        return parse_symbol(scanner, result);
+    if (depth >= EXPRESSION_DEPTH_LIMIT)
+        return diagnose_as(scanner->diagnostics, DIAGNOSTIC_UNSUPPORTED,
+                           scanner_span_of(scanner, (Text){scanner->at, 1}),
+                           "this expression is nested more than %d deep", EXPRESSION_DEPTH_LIMIT);
+    scanner_take(scanner, first);
+    if (first == '(')
+        return parse_binary(scanner, PRECEDENCE_LOGICAL_OR, depth + 1, result) &&
+               scanner_expect(scanner, ')');
+    if (!parse_factor(scanner, depth + 1, result))
+        return false;
+    *result = apply_sign(scanner->symbols->arena, first, *result);
+    return true;
+}
+
+static const OperatorToken *peek_operator(const Scanner *scanner)
+{
+    const char *at = scanner->at;
+    if (*at == ',' || *at == '(' || *at == ']' || scanner_at_statement_end(scanner))
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(operator_tokens); i++) {
+        const char *spelling = operator_tokens[i].spelling;
+        if (spelling[0] == at[0] && (!spelling[1] || spelling[1] == at[1]))
+            return &operator_tokens[i];
+    }
+    return NULL;
+}
+
+static bool parse_binary(Scanner *scanner, int precedence, int depth, Expression *result)
+{
+    const char *start = scanner->at;
+    if (!parse_factor(scanner, depth, result))
+        return false;
+    for (;;) {
+        const OperatorToken *token = peek_operator(scanner);
+        if (!token || token->precedence < precedence)
+            return true;
+        scanner_advance_to(scanner, scanner->at + strlen(token->spelling));
+        Expression right = {0};
+        if (!parse_binary(scanner, token->precedence + 1, depth, &right))
+            return false;
+        if (is_division(token->operation) && !right.term && !right.constant)
+            return diagnose(scanner->diagnostics, scanner_span_from(scanner, start),
+                            "division by zero");
+        *result = expression_combine(scanner->symbols->arena, token->operation, *result, right);
+    }
+}
+
+bool expression_parse(Scanner *scanner, Expression *result)
+{
+    return parse_binary(scanner, PRECEDENCE_LOGICAL_OR, 0, result);
+}
+
+bool expression_parse_summand(Scanner *scanner, Expression *result)
+{
+    return parse_binary(scanner, PRECEDENCE_BITWISE, 0, result);
+}
+
+bool expression_parse_factor(Scanner *scanner, Expression *result)
+{
+    return parse_factor(scanner, 0, result);
+}
+
+bool expression_parse_constant(Scanner *scanner, int64_t *result)
+{
+    const char *start = scanner->at;
+    Expression expression = {0};
+    if (!expression_parse(scanner, &expression))
+        return false;
+    *result = expression.constant;
+    return !expression.term || diagnose(scanner->diagnostics, scanner_span_from(scanner, start),
+                                        "the value of this expression is not known here");
+}
+
+static bool cancel(const Symbol **plus, const Symbol **minus, int64_t *number)
+{
+    const Symbol *a = *plus;
+    const Symbol *b = *minus;
+    if (!a || !b)
+        return false;
+    if (a != b) {
+        if (a->kind != SYMBOL_LABEL || b->kind != SYMBOL_LABEL ||
+            a->position.anchor->section != b->position.anchor->section)
+            return false;
+        *number = compute(OPERATOR_ADD, *number, (int64_t)(label_offset(a) - label_offset(b)));
+    }
+    *plus = *minus = NULL;
+    return true;
+}
+
+static const char *add_values(Value *left, Value right)
+{
+    left->number = compute(OPERATOR_ADD, left->number, right.number);
+    cancel(&left->plus, &right.minus, &left->number);
+    cancel(&right.plus, &left->minus, &left->number);
+    if ((left->plus && right.plus) || (left->minus && right.minus))
+        return "two addresses cannot be added";
+    left->plus = left->plus ? left->plus : right.plus;
+    left->minus = left->minus ? left->minus : right.minus;
+    left->specifier = left->specifier.length ? left->specifier : right.specifier;
+    return NULL;
+}
+
+static const char *combine_values(Operator operation, Value *left, Value right)
+{
+    Value negated = {compute(OPERATOR_SUBTRACT, 0, right.number), right.minus, right.plus,
+                     right.specifier};
+    if (operation == OPERATOR_ADD || operation == OPERATOR_SUBTRACT)
+        return add_values(left, operation == OPERATOR_ADD ? right : negated);
+    if (operation >= OPERATOR_EQUAL && operation <= OPERATOR_GREATER_OR_EQUAL && left->plus &&
+        right.plus)
+        cancel(&left->plus, &right.plus, &left->number);
+    if (left->plus || left->minus || right.plus || right.minus)
+        return "an address can only be added to or subtracted from";
+    if (is_division(operation) && !right.number)
+        return "division by zero";
+    left->number = compute(operation, left->number, right.number);
+    return NULL;
+}
+
+static const char *evaluate(Expression expression, int *budget, Value *result)
+{
+    const Term *term = expression.term;
+    const char *failure = NULL;
+    *result = (Value){0};
+    if (term && --*budget < 0)
+        return "this expression is too large, or is defined in terms of itself";
+    if (term && term->operation == OPERATOR_SYMBOL) {
+        if (term->symbol->kind == SYMBOL_EQUATE)
+            failure = evaluate(term->symbol->value, budget, result);
+        else
+            result->plus = term->symbol;
+    } else if (term && term->operation == OPERATOR_SPECIFIER) {
+        failure = evaluate(term->left, budget, result);
+        result->specifier = term->specifier;
+    } else if (term) {
+        Value right;
+        failure = evaluate(term->left, budget, result);
+        failure = failure ? failure : evaluate(term->right, budget, &right);
+        failure = failure ? failure : combine_values(term->operation, result, right);
+    }
+    result->number = compute(OPERATOR_ADD, result->number, expression.constant);
+    return failure;
+}
+
+const char *expression_evaluate(Expression expression, Value *result)
+{
+    int budget = EXPRESSION_SIZE_LIMIT;
+    return evaluate(expression, &budget, result);
+}

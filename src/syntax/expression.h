@@ -1,0 +1,69 @@
+/* Assembler expressions, with the operators and precedence of GNU as. What can be computed while
+ * reading is; the rest becomes a tree that layout evaluates. */
+#ifndef INLAY_SYNTAX_EXPRESSION_H
+#define INLAY_SYNTAX_EXPRESSION_H
+
+#include "syntax/scanner.h"
+
+typedef enum Operator {
+    OPERATOR_SYMBOL,
+    OPERATOR_SPECIFIER, /* `left@name`: which relocation to use */
+    OPERATOR_MULTIPLY,
+    OPERATOR_DIVIDE,
+    OPERATOR_REMAINDER,
+    OPERATOR_SHIFT_LEFT,
+    OPERATOR_SHIFT_RIGHT,
+    OPERATOR_OR,
+    OPERATOR_OR_NOT,
+    OPERATOR_AND,
+    OPERATOR_XOR,
+    OPERATOR_ADD,
+    OPERATOR_SUBTRACT,
+    OPERATOR_EQUAL,
+    OPERATOR_NOT_EQUAL,
+    OPERATOR_LESS,
+    OPERATOR_LESS_OR_EQUAL,
+    OPERATOR_GREATER,
+    OPERATOR_GREATER_OR_EQUAL,
+    OPERATOR_LOGICAL_AND,
+    OPERATOR_LOGICAL_OR,
+} Operator;
+
+typedef struct Term {
+    Operator operation;
+    Symbol *symbol;
+    Text specifier;
+    Expression left;
+    Expression right;
+} Term;
+
+enum {
+    EXPRESSION_DEPTH_LIMIT = 256, /* nested brackets and signs */
+    EXPRESSION_SIZE_LIMIT = 2048, /* terms visited in one evaluation */
+};
+
+bool expression_parse(Scanner *scanner, Expression *result);
+
+/* For syntaxes that mix registers into sums: what binds tighter than `+`, and than `*`. */
+bool expression_parse_summand(Scanner *scanner, Expression *result);
+bool expression_parse_factor(Scanner *scanner, Expression *result);
+
+/* An expression whose value must be known by now. */
+bool expression_parse_constant(Scanner *scanner, int64_t *result);
+
+Expression expression_of_symbol(Arena *arena, Symbol *symbol);
+Expression expression_combine(Arena *arena, Operator operation, Expression left, Expression right);
+
+/* `plus` - `minus` + `number`, where either symbol may be absent. */
+typedef struct Value {
+    int64_t number;
+    const Symbol *plus;
+    const Symbol *minus;
+    Text specifier;
+} Value;
+
+/* Evaluates with the labels where they now are: two in one section cancel. Returns NULL, or why
+ * there is no such value. */
+const char *expression_evaluate(Expression expression, Value *result);
+
+#endif

@@ -1,0 +1,161 @@
+#include "syntax/scanner.h"
+
+#define B CHARACTER_BLANK
+#define D (CHARACTER_DIGIT | CHARACTER_NAME)
+#define E CHARACTER_STATEMENT_END
+#define L (CHARACTER_NAME_START | CHARACTER_NAME)
+#define N CHARACTER_NAME
+#define SIXTEEN_LETTERS L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L
+
+/* Bytes above ASCII are letters, so that names may be in UTF-8. */
+/* clang-format off */
+const uint8_t character_classes[256] = {
+    E, 0, 0, 0, 0, 0, 0, 0, 0, B, E, B, B, B, 0, 0,
+    0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+    B, 0, 0, 0, N, 0, 0, 0, 0, 0, 0, 0, 0, 0, L, 0, /*  !"#$%&'()*+,-./ */
+    D, D, D, D, D, D, D, D, D, D, 0, E, 0, 0, 0, 0, /* 0123456789:;<=>? */
+    0, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, /* @ABCDEFGHIJKLMNO */
+    L, L, L, L, L, L, L, L, L, L, L, 0, 0, 0, 0, L, /* PQRSTUVWXYZ[\]^_ */
+    0, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, /* `abcdefghijklmno */
+    L, L, L, L, L, L, L, L, L, L, L, 0, 0, 0, 0, 0, /* pqrstuvwxyz{|}~  */
+    SIXTEEN_LETTERS, SIXTEEN_LETTERS, SIXTEEN_LETTERS, SIXTEEN_LETTERS,
+    SIXTEEN_LETTERS, SIXTEEN_LETTERS, SIXTEEN_LETTERS, SIXTEEN_LETTERS,
+};
+/* clang-format on */
+
+enum {
+    NOT_A_DIGIT = 99,
+    LONGEST_QUOTED_TOKEN = 40,
+};
+
+const char *skip_block_comments(const char *at)
+{
+    while (at[0] == '/' && at[1] == '*') {
+        const char *close = strstr(at + 2, "*/");
+        if (!close)
+            return at;
+        for (at = close + 2; character_is(*at, CHARACTER_BLANK);)
+            at++;
+    }
+    return at;
+}
+
+bool scanner_expected(Scanner *scanner, const char *what)
+{
+    Text found = {scanner->at, 1};
+    if (character_is(found.start[0], CHARACTER_NAME))
+        while (found.length < LONGEST_QUOTED_TOKEN &&
+               character_is(found.start[found.length], CHARACTER_NAME))
+            found.length++;
+    Span span = scanner_span_of(scanner, found);
+    unsigned char first = (unsigned char)found.start[0];
+    if (scanner_at_statement_end(scanner))
+        return diagnose(scanner->diagnostics, span, "expected %s before the end of the line", what);
+    if (first < ' ' || first > '~')
+        return diagnose(scanner->diagnostics, span, "expected %s, found byte 0x%02x", what, first);
+    return diagnose(scanner->diagnostics, span, "expected %s, found '%.*s'", what,
+                    TEXT_ARGUMENTS(found));
+}
+
+bool scanner_expect(Scanner *scanner, char c)
+{
+    const char quoted[] = {'\'', c, '\'', 0};
+    return scanner_take(scanner, c) || scanner_expected(scanner, quoted);
+}
+
+static unsigned digit_value(char c)
+{
+    unsigned decimal = (unsigned)(c - '0');
+    unsigned letter = (unsigned)((c | ('a' - 'A')) - 'a');
+    return decimal < 10 ? decimal : letter < 6 ? letter + 10 : NOT_A_DIGIT;
+}
+
+static unsigned take_base(const char **at)
+{
+    if ((*at)[0] != '0')
+        return 10;
+    char marker = lower_case((*at)[1]);
+    unsigned base = marker == 'x' ? 16 : marker == 'b' ? 2 : 8;
+    if (base == 8 || digit_value((*at)[2]) >= base)
+        return 8;
+    *at += 2;
+    return base;
+}
+
+bool scanner_take_number(Scanner *scanner, uint64_t *value)
+{
+    const char *start = scanner->at;
+    const char *at = start;
+    unsigned base = take_base(&at);
+    uint64_t number = 0;
+    bool overflows = false;
+    for (unsigned digit; (digit = digit_value(*at)) < base; at++) {
+        overflows |= __builtin_mul_overflow(number, base, &number);
+        overflows |= __builtin_add_overflow(number, digit, &number);
+    }
+    /* GNU as ignores C's suffixes, which reach it through shared headers. */
+    at += lower_case(*at) == 'u';
+    while (lower_case(*at) == 'l')
+        at++;
+    const char *end = at;
+    while (character_is(*end, CHARACTER_NAME))
+        end++;
+    scanner_advance_to(scanner, end);
+    *value = number;
+    if (end == at && !overflows)
+        return true;
+    return diagnose(scanner->diagnostics, scanner_span_from(scanner, start), "'%.*s' %s",
+                    TEXT_ARGUMENTS(text_between(start, end)),
+                    end == at ? "does not fit in 64 bits" : "is not a number");
+}
+
+/* Reads one character of a literal, or one escape. */
+static char take_literal_byte(const char **cursor)
+{
+    static const char letters[] = "bfnrtv";
+    static const char meanings[] = "\b\f\n\r\t\v";
+    const char *at = *cursor;
+    unsigned value = (unsigned char)*at++;
+    if (value == '\\' && *at) {
+        const char *letter = strchr(letters, *at);
+        value = 0;
+        if (character_is(*at, CHARACTER_DIGIT)) {
+            for (const char *end = at + 3; at < end && character_is(*at, CHARACTER_DIGIT); at++)
+                value = value * 8 + digit_value(*at);
+        } else if (lower_case(*at) == 'x') {
+            for (at++; digit_value(*at) != NOT_A_DIGIT; at++)
+                value = value * 16 + digit_value(*at);
+        } else {
+            value = (unsigned char)(letter ? meanings[letter - letters] : *at);
+            at++;
+        }
+    }
+    *cursor = at;
+    return (char)value;
+}
+
+bool scanner_take_character(Scanner *scanner, uint64_t *value)
+{
+    const char *at = scanner->at + 1;
+    if (!*at || *at == '\n') {
+        scanner_advance_to(scanner, at);
+        return scanner_expected(scanner, "a character");
+    }
+    *value = (unsigned char)take_literal_byte(&at);
+    scanner_advance_to(scanner, at + (*at == '\''));
+    return true;
+}
+
+bool scanner_take_string(Scanner *scanner, Buffer *bytes)
+{
+    const char *start = scanner->at;
+    if (*start != '"')
+        return scanner_expected(scanner, "a quoted string");
+    const char *at = start + 1;
+    while (*at && *at != '"' && *at != '\n')
+        buffer_add_char(bytes, take_literal_byte(&at));
+    bool closed = *at == '"';
+    scanner_advance_to(scanner, at + closed);
+    return closed || diagnose(scanner->diagnostics, scanner_span_from(scanner, start),
+                              "this string has no closing quote");
+}

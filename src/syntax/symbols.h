@@ -1,0 +1,66 @@
+/* The names of an assembly: labels, numeric labels and equates. */
+#ifndef INLAY_SYNTAX_SYMBOLS_H
+#define INLAY_SYNTAX_SYMBOLS_H
+
+#include "base/map.h"
+#include "base/source.h"
+
+/* `term` plus `constant`. An expression without symbols has no term and costs no allocation. */
+typedef struct Expression {
+    int64_t constant;
+    const struct Term *term;
+} Expression;
+
+/* The start of a run of bytes whose length is already known. Layout moves anchors, and labels
+ * move with them. */
+typedef struct Anchor {
+    uint32_t section;
+    uint64_t offset; /* from the start of the section */
+} Anchor;
+
+typedef struct Position {
+    const Anchor *anchor;
+    uint64_t offset;
+} Position;
+
+typedef enum SymbolKind {
+    SYMBOL_UNDEFINED,
+    SYMBOL_LABEL,
+    SYMBOL_EQUATE,
+} SymbolKind;
+
+typedef struct Symbol {
+    Text name; /* the digits of a numeric label; "." for a use of the location counter */
+    SymbolKind kind;
+    bool is_numeric;
+    bool is_conditional; /* defined under an `.ifndef` or `.ifnotdef` that tests a symbol */
+    Span span;           /* its definition, or else its first use */
+    Position position;   /* of a label */
+    Expression value;    /* of an equate */
+} Symbol;
+
+/* Start one as `Symbols symbols = {.arena = arena}`. */
+typedef struct Symbols {
+    Arena *arena;
+    Position here; /* the start of the statement being read; the assembler keeps it current */
+    Map by_name;
+    Map by_number;
+    ARRAY(Symbol *) all; /* in order of first mention */
+} Symbols;
+
+/* The symbol of that name, made if this is its first mention. */
+Symbol *symbols_named(Symbols *symbols, Text name, Span span);
+
+/* What `1f` or `1b` refers to. Defining `1:` is symbols_next_numeric. */
+Symbol *symbols_numeric(Symbols *symbols, Text digits, bool forward, Span span);
+Symbol *symbols_next_numeric(Symbols *symbols, Text digits, Span span);
+
+/* A new label at `here`, for `.`. */
+Symbol *symbols_here(Symbols *symbols, Span span);
+
+static inline uint64_t label_offset(const Symbol *label)
+{
+    return label->position.anchor->offset + label->position.offset;
+}
+
+#endif
