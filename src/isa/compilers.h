@@ -23,20 +23,20 @@ typedef enum ChoiceKind {
     CHOICE_REGISTER,
     CHOICE_MEMORY,
     CHOICE_CONSTANT,
-    CHOICE_ADDRESS, /* an address as a value, printed as memory is */
     CHOICE_FLAGS,
 } ChoiceKind;
 
 /* One kind of place that a constraint letter allows. */
 typedef struct Choice {
     ChoiceKind kind;
-    uint8_t file;     /* of the register, of the flags, or of the registers in an address */
-    uint64_t numbers; /* the registers allowed there */
-    uint8_t width;    /* how many bytes of the value one register holds */
-    uint8_t count;    /* how many registers hold it */
-    uint8_t shapes;   /* how many shapes of address the compiler may print */
-    Lanes flags;      /* those that the condition tests */
-    int64_t least;    /* of constants; `least` is also a fine example of one */
+    uint8_t file;       /* of the register, of the flags, or of the registers in an address */
+    uint64_t numbers;   /* the registers allowed there */
+    uint8_t width;      /* how many bytes of the value one register holds */
+    uint8_t count;      /* how many registers hold it */
+    bool is_high_first; /* the lower-numbered register of a pair holds the high half */
+    uint8_t shapes;     /* how many shapes of address the compiler may print */
+    Lanes flags;        /* those that the condition tests */
+    int64_t least;      /* of constants; `least` is also a fine example of one */
     int64_t most;
     bool takes_symbols;
 } Choice;
@@ -51,10 +51,16 @@ typedef struct Placement {
     const char *symbol; /* with `constant` added, if the constant is an address */
 } Placement;
 
+typedef enum Content {
+    CONTENT_UNSET,
+    CONTENT_CONSTANT,
+    CONTENT_POINTER,
+    CONTENT_OTHER,
+} Content;
+
 /* What the analysis has learnt about the machine before one instruction. */
 typedef struct Knowledge {
-    bool (*constant)(const struct Knowledge *knowledge, Register reg, uint64_t *value);
-    bool (*is_pointer)(const struct Knowledge *knowledge, Register reg);
+    Content (*content)(const struct Knowledge *knowledge, Register reg, uint64_t *constant);
 } Knowledge;
 
 /* A flag that compilers expect to have one value at all times. */
@@ -96,11 +102,11 @@ typedef struct Compilers {
     const char *(*print_operand)(const Target *target, const Placement *placement, char modifier,
                                  Buffer *text);
 
-    /* Prints `%` followed by a punctuation mark. False if that means nothing here. */
+    /* Prints `%` followed by a mark and no operand. False if that means nothing here. */
     bool (*print_mark)(const Target *target, char mark, Buffer *text);
 
     /* Adds what depends on the platform or on values: all that a callee or the kernel does, and
-     * the inputs of an instruction with TRAIT_DEPENDS_ON_VALUES. Only reads, memory and traits may
+     * the inputs of an instruction with TRAIT_DEPENDS_ON_VALUES. The registers that it adds do not
      * depend on `knowledge`. */
     void (*refine)(const Target *target, const Instruction *instruction, const Knowledge *knowledge,
                    Effects *effects);

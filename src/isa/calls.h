@@ -1,0 +1,33 @@
+/* The effects of a callee and of a kernel, for any instruction set's Compilers.refine. */
+#ifndef INLAY_ISA_CALLS_H
+#define INLAY_ISA_CALLS_H
+
+#include "isa/compilers.h"
+
+/* Adds what a function that follows the target's convention may do before it returns. */
+void add_callee_effects(const Target *target, const RegisterSet *arguments,
+                        const RegisterSet *scratch, Effects *effects);
+
+/* A signature has a letter for each argument: `-` is a number, and `r`, `w` and `b` point to
+ * memory that the kernel reads, writes, or both. A final `!` means that it never returns. */
+typedef struct SystemCall {
+    uint16_t number;
+    const char *signature;
+} SystemCall;
+
+enum {
+    MAX_SYSTEM_CALL_ARGUMENTS = 7
+};
+
+typedef struct KernelConvention {
+    Register number;
+    Register result;
+    Register arguments[MAX_SYSTEM_CALL_ARGUMENTS]; /* ends with no register, unless it is full */
+    const SystemCall *calls;
+    size_t call_count;
+} KernelConvention;
+
+void add_kernel_effects(const KernelConvention *convention, const Knowledge *knowledge,
+                        Effects *effects);
+
+#endif

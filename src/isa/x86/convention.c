@@ -1,0 +1,253 @@
+/* The x86 targets: which registers a compiler uses under which flags, and what calls, system calls
+ * and cpuid do. */
+#include "isa/x86/convention.h"
+
+enum {
+    RED_ZONE_SIZE = 128,
+    LINUX_INTERRUPT = 0x80,
+};
+
+/* Each level of vector registers includes those before it. */
+typedef enum VectorLevel {
+    LEVEL_NONE,
+    LEVEL_SSE,
+    LEVEL_AVX,
+    LEVEL_AVX2,
+    LEVEL_AVX512,
+} VectorLevel;
+
+typedef struct Units {
+    VectorLevel level;
+    bool mmx;
+    bool x87;
+} Units;
+
+static const char *const macros[] = {"__SSE__",     "__AVX__", "__AVX2__",
+                                     "__AVX512F__", "__MMX__", NULL};
+
+/* How the macros and the items of a `target` attribute that need each level start. The first
+ * match wins. */
+static const struct {
+    VectorLevel level;
+    const char *prefixes;
+} level_names[] = {
+    {LEVEL_AVX512, "__AVX512F__ avx512 avx10 arch=x86-64-v4 arch=skylake-avx512 arch=kn "
+                   "arch=cannonlake arch=icelake arch=cascadelake arch=cooperlake arch=tigerlake "
+                   "arch=rocketlake arch=sapphirerapids arch=emeraldrapids arch=graniterapids "
+                   "arch=znver4 arch=znver5"},
+    {LEVEL_AVX2, "__AVX2__ avx2 avxvnni avxifma arch=x86-64-v3 arch=haswell arch=core-avx2 "
+                 "arch=broadwell arch=skylake arch=alderlake arch=raptorlake arch=meteorlake "
+                 "arch=arrowlake arch=sierraforest arch=bdver4 arch=znver"},
+    {LEVEL_AVX, "__AVX__ avx fma f16c xop arch=sandybridge arch=ivybridge arch=corei7-avx "
+                "arch=core-avx-i arch=bdver arch=btver2"},
+    {LEVEL_SSE, "__SSE__ sse ssse3 aes pclmul sha arch=x86-64 arch=pentium3 arch=pentium4 "
+                "arch=pentium-m arch=prescott arch=nocona arch=core arch=nehalem arch=westmere "
+                "arch=atom arch=silvermont arch=goldmont arch=k8 arch=amdfam10 arch=btver1"},
+};
+
+static VectorLevel level_of(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(level_names); i++) {
+        for (Text rest = text_of(level_names[i].prefixes); rest.length;) {
+            Text prefix = text_split(&rest, ' ');
+            if (strncmp(name, prefix.start, prefix.length) == 0)
+                return level_names[i].level;
+        }
+    }
+    return LEVEL_NONE;
+}
+
+static void enable(Units *units, const char *name)
+{
+    VectorLevel level = level_of(name);
+    if (level > units->level)
+        units->level = level;
+    units->mmx |= strcmp(name, "__MMX__") == 0 || strcmp(name, "mmx") == 0;
+}
+
+/* `name` is an attribute's item, or a flag without its "-m". */
+static void disable(Units *units, Text name)
+{
+    static const char *const level_switches[] = {"no-sse", "no-avx", "no-avx2", "no-avx512f"};
+    for (VectorLevel below = LEVEL_NONE; below < units->level; below++)
+        if (text_is(name, level_switches[below]))
+            units->level = below;
+    if (text_is(name, "general-regs-only"))
+        *units = (Units){0};
+    units->mmx &= !text_is(name, "no-mmx");
+    units->x87 &= !text_is(name, "no-80387") && !text_is(name, "soft-float");
+}
+
+static void use_units(Target *target, Units units)
+{
+    bool is_long = x86_is_long_mode(target);
+    bool has_avx512 = units.level == LEVEL_AVX512;
+    unsigned vector_count = !is_long ? 8 : has_avx512 ? 32 : 16;
+    uint64_t *allocatable = target->allocatable.numbers;
+    allocatable[X86_GENERAL] = low_bits(is_long ? 16 : 8) & ~BIT(X86_SP);
+    allocatable[X86_VECTOR] = units.level ? low_bits(vector_count) : 0;
+    allocatable[X86_MASK] = has_avx512 ? low_bits(8) : 0;
+    allocatable[X86_MMX] = units.mmx ? low_bits(8) : 0;
+    allocatable[X86_X87] = units.x87 ? low_bits(8) : 0;
+    target->used_lanes[X86_VECTOR] = has_avx512                 ? X86_ZMM_SIZE
+                                     : units.level >= LEVEL_AVX ? X86_YMM_SIZE
+                                                                : X86_XMM_SIZE;
+    target->options = units.level >= LEVEL_AVX2 ? X86_OPTION_AVX2 : 0;
+}
+
+static void apply_flag(Target *target, Units *units, Text flag)
+{
+    if (!text_strip_prefix(&flag, "-m"))
+        return;
+    if (text_is(flag, "no-red-zone"))
+        target->red_zone = 0;
+    if (text_is(flag, "red-zone") && x86_is_long_mode(target) && target->system != SYSTEM_WINDOWS)
+        target->red_zone = RED_ZONE_SIZE;
+    if (text_is(flag, "x32"))
+        target->pointer_size = 4;
+    if (text_is(flag, "asm=intel") || text_is(flag, "asm=att")) {
+        bool is_intel = text_is(flag, "asm=intel");
+        target->mode.syntax = is_intel ? X86_INTEL : X86_ATT;
+        target->mode.state = is_intel ? X86_BARE_REGISTERS : 0;
+    }
+    disable(units, flag);
+}
+
+static void configure(Target *target, const Setting *settings, size_t count)
+{
+    Units units = {.x87 = true};
+    for (size_t i = 0; i < count; i++) {
+        if (settings[i].kind == SETTING_FLAG) {
+            apply_flag(target, &units, text_of(settings[i].text));
+        } else {
+            enable(&units, settings[i].text);
+            disable(&units, text_of(settings[i].text));
+        }
+    }
+    use_units(target, units);
+}
+
+static void set_preserved(Target *target)
+{
+    bool is_long = x86_is_long_mode(target);
+    bool is_windows = target->system == SYSTEM_WINDOWS;
+    uint64_t *preserved = target->preserved.numbers;
+    preserved[X86_GENERAL] = BIT(X86_BX) | BIT(X86_SP) | BIT(X86_BP);
+    if (is_long)
+        preserved[X86_GENERAL] |= bit_run(X86_R12, 4);
+    if (!is_long || is_windows)
+        preserved[X86_GENERAL] |= BIT(X86_SI) | BIT(X86_DI);
+    if (is_long && is_windows)
+        preserved[X86_VECTOR] = bit_run(6, 10);
+}
+
+static bool find_target(Text architecture, Target *target)
+{
+    static const char *const narrow_names[] = {"x86", "i386", "i486", "i586", "i686"};
+    bool is_long = text_is(architecture, "x86_64") || text_is(architecture, "amd64");
+    bool is_known = is_long;
+    for (size_t i = 0; i < COUNT_OF(narrow_names); i++)
+        is_known |= text_is(architecture, narrow_names[i]);
+    if (!is_known)
+        return false;
+
+    uint8_t word = is_long ? 8 : 4;
+    target->name = is_long ? "x86_64" : "x86";
+    target->triple = is_long ? "x86_64-linux-gnu" : "i686-linux-gnu";
+    target->mode.address_size = target->pointer_size = word;
+    memset(&target->mode.features, UINT8_MAX, sizeof target->mode.features);
+    target->red_zone = is_long && target->system != SYSTEM_WINDOWS ? RED_ZONE_SIZE : 0;
+    target->stack_pointer = (Register){.file = X86_GENERAL, .number = X86_SP, .size = word};
+    target->frame_pointer = (Register){.file = X86_GENERAL, .number = X86_BP, .size = word};
+    target->used_lanes[X86_GENERAL] = word;
+    target->used_lanes[X86_MASK] = target->used_lanes[X86_MMX] = X86_MMX_SIZE;
+    target->used_lanes[X86_X87] = X86_X87_SIZE;
+    target->used_lanes[X86_FLAGS] = X86_DF; /* those before it are the arithmetic flags */
+    set_preserved(target);
+    use_units(target, (Units){is_long ? LEVEL_SSE : LEVEL_NONE, .mmx = is_long, .x87 = true});
+    return true;
+}
+
+/* A callee leaves the x87 stack as it found it, and the MMX registers are that same stack. */
+static void refine_call(const Target *target, Effects *effects)
+{
+    RegisterSet arguments = {0};
+    RegisterSet scratch = {0};
+    static const X86File files[] = {X86_GENERAL, X86_VECTOR, X86_MASK};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        scratch.numbers[files[i]] =
+            target->allocatable.numbers[files[i]] & ~target->preserved.numbers[files[i]];
+    scratch.numbers[X86_FLAGS] = BIT(0);
+    arguments.numbers[X86_GENERAL] = scratch.numbers[X86_GENERAL] & ~bit_run(X86_R10, 2);
+    arguments.numbers[X86_VECTOR] = scratch.numbers[X86_VECTOR] & low_bits(8);
+    add_callee_effects(target, &arguments, &scratch, effects);
+}
+
+static bool is_named(const Instruction *instruction, const char *mnemonic)
+{
+    return strcmp(x86_isa.mnemonic(instruction), mnemonic) == 0;
+}
+
+/* Other interrupts, and other systems' calls, go to a handler of which nothing is known. */
+static void refine_system_call(const Target *target, const Instruction *instruction,
+                               const Knowledge *knowledge, Effects *effects)
+{
+    if (target->system != SYSTEM_LINUX)
+        return;
+    if (is_named(instruction, "syscall") && x86_is_long_mode(target))
+        add_kernel_effects(&x86_linux_64, knowledge, effects);
+    else if (is_named(instruction, "int") &&
+             (uint8_t)instruction->operands[0].value.constant == LINUX_INTERRUPT)
+        add_kernel_effects(&x86_linux_32, knowledge, effects);
+}
+
+static void refine_cpuid(const Knowledge *knowledge, Effects *effects)
+{
+    static const uint32_t leaves_with_subleaves[] = {
+        0x4,  0x7,  0xb,  0xd,  0xf,  0x10, 0x12, 0x14,       0x17,       0x18,
+        0x1b, 0x1d, 0x1e, 0x1f, 0x20, 0x23, 0x24, 0x8000001d, 0x80000020, 0x80000026,
+    };
+    const Register eax = {.file = X86_GENERAL, .number = X86_AX, .size = 4};
+    const Register ecx = {.file = X86_GENERAL, .number = X86_CX, .size = 4};
+    uint64_t leaf;
+    if (knowledge->content(knowledge, eax, &leaf) != CONTENT_CONSTANT)
+        return;
+    bool has_subleaves = false;
+    for (size_t i = 0; i < COUNT_OF(leaves_with_subleaves); i++)
+        has_subleaves |= leaves_with_subleaves[i] == leaf;
+    EACH (RegisterUse, read, effects->reads)
+        if (same_register(read->reg, ecx))
+            *read = (RegisterUse){.reg = ecx, .lanes = has_subleaves ? register_lanes(ecx) : 0};
+}
+
+static void refine(const Target *target, const Instruction *instruction, const Knowledge *knowledge,
+                   Effects *effects)
+{
+    if (effects->flow == FLOW_CALL)
+        refine_call(target, effects);
+    else if (effects->flow == FLOW_SYSTEM_CALL)
+        refine_system_call(target, instruction, knowledge, effects);
+    else if (is_named(instruction, "cpuid"))
+        refine_cpuid(knowledge, effects);
+}
+
+const Compilers x86_compilers = {
+    .macros = macros,
+    .has_dialects = true,
+    .assumes_cc = true,
+    .pinned = {.flag = {.file = X86_FLAGS, .offset = X86_DF, .size = 1},
+               .value = 0,
+               .fault = "the direction flag set",
+               .remedy = "cld"},
+    .stack_name = "x87 stack",
+    .find_target = find_target,
+    .configure = configure,
+    .constraint = x86_constraint,
+    .general_register = x86_general_register,
+    .any_memory = x86_any_memory,
+    .named_register = x86_named_register,
+    .clobber_name = x86_clobber_name,
+    .print_operand = x86_print_gnu_operand,
+    .print_mark = x86_print_gnu_mark,
+    .refine = refine,
+};
