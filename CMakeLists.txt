@@ -1,7 +1,8 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 project(inlay VERSION 0.1.0 LANGUAGES C)
 
-option(INLAY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(INLAY_COMMAND "Build the inlay command as well as the library" ${PROJECT_IS_TOP_LEVEL})
+option(INLAY_TESTS "Build the tests" ${INLAY_COMMAND})
 option(INLAY_WERROR "Treat compiler warnings as errors" OFF)
 option(INLAY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -12,6 +13,8 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
 add_compile_definitions(_XOPEN_SOURCE=700 _DEFAULT_SOURCE)
@@ -24,11 +27,71 @@ if(INLAY_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-# Each folder is one library, which links only to folders before it.
-function(inlay_folder name folder)
+include(GNUInstallDirs)
+
+function(inlay_folder folder)
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${folder}/*.c)
-  add_library(${name} OBJECT ${sources})
+  if(NOT sources) # EMPTY
+    set(sources ${PROJECT_BINARY_DIR}/empty.c) # EMPTY
+    file(CONFIGURE OUTPUT ${sources} CONTENT "typedef int empty;") # EMPTY
+  endif() # EMPTY
+  add_library(inlay_${folder} OBJECT ${sources})
 endfunction()
 
-inlay_folder(inlay_base base)
-inlay_folder(inlay_syntax syntax)
+inlay_folder(base)
+inlay_folder(syntax)
+if(EXISTS ${PROJECT_SOURCE_DIR}/src/isa/CMakeLists.txt) # EMPTY
+add_subdirectory(src/isa)
+else() # EMPTY
+  inlay_folder(isa) # EMPTY
+endif() # EMPTY
+inlay_folder(assemble)
+add_library(inlay_core STATIC)
+target_link_libraries(inlay_core PRIVATE inlay_base inlay_syntax inlay_isa inlay_assemble)
+
+# libinlay is the core joined into one object in which only the public names stay global, so that
+# inner names cannot collide with those of a program.
+add_custom_command(
+  OUTPUT libinlay.o
+  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -o libinlay.o
+          -Wl,--whole-archive $<TARGET_FILE:inlay_core> -Wl,--no-whole-archive
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=inlay_* libinlay.o
+  DEPENDS inlay_core
+  VERBATIM)
+add_library(libinlay STATIC libinlay.o)
+add_library(inlay::inlay ALIAS libinlay)
+set_target_properties(libinlay PROPERTIES OUTPUT_NAME inlay LINKER_LANGUAGE C)
+target_include_directories(libinlay INTERFACE ${PROJECT_SOURCE_DIR}/include)
+install(TARGETS libinlay)
+install(DIRECTORY include/inlay TYPE INCLUDE)
+
+if(NOT INLAY_COMMAND)
+  return()
+endif()
+
+find_library(JANSSON_LIBRARY jansson REQUIRED)
+find_package(Threads REQUIRED)
+inlay_folder(block)
+inlay_folder(contract)
+if(EXISTS ${PROJECT_SOURCE_DIR}/src/clang/CMakeLists.txt) # EMPTY
+add_subdirectory(src/clang)
+else() # EMPTY
+  add_library(inlay_clang OBJECT src/base/map.c) # EMPTY
+endif() # EMPTY
+inlay_folder(read)
+inlay_folder(write)
+add_library(inlay_tools STATIC)
+target_link_libraries(inlay_tools
+  PRIVATE inlay_block inlay_contract inlay_clang inlay_read inlay_write
+  PUBLIC inlay_core ${JANSSON_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+
+file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
+add_executable(inlay ${command_sources})
+target_compile_definitions(inlay PRIVATE INLAY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(inlay PRIVATE inlay_tools)
+install(TARGETS inlay)
+
+if(INLAY_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,37 @@
+/* What the commands share. A command gets its own arguments, with its name in argv[0], and returns
+ * the exit status. main answers --help for it, and checks standard output afterwards. */
+#ifndef INLAY_CLI_CLI_H
+#define INLAY_CLI_CLI_H
+
+#include "isa/target.h"
+
+#include <getopt.h>
+
+enum {
+    STATUS_CLEAN = 0,
+    STATUS_MISTAKE = 1, /* an error-level finding, or a mistake in the input */
+    STATUS_FAILURE = 2, /* inlay could not do its job */
+};
+
+int check_command(Arena *arena, int argc, char **argv);
+int encode_command(Arena *arena, int argc, char **argv);
+
+/* Both print "inlay: error: ..." and return STATUS_FAILURE. The second points to the help of
+ * `command`, or to the general help if that is NULL. */
+int cli_failure(const char *format, ...) PRINTF_LIKE(1);
+int cli_usage_error(const char *command, const char *format, ...) PRINTF_LIKE(2);
+
+enum {
+    OPTIONS_END = -1,
+    OPTION_REFUSED = '?',
+};
+
+/* getopt_long, except that a bad option is reported as a usage error, with the nearest name. Give
+ * an option that has no letter a value above 255. */
+int cli_next_option(Arena *arena, int argc, char **argv, const char *letters,
+                    const struct option *options);
+
+/* target_find for the value of --target, which is NULL if absent. Reports a failure. */
+bool cli_find_target(Arena *arena, const char *name, Target *target);
+
+#endif

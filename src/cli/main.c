@@ -1,0 +1,127 @@
+/* Finds the command, gives it an arena, and turns what went wrong around it (no memory, output that
+ * could not be written) into an exit status. All help is here. */
+#include "cli/cli.h"
+
+#include "base/spelling.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+typedef struct Command {
+    const char *name;
+    int (*run)(Arena *arena, int argc, char **argv);
+    const char *summary;
+    const char *arguments;
+    const char *options;
+    const char *example;
+} Command;
+
+#pragma weak check_command  /* EMPTY */
+#pragma weak encode_command /* EMPTY */
+
+static const Command commands[] = {
+    {
+        "check",
+        check_command,
+        "find wrong contracts in the inline assembly of C and C++",
+        "[--target T] [-p BUILD_DIR] [--format text|json] [--refine] [FILE...] [-- FLAGS]",
+        "  --target T       a target or a triple (default: the compile command's, else the host)\n"
+        "  -p BUILD_DIR     take files and flags from BUILD_DIR/compile_commands.json\n"
+        "  --format FORMAT  text (default) or json\n"
+        "  --refine         also note what is declared but not needed\n"
+        "  -- FLAGS         compiler flags for the files\n",
+        "inlay check -p build",
+    },
+    {
+        "encode",
+        encode_command,
+        "assemble instructions, and show their bytes and effects",
+        "[--target T] [--syntax att|intel] [--effects] [FILE] [-o OUT.bin]",
+        "  --target T       a target or a triple (default: the host)\n"
+        "  --syntax SYNTAX  att (default) or intel\n"
+        "  --effects        list what each instruction reads and writes\n"
+        "  -o OUT.bin       write flat bytes instead of a listing ('-' is standard output)\n"
+        "  FILE             the text to assemble (default, or '-': standard input)\n",
+        "echo 'mul %rcx' | inlay encode --effects",
+    },
+};
+
+static void print_closing_help(Arena *arena)
+{
+    printf("\nTargets: %s\n"
+           "Exit status: 0 clean, 1 a fault in the input, 2 inlay could not do its job\n",
+           target_names(arena));
+}
+
+static int print_help(Arena *arena)
+{
+    puts("usage: inlay COMMAND [ARGUMENTS]\n"
+         "       inlay [COMMAND] --help\n"
+         "       inlay --version\n\nCommands:");
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        printf("  %-8s %s\n  %-8s   $ %s\n", commands[i].name, commands[i].summary, "",
+               commands[i].example);
+    print_closing_help(arena);
+    return STATUS_CLEAN;
+}
+
+static int print_command_help(Arena *arena, const Command *command)
+{
+    printf("inlay %s: %s\n\nusage: inlay %s %s\n\n%s\nExample:\n  $ %s\n", command->name,
+           command->summary, command->name, command->arguments, command->options, command->example);
+    print_closing_help(arena);
+    return STATUS_CLEAN;
+}
+
+static bool is_help(const char *argument)
+{
+    return strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0;
+}
+
+static int run_command(Arena *arena, const Command *command, int argc, char **argv)
+{
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
+        if (is_help(argv[i]))
+            return print_command_help(arena, command);
+    return command->run(arena, argc, argv);
+}
+
+static int dispatch(Arena *arena, int argc, char **argv)
+{
+    if (argc < 2)
+        return cli_usage_error(NULL, "no command was given");
+    if (is_help(argv[1]) || strcmp(argv[1], "help") == 0)
+        return print_help(arena);
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("inlay " INLAY_VERSION);
+        return STATUS_CLEAN;
+    }
+    Suggestion suggestion = {.written = text_of(argv[1])};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(argv[1], commands[i].name) == 0)
+            return run_command(arena, &commands[i], argc - 1, argv + 1);
+        suggestion_offer(&suggestion, commands[i].name);
+    }
+    return cli_usage_error(NULL, "unknown command '%s'%s", argv[1],
+                           suggestion_phrase(arena, &suggestion));
+}
+
+static int dispatch_within_memory(Arena *arena, int argc, char **argv)
+{
+    if (setjmp(*arena->out_of_memory))
+        return cli_failure("out of memory");
+    return dispatch(arena, argc, argv);
+}
+
+int main(int argc, char **argv)
+{
+    /* Unbuffered, an excerpt would take a system call for each character. */
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    jmp_buf out_of_memory;
+    Arena arena = {.out_of_memory = &out_of_memory};
+    int status = dispatch_within_memory(&arena, argc, argv);
+    arena_free(&arena);
+    if (fflush(stdout) != 0)
+        return cli_failure("cannot write to standard output: %s", strerror(errno));
+    return ferror(stdout) ? cli_failure("cannot write to standard output") : status;
+}

@@ -1,0 +1,142 @@
+#include "write/excerpt.h"
+
+enum {
+    GUTTER_WIDTH = 5,
+    LONGEST_LINE = 200,   /* bytes shown of one line */
+    LEADING_CONTEXT = 80, /* of them, how many come before the place */
+    ESCAPE_WIDTH = sizeof "<1B>" - 1,
+};
+
+/* One character of UTF-8, or one byte that must be escaped. */
+typedef struct Glyph {
+    size_t size;
+    unsigned width; /* in terminal columns */
+    bool is_escaped;
+} Glyph;
+
+/* wcwidth would depend on the locale. Characters that are not listed take one column. */
+static const struct {
+    uint32_t first;
+    uint32_t last;
+    unsigned width;
+} widths[] = {
+    {0x0300, 0x036f, 0},   {0x1100, 0x115f, 2}, {0x200b, 0x200d, 0}, {0x2e80, 0xa4cf, 2},
+    {0xac00, 0xd7a3, 2},   {0xf900, 0xfaff, 2}, {0xfe00, 0xfe0f, 0}, {0xfe30, 0xfe6f, 2},
+    {0xfeff, 0xfeff, 0},   {0xff00, 0xff60, 2}, {0xffe0, 0xffe6, 2}, {0x1f300, 0x1faff, 2},
+    {0x20000, 0x3fffd, 2},
+};
+
+static bool is_continuation(char byte)
+{
+    return (byte & 0xc0) == 0x80;
+}
+
+/* Also the characters that turn the direction of the text. */
+static bool is_control(uint32_t code)
+{
+    return (code < ' ' && code != '\t') || (code >= 0x7f && code < 0xa0) ||
+           (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+}
+
+static Glyph first_glyph(Text text)
+{
+    static const uint32_t least_of_size[] = {0, 0, 0x80, 0x800, 0x10000};
+    const Glyph escaped = {1, ESCAPE_WIDTH, true};
+    uint32_t code = (unsigned char)text.start[0];
+    size_t size = code < 0x80 ? 1 : code < 0xe0 ? 2 : code < 0xf0 ? 3 : 4;
+    if (is_continuation(text.start[0]) || code > 0xf4 || size > text.length)
+        return escaped;
+    code &= size > 1 ? 0x7fU >> size : 0x7f;
+    for (size_t i = 1; i < size; i++) {
+        if (!is_continuation(text.start[i]))
+            return escaped;
+        code = code << 6 | (text.start[i] & 0x3f);
+    }
+    bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
+    if (code < least_of_size[size] || code > 0x10ffff || is_surrogate || is_control(code))
+        return escaped;
+    for (size_t i = 0; i < COUNT_OF(widths) && code >= widths[i].first; i++)
+        if (code <= widths[i].last)
+            return (Glyph){size, widths[i].width, false};
+    return (Glyph){size, 1, false};
+}
+
+void excerpt_print_text(FILE *out, Text text)
+{
+    const char *unwritten = text.start;
+    while (text.length) {
+        Glyph glyph = first_glyph(text);
+        if (glyph.is_escaped) {
+            fprintf(out, "%.*s<%02X>", TEXT_ARGUMENTS(text_between(unwritten, text.start)),
+                    (unsigned char)text.start[0]);
+            unwritten = text.start + 1;
+        }
+        text = text_after(text, glyph.size);
+    }
+    if (unwritten != text.start)
+        fwrite(unwritten, 1, (size_t)(text.start - unwritten), out);
+}
+
+static int gutter_width(FilePlace place)
+{
+    int digits = snprintf(NULL, 0, "%u", place.line);
+    return digits > GUTTER_WIDTH ? digits : GUTTER_WIDTH;
+}
+
+/* A tab in the line is matched by a tab, whatever width the terminal gives it. */
+static void print_caret(FILE *out, Text line, size_t offset, size_t length)
+{
+    char mark = '^';
+    for (size_t at = 0; at < line.length && at < offset + length;) {
+        Glyph glyph = first_glyph(text_after(line, at));
+        for (unsigned i = 0; i < glyph.width; i++) {
+            bool is_marked = at + glyph.size > offset;
+            fputc(is_marked ? mark : line.start[at] == '\t' ? '\t' : ' ', out);
+            if (is_marked)
+                mark = '~';
+        }
+        at += glyph.size;
+    }
+    fputs(mark == '^' ? "^\n" : "\n", out);
+}
+
+static void print_line(FILE *out, FilePlace place, Text line)
+{
+    size_t offset = place.column - 1 < line.length ? place.column - 1 : line.length;
+    size_t first = 0;
+    if (line.length > LONGEST_LINE && offset > LEADING_CONTEXT)
+        first = offset - LEADING_CONTEXT;
+    size_t end = line.length - first > LONGEST_LINE ? first + LONGEST_LINE : line.length;
+    while (first && first < offset && is_continuation(line.start[first]))
+        first++;
+    while (end < line.length && end > offset && is_continuation(line.start[end]))
+        end--;
+    Text shown = {line.start + first, end - first};
+
+    fprintf(out, "%*u | %s", gutter_width(place), place.line, first ? "..." : "");
+    excerpt_print_text(out, shown);
+    fprintf(out, "%s\n%*s | %s", end < line.length ? "..." : "", gutter_width(place), "",
+            first ? "   " : "");
+    print_caret(out, shown, offset - first, place.length);
+}
+
+void excerpt_print(FILE *out, FilePlace place, Text line, const char *severity, const char *message)
+{
+    excerpt_print_text(out, text_of(place.file ? place.file : "inlay"));
+    if (place.line)
+        fprintf(out, ":%u", place.line);
+    if (place.line && place.column)
+        fprintf(out, ":%u", place.column);
+    fprintf(out, ": %s: ", severity);
+    excerpt_print_text(out, text_of(message));
+    fputc('\n', out);
+    if (place.line && place.column && line.length)
+        print_line(out, place, line);
+}
+
+void excerpt_print_remark(FILE *out, FilePlace place, const char *remark)
+{
+    fprintf(out, "%*s = ", gutter_width(place), "");
+    excerpt_print_text(out, text_of(remark));
+    fputc('\n', out);
+}

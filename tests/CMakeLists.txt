@@ -1,0 +1,46 @@
+# FOLDER/BEHAVIOUR_test.c is a cmocka program and FOLDER/BEHAVIOUR_test.py a unittest script. ctest
+# knows either as FOLDER/BEHAVIOUR, and the program's build target is FOLDER_BEHAVIOUR_test.
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+find_library(ZYDIS_LIBRARY Zydis REQUIRED)
+
+set(core_folders base syntax isa assemble)
+set(environment
+    INLAY=$<TARGET_FILE:inlay>
+    INLAY_LIBRARY=$<TARGET_FILE:libinlay>
+    INLAY_SANITIZED=$<BOOL:${INLAY_SANITIZE}>
+    PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support
+    PYTHONDONTWRITEBYTECODE=1
+    # A sanitizer's report must not look like one of inlay's own exit statuses.
+    ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1
+    UBSAN_OPTIONS=exitcode=99:print_stacktrace=1)
+
+function(add_program_test folder behaviour)
+  set(program ${folder}_${behaviour}_test)
+  file(GLOB helpers CONFIGURE_DEPENDS ${folder}/*.c support/*.c)
+  list(FILTER helpers EXCLUDE REGEX "_test\\.c$")
+  add_executable(${program} ${folder}/${behaviour}_test.c ${helpers})
+  target_include_directories(${program} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_compile_definitions(${program} PRIVATE INLAY_SOURCE_DIRECTORY="${PROJECT_SOURCE_DIR}")
+  if(folder IN_LIST core_folders)
+    target_link_libraries(${program} PRIVATE inlay_core ${CMOCKA_LIBRARY})
+  else()
+    target_link_libraries(${program} PRIVATE inlay_tools ${CMOCKA_LIBRARY})
+  endif()
+  if(behaviour MATCHES zydis)
+    target_link_libraries(${program} PRIVATE ${ZYDIS_LIBRARY})
+  endif()
+  add_test(NAME ${folder}/${behaviour} COMMAND ${program})
+endfunction()
+
+file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.c */*_test.py)
+foreach(test IN LISTS tests)
+  string(REGEX MATCH "^(.+)/(.+)_test\\.(c|py)$" test "${test}")
+  set(name ${CMAKE_MATCH_1}/${CMAKE_MATCH_2})
+  if(CMAKE_MATCH_3 STREQUAL c)
+    add_program_test(${CMAKE_MATCH_1} ${CMAKE_MATCH_2})
+  else()
+    add_test(NAME ${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${test})
+  endif()
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
+endforeach()
