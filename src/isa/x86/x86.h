@@ -14,7 +14,8 @@ typedef enum X86Syntax {
 
 /* Bits of Mode.state. */
 enum {
-    X86_BARE_REGISTERS = 1 /* `noprefix`: a register needs no `%` */
+    X86_BARE_REGISTERS = 1,     /* `noprefix`: a register needs no `%` */
+    X86_PREFIXED_REGISTERS = 2, /* `prefix`; with neither, only Intel syntax has bare ones */
 };
 
 typedef enum X86File {

@@ -1,0 +1,78 @@
+/* Look-ups in a compiled table that are not on the assembler's fast path. */
+#include "isa/table.h"
+
+#include "base/spelling.h"
+
+enum {
+    LONGEST_REGISTER_NAME = 16
+};
+
+bool table_find_register(const Table *table, Text name, Register *reg)
+{
+    char padded[LONGEST_REGISTER_NAME] = {0};
+    if (!name.length || name.length > sizeof padded)
+        return false;
+    memcpy(padded, name.start, name.length);
+    const Names *names = &table->register_names;
+    int index = table_find_token(table, names, (Text){padded, name.length});
+    /* Folding case is only exact for the characters of a token. */
+    if (index == NO_NAME || !text_is_any_case(name, table->text + names->names[index].text))
+        return false;
+    *reg = table->registers[index];
+    return true;
+}
+
+const char *table_register_name(const Table *table, Register reg)
+{
+    for (size_t i = 0; i < table->register_names.count; i++) {
+        Register known = table->registers[i];
+        if (known.file == reg.file && known.number == reg.number && known.offset == reg.offset &&
+            known.size == reg.size)
+            return table->text + table->register_names.names[i].text;
+    }
+    return NULL;
+}
+
+unsigned table_find_feature(const Table *table, Text name)
+{
+    for (unsigned feature = 1; feature < table->feature_count; feature++)
+        if (text_is_any_case(name, table->text + table->features[feature]))
+            return feature;
+    return 0;
+}
+
+size_t table_forms_with_key(const Table *table, uint32_t key, const KeyedForm **first)
+{
+    size_t low = 0;
+    for (size_t high = table->form_count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (table->by_key[middle].key < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    size_t end = low;
+    while (end < table->form_count && table->by_key[end].key == key)
+        end++;
+    *first = table->by_key + low;
+    return end - low;
+}
+
+const char *table_suggest(Arena *arena, const Table *table, const Names *names, Text written)
+{
+    Suggestion suggestion = {.written = written};
+    for (size_t i = 0; i < names->count; i++)
+        suggestion_offer(&suggestion, table->text + names->names[i].text);
+    return suggestion_phrase(arena, &suggestion);
+}
+
+void table_describe_operands(const Table *table, const Form *form, bool reversed, Buffer *text)
+{
+    if (!form->operand_count)
+        buffer_add(text, text_of("no operands"));
+    for (size_t i = 0; i < form->operand_count; i++) {
+        size_t position = reversed ? form->operand_count - 1 - i : i;
+        buffer_format(text, "%s%s", i ? ", " : "",
+                      table->text + table->slots[form->operands + position].text);
+    }
+}

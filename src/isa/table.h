@@ -1,0 +1,189 @@
+/* An instruction set's table, as tools/tablegen compiles it from text. Nothing here is particular
+ * to one instruction set: classes, places, operations and the bits of an encoding mean what its
+ * declarations say. The large arrays hold indices, not pointers, so loading them costs nothing. */
+#ifndef INLAY_ISA_TABLE_H
+#define INLAY_ISA_TABLE_H
+
+#include "isa/isa.h"
+
+typedef enum Access {
+    ACCESS_READ = 1 << 0,
+    ACCESS_WRITE = 1 << 1,
+    ACCESS_OPTIONAL_READ = 1 << 2, /* these three qualify the two above */
+    ACCESS_OPTIONAL_WRITE = 1 << 3,
+    ACCESS_CONTROL = 1 << 4,
+} Access;
+
+/* One operand of a form. */
+typedef struct Slot {
+    uint64_t classes; /* those that it accepts */
+    uint16_t text;    /* its type as the table spells it, in Table.text */
+    uint16_t size;    /* of memory or of an immediate, in bytes */
+    uint8_t element;  /* of a broadcast */
+    uint8_t place;    /* where it is encoded; zero if the opcode fixes it */
+    uint8_t access;
+    bool is_implicit;
+    bool takes_memory;
+    uint8_t file; /* with the next three: the fixed register, or one of those accepted */
+    uint8_t number;
+    uint8_t offset;
+    uint8_t width;
+    uint8_t count;      /* of consecutive registers that it stands for */
+    uint8_t first_lane; /* the part of the register that is used, if the row gives one */
+    uint8_t lane_count;
+} Slot;
+
+/* What comes of an instruction whose two inputs are one register. */
+typedef enum Cancellation {
+    CANCELS_NEVER,
+    CANCELS_INPUTS, /* they are not read */
+    CANCELS_TO_ZERO,
+    CANCELS_TO_ONES,
+} Cancellation;
+
+enum {
+    MAX_FORM_FEATURES = 3,
+    MAX_SLOTS = 12,
+};
+
+typedef struct Form {
+    uint64_t encoding; /* the declared bit fields */
+    uint16_t mnemonic;
+    uint16_t operands; /* the first of those that are written out, in Table.slots */
+    uint16_t slots;    /* the first of all, implicit ones included, in the row's order */
+    uint16_t traits;
+    uint16_t flags_read;
+    uint16_t flags_written;
+    uint16_t flags_optionally_read;
+    uint16_t flags_optionally_written;
+    uint8_t operand_count;
+    uint8_t slot_count;
+    uint8_t features[MAX_FORM_FEATURES]; /* zero is the base, which is always there */
+    uint8_t flow;
+    uint8_t operation;
+    uint8_t element;
+    uint8_t cancellation;
+    uint8_t pushes;
+    uint8_t pops;
+    bool has_rival; /* another form takes operands that look the same, in another size */
+} Form;
+
+typedef struct Mnemonic {
+    uint64_t classes; /* all that any of its operands accepts */
+    uint16_t first_form;
+    uint16_t form_count;
+} Mnemonic;
+
+/* What a name stands for. A mnemonic's own name has the mnemonic's number, and may be an alias of
+ * another mnemonic too; the other aliases follow. */
+typedef struct Spelling {
+    uint32_t fields; /* the declared bit fields of an alias */
+    uint16_t mnemonic;
+} Spelling;
+
+typedef struct Name {
+    uint64_t head; /* name_word of its start */
+    uint16_t text;
+    uint8_t length;
+} Name;
+
+/* An open-addressed hash table, sparse enough that the first probe nearly always decides. */
+typedef struct Names {
+    const Name *names;
+    const uint16_t *buckets; /* an index into `names` plus one, or zero */
+    uint16_t count;
+    uint8_t bits;
+} Names;
+
+typedef struct KeyedForm {
+    uint32_t key;
+    uint16_t form;
+} KeyedForm;
+
+typedef struct Table {
+    const char *text;
+    const Slot *slots;
+    const Form *forms; /* grouped by mnemonic, each group in order of preference */
+    const KeyedForm *by_key;
+    size_t form_count;
+    const Mnemonic *mnemonics;
+    size_t mnemonic_count;
+    Names spelling_names;
+    const Spelling *spellings;
+    Names register_names;
+    const Register *registers;
+    const uint16_t *features; /* their names, in `text` */
+    size_t feature_count;
+} Table;
+
+enum {
+    NAME_WORD_SIZE = 8,
+    NO_NAME = -1,
+};
+
+/* Up to eight characters in one word, with letter case folded. Eight bytes must be readable. */
+static inline uint64_t name_word(const char *start, size_t length)
+{
+    uint64_t word;
+    memcpy(&word, start, sizeof word);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    return (word | 0x2020202020202020) & low_bits(length < NAME_WORD_SIZE ? 8 * length : 64);
+}
+
+static inline size_t name_bucket(Text name, unsigned bits)
+{
+    const uint64_t multiplier = 0x9e3779b97f4a7c15;
+    uint64_t hash = name_word(name.start, name.length) * multiplier;
+    if (name.length > NAME_WORD_SIZE)
+        hash = (hash + name_word(name.start + name.length - NAME_WORD_SIZE, NAME_WORD_SIZE)) *
+               multiplier;
+    return hash >> (64 - bits);
+}
+
+/* The index of a name in any letter case, or NO_NAME. It must be a token of padded text. */
+static inline int table_find_token(const Table *table, const Names *names, Text token)
+{
+    uint64_t head = name_word(token.start, token.length);
+    for (size_t at = name_bucket(token, names->bits); names->buckets[at]; at++) {
+        int index = names->buckets[at] - 1;
+        const Name *name = &names->names[index];
+        if (name->head == head && name->length == token.length &&
+            (token.length <= NAME_WORD_SIZE || text_is_any_case(token, table->text + name->text)))
+            return index;
+    }
+    return NO_NAME;
+}
+
+static inline const char *table_mnemonic(const Table *table, unsigned mnemonic)
+{
+    return table->text + table->spelling_names.names[mnemonic].text;
+}
+
+/* The first feature that a form needs and the set lacks; zero if there is none. */
+static inline unsigned missing_feature(const Form *form, const FeatureSet *features)
+{
+    for (size_t i = 0; i < MAX_FORM_FEATURES && form->features[i]; i++)
+        if (!has_feature(features, form->features[i]))
+            return form->features[i];
+    return 0;
+}
+
+/* As Isa.find_register and Isa.register_name. */
+bool table_find_register(const Table *table, Text name, Register *reg);
+const char *table_register_name(const Table *table, Register reg);
+
+/* Zero if there is none of that name. */
+unsigned table_find_feature(const Table *table, Text name);
+
+/* The run of Table.by_key with that key; returns its length. */
+size_t table_forms_with_key(const Table *table, uint32_t key, const KeyedForm **first);
+
+/* "; did you mean 'x'?", or nothing. */
+const char *table_suggest(Arena *arena, const Table *table, const Names *names, Text written);
+
+/* Adds the types of a form's operands, as "r32/m32, imm8". */
+void table_describe_operands(const Table *table, const Form *form, bool reversed, Buffer *text);
+
+#endif

@@ -1,0 +1,89 @@
+/* Operands in AT&T syntax: `%eax`, `$1`, `%fs:8(%rax,%rcx,4)`, `*%rax`. */
+#include "isa/x86/parse.h"
+
+/* Whether a bracket opens the registers of an address, rather than an expression. */
+static bool opens_registers(const Parser *parser)
+{
+    if (*parser->scanner->at != '(')
+        return false;
+    Scanner ahead = *parser->scanner;
+    scanner_take(&ahead, '(');
+    Register reg;
+    return *ahead.at == '%' || *ahead.at == ',' ||
+           (parser->has_bare_registers && table_find_register(&x86_table, name_at(ahead.at), &reg));
+}
+
+static bool parse_registers(const Parser *parser, Operand *operand)
+{
+    Scanner *scanner = parser->scanner;
+    if (!take_register(parser, &operand->reg))
+        return false;
+    if (!operand->reg.file && *scanner->at != ',')
+        return scanner_expected(scanner, "a register");
+    if (scanner_take(scanner, ',')) {
+        if (!take_register(parser, &operand->index))
+            return false;
+        operand->scale = 1;
+        if (!operand->index.file || (scanner_take(scanner, ',') && *scanner->at != ')')) {
+            const char *start = scanner->at;
+            int64_t scale;
+            if (!expression_parse_constant(scanner, &scale) ||
+                !set_scale(scanner, start, scale, operand))
+                return false;
+        }
+    }
+    return scanner_take(scanner, ')') || scanner_expect(scanner, ')');
+}
+
+static bool parse_address(const Parser *parser, Operand *operand)
+{
+    Scanner *scanner = parser->scanner;
+    operand->kind = OPERAND_MEMORY;
+    bool has_displacement = !opens_registers(parser);
+    if (has_displacement && !expression_parse(scanner, &operand->value))
+        return false;
+    if (!scanner_take(scanner, '('))
+        return true;
+    if (!parse_registers(parser, operand))
+        return false;
+    Register base = operand->reg;
+    bool is_port = parser->classes & CLASS(DX) && base.file == X86_GENERAL &&
+                   base.number == X86_DX && base.size == 2;
+    if (is_port && !has_displacement && !operand->index.file)
+        operand->kind = OPERAND_REGISTER;
+    return true;
+}
+
+static bool parse_place(const Parser *parser, Operand *operand)
+{
+    return take_register_operand(parser, operand) &&
+           (operand->kind || parse_address(parser, operand));
+}
+
+/* A branch takes a bare address as its target, and anything else after a star. */
+static bool parse_branch_operand(const Parser *parser, Operand *operand)
+{
+    Scanner *scanner = parser->scanner;
+    const char *start = scanner->at;
+    if (scanner_take(scanner, '*'))
+        return parse_place(parser, operand);
+    if (!parse_place(parser, operand))
+        return false;
+    if (!operand->reg.file && !operand->index.file && !operand->detail &&
+        parser->classes & CLASS(TARGET))
+        operand->kind = OPERAND_TARGET;
+    else
+        diagnose_as(scanner->diagnostics, DIAGNOSTIC_DOUBTFUL, scanner_span_from(scanner, start),
+                    "an indirect branch needs a '*' before its operand");
+    return true;
+}
+
+bool x86_parse_att_operand(Parser *parser, Operand *operand)
+{
+    if (scanner_take(parser->scanner, '$')) {
+        operand->kind = OPERAND_IMMEDIATE;
+        return expression_parse(parser->scanner, &operand->value);
+    }
+    return first_form(parser->instruction->mnemonic)->flow ? parse_branch_operand(parser, operand)
+                                                           : parse_place(parser, operand);
+}

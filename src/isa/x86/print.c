@@ -1,0 +1,304 @@
+/* Prints an instruction that has a form, in either syntax, as GNU as and inlay both read it. */
+#include "isa/x86/forms.h"
+
+typedef struct Printer {
+    const Mode *mode;
+    const Instruction *instruction;
+    const Form *form;
+    Buffer *text;
+    bool is_att;
+} Printer;
+
+static void put(const Printer *printer, const char *string)
+{
+    buffer_add(printer->text, text_of(string));
+}
+
+static void put_register(const Printer *printer, Register reg)
+{
+    const char *name = table_register_name(&x86_table, reg);
+    buffer_format(printer->text, "%s%s", has_bare_registers(printer->mode) ? "" : "%",
+                  name ? name : "?");
+}
+
+static void put_number(Buffer *text, int64_t value, const char *plus)
+{
+    unsigned long long size = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+    buffer_format(text, size < 10 ? "%s%llu" : "%s0x%llx", value < 0 ? "-" : plus, size);
+}
+
+static void put_symbol(Buffer *text, const Symbol *symbol, Span use)
+{
+    Text name = symbol->name;
+    if (symbol->is_numeric)
+        buffer_format(text, "%.*s%c", TEXT_ARGUMENTS(name),
+                      symbol->kind == SYMBOL_LABEL && symbol->span.begin < use.begin ? 'b' : 'f');
+    else
+        buffer_format(text, name_at(name.start).length == name.length ? "%.*s" : "\"%.*s\"",
+                      TEXT_ARGUMENTS(name));
+}
+
+/* `budget` bounds the output for terms that share their parts. */
+static void put_expression(Buffer *text, Expression expression, Span use, int *budget)
+{
+    static const char *const operators[] = {[OPERATOR_MULTIPLY] = "*",
+                                            "/",
+                                            "%",
+                                            "<<",
+                                            ">>",
+                                            "|",
+                                            "!",
+                                            "&",
+                                            "^",
+                                            "+",
+                                            "-",
+                                            "==",
+                                            "!=",
+                                            "<",
+                                            "<=",
+                                            ">",
+                                            ">=",
+                                            "&&",
+                                            "||"};
+    const Term *term = expression.term;
+    if (term && --*budget < 0) {
+        buffer_add(text, text_of("..."));
+    } else if (term && term->operation == OPERATOR_SYMBOL) {
+        put_symbol(text, term->symbol, use);
+    } else if (term && term->operation == OPERATOR_SPECIFIER) {
+        put_expression(text, term->left, use, budget);
+        buffer_format(text, "@%.*s", TEXT_ARGUMENTS(term->specifier));
+    } else if (term) {
+        buffer_add(text, text_of("(("));
+        put_expression(text, term->left, use, budget);
+        buffer_format(text, ")%s(", operators[term->operation]);
+        put_expression(text, term->right, use, budget);
+        buffer_add(text, text_of("))"));
+    }
+    if (!term || expression.constant)
+        put_number(text, expression.constant, term ? "+" : "");
+}
+
+static void put_value(const Printer *printer, const Operand *operand)
+{
+    int budget = EXPRESSION_SIZE_LIMIT;
+    put_expression(printer->text, operand->value, operand->span, &budget);
+}
+
+static bool has_displacement(const Operand *operand)
+{
+    return operand->value.term || operand->value.constant || !operand->reg.file;
+}
+
+static void put_att_address(const Printer *printer, const Operand *operand)
+{
+    if (has_displacement(operand))
+        put_value(printer, operand);
+    if (!operand->reg.file && !operand->index.file)
+        return;
+    put(printer, "(");
+    if (operand->reg.file)
+        put_register(printer, operand->reg);
+    if (operand->index.file) {
+        put(printer, ",");
+        put_register(printer, operand->index);
+        buffer_format(printer->text, ",%u", operand->scale);
+    }
+    put(printer, ")");
+}
+
+static void put_intel_address(const Printer *printer, const Operand *operand)
+{
+    put(printer, "[");
+    if (operand->reg.file)
+        put_register(printer, operand->reg);
+    if (operand->index.file) {
+        put(printer, operand->reg.file ? "+" : "");
+        put_register(printer, operand->index);
+        if (operand->index.size != 2)
+            buffer_format(printer->text, "*%u", operand->scale);
+    }
+    if (has_displacement(operand)) {
+        bool has_sign = !operand->value.term && operand->value.constant < 0;
+        put(printer, (operand->reg.file || operand->index.file) && !has_sign ? "+" : "");
+        put_value(printer, operand);
+    }
+    put(printer, "]");
+}
+
+/* Intel's word for the size of a memory operand; NULL if it needs or has none. */
+static const char *size_word(const Slot *slot, const Operand *operand)
+{
+    unsigned size = operand->detail & DETAIL_BROADCAST ? slot->element : slot->size;
+    for (const SizeWord *word = x86_size_words; word->size; word++)
+        if (word->size == size)
+            return word->name;
+    return NULL;
+}
+
+/* The table registers of lgdt and its kin are as wide as the mode, whatever their size is called.
+ */
+static bool is_descriptor(const Form *form)
+{
+    return x86_map(form) == X86_MAP_0F && x86_opcode(form) == 1 && x86_quiet(form);
+}
+
+static void put_memory(const Printer *printer, const Slot *slot, const Operand *operand)
+{
+    unsigned segment = operand->detail & DETAIL_SEGMENT;
+    if (!printer->is_att && size_word(slot, operand) && !is_descriptor(printer->form))
+        buffer_format(printer->text, "%s ptr ", size_word(slot, operand));
+    if (segment) {
+        put_register(printer, (Register){X86_SEGMENT, (uint8_t)(segment - 1), .size = 2});
+        put(printer, ":");
+    }
+    (printer->is_att ? put_att_address : put_intel_address)(printer, operand);
+    if (operand->detail & DETAIL_BROADCAST)
+        buffer_format(printer->text, "{1to%u}", slot->size / slot->element);
+}
+
+static void put_operand(const Printer *printer, size_t position)
+{
+    const Instruction *instruction = printer->instruction;
+    const Operand *operand = &instruction->operands[position];
+    if (operand->kind == OPERAND_TARGET && operand->detail & DETAIL_DISTANCE) {
+        put(printer, ".");
+        put_number(printer->text, operand->value.constant, "+");
+    } else if (operand->kind == OPERAND_TARGET || operand->kind == OPERAND_IMMEDIATE) {
+        if (operand->kind == OPERAND_IMMEDIATE)
+            put(printer, printer->is_att ? "$" : operand->value.term ? "offset " : "");
+        put_value(printer, operand);
+    } else {
+        put(printer, printer->is_att && printer->form->flow ? "*" : "");
+        if (operand->kind == OPERAND_REGISTER)
+            put_register(printer, operand->reg);
+        else
+            put_memory(printer, &operand_slots(printer->form)[position], operand);
+    }
+    if (position || !instruction->predicate.file)
+        return;
+    put(printer, "{");
+    put_register(printer, instruction->predicate);
+    put(printer, instruction->modifiers & WITH_ZEROING ? "}{z}" : "}");
+}
+
+/* A rounding stands after the last vector register, in Intel's order. */
+static size_t rounding_position(const Printer *printer)
+{
+    const Instruction *instruction = printer->instruction;
+    size_t position = instruction->operand_count;
+    while (position && instruction->operands[position - 1].reg.file != X86_VECTOR)
+        position--;
+    return position;
+}
+
+static void put_operands(const Printer *printer)
+{
+    Rounding rounding = rounding_of(printer->instruction);
+    size_t count = printer->instruction->operand_count + (rounding != ROUNDING_NONE);
+    size_t braces = rounding ? rounding_position(printer) : count;
+    bool is_reversed = printer->is_att && !x86_unreversed(printer->form);
+    for (size_t i = 0; i < count; i++) {
+        size_t position = is_reversed ? count - 1 - i : i;
+        put(printer, i ? ", " : " ");
+        if (position == braces)
+            buffer_format(printer->text, "{%s}", x86_rounding_names[rounding]);
+        else
+            put_operand(printer, position - (position > braces));
+    }
+}
+
+static const char *repeat_name(const Printer *printer)
+{
+    uint32_t modifiers = printer->instruction->modifiers;
+    if (!(modifiers & WITH_HINT))
+        return modifiers & WITH_REP ? "rep " : "repne ";
+    return modifiers & WITH_REP ? "xrelease " : printer->form->flow ? "bnd " : "xacquire ";
+}
+
+static void put_rex_bits(const Printer *printer)
+{
+    uint32_t modifiers = printer->instruction->modifiers;
+    put(printer, modifiers & REX_BITS ? "." : "");
+    for (unsigned bit = 4; bit--;)
+        if (modifiers >> bit & 1)
+            buffer_add_char(printer->text, "bxrw"[bit]);
+}
+
+static void put_prefixes(const Printer *printer)
+{
+    uint32_t modifiers = printer->instruction->modifiers;
+    uint32_t wishes = modifiers & ~WITH_PREFIXES;
+    for (const PseudoPrefix *prefix = x86_pseudo_prefixes; prefix->name; prefix++) {
+        if (wishes & prefix->modifiers)
+            buffer_format(printer->text, "{%s} ", prefix->name);
+        wishes &= ~prefix->modifiers;
+    }
+    unsigned segment = segment_prefix_of(printer->instruction);
+    if (segment)
+        buffer_format(printer->text, "%cs ", "ecsdfg"[segment - 1]);
+    if (modifiers & WITH_ADDRESS_SIZE)
+        buffer_format(printer->text, "addr%u ", 8 * address_size_with(printer->mode, true));
+    if (modifiers & WITH_DATA_SIZE)
+        put(printer, printer->mode->address_size == 2 ? "data32 " : "data16 ");
+    if (modifiers & (WITH_REP | WITH_REPNE))
+        put(printer, repeat_name(printer));
+    if (modifiers & WITH_LOCK)
+        put(printer, "lock ");
+    if (modifiers & WITH_REX) {
+        put(printer, "rex");
+        put_rex_bits(printer);
+        put(printer, " ");
+    }
+}
+
+/* Whether the operands, as they are printed, leave the size open. */
+static bool needs_suffix(const Printer *printer)
+{
+    const Form *form = printer->form;
+    if (!x86_suffix(form) || !form->has_rival)
+        return false;
+    for (size_t i = 0; i < form->operand_count; i++) {
+        const Operand *operand = &printer->instruction->operands[i];
+        if (operand_slots(form)[i].takes_memory)
+            return operand->kind == OPERAND_MEMORY && !(operand->detail & DETAIL_BROADCAST) &&
+                   (printer->is_att || is_descriptor(form));
+    }
+    return true;
+}
+
+/* The name under which AT&T syntax knows an x87 subtraction or division; see parse.c. */
+static unsigned att_mnemonic(const Instruction *instruction)
+{
+    const Spelling *spelling = &x86_table.spellings[instruction->mnemonic];
+    bool is_reversed =
+        x86_when(spelling) == X86_WHEN_REVERSED && x86_is_reversed_in_att(instruction);
+    return is_reversed ? spelling->mnemonic : instruction->mnemonic;
+}
+
+static void put_mnemonic(const Printer *printer)
+{
+    const Form *form = printer->form;
+    char suffix = x86_suffix_letters[x86_suffix(form)];
+    if (printer->is_att &&
+        (form->mnemonic == X86_MNEMONIC_MOVZX || form->mnemonic == X86_MNEMONIC_MOVSX)) {
+        unsigned source = operand_slots(form)[1].size;
+        buffer_format(printer->text, "mov%c%c%c", form->mnemonic == X86_MNEMONIC_MOVZX ? 'z' : 's',
+                      x86_suffix_letters[X86_SUFFIX_B + first_bit(source)], suffix);
+        return;
+    }
+    put(printer, table_mnemonic(&x86_table, printer->is_att ? att_mnemonic(printer->instruction)
+                                                            : form->mnemonic));
+    if (form->mnemonic == X86_MNEMONIC_REX)
+        put_rex_bits(printer);
+    if (needs_suffix(printer))
+        buffer_add_char(printer->text, suffix == 'l' && !printer->is_att ? 'd' : suffix);
+}
+
+void x86_print(const Mode *mode, const Instruction *instruction, Buffer *text)
+{
+    Printer printer = {mode, instruction, instruction->form, text, mode->syntax == X86_ATT};
+    put_prefixes(&printer);
+    put_mnemonic(&printer);
+    put_operands(&printer);
+}

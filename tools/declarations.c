@@ -1,0 +1,272 @@
+/* Reads a table's files line by line. A line with a bar in it is a row; any other is a declaration,
+ * named by its first word. */
+#include "tablegen.h"
+
+enum {
+    WORD_BITS = 64,
+    ALIAS_BITS = 32,
+    FLAG_LIMIT = 16,
+};
+
+static bool add_names(Compiler *compiler, Vocabulary *vocabulary, Text names, size_t limit)
+{
+    for (Text name = take_word(&names); name.length; name = take_word(&names)) {
+        if (vocabulary_find(vocabulary, name) != NO_NAME)
+            return mistake(compiler, "'%.*s' is declared twice", TEXT_ARGUMENTS(name));
+        if (vocabulary_add(compiler->arena, vocabulary, name) >= limit)
+            return mistake(compiler, "there is room for only %zu of these", limit);
+    }
+    return true;
+}
+
+static bool add_field(Compiler *compiler, Layout *layout, unsigned room, Text rest)
+{
+    Field *field = NEW(compiler->arena, Field);
+    uint64_t bits;
+    field->name = take_word(&rest);
+    if (!read_number(compiler, take_word(&rest), room - layout->bits, &bits))
+        return false;
+    field->shift = layout->bits;
+    field->bits = (unsigned)bits;
+    layout->bits += field->bits;
+    PUSH(compiler->arena, &layout->fields, field);
+    return add_names(compiler, &field->values, rest, low_bits(field->bits) + 1);
+}
+
+static bool name_field(Compiler *compiler, Text name, const Field **field)
+{
+    *field = find_field(&compiler->form_layout, name);
+    return *field || mistake(compiler, "unknown field '%.*s'", TEXT_ARGUMENTS(name));
+}
+
+static bool declare_key(Compiler *compiler, Text rest)
+{
+    for (Text name = take_word(&rest); name.length; name = take_word(&rest)) {
+        const Field *field;
+        if (!name_field(compiler, name, &field))
+            return false;
+        PUSH(compiler->arena, &compiler->key, field);
+    }
+    return true;
+}
+
+static bool define(Compiler *compiler, Map *map, Text name, const void *value, size_t size)
+{
+    void **slot = map_slot(compiler->arena, map, name);
+    if (*slot)
+        return mistake(compiler, "'%.*s' is declared twice", TEXT_ARGUMENTS(name));
+    *slot = arena_copy(compiler->arena, value, 1, size);
+    return true;
+}
+
+static bool declare_word(Compiler *compiler, Text rest)
+{
+    Text name = take_word(&rest);
+    return define(compiler, &compiler->words, name, &rest, sizeof rest);
+}
+
+static bool add_register(Compiler *compiler, Text name, Register *next)
+{
+    PUSH(compiler->arena, &compiler->registers, *next);
+    next->number++;
+    return add_names(compiler, &compiler->register_names, name, UINT16_MAX);
+}
+
+/* `xmm0..31` stands for 32 names. */
+static bool add_register_run(Compiler *compiler, Text run, Register *next)
+{
+    Text stem = text_split(&run, '.');
+    uint8_t last;
+    if (!stem.length || stem.start[--stem.length] != '0' || !text_strip_prefix(&run, "."))
+        return mistake(compiler, "a run of registers is written NAME0..LAST");
+    bool is_added = read_byte(compiler, run, &last);
+    for (unsigned i = 0; is_added && i <= last; i++)
+        is_added = add_register(
+            compiler, text_of(format_text(compiler->arena, "%.*s%u", TEXT_ARGUMENTS(stem), i)),
+            next);
+    return is_added;
+}
+
+static bool declare_registers(Compiler *compiler, Text rest)
+{
+    Register next = {.file = vocabulary_add(compiler->arena, &compiler->files, take_word(&rest))};
+    bool is_added = read_byte(compiler, take_word(&rest), &next.size) &&
+                    read_byte(compiler, take_word(&rest), &next.offset) &&
+                    read_byte(compiler, take_word(&rest), &next.number);
+    for (Text name = take_word(&rest); is_added && name.length; name = take_word(&rest))
+        is_added = has_character(name, '.') ? add_register_run(compiler, name, &next)
+                                            : add_register(compiler, name, &next);
+    return is_added;
+}
+
+/* Each name is a class, or else a type that stands for its classes. */
+static bool read_classes(Compiler *compiler, Text names, uint64_t *classes)
+{
+    while (names.length) {
+        Text name = text_split(&names, '+');
+        const Slot *type = map_find(&compiler->types, name);
+        unsigned class;
+        if (type && vocabulary_find(&compiler->classes, name) == NO_NAME)
+            *classes |= type->classes;
+        else if (look_up(compiler, &compiler->classes, "class", name, &class))
+            *classes |= BIT(class);
+        else
+            return false;
+    }
+    return true;
+}
+
+static bool read_property(Compiler *compiler, Text property, Slot *slot)
+{
+    Text key = text_split(&property, '=');
+    unsigned number = 0;
+    if (text_is(key, "accepts"))
+        return read_classes(compiler, property, &slot->classes);
+    if (text_is(key, "count"))
+        return read_byte(compiler, property, &slot->count);
+    if (text_is(key, "width"))
+        return read_byte(compiler, property, &slot->width);
+    if (text_is(key, "element"))
+        return read_byte(compiler, property, &slot->element);
+    if (text_is(key, "at")) {
+        bool is_known = look_up(compiler, &compiler->places, "place", property, &number);
+        slot->place = (uint8_t)number;
+        return is_known;
+    }
+    if (text_is(key, "like"))
+        return set_slot_register(compiler, property, slot) ||
+               mistake(compiler, "unknown register '%.*s'", TEXT_ARGUMENTS(property));
+    if (!text_is(key, "memory") && !text_is(key, "bytes"))
+        return mistake(compiler, "a type has no property '%.*s'", TEXT_ARGUMENTS(key));
+    uint64_t size;
+    bool is_read = read_number(compiler, property, UINT16_MAX, &size);
+    slot->size = (uint16_t)size;
+    slot->takes_memory = text_is(key, "memory");
+    return is_read;
+}
+
+static bool declare_type(Compiler *compiler, Text rest)
+{
+    Text name = take_word(&rest);
+    Slot type = {0};
+    for (Text property = take_word(&rest); property.length; property = take_word(&rest))
+        if (!read_property(compiler, property, &type))
+            return false;
+    return define(compiler, &compiler->types, name, &type, sizeof type);
+}
+
+static bool declare_alias(Compiler *compiler, Text rest)
+{
+    Text name = take_word(&rest);
+    unsigned mnemonic;
+    uint64_t fields = 0;
+    if (!look_up(compiler, &compiler->mnemonics, "mnemonic", take_word(&rest), &mnemonic))
+        return false;
+    for (Text setting = take_word(&rest); setting.length; setting = take_word(&rest)) {
+        Text key = text_split(&setting, '=');
+        const Field *field = find_field(&compiler->alias_layout, key);
+        if (!field)
+            return mistake(compiler, "unknown alias field '%.*s'", TEXT_ARGUMENTS(key));
+        if (!set_field(compiler, field, setting, &fields))
+            return false;
+    }
+    PUSH(compiler->arena, &compiler->aliases, (Spelling){(uint32_t)fields, (uint16_t)mnemonic});
+    return add_names(compiler, &compiler->alias_names, name, UINT16_MAX);
+}
+
+static bool include_files(Compiler *compiler, Text names)
+{
+    if (compiler->is_included)
+        return mistake(compiler, "only the first file may include others");
+    const char *path = compiler->path;
+    const char *slash = strrchr(path, '/');
+    Text folder = text_between(path, slash ? slash + 1 : path);
+    unsigned line = compiler->line;
+    for (Text name = take_word(&names); name.length; name = take_word(&names)) {
+        compiler->is_included = true;
+        bool is_read =
+            read_table_file(compiler, format_text(compiler->arena, "%.*s%.*s.txt",
+                                                  TEXT_ARGUMENTS(folder), TEXT_ARGUMENTS(name)));
+        compiler->is_included = false;
+        compiler->path = path;
+        compiler->line = line;
+        compiler->extension = 0;
+        if (!is_read)
+            mistake(compiler, "cannot read '%.*s.txt'", TEXT_ARGUMENTS(name));
+    }
+    return true;
+}
+
+static bool declare_names(Compiler *compiler, Text keyword, Text rest)
+{
+    if (text_is(keyword, "classes"))
+        return add_names(compiler, &compiler->classes, rest, WORD_BITS);
+    if (text_is(keyword, "places"))
+        return add_names(compiler, &compiler->places, rest, UINT8_MAX);
+    if (text_is(keyword, "operations"))
+        return add_names(compiler, &compiler->operations, rest, UINT8_MAX);
+    if (text_is(keyword, "flags"))
+        return add_names(compiler, &compiler->flags, rest, FLAG_LIMIT);
+    if (text_is(keyword, "name"))
+        compiler->name = take_word(&rest);
+    else if (text_is(keyword, "header"))
+        compiler->header = take_word(&rest);
+    else if (text_is(keyword, "extension"))
+        compiler->extension =
+            vocabulary_add(compiler->arena, &compiler->features, take_word(&rest));
+    else
+        return mistake(compiler, "'%.*s' is no declaration, and a row has bars between its columns",
+                       TEXT_ARGUMENTS(keyword));
+    return true;
+}
+
+static bool read_declaration(Compiler *compiler, Text rest)
+{
+    static const struct {
+        const char *keyword;
+        bool (*read)(Compiler *compiler, Text rest);
+    } readers[] = {
+        {"key", declare_key},   {"word", declare_word},   {"registers", declare_registers},
+        {"type", declare_type}, {"alias", declare_alias}, {"include", include_files},
+    };
+    Text keyword = take_word(&rest);
+    if (!keyword.length)
+        return true;
+    for (size_t i = 0; i < COUNT_OF(readers); i++)
+        if (text_is(keyword, readers[i].keyword))
+            return readers[i].read(compiler, rest);
+    if (text_is(keyword, "field"))
+        return add_field(compiler, &compiler->form_layout, WORD_BITS, rest);
+    if (text_is(keyword, "alias_field"))
+        return add_field(compiler, &compiler->alias_layout, ALIAS_BITS, rest);
+    if (text_is(keyword, "literal"))
+        return name_field(compiler, take_word(&rest), &compiler->literal);
+    if (text_is(keyword, "rivalry"))
+        return name_field(compiler, take_word(&rest), &compiler->rivalry);
+    return declare_names(compiler, keyword, rest);
+}
+
+bool read_table_file(Compiler *compiler, const char *path)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return false;
+    Buffer contents = {.arena = compiler->arena};
+    char block[BUFSIZ];
+    while (!feof(file) && !ferror(file))
+        buffer_add(&contents, (Text){block, fread(block, 1, sizeof block, file)});
+    bool is_read = !ferror(file);
+    fclose(file);
+    compiler->path = path;
+    compiler->line = 0;
+    for (Text rest = buffer_text(&contents); is_read && rest.length;) {
+        Text line = text_split(&rest, '\n');
+        line = text_split(&line, '#');
+        compiler->line++;
+        if (has_character(line, '|'))
+            read_row(compiler, line);
+        else
+            read_declaration(compiler, line);
+    }
+    return is_read;
+}

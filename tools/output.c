@@ -1,0 +1,299 @@
+/* Writes the model as C: a header of constants and field readers, and the arrays of a Table. */
+#include "tablegen.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum {
+    BUCKETS_PER_NAME = 4
+};
+
+typedef struct Writer {
+    Compiler *compiler;
+    FILE *file;
+    Map slot_lists; /* from the C text of a list to its index, so that equal lists are shared */
+    Buffer slots;
+    size_t slot_count;
+} Writer;
+
+static const char notice[] = "/* Written by tablegen. Edit the table, not this file. */\n";
+
+/* The C name of a table's word, such as X86_CLASS_R32. */
+static const char *constant_name(Compiler *compiler, Text group, Text name)
+{
+    char *text = format_text(compiler->arena, "%.*s_%.*s%s%.*s", TEXT_ARGUMENTS(compiler->name),
+                             TEXT_ARGUMENTS(group), group.length ? "_" : "", TEXT_ARGUMENTS(name));
+    for (char *c = text; *c; c++)
+        *c = isalnum((unsigned char)*c) ? (char)toupper((unsigned char)*c) : '_';
+    return text;
+}
+
+static void write_enum(Compiler *compiler, FILE *file, Text group, const Vocabulary *vocabulary)
+{
+    if (!vocabulary->names.count)
+        return;
+    fputs("enum {\n", file);
+    EACH (Text, name, vocabulary->names)
+        fprintf(file, "    %s,\n", constant_name(compiler, group, *name));
+    fputs("};\n", file);
+}
+
+static void write_layout(Compiler *compiler, FILE *file, const Layout *layout, const char *type,
+                         const char *member)
+{
+    for (size_t i = 0; i < layout->fields.count; i++) {
+        const Field *field = layout->fields.items[i];
+        write_enum(compiler, file, field->name, &field->values);
+        fprintf(file,
+                "static inline unsigned %.*s_%.*s(const %s *from)\n"
+                "{\n    return from->%s >> %u & 0x%" PRIx64 ";\n}\n",
+                TEXT_ARGUMENTS(compiler->name), TEXT_ARGUMENTS(field->name), type, member,
+                field->shift, low_bits(field->bits));
+    }
+}
+
+static void write_key_function(Compiler *compiler, FILE *file)
+{
+    fprintf(file, "static inline uint32_t %.*s_key(", TEXT_ARGUMENTS(compiler->name));
+    for (size_t i = 0; i < compiler->key.count; i++)
+        fprintf(file, "%suint32_t %.*s", i ? ", " : "",
+                TEXT_ARGUMENTS(compiler->key.items[i]->name));
+    fprintf(file, "%s)\n{\n    uint32_t key = 0;\n", compiler->key.count ? "" : "void");
+    for (size_t i = 0; i < compiler->key.count; i++)
+        fprintf(file, "    key = key << %u | %.*s;\n", compiler->key.items[i]->bits,
+                TEXT_ARGUMENTS(compiler->key.items[i]->name));
+    fputs("    return key;\n}\n", file);
+}
+
+void write_header(Compiler *compiler, FILE *file)
+{
+    const char *guard = constant_name(compiler, text_of("table"), text_of("h"));
+    fprintf(file, "%s#ifndef %s\n#define %s\n#include \"isa/table.h\"\n#include \"%.*s\"\n", notice,
+            guard, guard, TEXT_ARGUMENTS(compiler->header));
+    fprintf(file, "extern const Table %.*s_table;\n", TEXT_ARGUMENTS(compiler->name));
+    write_enum(compiler, file, text_of("class"), &compiler->classes);
+    write_enum(compiler, file, text_of("place"), &compiler->places);
+    write_enum(compiler, file, text_of("operation"), &compiler->operations);
+    write_enum(compiler, file, text_of("mnemonic"), &compiler->mnemonics);
+    write_layout(compiler, file, &compiler->form_layout, "Form", "encoding");
+    write_layout(compiler, file, &compiler->alias_layout, "Spelling", "fields");
+    write_key_function(compiler, file);
+    fputs("#endif\n", file);
+}
+
+static const char *file_name(Compiler *compiler, unsigned file)
+{
+    return file ? constant_name(compiler, text_of(""), compiler->files.names.items[file]) : "0";
+}
+
+static size_t add_slot_list(Writer *writer, const Slot *slots, size_t count)
+{
+    Compiler *compiler = writer->compiler;
+    Buffer list = {.arena = compiler->arena};
+    for (const Slot *slot = slots; slot < slots + count; slot++)
+        buffer_format(&list, "{0x%" PRIx64 ",%u,%u,%u,%u,%u,%u,%u,%s,%u,%u,%u,%u,%u,%u},\n",
+                      slot->classes, slot->text, slot->size, slot->element, slot->place,
+                      slot->access, slot->is_implicit, slot->takes_memory,
+                      file_name(compiler, slot->file), slot->number, slot->offset, slot->width,
+                      slot->count, slot->first_lane, slot->lane_count);
+    void **index = map_slot(compiler->arena, &writer->slot_lists, buffer_text(&list));
+    if (!*index) {
+        *index = arena_copy(compiler->arena, &writer->slot_count, 1, sizeof writer->slot_count);
+        buffer_add(&writer->slots, buffer_text(&list));
+        writer->slot_count += count;
+    }
+    return *(size_t *)*index;
+}
+
+static size_t explicit_slots(const Row *row, Slot *slots)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < row->form.slot_count; i++)
+        if (!row->slots[i].is_implicit)
+            slots[count++] = row->slots[i];
+    return count;
+}
+
+/* Text that does not give the size of its memory operand could mean either. */
+static bool are_rivals(const Field *rivalry, const Row *a, const Row *b)
+{
+    Slot first[MAX_SLOTS];
+    Slot second[MAX_SLOTS];
+    size_t count = explicit_slots(a, first);
+    if (count != explicit_slots(b, second))
+        return false;
+    bool differ =
+        rivalry && field_value(rivalry, a->form.encoding) != field_value(rivalry, b->form.encoding);
+    for (size_t i = 0; i < count; i++) {
+        bool both_memory = first[i].takes_memory && second[i].takes_memory;
+        bool both_constant =
+            !first[i].takes_memory && !second[i].takes_memory && !first[i].file && !second[i].file;
+        if (!both_memory && !both_constant && !(first[i].classes & second[i].classes))
+            return false;
+        differ |= both_memory && first[i].size != second[i].size;
+    }
+    return differ;
+}
+
+static void write_form(Writer *writer, const Row *row, const Rows *siblings)
+{
+    const Form *form = &row->form;
+    Slot operands[MAX_SLOTS];
+    size_t operand_count = explicit_slots(row, operands);
+    size_t first_operand = add_slot_list(writer, operands, operand_count);
+    size_t first_slot = add_slot_list(writer, row->slots, form->slot_count);
+    bool has_rival = false;
+    EACH (Row, sibling, *siblings)
+        has_rival |= are_rivals(writer->compiler->rivalry, row, sibling);
+    fprintf(writer->file,
+            "{0x%" PRIx64 ",%u,%zu,%zu,%u,%u,%u,%u,%u,%zu,%u,{%u,%u,%u},%u,%u,%u,%u,%u,%u,%u},\n",
+            form->encoding, form->mnemonic, first_operand, first_slot, form->traits,
+            form->flags_read, form->flags_written, form->flags_optionally_read,
+            form->flags_optionally_written, operand_count, form->slot_count, form->features[0],
+            form->features[1], form->features[2], form->flow, form->operation, form->element,
+            form->cancellation, form->pushes, form->pops, has_rival);
+}
+
+static int compare_keyed_forms(const void *left, const void *right)
+{
+    const KeyedForm *a = left;
+    const KeyedForm *b = right;
+    return a->key != b->key ? (a->key < b->key ? -1 : 1) : a->form - b->form;
+}
+
+static uint32_t key_of(const Compiler *compiler, const Form *form)
+{
+    uint64_t key = 0;
+    for (size_t i = 0; i < compiler->key.count; i++) {
+        const Field *field = compiler->key.items[i];
+        key = key << field->bits | field_value(field, form->encoding);
+    }
+    return (uint32_t)key;
+}
+
+static size_t write_forms(Writer *writer)
+{
+    Compiler *compiler = writer->compiler;
+    ARRAY(KeyedForm) keyed = {0};
+    fputs("static const Form forms[] = {\n", writer->file);
+    EACH (Rows, rows, compiler->rows) {
+        EACH (Row, row, *rows) {
+            KeyedForm entry = {key_of(compiler, &row->form), (uint16_t)keyed.count};
+            PUSH(compiler->arena, &keyed, entry);
+            write_form(writer, row, rows);
+        }
+    }
+    fprintf(writer->file, "};\nstatic const Slot slots[] = {\n%s};\n",
+            buffer_text(&writer->slots).start);
+    if (keyed.items)
+        qsort(keyed.items, keyed.count, sizeof *keyed.items, compare_keyed_forms);
+    fputs("static const KeyedForm by_key[] = {\n", writer->file);
+    EACH (KeyedForm, entry, keyed)
+        fprintf(writer->file, "{%" PRIu32 ",%u},\n", entry->key, entry->form);
+    fputs("};\n", writer->file);
+    return keyed.count;
+}
+
+static void write_mnemonics(const Compiler *compiler, FILE *file)
+{
+    size_t first_form = 0;
+    fputs("static const Mnemonic mnemonics[] = {\n", file);
+    EACH (Rows, rows, compiler->rows) {
+        uint64_t classes = 0;
+        EACH (Row, row, *rows)
+            for (size_t i = 0; i < row->form.slot_count; i++)
+                classes |= row->slots[i].is_implicit ? 0 : row->slots[i].classes;
+        fprintf(file, "{0x%" PRIx64 ",%zu,%zu},\n", classes, first_form, rows->count);
+        first_form += rows->count;
+    }
+    fputs("};\n", file);
+}
+
+/* Returns the initialiser of a Names. Probes never wrap: spare buckets follow the last. */
+static const char *write_names(Compiler *compiler, FILE *file, const char *label,
+                               const Vocabulary *vocabulary)
+{
+    size_t count = vocabulary->names.count;
+    unsigned bits = bit_length(count * BUCKETS_PER_NAME + 1);
+    uint16_t *buckets = NEW_ARRAY(compiler->arena, uint16_t, BIT(bits) + count + 1);
+    size_t end = BIT(bits);
+    fprintf(file, "static const Name %s_names[] = {\n", label);
+    for (size_t i = 0; i < count; i++) {
+        Buffer padded = {.arena = compiler->arena};
+        buffer_add(&padded, vocabulary->names.items[i]);
+        Text name = buffer_text(&padded);
+        size_t at = name_bucket(name, bits);
+        while (buckets[at])
+            at++;
+        buckets[at] = (uint16_t)(i + 1);
+        end = at >= end ? at + 1 : end;
+        fprintf(file, "{0x%" PRIx64 ",%u,%zu},\n", name_word(name.start, name.length),
+                intern(compiler, name), name.length);
+    }
+    fprintf(file, "};\nstatic const uint16_t %s_buckets[%zu] = {\n", label, end + 1);
+    for (size_t at = 0; at < end; at++)
+        if (buckets[at])
+            fprintf(file, "[%zu]=%u,\n", at, buckets[at]);
+    fputs("};\n", file);
+    return format_text(compiler->arena, "{%s_names, %s_buckets, %zu, %u}", label, label, count,
+                       bits);
+}
+
+static const char *write_spellings(Compiler *compiler, FILE *file)
+{
+    Vocabulary names = {0};
+    EACH (Text, name, compiler->mnemonics.names)
+        vocabulary_add(compiler->arena, &names, *name);
+    EACH (Text, name, compiler->alias_names.names)
+        vocabulary_add(compiler->arena, &names, *name);
+    fputs("static const Spelling spellings[] = {\n", file);
+    for (size_t i = 0; i < names.names.count; i++) {
+        int alias = vocabulary_find(&compiler->alias_names, names.names.items[i]);
+        Spelling spelling =
+            alias == NO_NAME ? (Spelling){0, (uint16_t)i} : compiler->aliases.items[alias];
+        fprintf(file, "{%" PRIu32 ",%u},\n", spelling.fields, spelling.mnemonic);
+    }
+    fputs("};\n", file);
+    return write_names(compiler, file, "spelling", &names);
+}
+
+static const char *write_registers(Compiler *compiler, FILE *file)
+{
+    fputs("static const Register registers[] = {\n", file);
+    EACH (Register, reg, compiler->registers)
+        fprintf(file, "{%s,%u,%u,%u,0,0},\n", file_name(compiler, reg->file), reg->number,
+                reg->offset, reg->size);
+    fputs("};\n", file);
+    return write_names(compiler, file, "register", &compiler->register_names);
+}
+
+static void write_text(Compiler *compiler, FILE *file)
+{
+    fputs("static const uint16_t features[] = {\n", file);
+    EACH (Text, name, compiler->features.names)
+        fprintf(file, "%u,\n", intern(compiler, *name));
+    fputs("};\nstatic const char text[] = {\n", file);
+    EACH (char, c, compiler->text.bytes)
+        fprintf(file, *c ? "%d," : "%d,\n", *c);
+    fputs("};\n", file);
+}
+
+void write_source(Compiler *compiler, FILE *file)
+{
+    Writer writer = {compiler, file, .slots.arena = compiler->arena};
+    fprintf(file, "%s#include \"%.*s_table.h\"\n", notice, TEXT_ARGUMENTS(compiler->name));
+    size_t form_count = write_forms(&writer);
+    write_mnemonics(compiler, file);
+    const char *spelling_names = write_spellings(compiler, file);
+    const char *register_names = write_registers(compiler, file);
+    write_text(compiler, file);
+    fprintf(file,
+            "const Table %.*s_table = {text, slots, forms, by_key, %zu, mnemonics, %zu,\n"
+            "    %s, spellings,\n    %s, registers, features, %zu};\n",
+            TEXT_ARGUMENTS(compiler->name), form_count, compiler->mnemonics.names.count,
+            spelling_names, register_names, compiler->features.names.count);
+    if (form_count > UINT16_MAX || writer.slot_count > UINT16_MAX ||
+        compiler->text.bytes.count > UINT16_MAX || compiler->features.names.count > MAX_FEATURES)
+        mistake(compiler, "the table has outgrown its indices");
+}
