@@ -47,6 +47,7 @@ typedef struct Statement {
     bool is_goto;
     bool in_system_header;
     bool precedes_unreachable; /* the next thing that C does is __builtin_unreachable() */
+    bool is_dead;              /* a constant condition rules it out, so it is never emitted */
     Literal template;          /* as written: `%[name]`, `%=` and `{a|b}` are intact */
     size_t output_count;
     ARRAY(StatementOperand) operands; /* outputs, then inputs */
