@@ -1,0 +1,9 @@
+# Only libclang's headers are needed to build. The library is loaded when a command first asks.
+find_path(LIBCLANG_INCLUDE_DIRECTORY clang-c/Index.h REQUIRED
+  HINTS /usr/lib/llvm-22/include /usr/lib/llvm/22/include /usr/lib64/llvm22/include)
+cmake_path(GET LIBCLANG_INCLUDE_DIRECTORY PARENT_PATH llvm_prefix)
+
+inlay_folder(clang)
+target_include_directories(inlay_clang SYSTEM PRIVATE ${LIBCLANG_INCLUDE_DIRECTORY})
+target_compile_definitions(inlay_clang PRIVATE _GNU_SOURCE INLAY_LLVM_PREFIX="${llvm_prefix}")
+target_link_libraries(inlay_clang PUBLIC ${JANSSON_LIBRARY} ${CMAKE_DL_LIBS})

@@ -1,0 +1,211 @@
+#include "clang/command.h"
+
+#include "base/file.h"
+
+enum {
+    RESPONSE_FILE_LIMIT = 64, /* for one command, which also ends a cycle */
+    RESPONSE_SIZE_LIMIT = 1 << 24,
+};
+
+static const char compiler_names[] = "gcc g++ cc c++ clang clang++";
+
+static const char dialect_flags[] =
+    "-m* -O* -std=* --std=* -ansi -pthread -undef -trigraphs -nostdinc -nostdinc++ -nostdlibinc "
+    "-stdlib=* --gcc-toolchain=* -ffreestanding -fhosted -fno-builtin -fpic -fPIC -fpie -fPIE "
+    "-fno-pic -fno-PIC -fno-pie -fno-PIE -fshort-* -fno-short-* -fsigned-char -funsigned-char "
+    "-fno-signed-char -fno-unsigned-char -fpack-struct* -fms-extensions -fgnu89-inline -fasm "
+    "-fno-asm -fgnu-keywords -fno-gnu-keywords -fno-operator-names -fexceptions -fno-exceptions "
+    "-frtti -fno-rtti -fchar8_t -fno-char8_t -fcoroutines -fsized-deallocation -faligned-new "
+    "-fno-access-control -ftemplate-depth* -fconstexpr-depth=* -fblocks -fdeclspec -ffast-math "
+    "-fno-fast-math -ffinite-math-only -fno-math-errno -fno-inline -fstack-protector* "
+    "-fno-stack-protector -fcf-protection* -fsanitize=* -fno-sanitize=* -flax-vector-conversions "
+    "-fasynchronous-unwind-tables -fno-asynchronous-unwind-tables -fgnuc-version=*";
+
+/* These take a value, joined or as the next word. */
+static const char *const preprocessor_flags[] = {
+    "-D",       "-U",       "-I",       "-isystem",           "-iquote",      "-idirafter",
+    "-include", "-imacros", "-iprefix", "-iwithprefixbefore", "-iwithprefix",
+};
+
+/* These are dropped with the next word, which may look like a flag. */
+static const char dropped_with_value[] =
+    "-o -MF -MT -MQ -MJ -mllvm -mmlir -Xassembler -Xlinker -Xanalyzer -Xarch_* -include-pch "
+    "-wrapper --param -module-dependency-dir";
+
+/* These start as the flags for a machine do, but are for Clang's insides. */
+static const char dropped_flags[] = "-mllvm* -mmlir* -module* -main-file-name -ObjC*";
+
+static const struct {
+    const char *extensions;
+    const char *names; /* for -x */
+    Language language;
+} languages[] = {
+    {"*.c *.h *.i", "c c-header cpp-output", LANGUAGE_C},
+    {"*.cc *.cpp *.cxx *.c++ *.cp *.C *.CPP *.ii *.hh *.hpp *.hxx *.h++ *.H *.tcc *.ipp",
+     "c++ c++-header c++-cpp-output", LANGUAGE_CXX},
+    {"*.s *.S *.sx *.asm *.m *.mm *.cu *.o *.a *.so", "none", LANGUAGE_OTHER},
+};
+
+typedef struct Sorter {
+    Arena *arena;
+    const char *directory;
+    Command *command;
+    Words words;
+    size_t next;
+    size_t response_files;
+    bool is_cxx_driver;
+} Sorter;
+
+/* Adds words to the sorter's, opening response files and what is wrapped for the preprocessor. */
+static const char *gather(Sorter *sorter, const Words *words)
+{
+    Arena *arena = sorter->arena;
+    for (size_t i = 0; i < words->count; i++) {
+        Text word = text_of(words->items[i]);
+        if (text_strip_prefix(&word, "-Wp,")) {
+            while (word.length)
+                PUSH(arena, &sorter->words, text_copy(arena, text_split(&word, ',')));
+        } else if (text_strip_prefix(&word, "@")) {
+            Text text;
+            Words inner = {0};
+            const char *path = path_join(arena, sorter->directory, word.start);
+            const char *problem = file_read(arena, path, RESPONSE_SIZE_LIMIT, &text);
+            if (++sorter->response_files > RESPONSE_FILE_LIMIT)
+                problem = "there are too many response files";
+            if (!problem && !words_split(arena, text, &inner))
+                problem = "a quote is not closed";
+            if (problem)
+                return format_text(arena, "cannot read the response file '%s': %s", word.start,
+                                   problem);
+            if ((problem = gather(sorter, &inner)))
+                return problem;
+        } else if (!word_matches(word, "-Xclang -Xpreprocessor")) {
+            PUSH(arena, &sorter->words, word.start);
+        }
+    }
+    return NULL;
+}
+
+static bool is_version(Text part)
+{
+    return word_matches(part, "posix win32") ||
+           (part.length && strspn(part.start, "0123456789.") >= part.length);
+}
+
+/* Recognises [TARGET-]NAME[-VERSION]. */
+static bool read_compiler(Sorter *sorter, const char *program)
+{
+    const char *name = path_last_part(program);
+    for (Text rest = text_of(name); rest.length;) {
+        Text part = text_split(&rest, '-');
+        if (!word_matches(part, compiler_names))
+            continue;
+        while (rest.length)
+            if (!is_version(text_split(&rest, '-')))
+                return false;
+        Text prefix = text_between(name, part.start > name ? part.start - 1 : name);
+        /* A prefix of one part is more often a wrapper's, as in musl-gcc, than a target. */
+        if (memchr(prefix.start, '-', prefix.length) || word_matches(prefix, "avr msp430"))
+            sorter->command->target = text_copy(sorter->arena, prefix);
+        if (!prefix.length || sorter->command->target)
+            sorter->command->compiler = name;
+        sorter->is_cxx_driver = word_matches(part, "*++");
+        return true;
+    }
+    return false;
+}
+
+/* Takes the next flag and its value, if the flag is `name`. A long one may be joined by `=`. */
+static const char *take_value(Sorter *sorter, const char *name)
+{
+    Text word = text_of(sorter->words.items[sorter->next]);
+    if (!text_strip_prefix(&word, name))
+        return NULL;
+    sorter->next++;
+    if (!word.length)
+        return sorter->next < sorter->words.count ? sorter->words.items[sorter->next++] : "";
+    if (name[1] == '-')
+        text_strip_prefix(&word, "=");
+    return word.start;
+}
+
+static Language language_named(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(languages); i++)
+        if (word_matches(text_of(name), languages[i].names))
+            return languages[i].language == LANGUAGE_OTHER ? LANGUAGE_UNKNOWN
+                                                           : languages[i].language;
+    return LANGUAGE_OTHER;
+}
+
+static bool take_flag_with_value(Sorter *sorter)
+{
+    Arena *arena = sorter->arena;
+    Command *command = sorter->command;
+    const char *value;
+    for (size_t i = 0; i < COUNT_OF(preprocessor_flags); i++) {
+        if ((value = take_value(sorter, preprocessor_flags[i]))) {
+            PUSH(arena, &command->preprocessor, preprocessor_flags[i]);
+            PUSH(arena, &command->preprocessor, value);
+            return true;
+        }
+    }
+    if ((value = take_value(sorter, "--target")) || (value = take_value(sorter, "-target")))
+        command->target = value;
+    else if ((value = take_value(sorter, "-x")))
+        command->language = language_named(value);
+    else if ((value = take_value(sorter, "--sysroot")) || (value = take_value(sorter, "-isysroot")))
+        PUSH(arena, &command->dialect,
+             format_text(arena, "--sysroot=%s", path_join(arena, sorter->directory, value)));
+    return value != NULL;
+}
+
+static void take_flag(Sorter *sorter)
+{
+    Command *command = sorter->command;
+    Text flag = text_of(sorter->words.items[sorter->next]);
+    if (word_matches(flag, dropped_with_value)) {
+        sorter->next += 2;
+        return;
+    }
+    if (take_flag_with_value(sorter))
+        return;
+    sorter->next++;
+    if (word_matches(flag, dropped_flags))
+        return;
+    if (word_matches(flag, "-m* -f* -O*"))
+        PUSH(sorter->arena, &command->settings, flag.start);
+    if (word_matches(flag, "-m16 -m32 -m64 -mx32"))
+        command->width = flag.start;
+    else if (word_matches(flag, dialect_flags))
+        PUSH(sorter->arena, &command->dialect, flag.start);
+}
+
+static Language language_of_file(const Sorter *sorter, const char *file)
+{
+    for (size_t i = 0; i < COUNT_OF(languages); i++) {
+        if (word_matches(text_of(file), languages[i].extensions)) {
+            Language language = languages[i].language;
+            return language == LANGUAGE_C && sorter->is_cxx_driver ? LANGUAGE_CXX : language;
+        }
+    }
+    return LANGUAGE_UNKNOWN;
+}
+
+const char *command_read(Arena *arena, const Entry *entry, const Words *extra, Command *command)
+{
+    *command = (Command){0};
+    Sorter sorter = {.arena = arena, .directory = entry->directory, .command = command};
+    const char *problem = gather(&sorter, &entry->arguments);
+    if (problem || (problem = gather(&sorter, extra)))
+        return problem;
+    /* Launchers such as ccache come before the compiler, and no flag does. */
+    for (size_t i = 0; i < entry->arguments.count && *entry->arguments.items[i] != '-'; i++)
+        if (read_compiler(&sorter, entry->arguments.items[i]))
+            break;
+    while (sorter.next < sorter.words.count)
+        take_flag(&sorter);
+    if (command->language == LANGUAGE_UNKNOWN)
+        command->language = language_of_file(&sorter, entry->file);
+    return NULL;
+}

@@ -1,0 +1,277 @@
+#include "clang/flow.h"
+
+#include "clang/control.h"
+#include "clang/types.h"
+
+typedef enum Handling {
+    HANDLING_NONE = 0,
+    HANDLING_READ = 1,
+    HANDLING_WRITE = 2,
+    HANDLING_ESCAPE = 4,
+} Handling;
+
+static Variable *find_variable(const DataFlow *flow, const Node *reference)
+{
+    if (reference->kind != CXCursor_DeclRefExpr)
+        return NULL;
+    CXCursor declaration = libclang.getCursorReferenced(reference->cursor);
+    return map_find(&flow->variables, cursor_key(&declaration));
+}
+
+const Variable *flow_variable(const DataFlow *flow, const Node *reference)
+{
+    return find_variable(flow, reference);
+}
+
+/* Whether the node is the target of an assignment, of ++ or --, or an asm output. */
+static Handling handling_as_target(const Node *node)
+{
+    const Node *parent = node->parent;
+    if (node->direction)
+        return node->direction == '=' ? HANDLING_WRITE : HANDLING_READ | HANDLING_WRITE;
+    if (!parent || parent->first != node)
+        return HANDLING_NONE;
+    if (parent->kind == CXCursor_BinaryOperator &&
+        libclang.getCursorBinaryOperatorKind(parent->cursor) == CXBinaryOperator_Assign)
+        return HANDLING_WRITE;
+    bool steps = parent->kind == CXCursor_UnaryOperator &&
+                 libclang.getCursorUnaryOperatorKind(parent->cursor) <= CXUnaryOperator_PreDec;
+    return steps || parent->kind == CXCursor_CompoundAssignOperator ? HANDLING_READ | HANDLING_WRITE
+                                                                    : HANDLING_NONE;
+}
+
+/* Climbs through parentheses and `.field`. Without a conversion, `->` has no variable below it. */
+static const Node *whole_lvalue(const Node *node)
+{
+    while (node->parent->kind == CXCursor_ParenExpr ||
+           (node->parent->kind == CXCursor_MemberRefExpr &&
+            libclang.getCursorReferenced(node->parent->cursor).kind == CXCursor_FieldDecl))
+        node = node->parent;
+    return node;
+}
+
+static bool is_cast_to_void(const Node *node)
+{
+    return node_is_cast(node) && node_type(node).kind == CXType_Void;
+}
+
+static Handling handling_through_cast(const Node *lvalue, const Node *cast)
+{
+    const Node *outer = cast;
+    while (node_is_cast(outer->parent) || outer->parent->kind == CXCursor_ParenExpr)
+        outer = outer->parent;
+    if (outer->direction)
+        return HANDLING_READ | HANDLING_WRITE;
+    if (is_cast_to_void(cast) || is_cast_to_void(cast->parent))
+        return HANDLING_NONE;
+    /* A load drops qualifiers. A cast that keeps or adds one binds a reference. */
+    CXType type = node_type(cast);
+    bool binds = libclang.isConstQualifiedType(type) || libclang.isVolatileQualifiedType(type);
+    bool loads = node_is_implicit_cast(cast) && !binds && !node_is_array(lvalue) &&
+                 libclang.equalTypes(type, libclang.getUnqualifiedType(node_type(lvalue)));
+    return loads ? HANDLING_READ : HANDLING_ESCAPE;
+}
+
+static Handling handling_of(const Node *reference)
+{
+    const Node *lvalue = whole_lvalue(reference);
+    const Node *parent = lvalue->parent;
+    Handling handling = handling_as_target(lvalue);
+    if (handling)
+        return handling;
+    if (parent->kind == CXCursor_AsmStmt)
+        return HANDLING_READ;
+    /* A child of a cast or a declaration, other than its value, is in a typeof. */
+    bool is_declaration = parent->kind == CXCursor_VarDecl || parent->kind == CXCursor_TypedefDecl;
+    if (parent->kind == CXCursor_UnaryExpr || (node_is_cast(parent) && lvalue != parent->last) ||
+        (is_declaration && !type_is_reference(libclang.getCursorType(parent->cursor))))
+        return HANDLING_NONE;
+    return node_is_cast(parent) ? handling_through_cast(lvalue, parent) : HANDLING_ESCAPE;
+}
+
+static void add_variable(DataFlow *flow, const Node *node)
+{
+    CXType type = libclang.getCanonicalType(libclang.getCursorType(node->cursor));
+    if (libclang.Cursor_hasVarDeclGlobalStorage(node->cursor) == 1 || type_is_reference(type))
+        return;
+    void **slot = map_slot(flow->arena, &flow->variables, cursor_key(&node->cursor));
+    Variable *variable = *slot = *slot ? *slot : NEW(flow->arena, Variable);
+    variable->declaration = node;
+    /* An attribute that libclang does not name may be `cleanup`, and a class may have a
+     * destructor. */
+    variable->escapes |= libclang.isVolatileQualifiedType(type) ||
+                         (type.kind == CXType_Record && !libclang.isPODType(type));
+    for (const Node *child = node->first; child; child = child->next) {
+        if (child->kind != CXCursor_UnexposedAttr)
+            continue;
+        CXString printed = libclang.getCursorPrettyPrinted(node->cursor, NULL);
+        variable->escapes |= strstr(take_string(flow->arena, printed), "cleanup(") != NULL;
+        break;
+    }
+    PUSH(flow->arena, &variable->writes, node->position);
+}
+
+static void add_reference(DataFlow *flow, const Node *node, const Node *lambda)
+{
+    Variable *variable = find_variable(flow, node);
+    if (!variable)
+        return;
+    Handling handling = handling_of(node);
+    bool is_captured = lambda && !node_holds(lambda, variable->declaration->position);
+    variable->escapes |= (handling & HANDLING_ESCAPE) || is_captured;
+    if (handling & HANDLING_READ)
+        variable->last_read = node->position;
+    if (handling & HANDLING_WRITE)
+        PUSH(flow->arena, &variable->writes, node->position);
+}
+
+static void add_jump(DataFlow *flow, const Node *reference)
+{
+    const char *name = take_string(flow->arena, libclang.getCursorSpelling(reference->cursor));
+    const Node *label = map_find(&flow->labels, text_of(name));
+    const Node *user = reference->parent;
+    size_t from = reference->position;
+    /* A computed goto may be anywhere, and so may a label whose address is taken. */
+    if (user->kind == CXCursor_AddrLabelExpr && user->parent->kind != CXCursor_AsmStmt) {
+        label = flow->tree.items[0];
+        from = flow->tree.count;
+    }
+    if (label && label->position < flow->jumps_back_to)
+        flow->jumps_back_to = label->position;
+    if (label && from > flow->jumps_back_from)
+        flow->jumps_back_from = from;
+}
+
+static void add_label(DataFlow *flow, const Node *node)
+{
+    const char *name = take_string(flow->arena, libclang.getCursorSpelling(node->cursor));
+    /* Local labels may share a name. The earliest is the safe one to keep. */
+    void **slot = map_slot(flow->arena, &flow->labels, text_of(name));
+    *slot = *slot ? *slot : (void *)node;
+}
+
+static bool may_store(const DataFlow *flow, const Node *node)
+{
+    if (node->kind == CXCursor_CallExpr || node->kind == CXCursor_AsmStmt ||
+        node->kind == CXCursor_CXXNewExpr || node->kind == CXCursor_CXXDeleteExpr)
+        return true;
+    /* The atomic built-ins have no kind of their own. */
+    if (node->kind == CXCursor_UnexposedExpr && node->child_count > 1)
+        return true;
+    if (!handling_as_target(node))
+        return false;
+    const Variable *variable = find_variable(flow, node_as_written(node));
+    return !variable || variable->escapes;
+}
+
+DataFlow flow_analyse(Arena *arena, Tree tree)
+{
+    DataFlow flow = {.arena = arena, .tree = tree, .jumps_back_to = tree.count};
+    flow.loops = NEW_ARRAY(arena, const Node *, tree.count);
+    const Node **lambdas = NEW_ARRAY(arena, const Node *, tree.count);
+    for (size_t i = 1; i < tree.count; i++) {
+        const Node *node = tree.items[i];
+        size_t above = node->parent->position;
+        flow.loops[i] = control_is_loop(node) ? node : flow.loops[above];
+        lambdas[i] = node->kind == CXCursor_LambdaExpr ? node : lambdas[above];
+        if (node->kind == CXCursor_VarDecl || node->kind == CXCursor_ParmDecl)
+            add_variable(&flow, node);
+        else if (node->kind == CXCursor_DeclRefExpr)
+            add_reference(&flow, node, lambdas[i]);
+        else if (node->kind == CXCursor_LabelRef)
+            add_jump(&flow, node);
+        else if (node->kind == CXCursor_LabelStmt)
+            add_label(&flow, node);
+        if (node->kind == CXCursor_LabelStmt || node->kind == CXCursor_CaseStmt ||
+            node->kind == CXCursor_DefaultStmt)
+            PUSH(arena, &flow.entries, i);
+    }
+    for (size_t i = 1; i < tree.count; i++)
+        if (may_store(&flow, tree.items[i]))
+            PUSH(arena, &flow.stores, i);
+    return flow;
+}
+
+/* The outermost loop around `inner` whose body does not hold `outside`, or else `inner`. */
+static const Node *repeating_part(const DataFlow *flow, const Node *inner, size_t outside)
+{
+    for (const Node *loop = flow->loops[inner->position]; loop;
+         loop = flow->loops[loop->parent->position]) {
+        if (node_holds(loop->kind == CXCursor_DoStmt ? loop->first : loop->last, outside))
+            break;
+        inner = loop;
+    }
+    return inner;
+}
+
+bool flow_is_unused_after(const DataFlow *flow, const Variable *variable, const Node *statement)
+{
+    size_t declared = variable->declaration->position;
+    const Node *repeated = repeating_part(flow, statement, declared);
+    size_t earliest = repeated == statement ? statement->end : repeated->position;
+    if (flow->jumps_back_from >= repeated->position && flow->jumps_back_to < earliest) {
+        const Node *label = flow->tree.items[flow->jumps_back_to];
+        earliest = repeating_part(flow, label, declared)->position;
+    }
+    return !variable->escapes && (!variable->last_read || variable->last_read < earliest);
+}
+
+static size_t count_below(const Positions *positions, size_t limit)
+{
+    size_t low = 0;
+    for (size_t high = positions->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (positions->items[middle] < limit)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool any_within(const Positions *positions, Window window)
+{
+    return count_below(positions, window.begin) < count_below(positions, window.end);
+}
+
+bool flow_may_change(const DataFlow *flow, const Variable *variable, Window window)
+{
+    return (variable && any_within(&variable->writes, window)) ||
+           ((!variable || variable->escapes) && any_within(&flow->stores, window));
+}
+
+/* If a write is a whole statement that sets the whole variable, gives the statement and value. */
+static const Node *assigned_value(const Node *write, const Node **whole)
+{
+    if (write->kind == CXCursor_VarDecl) {
+        CXCursor initializer = libclang.Cursor_getVarDeclInitializer(write->cursor);
+        *whole = write->parent;
+        bool has_one = write->last && !libclang.Cursor_isNull(initializer) &&
+                       text_equal(cursor_key(&initializer), cursor_key(&write->last->cursor));
+        return has_one ? write->last : NULL;
+    }
+    while (write->parent->kind == CXCursor_ParenExpr)
+        write = write->parent;
+    *whole = write->parent;
+    return !write->direction && handling_as_target(write) == HANDLING_WRITE ? write->next : NULL;
+}
+
+const Node *flow_definition(const DataFlow *flow, const Variable *variable, const Node *statement,
+                            Window *window)
+{
+    size_t earlier = count_below(&variable->writes, statement->position);
+    if (variable->escapes || !earlier)
+        return NULL;
+    const Node *write = flow->tree.items[variable->writes.items[earlier - 1]];
+    const Node *whole = NULL;
+    const Node *value = assigned_value(write, &whole);
+    if (!value || !whole->parent || whole->parent->kind != CXCursor_CompoundStmt ||
+        !node_holds(whole->parent, statement->position) || whole->end > statement->position)
+        return NULL;
+    const Node *repeated = repeating_part(flow, statement, write->position);
+    *window =
+        (Window){write->position, repeated == statement ? statement->position : repeated->end};
+    Window after = {value->end, window->end};
+    bool is_sure = !any_within(&flow->entries, after) && !any_within(&variable->writes, after);
+    return is_sure ? value : NULL;
+}

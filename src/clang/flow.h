@@ -1,0 +1,54 @@
+/* Where a function reads and writes its local variables. One pass finds it all; each question is
+ * then a search among sorted positions. An answer that allows more is given only when it is sure.
+ */
+#ifndef INLAY_CLANG_FLOW_H
+#define INLAY_CLANG_FLOW_H
+
+#include "base/map.h"
+#include "clang/tree.h"
+
+typedef ARRAY(size_t) Positions;
+
+typedef struct Variable {
+    const Node *declaration;
+    bool escapes; /* it is volatile, or may be reached other than by its name */
+    size_t last_read;
+    Positions writes;
+} Variable;
+
+typedef struct DataFlow {
+    Arena *arena;
+    Tree tree;
+    Map variables;
+    Map labels;
+    const Node **loops;     /* by position, the innermost loop around each node */
+    Positions entries;      /* labels and cases */
+    Positions stores;       /* whatever may write memory */
+    size_t jumps_back_from; /* the last goto to an earlier label, or zero */
+    size_t jumps_back_to;   /* the first such label */
+} DataFlow;
+
+/* Positions that may run between two moments. */
+typedef struct Window {
+    size_t begin;
+    size_t end;
+} Window;
+
+/* The outputs of asm statements must have their direction. */
+DataFlow flow_analyse(Arena *arena, Tree tree);
+
+/* The automatic variable that an expression names, or NULL. */
+const Variable *flow_variable(const DataFlow *flow, const Node *reference);
+
+/* Whether no read of the variable can follow the statement. */
+bool flow_is_unused_after(const DataFlow *flow, const Variable *variable, const Node *statement);
+
+/* The expression whose value the variable holds whenever the statement starts, and the window since
+ * that was evaluated; or NULL. */
+const Node *flow_definition(const DataFlow *flow, const Variable *variable, const Node *statement,
+                            Window *window);
+
+/* With no variable, asks about memory. */
+bool flow_may_change(const DataFlow *flow, const Variable *variable, Window window);
+
+#endif

@@ -1,0 +1,118 @@
+/* libclang, loaded at run time: `libclang.getCursorType(...)` calls clang_getCursorType. */
+#ifndef INLAY_CLANG_LIBCLANG_H
+#define INLAY_CLANG_LIBCLANG_H
+
+#include "base/text.h"
+
+#include <clang-c/Index.h>
+
+#define LIBCLANG_FUNCTIONS(X)           \
+    X(createIndex)                      \
+    X(Cursor_Evaluate)                  \
+    X(Cursor_getGCCAssemblyClobber)     \
+    X(Cursor_getGCCAssemblyInput)       \
+    X(Cursor_getGCCAssemblyNumClobbers) \
+    X(Cursor_getGCCAssemblyNumInputs)   \
+    X(Cursor_getGCCAssemblyNumOutputs)  \
+    X(Cursor_getGCCAssemblyOutput)      \
+    X(Cursor_getGCCAssemblyTemplate)    \
+    X(Cursor_getStorageClass)           \
+    X(Cursor_getVarDeclInitializer)     \
+    X(Cursor_hasAttrs)                  \
+    X(Cursor_hasVarDeclGlobalStorage)   \
+    X(Cursor_isBitField)                \
+    X(Cursor_isGCCAssemblyHasGoto)      \
+    X(Cursor_isGCCAssemblyVolatile)     \
+    X(Cursor_isNull)                    \
+    X(disposeDiagnostic)                \
+    X(disposeSourceRangeList)           \
+    X(disposeString)                    \
+    X(disposeTokens)                    \
+    X(disposeTranslationUnit)           \
+    X(EvalResult_dispose)               \
+    X(EvalResult_getAsLongLong)         \
+    X(equalLocations)                   \
+    X(getCursorResultType)              \
+    X(equalTypes)                       \
+    X(getUnqualifiedType)               \
+    X(isPODType)                        \
+    X(EvalResult_getKind)               \
+    X(getAllSkippedRanges)              \
+    X(getArrayElementType)              \
+    X(getCanonicalCursor)               \
+    X(getCanonicalType)                 \
+    X(getCString)                       \
+    X(getCursorBinaryOperatorKind)      \
+    X(getCursorExtent)                  \
+    X(getCursorLocation)                \
+    X(getCursorPrettyPrinted)           \
+    X(getCursorPrintingPolicy)          \
+    X(getCursorReferenced)              \
+    X(getCursorSemanticParent)          \
+    X(getCursorSpelling)                \
+    X(getCursorTLSKind)                 \
+    X(getCursorType)                    \
+    X(getCursorUnaryOperatorKind)       \
+    X(getDiagnostic)                    \
+    X(getDiagnosticCategoryText)        \
+    X(getDiagnosticLocation)            \
+    X(getDiagnosticOption)              \
+    X(getDiagnosticSeverity)            \
+    X(getDiagnosticSpelling)            \
+    X(getEnumDeclIntegerType)           \
+    X(getExpansionLocation)             \
+    X(getFileContents)                  \
+    X(getFileName)                      \
+    X(getInclusions)                    \
+    X(getNumDiagnostics)                \
+    X(getPointeeType)                   \
+    X(getRangeEnd)                      \
+    X(getRangeStart)                    \
+    X(getSpellingLocation)              \
+    X(getTokenLocation)                 \
+    X(getTokenSpelling)                 \
+    X(getTranslationUnitCursor)         \
+    X(getTypeDeclaration)               \
+    X(isBeforeInTranslationUnit)        \
+    X(isConstQualifiedType)             \
+    X(isDeclaration)                    \
+    X(isExpression)                     \
+    X(isVolatileQualifiedType)          \
+    X(Location_isInSystemHeader)        \
+    X(parseTranslationUnit2)            \
+    X(PrintingPolicy_dispose)           \
+    X(PrintingPolicy_setProperty)       \
+    X(toggleCrashRecovery)              \
+    X(tokenize)                         \
+    X(Type_getOffsetOf)                 \
+    X(Type_getSizeOf)                   \
+    X(Type_getValueType)                \
+    X(visitChildren)
+
+typedef struct Libclang {
+#define DECLARE_FUNCTION(name) __typeof__(clang_##name) *name;
+    LIBCLANG_FUNCTIONS(DECLARE_FUNCTION)
+#undef DECLARE_FUNCTION
+} Libclang;
+
+extern Libclang libclang;
+
+/* Returns NULL, or why the library cannot be used. */
+const char *libclang_load(Arena *arena);
+
+/* The folder that holds Clang's own headers, under `include`. */
+const char *libclang_resources(void);
+
+/* Copies a string of libclang's, and disposes of it. */
+char *take_string(Arena *arena, CXString string);
+
+/* A key for the declaration or statement that a cursor points at, valid while the cursor is.
+ * clang_equalCursors would also compare the way by which each was reached. */
+Text cursor_key(const CXCursor *cursor);
+
+CXSourceLocation cursor_start(CXCursor cursor);
+
+/* The first child of that kind, or a cursor of kind zero. */
+CXCursor cursor_child(CXCursor cursor, enum CXCursorKind kind);
+
+#endif

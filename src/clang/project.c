@@ -1,0 +1,159 @@
+/* Turns the files and the database into jobs, has workers read them, and hands what they find to
+ * the visitor. All that can be refused without parsing is refused here, first. */
+#include "clang/project.h"
+
+#include "clang/reader.h"
+#include "clang/wire.h"
+#include "clang/workers.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct Plan {
+    Arena *arena;
+    const Project *project;
+    const ProjectVisitor *visitor;
+    Paths paths;
+    Words flags;
+    Toolchains toolchains;
+    ARRAY(Job) jobs;
+    Worker *worker; /* only in a worker process */
+    Map delivered;
+    size_t parsed_count;
+} Plan;
+
+static void refuse(const Plan *plan, const char *file, const char *message)
+{
+    plan->visitor->failure(plan->visitor->context, FAILURE_OF_TOOL, (FilePlace){.file = file},
+                           message);
+}
+
+static const char *why_unreadable(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) || access(path, R_OK))
+        return strerror(errno);
+    if (S_ISDIR(status.st_mode))
+        return strerror(EISDIR);
+    return S_ISREG(status.st_mode) ? NULL : "Not a regular file";
+}
+
+/* False if the entry is for another language. A file that the user names is C unless known not to
+ * be. */
+static bool add_job(Plan *plan, const Entry *entry)
+{
+    Job job = {.entry = *entry, .name = paths_name(&plan->paths, entry->file)};
+    const char *problem = command_read(plan->arena, entry, &plan->flags, &job.command);
+    if (job.command.language == LANGUAGE_UNKNOWN && !entry->arguments.count)
+        job.command.language = LANGUAGE_C;
+    if (!problem && job.command.language != LANGUAGE_C && job.command.language != LANGUAGE_CXX)
+        return false;
+    if (!problem && (problem = why_unreadable(entry->file)))
+        problem = format_text(plan->arena, "cannot read this file: %s", problem);
+    if (!problem)
+        job.toolchain = toolchain_for(&plan->toolchains, &job.command, &problem);
+    if (problem)
+        refuse(plan, job.name, problem);
+    else
+        PUSH(plan->arena, &plan->jobs, job);
+    return true;
+}
+
+static void plan_files(Plan *plan)
+{
+    for (size_t i = 0; i < plan->project->file_count; i++) {
+        const char *file = plan->project->files[i];
+        Entry entry = {.directory = plan->paths.home,
+                       .file = path_join(plan->arena, plan->paths.home, file)};
+        if (!add_job(plan, &entry))
+            refuse(plan, file, "this is not a C or C++ file");
+    }
+}
+
+static void plan_selection(Plan *plan, const Database *database)
+{
+    typedef ARRAY(const Entry *) Entries;
+    Arena *arena = plan->arena;
+    Map by_file = {0};
+    EACH (const Entry, entry, database->entries) {
+        void **slot = map_slot(arena, &by_file, text_of(path_resolve(arena, entry->file)));
+        Entries *entries = *slot = *slot ? *slot : NEW(arena, Entries);
+        PUSH(arena, entries, entry);
+    }
+    for (size_t i = 0; i < plan->project->file_count; i++) {
+        const char *file = plan->project->files[i];
+        const char *path = path_resolve(arena, path_join(arena, plan->paths.home, file));
+        const Entries *entries = map_find(&by_file, text_of(path));
+        bool is_found = false;
+        for (size_t j = 0; entries && j < entries->count; j++)
+            is_found |= add_job(plan, entries->items[j]);
+        if (!is_found)
+            refuse(plan, file,
+                   format_text(arena, "%s has no C or C++ command for this file", database->name));
+    }
+}
+
+static void plan_database(Plan *plan)
+{
+    Database database;
+    if (!database_read(&plan->paths, plan->project->build_dir, plan->visitor, &database))
+        return;
+    if (plan->project->file_count) {
+        plan_selection(plan, &database);
+        return;
+    }
+    bool is_found = false;
+    EACH (const Entry, entry, database.entries)
+        is_found |= add_job(plan, entry);
+    if (!is_found && database.entries.count)
+        refuse(plan, database.name, "the compilation database has no C or C++ command");
+}
+
+static Text run_job(void *context, size_t job)
+{
+    Plan *plan = context;
+    if (!plan->worker)
+        plan->worker = worker_start(&plan->paths);
+    return worker_read(plan->worker, &plan->jobs.items[job]);
+}
+
+static void finish_job(void *context, size_t job, Text result)
+{
+    (void)job;
+    Plan *plan = context;
+    plan->parsed_count++;
+    wire_deliver(plan->arena, result, &plan->delivered, plan->visitor);
+}
+
+static void fail_job(void *context, size_t job, const char *reason)
+{
+    const Plan *plan = context;
+    refuse(plan, plan->jobs.items[job].name,
+           format_text(plan->arena, "the parser crashed on this file (%s)", reason));
+}
+
+size_t project_read(Arena *arena, const Project *project, const ProjectVisitor *visitor)
+{
+    Plan plan = {.arena = arena, .project = project, .visitor = visitor};
+    plan.paths = paths_start(arena);
+    plan.toolchains = (Toolchains){.arena = arena, .target = project->target};
+    Target target;
+    const char *problem = project->target && !target_find(arena, project->target, &target)
+                              ? unknown_target(arena, project->target)
+                              : libclang_load(arena);
+    if (problem) {
+        refuse(&plan, NULL, problem);
+        return 0;
+    }
+    for (size_t i = 0; i < project->flag_count; i++)
+        PUSH(arena, &plan.flags, project->flags[i]);
+    for (size_t i = 0; i < project->file_count; i++)
+        paths_prefer(&plan.paths, project->files[i]);
+    if (project->build_dir)
+        plan_database(&plan);
+    else
+        plan_files(&plan);
+    workers_run(arena, &(Work){&plan, plan.jobs.count, run_job, finish_job, fail_job});
+    return plan.parsed_count;
+}

@@ -1,0 +1,103 @@
+#include "clang/reader.h"
+
+#include "clang/recovery.h"
+#include "clang/statements.h"
+#include "clang/wire.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    ERROR_LIMIT = 5, /* reported for one file */
+    SAMPLE_SIZE = 4096,
+    BYTES_PER_CONTROL = 50, /* text has fewer control characters than one in this many bytes */
+};
+
+Worker *worker_start(const Paths *paths)
+{
+    Worker *worker = NEW(paths->arena, Worker);
+    worker->paths = *paths;
+    worker->paths.arena = &worker->arena;
+    worker->sources.arena = &worker->arena;
+    /* The process is the guard against crashes, so libclang needs no thread or handler for them. */
+    setenv("LIBCLANG_NOTHREADS", "1", true);
+    /* Excluding declarations from precompiled headers has a side effect that is wanted: the unit's
+     * children then include every instantiated function. */
+    worker->index = libclang.createIndex(true, false);
+    libclang.toggleCrashRecovery(false);
+    return worker;
+}
+
+static bool is_binary(const char *path)
+{
+    unsigned char sample[SAMPLE_SIZE];
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return false;
+    size_t length = fread(sample, 1, sizeof sample, file);
+    fclose(file);
+    size_t controls = 0;
+    for (size_t i = 0; i < length; i++)
+        controls += iscntrl(sample[i]) && !isspace(sample[i]);
+    return controls > 1 && controls * BYTES_PER_CONTROL > length;
+}
+
+static void write_errors(const Unit *unit, Buffer *output)
+{
+    FilePlace file = {.file = unit->job->name};
+    size_t count = 0;
+    EACH (const Error, error, unit->errors) {
+        if (error->is_excused || ++count > ERROR_LIMIT)
+            continue;
+        Location location = error->used ? error->used : error->spelled;
+        FilePlace place = unit_place(unit, (Span){location, location + 1});
+        const char *message = error->message;
+        if (place.file && strcmp(place.file, file.file) != 0)
+            message = format_text(unit->arena, "%s (while parsing %s)", message, file.file);
+        wire_failure(output, FAILURE_OF_INPUT, place.file ? place : file, message);
+    }
+    if (count > ERROR_LIMIT)
+        wire_failure(
+            output, FAILURE_OF_INPUT, file,
+            format_text(unit->arena, "further errors in this file: %zu", count - ERROR_LIMIT));
+}
+
+/* False if libclang gave no tree. */
+static bool read_unit(Worker *worker, const Job *job, PatchedFiles patched, Buffer *output)
+{
+    Unit *unit = unit_parse(worker, job, patched);
+    if (!unit)
+        return false;
+    Survey survey = survey_unit(unit);
+    Harvest harvest = statements_collect(&survey);
+    PatchedFiles again = patched.count ? (PatchedFiles){0} : recovery_patch(unit, harvest.dropped);
+    unit_close(unit);
+    if (again.count && read_unit(worker, job, again, output))
+        return true;
+    write_errors(unit, output);
+    EACH (const Statement, statement, harvest.statements)
+        wire_statement(output, statement);
+    EACH (const Text, key, harvest.keys)
+        set_add(&worker->arena, &worker->seen, *key);
+    return true;
+}
+
+Text worker_read(Worker *worker, const Job *job)
+{
+    Arena *arena = &worker->job_arena;
+    arena_reset(arena);
+    Buffer output = {.arena = arena};
+    FilePlace file = {.file = job->name};
+    if (chdir(job->entry.directory))
+        wire_failure(&output, FAILURE_OF_TOOL, file,
+                     format_text(arena, "cannot enter the command's directory '%s': %s",
+                                 job->entry.directory, strerror(errno)));
+    else if (is_binary(job->entry.file))
+        wire_failure(&output, FAILURE_OF_INPUT, file, "this is a binary file, not C or C++");
+    else if (!read_unit(worker, job, (PatchedFiles){0}, &output))
+        wire_failure(&output, FAILURE_OF_TOOL, file, "libclang could not parse this file");
+    return buffer_text(&output);
+}

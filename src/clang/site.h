@@ -1,0 +1,46 @@
+/* Asm statements as they are spelled. A site is the least stretch of a file that holds a whole
+ * statement: the statement itself, or the use of a macro, which may hold many. */
+#ifndef INLAY_CLANG_SITE_H
+#define INLAY_CLANG_SITE_H
+
+#include "clang/expander.h"
+#include "clang/statement.h"
+
+/* Indices into a site's tokens. */
+typedef struct TokenRange {
+    size_t begin;
+    size_t end;
+} TokenRange;
+
+typedef struct SpelledAsm {
+    Statement statement; /* with only what the tokens tell */
+    Location keyword;
+    TokenRange tokens;
+    ARRAY(TokenRange) expressions; /* of the operands, with their parentheses */
+    bool may_be_label;             /* as in `int x asm("y")` */
+    bool is_found;                 /* in Clang's tree */
+} SpelledAsm;
+
+typedef struct Site {
+    Span span;
+    CTokens tokens; /* expanded */
+    ARRAY(Span) consumed;
+    ARRAY(SpelledAsm) statements;
+    size_t next_match;    /* statements are looked for in the order in which they are spelled */
+    bool has_counter;     /* so its digits may differ from Clang's */
+    const char *rejected; /* the first error in it, or NULL */
+    bool is_wrong;        /* for GCC too, so a stand-in must not hide the error */
+    bool in_template;
+    size_t owner; /* among the survey's bodies, plus one, if that body has an error */
+} Site;
+
+typedef ARRAY(Site *) Sites;
+
+Site *site_at(Unit *unit, CXSourceLocation location);
+
+/* The sites in a declaration that hold statements, whether or not Clang kept them. */
+Sites sites_within(Unit *unit, CXCursor declaration);
+
+bool is_asm_keyword(const CToken *token);
+
+#endif

@@ -1,0 +1,320 @@
+/* Each statement is first drafted from Clang's tree, with the facts about its operands. That is
+ * enough to recognise one that an earlier file had. Only a new one is looked for among the tokens,
+ * for its names and places. Last come the statements that the tokens have and the tree has not. */
+#include "clang/statements.h"
+
+#include "clang/attributes.h"
+#include "clang/control.h"
+#include "clang/draft.h"
+#include "clang/recovery.h"
+#include "clang/types.h"
+#include "clang/values.h"
+#include "clang/wire.h"
+
+/* What all the statements of a function share. */
+typedef struct Surroundings {
+    const Node *function;
+    bool is_naked;
+    Statement shared;     /* the triple, the settings and the prelude */
+    const char *identity; /* the same pointer for the same `shared` */
+} Surroundings;
+
+/* A statement of a template, which is sent only if no instantiation of it is. */
+typedef struct Pattern {
+    Statement statement;
+    unsigned location;
+} Pattern;
+
+typedef struct Collector {
+    Unit *unit;
+    Arena *arena;
+    const Words *pragmas;
+    Buffer prelude;
+    Surroundings surroundings;
+    ARRAY(Pattern) patterns;
+    Map instantiated; /* by location */
+    Harvest harvest;
+} Collector;
+
+typedef struct Draft {
+    Node *node; /* NULL at file scope */
+    CXCursor cursor;
+    Statement statement;
+} Draft;
+
+static void add_settings(Arena *arena, Statement *statement, SettingKind kind, const Words *words)
+{
+    EACH (const char *, word, *words)
+        PUSH(arena, &statement->settings, (Setting){kind, *word});
+}
+
+static void enter(Collector *collector, CXCursor function)
+{
+    Arena *arena = collector->arena;
+    Worker *worker = collector->unit->worker;
+    const Job *job = collector->unit->job;
+    Attributes attributes = attributes_of(collector->unit, collector->pragmas, function);
+    Statement shared = {.triple = job->toolchain->target.triple,
+                        .prelude = collector->surroundings.shared.prelude};
+    add_settings(arena, &shared, SETTING_FLAG, &job->command.settings);
+    add_settings(arena, &shared, SETTING_MACRO, &job->toolchain->features);
+    add_settings(arena, &shared, SETTING_ATTRIBUTE, &attributes.target);
+    Buffer bytes = {.arena = arena};
+    wire_identity(&bytes, &shared);
+    Text key = buffer_text(&bytes);
+    set_add(&worker->arena, &worker->contexts, key);
+    collector->surroundings = (Surroundings){.is_naked = attributes.is_naked,
+                                             .shared = shared,
+                                             .identity = map_find(&worker->contexts, key)};
+}
+
+static void surround(const Collector *collector, Statement *statement)
+{
+    const Surroundings *surroundings = &collector->surroundings;
+    statement->triple = surroundings->shared.triple;
+    statement->settings = surroundings->shared.settings;
+    statement->prelude = surroundings->shared.prelude;
+    if (surroundings->is_naked)
+        statement->kind = STATEMENT_NAKED;
+}
+
+static FilePlace token_place(Unit *unit, Location location)
+{
+    Lexer lexer = lexer_at(unit->arena, &unit->worker->sources, location);
+    return unit_place(unit, lexer_next(&lexer).span);
+}
+
+/* False if the worker has sent this draft, from this site, before. */
+static bool is_new(Collector *collector, const Statement *draft, Location keyword, Location used)
+{
+    Buffer key = {.arena = collector->arena};
+    buffer_format(&key, "%p %u %u %d ", (const void *)collector->surroundings.identity, keyword,
+                  used, collector->surroundings.is_naked);
+    wire_identity(&key, draft);
+    if (map_find(&collector->unit->worker->seen, buffer_text(&key)))
+        return false;
+    PUSH(collector->arena, &collector->harvest.keys, buffer_text(&key));
+    return true;
+}
+
+static Statement merge(Arena *arena, const Statement *spelled, const Statement *draft)
+{
+    Statement merged = *spelled;
+    if (draft->kind == STATEMENT_FILE_SCOPE)
+        merged.kind = draft->kind;
+    merged.in_system_header = draft->in_system_header;
+    merged.precedes_unreachable = draft->precedes_unreachable;
+    merged.is_dead = draft->is_dead;
+    merged.operands.items =
+        arena_copy(arena, spelled->operands.items, merged.operands.count, sizeof(StatementOperand));
+    for (size_t i = 0; i < merged.operands.count; i++) {
+        merged.operands.items[i].value = draft->operands.items[i].value;
+        merged.operands.items[i].register_name = draft->operands.items[i].register_name;
+    }
+    return merged;
+}
+
+static void add_labels(Arena *arena, const Node *node, Statement *statement)
+{
+    size_t index = 0;
+    for (const Node *child = node ? node->first : NULL; child; child = child->next)
+        if (index++ >= statement->operands.count && child->first)
+            PUSH(arena, &statement->labels,
+                 take_string(arena, libclang.getCursorSpelling(child->first->cursor)));
+}
+
+static Statement spell_out(Collector *collector, const Draft *draft, CXSourceLocation start)
+{
+    Unit *unit = collector->unit;
+    Site *site = site_at(unit, start);
+    Location keyword = unit_spelled(unit, start);
+    StandIn stand_in;
+    SpelledAsm *spelled;
+    if (recovery_is_stand_in(&draft->statement, &stand_in) &&
+        stand_in.index < site->statements.count &&
+        site->statements.items[stand_in.index].expressions.count == draft->statement.operands.count)
+        spelled = &site->statements.items[stand_in.index];
+    else
+        spelled = draft_match(unit, site, &draft->statement, keyword);
+    if (spelled) {
+        spelled->is_found = true;
+        return merge(collector->arena, &spelled->statement, &draft->statement);
+    }
+    Statement statement = draft->statement;
+    Location used = unit_used(unit, start);
+    statement.place = token_place(unit, keyword ? keyword : used);
+    if (keyword && keyword != used)
+        statement.use = token_place(unit, used);
+    add_labels(collector->arena, draft->node, &statement);
+    draft_complete(collector->arena, &unit->job->toolchain->target, &statement);
+    EACH (SpelledAsm, other, site->statements)
+        other->is_found |= other->keyword == keyword;
+    if (site->rejected) {
+        statement.kind = STATEMENT_UNREADABLE;
+        statement.obstacle = site->rejected;
+    }
+    return statement;
+}
+
+static bool has_dependent_operand(const Node *node)
+{
+    for (const Node *child = node ? node->first : NULL; child; child = child->next)
+        if (node_is_dependent(child))
+            return true;
+    return false;
+}
+
+static void add_draft(Collector *collector, const Body *body, Draft *draft)
+{
+    Unit *unit = collector->unit;
+    CXSourceLocation start = cursor_start(draft->cursor);
+    bool is_dependent = has_dependent_operand(draft->node);
+    bool is_pattern = body->is_pattern || is_dependent;
+    Text location = {(const char *)&start.int_data, sizeof start.int_data};
+    if (!is_pattern && unit->job->command.language == LANGUAGE_CXX)
+        set_add(collector->arena, &collector->instantiated, location);
+    draft->statement.in_system_header = libclang.Location_isInSystemHeader(start);
+    /* A draft that Clang rejected, or a stand-in, does not tell the statement. */
+    bool tells_all = !body->has_error && !is_pattern && !unit->patched.count;
+    if (tells_all &&
+        !is_new(collector, &draft->statement, unit_spelled(unit, start), unit_used(unit, start)))
+        return;
+    Statement statement = spell_out(collector, draft, start);
+    surround(collector, &statement);
+    if (is_dependent) {
+        statement.kind = STATEMENT_UNREADABLE;
+        statement.obstacle = "its operands' types depend on a template that is not instantiated";
+    }
+    if (is_pattern)
+        PUSH(collector->arena, &collector->patterns, (Pattern){statement, start.int_data});
+    else
+        PUSH(collector->arena, &collector->harvest.statements, statement);
+}
+
+static bool defines_names(const char *text)
+{
+    static const char *const signs[] = {".macro", ".set", ".equ", ".eqv", ".req", "="};
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (strcasestr(text, signs[i]))
+            return true;
+    return false;
+}
+
+static void read_file_scope(Collector *collector, const Body *body)
+{
+    Draft draft = {.cursor = body->cursor, .statement = draft_read(collector->unit, body->cursor)};
+    enter(collector, body->cursor);
+    add_draft(collector, body, &draft);
+    const char *text = draft.statement.template.text.start;
+    if (!defines_names(text))
+        return;
+    buffer_format(&collector->prelude, "%s\n", text);
+    collector->surroundings.shared.prelude =
+        text_copy(collector->arena, buffer_text(&collector->prelude));
+}
+
+static void mark_outputs(const Draft *draft)
+{
+    StandIn stand_in;
+    bool is_stand_in = recovery_is_stand_in(&draft->statement, &stand_in);
+    size_t count = is_stand_in ? strlen(stand_in.directions) : draft->statement.output_count;
+    Node *output = draft->node->first;
+    for (size_t i = 0; i < count && output; i++, output = output->next) {
+        bool is_read = is_stand_in
+                           ? stand_in.directions[i] == '+'
+                           : strchr(draft->statement.operands.items[i].constraint, '+') != NULL;
+        output->direction = is_read ? '+' : '=';
+    }
+}
+
+/* A local class has functions of its own. A lambda goes with the function around it. */
+static const Node *function_of(const Node *node)
+{
+    while (node->parent && node->kind != CXCursor_CXXMethod)
+        node = node->parent;
+    return node;
+}
+
+static void read_function(Collector *collector, const Body *body)
+{
+    Tree tree = tree_build(collector->arena, body->cursor);
+    ARRAY(Draft) drafts = {0};
+    bool has_operands = false;
+    for (size_t i = 0; i < tree.count; i++) {
+        Node *node = tree.items[i];
+        if (node->kind != CXCursor_AsmStmt)
+            continue;
+        Draft draft = {node, node->cursor, draft_read(collector->unit, node->cursor)};
+        mark_outputs(&draft);
+        has_operands |= draft.statement.operands.count > 0;
+        PUSH(collector->arena, &drafts, draft);
+    }
+    DataFlow flow = has_operands ? flow_analyse(collector->arena, tree) : (DataFlow){0};
+    EACH (Draft, draft, drafts) {
+        const Node *function = function_of(draft->node);
+        if (function != collector->surroundings.function)
+            enter(collector, function->cursor);
+        collector->surroundings.function = function;
+        draft->statement.is_dead = control_is_dead(&tree, draft->node);
+        draft->statement.precedes_unreachable = control_precedes_unreachable(draft->node);
+        values_describe(collector->unit, &flow, draft->node, &draft->statement);
+        add_draft(collector, body, draft);
+    }
+}
+
+/* Clang's reason: the error in the site, or else the nearest before it. */
+static const char *why_dropped(const Unit *unit, const Site *site)
+{
+    const char *reason = "it is not in Clang's syntax tree";
+    EACH (const Error, error, unit->errors)
+        if (error->used < site->span.begin &&
+            sources_passage(&unit->worker->sources, error->used) ==
+                sources_passage(&unit->worker->sources, site->span.begin))
+            reason = error->message;
+    return site->rejected ? site->rejected : reason;
+}
+
+static void add_dropped(Collector *collector, const Survey *survey, Site *site)
+{
+    const Body *body = &survey->bodies.items[site->owner - 1];
+    /* An instantiation that fails is dropped whole, and leaves its template as it was. */
+    bool has_lost = site->in_template;
+    EACH (const SpelledAsm, spelled, site->statements) {
+        if (spelled->is_found || spelled->may_be_label)
+            continue;
+        has_lost = true;
+        Statement statement = spelled->statement;
+        enter(collector, body->cursor);
+        surround(collector, &statement);
+        statement.in_system_header = libclang.Location_isInSystemHeader(cursor_start(body->cursor));
+        /* Without operands, the tokens tell all there is. */
+        if (statement.operands.count && statement.kind != STATEMENT_NAKED) {
+            statement.kind = STATEMENT_UNREADABLE;
+            statement.obstacle = why_dropped(collector->unit, site);
+        }
+        PUSH(collector->arena, &collector->harvest.statements, statement);
+    }
+    if (has_lost && site->rejected && !site->is_wrong)
+        PUSH(collector->arena, &collector->harvest.dropped, site);
+}
+
+Harvest statements_collect(const Survey *survey)
+{
+    Unit *unit = survey->unit;
+    Collector collector = {.unit = unit, .arena = unit->arena, .prelude = {.arena = unit->arena}};
+    collector.pragmas = attributes_read_pragmas(unit);
+    EACH (const Body, body, survey->bodies) {
+        if (body->is_file_scope)
+            read_file_scope(&collector, body);
+        else
+            read_function(&collector, body);
+    }
+    EACH (const Pattern, pattern, collector.patterns) {
+        Text location = {(const char *)&pattern->location, sizeof pattern->location};
+        if (!map_find(&collector.instantiated, location))
+            PUSH(collector.arena, &collector.harvest.statements, pattern->statement);
+    }
+    for (size_t i = 0; i < survey->troubled.count; i++)
+        add_dropped(&collector, survey, survey->troubled.items[i]);
+    return collector.harvest;
+}

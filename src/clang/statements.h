@@ -1,0 +1,15 @@
+/* Puts together the statements of a unit. */
+#ifndef INLAY_CLANG_STATEMENTS_H
+#define INLAY_CLANG_STATEMENTS_H
+
+#include "clang/survey.h"
+
+typedef struct Harvest {
+    ARRAY(Statement) statements; /* less those that are in Worker.seen */
+    ARRAY(Text) keys;            /* to add to Worker.seen once they are sent */
+    Sites dropped;               /* which a second parse, with stand-ins, would read better */
+} Harvest;
+
+Harvest statements_collect(const Survey *survey);
+
+#endif

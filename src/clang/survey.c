@@ -1,0 +1,108 @@
+#include "clang/survey.h"
+
+#include "clang/recovery.h"
+
+static bool is_template(enum CXCursorKind kind)
+{
+    return kind == CXCursor_FunctionTemplate || kind == CXCursor_ClassTemplate ||
+           kind == CXCursor_ClassTemplatePartialSpecialization;
+}
+
+static bool is_pattern(CXCursor cursor)
+{
+    while (libclang.isDeclaration(cursor.kind) && !is_template(cursor.kind))
+        cursor = libclang.getCursorSemanticParent(cursor);
+    return is_template(cursor.kind);
+}
+
+static enum CXChildVisitResult stop_at_asm(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    (void)data;
+    return cursor.kind == CXCursor_AsmStmt ? CXChildVisit_Break : CXChildVisit_Recurse;
+}
+
+static bool holds_error(Unit *unit, CXCursor cursor)
+{
+    if (!unit->errors.count)
+        return false;
+    CXSourceRange extent = libclang.getCursorExtent(cursor);
+    Location begin = unit_used(unit, libclang.getRangeStart(extent));
+    Location end = unit_used(unit, libclang.getRangeEnd(extent));
+    EACH (const Error, error, unit->errors)
+        if (begin && begin <= error->used && error->used <= end)
+            return true;
+    return false;
+}
+
+static void add_body(Survey *survey, CXCursor cursor)
+{
+    Unit *unit = survey->unit;
+    Body body = {.cursor = cursor, .has_error = holds_error(unit, cursor)};
+    if (!body.has_error && !libclang.visitChildren(cursor, stop_at_asm, NULL))
+        return;
+    if (unit_is_foreign(unit, libclang.getCursorLocation(cursor)))
+        return;
+    body.is_pattern = is_pattern(cursor);
+    PUSH(unit->arena, &survey->bodies, body);
+    Sites sites = body.has_error ? sites_within(unit, cursor) : (Sites){0};
+    for (size_t i = 0; i < sites.count; i++) {
+        Site *site = sites.items[i];
+        if (!site->owner) {
+            site->owner = survey->bodies.count;
+            PUSH(unit->arena, &survey->troubled, site);
+        }
+        site->in_template |= body.is_pattern;
+    }
+}
+
+static bool is_file_scope_asm(Unit *unit, CXCursor cursor)
+{
+    if (cursor.kind != CXCursor_UnexposedDecl)
+        return false;
+    Location start = unit_spelled(unit, cursor_start(cursor));
+    Lexer lexer = lexer_at(unit->arena, &unit->worker->sources, start);
+    CToken first = lexer_next(&lexer);
+    if (token_is(&first, ";"))
+        return false;
+    CXString printed = libclang.getCursorPrettyPrinted(cursor, NULL);
+    return word_matches(text_of(take_string(unit->arena, printed)), "__asm*");
+}
+
+static enum CXChildVisitResult add_declaration(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    Survey *survey = data;
+    switch (cursor.kind) {
+    case CXCursor_Namespace:
+    case CXCursor_LinkageSpec:
+    case CXCursor_StructDecl:
+    case CXCursor_UnionDecl:
+    case CXCursor_ClassDecl:
+    case CXCursor_ClassTemplate:
+    case CXCursor_ClassTemplatePartialSpecialization:
+    case CXCursor_FriendDecl:
+        if (survey->unit->job->command.language == LANGUAGE_CXX)
+            libclang.visitChildren(cursor, add_declaration, survey);
+        break;
+    case CXCursor_TypedefDecl:
+    case CXCursor_EnumDecl:
+        break;
+    default:
+        if (is_file_scope_asm(survey->unit, cursor))
+            PUSH(survey->unit->arena, &survey->bodies,
+                 (Body){.cursor = cursor, .is_file_scope = true});
+        else if (libclang.isDeclaration(cursor.kind))
+            add_body(survey, cursor);
+    }
+    return CXChildVisit_Continue;
+}
+
+Survey survey_unit(Unit *unit)
+{
+    Survey survey = {.unit = unit};
+    EACH (const CXCursor, cursor, unit->declarations)
+        add_declaration(*cursor, *cursor, &survey);
+    recovery_excuse(unit, survey.troubled);
+    return survey;
+}

@@ -1,0 +1,58 @@
+/* C's preprocessing tokens, each of which knows where every one of its bytes was spelled. */
+#ifndef INLAY_CLANG_TOKENS_H
+#define INLAY_CLANG_TOKENS_H
+
+#include "base/source.h"
+
+typedef enum CTokenKind {
+    C_END,
+    C_NAME,
+    C_STRING,
+    C_MARK,  /* a punctuator */
+    C_OTHER, /* a number or a character constant */
+} CTokenKind;
+
+typedef struct CToken {
+    Text text;               /* without line splices */
+    const Location *origins; /* one for each byte; NULL if they run on from span.begin */
+    Span span;               /* all zeros if it is in no file */
+    Span alias;              /* the use of a macro that only renames this token, if any */
+    CTokenKind kind;
+    bool has_space; /* before it */
+    bool starts_line;
+    bool is_painted; /* it named a macro while that was being expanded, and so never expands */
+} CToken;
+
+typedef ARRAY(CToken) CTokens;
+
+typedef struct Lexer {
+    Arena *arena;
+    Text text; /* followed by a zero byte */
+    Location start;
+    size_t offset;
+} Lexer;
+
+/* Starts at a place in a file. */
+Lexer lexer_at(Arena *arena, const Sources *sources, Location location);
+
+/* For text that is in no file. */
+Lexer lexer_of(Arena *arena, const char *text);
+
+CToken lexer_next(Lexer *lexer);
+
+/* Takes the tokens up to the end of the line. */
+CTokens lexer_rest_of_line(Lexer *lexer);
+
+static inline bool token_is(const CToken *token, const char *text)
+{
+    return text_is(token->text, text);
+}
+
+static inline Location token_origin(const CToken *token, size_t index)
+{
+    if (token->origins)
+        return token->origins[index];
+    return token->span.begin ? token->span.begin + (Location)index : 0;
+}
+
+#endif

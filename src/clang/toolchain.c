@@ -1,0 +1,235 @@
+/* Code chooses its asm by macros such as __GNUC__ and __clang__, so libclang gets the real
+ * compiler's macros on top of its own, and the real compiler's header directories. Only the headers
+ * that belong to the compiler itself stay Clang's, as GCC's call built-ins that Clang lacks. */
+#include "clang/toolchain.h"
+
+#include "clang/libclang.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+/* For when there is no GCC to ask. */
+#define ASSUMED_GCC_VERSION "12.2.0"
+
+static const struct {
+    const char *flags;
+    const char *targets;      /* the bare names to which the flag applies */
+    const char *architecture; /* that it selects */
+    const char *suffix;       /* of the triple */
+} width_flags[] = {
+    {"-m32 -m16", "x86_64", "i686", ""},
+    {"-m64", "x86", "x86_64", ""},
+    {"-mx32", "x86 x86_64", "x86_64", "x32"},
+};
+
+/* Macros of Clang's that GCC does not have, or has only under flags that Clang sees otherwise. */
+static const char clang_macros[] =
+    "__clang__ __clang_major__ __clang_minor__ __clang_patchlevel__ __clang_version__ __llvm__";
+static const char default_macros[] = "__PIC__ __pic__ __PIE__ __pie__ __GCC_ASM_FLAG_OUTPUTS__";
+
+/* These promise parts of the language, which only libclang can speak for. */
+static const char language_macros[] =
+    "__cpp_* __STDC__=* __STDC_VERSION__=* __cplusplus=* __STDCPP_* __has_* __FLT16_* __BFLT16_*";
+
+/* What headers expect of a GCC, in terms that Clang has. */
+static const char *const gcc_builtins[] = {
+    "-D__builtin_va_arg_pack()=0",
+    "-D__builtin_va_arg_pack_len()=0",
+    "-D__builtin_has_attribute(...)=0",
+    "-D__float80=long double",
+};
+static const char *const gcc_float_types[] = {
+    "-D_Float32=float",        "-D_Float64=double",       "-D_Float32x=double",
+    "-D_Float64x=long double", "-D_Float128=long double",
+};
+
+enum {
+    FIRST_GCC_WITH_CXX_FLOAT_TYPES = 13
+};
+
+/* The least value of __STDC_VERSION__ or __cplusplus for each standard. */
+static const struct {
+    Language language;
+    long version;
+    const char *flag;
+} standards[] = {
+    {LANGUAGE_C, 202000, "-std=gnu23"},     {LANGUAGE_C, 201710, "-std=gnu17"},
+    {LANGUAGE_C, 201112, "-std=gnu11"},     {LANGUAGE_C, 0, "-std=gnu89"},
+    {LANGUAGE_CXX, 202002, "-std=gnu++20"}, {LANGUAGE_CXX, 201703, "-std=gnu++17"},
+    {LANGUAGE_CXX, 201402, "-std=gnu++14"}, {LANGUAGE_CXX, 0, "-std=gnu++98"},
+};
+
+const char *unknown_target(Arena *arena, const char *name)
+{
+    return format_text(arena, "unknown target '%s'; the targets are %s", name, target_names(arena));
+}
+
+static bool find_command_target(Arena *arena, const Command *command, Target *target)
+{
+    if (!target_find(arena, command->target, target))
+        return false;
+    for (size_t i = 0; command->width && i < COUNT_OF(width_flags); i++) {
+        if (!word_matches(text_of(command->width), width_flags[i].flags) ||
+            !word_matches(text_of(target->name), width_flags[i].targets))
+            continue;
+        Text system = text_of(target->triple);
+        text_split(&system, '-');
+        const char *suffix = word_matches(system, "*x32") ? "" : width_flags[i].suffix;
+        return target_find(
+            arena, format_text(arena, "%s-%s%s", width_flags[i].architecture, system.start, suffix),
+            target);
+    }
+    return true;
+}
+
+static bool is_clang(const Command *command)
+{
+    return command->compiler && strstr(command->compiler, "clang");
+}
+
+/* The command's own compiler is asked if it builds for the target, else the target's GCC. */
+static bool ask_compiler(Arena *arena, const Command *command, bool is_own_target,
+                         Toolchain *toolchain)
+{
+    Words flags = {0};
+    words_add(arena, &flags, &toolchain->dialect);
+    PUSH(arena, &flags, command->language == LANGUAGE_CXX ? "-xc++" : "-xc");
+    const char *triple = toolchain->target.triple;
+    if (is_clang(command)) {
+        PUSH(arena, &flags, format_text(arena, "--target=%s", triple));
+        return compiler_ask(arena, command->compiler, &flags, &toolchain->facts);
+    }
+    const char *cross = format_text(arena, "%s-gcc", triple);
+    const char *own = command->compiler ? command->compiler : command->target ? cross : "gcc";
+    /* A GCC with no prefix builds for the host, whatever --target the command gives it. */
+    if (command->target && !strstr(own, command->target))
+        own = cross;
+    Words own_flags = {0};
+    words_add(arena, &own_flags, &flags);
+    if (command->width)
+        PUSH(arena, &own_flags, command->width);
+    return (is_own_target && compiler_ask(arena, own, &own_flags, &toolchain->facts)) ||
+           compiler_ask(arena, cross, &flags, &toolchain->facts);
+}
+
+static long macro_number(const Toolchain *toolchain, const char *name)
+{
+    const char *value = map_find(&toolchain->facts.macros, text_of(name));
+    return value ? strtol(value, NULL, 10) : 0;
+}
+
+static void undefine(Arena *arena, Toolchain *toolchain, const char *names)
+{
+    for (Text rest = text_of(names); rest.length;) {
+        Text name = text_split(&rest, ' ');
+        PUSH(arena, &toolchain->macros, format_text(arena, "-U%.*s", TEXT_ARGUMENTS(name)));
+    }
+}
+
+static void pose_as_gcc(Arena *arena, Language language, Toolchain *toolchain)
+{
+    PUSH(arena, &toolchain->base, "-fgnuc-version=" ASSUMED_GCC_VERSION);
+    undefine(arena, toolchain, clang_macros);
+    for (size_t i = 0; i < COUNT_OF(gcc_builtins); i++)
+        PUSH(arena, &toolchain->macros, gcc_builtins[i]);
+    if (language == LANGUAGE_C ||
+        macro_number(toolchain, "__GNUC__") >= FIRST_GCC_WITH_CXX_FLOAT_TYPES)
+        for (size_t i = 0; i < COUNT_OF(gcc_float_types); i++)
+            PUSH(arena, &toolchain->macros, gcc_float_types[i]);
+}
+
+static void copy_macros(Arena *arena, Toolchain *toolchain)
+{
+    undefine(arena, toolchain, default_macros);
+    for (const char *const *name = toolchain->target.isa->compilers->macros; *name; name++) {
+        if (map_find(&toolchain->facts.macros, text_of(*name)))
+            PUSH(arena, &toolchain->features, *name);
+        else
+            undefine(arena, toolchain, *name);
+    }
+    EACH (const char *, definition, toolchain->facts.definitions)
+        if (!word_matches(text_of(*definition), language_macros))
+            PUSH(arena, &toolchain->macros, format_text(arena, "-D%s", *definition));
+}
+
+/* It comes before the command's flags, so a -std among them wins. */
+static void copy_standard(Arena *arena, Language language, Toolchain *toolchain)
+{
+    long version =
+        macro_number(toolchain, language == LANGUAGE_C ? "__STDC_VERSION__" : "__cplusplus");
+    size_t i = 0;
+    while (standards[i].language != language || standards[i].version > version)
+        i++;
+    PUSH(arena, &toolchain->base, standards[i].flag);
+}
+
+static void copy_directories(Arena *arena, Toolchain *toolchain)
+{
+    bool has_own_headers = false;
+    PUSH(arena, &toolchain->headers, "-nostdinc");
+    EACH (const char *, directory, toolchain->facts.directories) {
+        if (!has_own_headers && access(path_join(arena, *directory, "stdarg.h"), F_OK) == 0) {
+            has_own_headers = true;
+            PUSH(arena, &toolchain->headers,
+                 format_text(arena, "-isystem%s/include", libclang_resources()));
+            if (!toolchain->is_gcc)
+                continue;
+        }
+        PUSH(arena, &toolchain->headers, format_text(arena, "-isystem%s", *directory));
+    }
+}
+
+static Toolchain *make_toolchain(Arena *arena, const Command *command, Target target,
+                                 bool is_own_target)
+{
+    Toolchain *toolchain = NEW(arena, Toolchain);
+    toolchain->target = target;
+    toolchain->dialect = command->dialect;
+    toolchain->was_asked = ask_compiler(arena, command, is_own_target, toolchain);
+    toolchain->is_gcc =
+        toolchain->was_asked ? !macro_number(toolchain, "__clang__") : !is_clang(command);
+    PUSH(arena, &toolchain->base, command->language == LANGUAGE_CXX ? "-xc++" : "-xc");
+    PUSH(arena, &toolchain->base, format_text(arena, "--target=%s", target.triple));
+    PUSH(arena, &toolchain->base, format_text(arena, "-resource-dir=%s", libclang_resources()));
+    if (toolchain->is_gcc)
+        pose_as_gcc(arena, command->language, toolchain);
+    if (toolchain->was_asked) {
+        copy_standard(arena, command->language, toolchain);
+        copy_macros(arena, toolchain);
+        copy_directories(arena, toolchain);
+    }
+    return toolchain;
+}
+
+static Text toolchain_key(Arena *arena, const Command *command)
+{
+    const char *names[] = {command->compiler, command->target, command->width};
+    Buffer key = {.arena = arena};
+    buffer_format(&key, "%d\n", command->language);
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        buffer_format(&key, "%s\n", names[i] ? names[i] : "");
+    EACH (const char *, flag, command->dialect)
+        buffer_format(&key, "%s\n", *flag);
+    return buffer_text(&key);
+}
+
+Toolchain *toolchain_for(Toolchains *toolchains, const Command *command, const char **problem)
+{
+    Arena *arena = toolchains->arena;
+    void **slot = map_slot(arena, &toolchains->known, toolchain_key(arena, command));
+    if (*slot)
+        return *slot;
+    Target target;
+    bool is_own_target = find_command_target(arena, command, &target);
+    Target chosen;
+    if (toolchains->target && target_find(arena, toolchains->target, &chosen)) {
+        is_own_target = is_own_target && strcmp(chosen.name, target.name) == 0 &&
+                        chosen.system == target.system &&
+                        chosen.pointer_size == target.pointer_size;
+        target = chosen;
+    } else if (!is_own_target) {
+        *problem = unknown_target(arena, command->target ? command->target : "host");
+        return NULL;
+    }
+    return *slot = make_toolchain(arena, command, target, is_own_target);
+}

@@ -1,0 +1,36 @@
+/* Makes libclang pose as the compiler that a command names, for the command's target. */
+#ifndef INLAY_CLANG_TOOLCHAIN_H
+#define INLAY_CLANG_TOOLCHAIN_H
+
+#include "clang/command.h"
+#include "clang/compiler.h"
+
+/* Commands that differ only in their macros and search paths share one. */
+typedef struct Toolchain {
+    Target target;
+    bool is_gcc;
+    bool was_asked; /* the real compiler gave the facts */
+    CompilerFacts facts;
+    Words base;    /* for libclang: the language and the target */
+    Words dialect; /* the command's own flags, some of which libclang may refuse */
+    Words macros;  /* before the command's -D and -U */
+    Words headers; /* after the command's -I and -isystem */
+
+    /* Each worker finds these out for itself. */
+    bool is_tried;
+    Words features; /* those of Compilers.macros that are predefined */
+} Toolchain;
+
+typedef struct Toolchains {
+    Arena *arena;
+    const char *target; /* --target, or NULL */
+    Map known;
+} Toolchains;
+
+/* NULL if the target has no table; `problem` then says so. */
+Toolchain *toolchain_for(Toolchains *toolchains, const Command *command, const char **problem);
+
+/* What to say of a target that target_find does not know. */
+const char *unknown_target(Arena *arena, const char *name);
+
+#endif

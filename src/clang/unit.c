@@ -1,0 +1,274 @@
+#include "clang/unit.h"
+
+/* Warnings are off, those that Clang counts as errors too. One is kept, to find GCC's pragmas. */
+static const char *const fixed_flags[] = {
+    "-Wno-everything",     "-Wunknown-pragmas",    "-ferror-limit=0",
+    "-fno-spell-checking", "-fbracket-depth=1024", "--no-default-config",
+};
+
+static const char trial_file[] = "/inlay/empty";
+
+typedef struct UnitFile {
+    CXFile file;
+    const char *path;
+    const Passage *passage; /* NULL until a place in it is asked for */
+    const PatchedFile *patched;
+} UnitFile;
+
+static UnitFile *find_file(Unit *unit, CXFile file)
+{
+    UnitFile *found = map_find(&unit->files, (Text){(const char *)&file, sizeof file});
+    if (found)
+        return found;
+    found = NEW(unit->arena, UnitFile);
+    found->file = file;
+    found->path = path_join(unit->arena, unit->job->entry.directory,
+                            take_string(unit->arena, libclang.getFileName(file)));
+    *map_slot(unit->arena, &unit->files, (Text){(const char *)&found->file, sizeof file}) = found;
+    return found;
+}
+
+/* A patched file was read in the first parse, so what is kept is always the original. */
+static const Passage *load_passage(const Unit *unit, const UnitFile *file)
+{
+    Worker *worker = unit->worker;
+    Arena *arena = &worker->arena;
+    const Passage *passage = map_find(&worker->passages, text_of(file->path));
+    if (passage)
+        return passage;
+    const char *name = paths_name(&worker->paths, file->path);
+    void **slot = map_slot(arena, &worker->passages, text_of(name));
+    if (!*slot) {
+        Text contents = {0};
+        contents.start = libclang.getFileContents(unit->translation, file->file, &contents.length);
+        Buffer copy = {.arena = arena};
+        RESERVE(arena, &copy.bytes, contents.length + TEXT_PADDING);
+        buffer_add(&copy, contents);
+        *slot = (void *)sources_add(&worker->sources, name, buffer_text(&copy));
+    }
+    void *loaded = *slot;
+    *map_slot(arena, &worker->passages, text_of(text_copy(arena, text_of(file->path)))) = loaded;
+    return loaded;
+}
+
+/* An offset within inserted text stands for the place of the insertion. */
+static unsigned original_offset(const PatchedFile *patched, unsigned offset)
+{
+    EACH (const Insertion, insertion, patched->insertions) {
+        if (offset < insertion->offset + insertion->length)
+            return offset < insertion->offset ? offset : insertion->offset;
+        offset -= insertion->length;
+    }
+    return offset;
+}
+
+static Location locate(Unit *unit, CXFile handle, unsigned offset)
+{
+    if (!handle)
+        return 0;
+    UnitFile *file = find_file(unit, handle);
+    if (!file->passage) {
+        file->passage = load_passage(unit, file);
+        EACH (const PatchedFile, patched, unit->patched)
+            if (patched->original == file->passage)
+                file->patched = patched;
+    }
+    if (file->patched)
+        offset = original_offset(file->patched, offset);
+    return file->passage && offset <= file->passage->text.length ? file->passage->start + offset
+                                                                 : 0;
+}
+
+Location unit_spelled(Unit *unit, CXSourceLocation location)
+{
+    CXFile file;
+    unsigned offset;
+    libclang.getSpellingLocation(location, &file, NULL, NULL, &offset);
+    return locate(unit, file, offset);
+}
+
+Location unit_used(Unit *unit, CXSourceLocation location)
+{
+    CXFile file;
+    unsigned offset;
+    libclang.getExpansionLocation(location, &file, NULL, NULL, &offset);
+    return locate(unit, file, offset);
+}
+
+FilePlace unit_place(const Unit *unit, Span span)
+{
+    return sources_file_place(&unit->worker->sources, span, NULL);
+}
+
+bool unit_is_foreign(Unit *unit, CXSourceLocation location)
+{
+    CXFile file;
+    libclang.getExpansionLocation(location, &file, NULL, NULL, NULL);
+    Text path = text_of(file ? find_file(unit, file)->path : "");
+    return unit->job->toolchain->is_gcc && text_strip_prefix(&path, libclang_resources());
+}
+
+typedef struct InclusionSearch {
+    Unit *unit;
+    const Passage *passage;
+    const char *path;
+    size_t count;
+} InclusionSearch;
+
+static void count_inclusion(CXFile handle, CXSourceLocation *stack, unsigned depth,
+                            CXClientData data)
+{
+    (void)stack;
+    (void)depth;
+    InclusionSearch *search = data;
+    const UnitFile *file = find_file(search->unit, handle);
+    if (file->passage == search->passage) {
+        search->path = file->path;
+        search->count++;
+    }
+}
+
+const char *unit_only_inclusion(Unit *unit, const Passage *passage)
+{
+    InclusionSearch search = {.unit = unit, .passage = passage};
+    libclang.getInclusions(unit->translation, count_inclusion, &search);
+    return search.count == 1 ? search.path : NULL;
+}
+
+size_t count_before(CXSourceLocation location, const void *items, size_t count,
+                    CXSourceLocation (*location_of)(const void *items, size_t index))
+{
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (libclang.isBeforeInTranslationUnit(location_of(items, middle), location))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void add_diagnostic(Unit *unit, CXDiagnostic diagnostic)
+{
+    Arena *arena = unit->arena;
+    CXSourceLocation location = libclang.getDiagnosticLocation(diagnostic);
+    Text option = text_of(take_string(arena, libclang.getDiagnosticOption(diagnostic, NULL)));
+    if (text_is(option, "-Wunknown-pragmas"))
+        PUSH(arena, &unit->pragmas, location);
+    /* A pragma can turn a warning into an error, but it keeps its option. */
+    if (option.length || libclang.getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error)
+        return;
+    const char *category = take_string(arena, libclang.getDiagnosticCategoryText(diagnostic));
+    Error error = {
+        .spelled = unit_spelled(unit, location),
+        .used = unit_used(unit, location),
+        .message = take_string(arena, libclang.getDiagnosticSpelling(diagnostic)),
+        .is_about_asm = strcmp(category, "Inline Assembly Issue") == 0,
+    };
+    PUSH(arena, &unit->errors, error);
+}
+
+static enum CXChildVisitResult add_cursor(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    Unit *unit = data;
+    if (cursor.kind == CXCursor_MacroDefinition)
+        PUSH(unit->arena, &unit->definitions, cursor);
+    else if (libclang.isDeclaration(cursor.kind))
+        PUSH(unit->arena, &unit->declarations, cursor);
+    return CXChildVisit_Continue;
+}
+
+static bool parse(Unit *unit, const char *file, const Words *flags)
+{
+    Arena *arena = unit->arena;
+    Words arguments = {0};
+    for (size_t i = 0; i < COUNT_OF(fixed_flags); i++)
+        PUSH(arena, &arguments, fixed_flags[i]);
+    words_add(arena, &arguments, &unit->job->toolchain->base);
+    words_add(arena, &arguments, flags);
+    ARRAY(struct CXUnsavedFile) contents = {0};
+    PUSH(arena, &contents, (struct CXUnsavedFile){trial_file, "", 0});
+    EACH (const PatchedFile, patched, unit->patched)
+        PUSH(arena, &contents,
+             (struct CXUnsavedFile){patched->path, patched->text.start, patched->text.length});
+    if (libclang.parseTranslationUnit2(
+            unit->worker->index, file, arguments.items, (int)arguments.count, contents.items,
+            (unsigned)contents.count, CXTranslationUnit_DetailedPreprocessingRecord,
+            &unit->translation) != CXError_Success)
+        return false;
+    unsigned count = libclang.getNumDiagnostics(unit->translation);
+    for (unsigned i = 0; i < count; i++) {
+        CXDiagnostic diagnostic = libclang.getDiagnostic(unit->translation, i);
+        add_diagnostic(unit, diagnostic);
+        libclang.disposeDiagnostic(diagnostic);
+    }
+    libclang.visitChildren(libclang.getTranslationUnitCursor(unit->translation), add_cursor, unit);
+    return true;
+}
+
+void unit_close(Unit *unit)
+{
+    if (unit->skipped)
+        libclang.disposeSourceRangeList(unit->skipped);
+    libclang.disposeTranslationUnit(unit->translation);
+}
+
+static void take_features(const Unit *trial)
+{
+    Toolchain *toolchain = trial->job->toolchain;
+    Map defined = {0};
+    EACH (const CXCursor, definition, trial->definitions)
+        set_add(trial->arena, &defined,
+                text_of(take_string(trial->arena, libclang.getCursorSpelling(*definition))));
+    toolchain->features.count = 0;
+    for (const char *const *name = toolchain->target.isa->compilers->macros; *name; name++)
+        if (map_find(&defined, text_of(*name)))
+            PUSH(&trial->worker->arena, &toolchain->features, *name);
+}
+
+/* Parses an empty file. With no real compiler to ask, Clang's macros tell the features. */
+static bool accepts_flags(Worker *worker, const Job *job, const Words *flags)
+{
+    Unit trial = {.arena = &worker->job_arena, .worker = worker, .job = job};
+    if (!parse(&trial, trial_file, flags))
+        return false;
+    if (!trial.errors.count && !job->toolchain->was_asked)
+        take_features(&trial);
+    unit_close(&trial);
+    return !trial.errors.count;
+}
+
+/* Which of GCC's flags Clang takes depends on the target, so each is tried if they fail as one. */
+static void drop_refused_flags(Worker *worker, const Job *job)
+{
+    Toolchain *toolchain = job->toolchain;
+    toolchain->is_tried = true;
+    if (accepts_flags(worker, job, &toolchain->dialect))
+        return;
+    Words accepted = {0};
+    accepts_flags(worker, job, &accepted);
+    EACH (const char *, flag, toolchain->dialect) {
+        PUSH(&worker->arena, &accepted, *flag);
+        if (!accepts_flags(worker, job, &accepted))
+            accepted.count--;
+    }
+    toolchain->dialect = accepted;
+}
+
+Unit *unit_parse(Worker *worker, const Job *job, PatchedFiles patched)
+{
+    Arena *arena = &worker->job_arena;
+    const Toolchain *toolchain = job->toolchain;
+    if (!toolchain->is_tried)
+        drop_refused_flags(worker, job);
+    Words flags = {0};
+    words_add(arena, &flags, &toolchain->dialect);
+    words_add(arena, &flags, &toolchain->macros);
+    words_add(arena, &flags, &job->command.preprocessor);
+    words_add(arena, &flags, &toolchain->headers);
+    Unit *unit = NEW(arena, Unit);
+    *unit = (Unit){.arena = arena, .worker = worker, .job = job, .patched = patched};
+    return parse(unit, job->entry.file, &flags) ? unit : NULL;
+}

@@ -1,0 +1,71 @@
+/* A parsed file: its declarations, macros and errors, and the way from libclang's locations to
+ * places in the files as they are on disk. */
+#ifndef INLAY_CLANG_UNIT_H
+#define INLAY_CLANG_UNIT_H
+
+#include "clang/job.h"
+
+/* Text that was put into a file for a second parse. */
+typedef struct Insertion {
+    uint32_t offset; /* in the original */
+    uint32_t length;
+} Insertion;
+
+typedef struct PatchedFile {
+    const Passage *original;
+    const char *path;
+    Text text;
+    ARRAY(Insertion) insertions; /* in order */
+} PatchedFile;
+
+typedef ARRAY(PatchedFile) PatchedFiles;
+
+typedef struct Error {
+    Location spelled;
+    Location used; /* at the outermost macro */
+    const char *message;
+    bool is_about_asm;
+    bool is_excused; /* it does not mean that the file is wrong */
+} Error;
+
+typedef struct Unit {
+    Arena *arena;
+    Worker *worker;
+    const Job *job;
+    PatchedFiles patched;
+    CXTranslationUnit translation;
+    ARRAY(CXCursor) declarations;    /* at the top level, and every instantiated function */
+    ARRAY(CXCursor) definitions;     /* of macros, in order */
+    ARRAY(CXSourceLocation) pragmas; /* that Clang does not know, in order */
+    ARRAY(Error) errors;
+
+    /* Filled as they are needed. */
+    Map files;
+    Map macros;
+    Map sites;
+    Map field_offsets;
+    CXSourceRangeList *skipped;
+} Unit;
+
+/* Parses the job's file, with `patched` in place of some files. NULL if libclang gives up. The
+ * worker is in the job's directory. */
+Unit *unit_parse(Worker *worker, const Job *job, PatchedFiles patched);
+void unit_close(Unit *unit);
+
+/* Both give zero for what is in no file. */
+Location unit_spelled(Unit *unit, CXSourceLocation location);
+Location unit_used(Unit *unit, CXSourceLocation location);
+
+FilePlace unit_place(const Unit *unit, Span span);
+
+/* The path by which libclang read a file, or NULL if it was included more than once. */
+const char *unit_only_inclusion(Unit *unit, const Passage *passage);
+
+/* Whether a location is in one of Clang's own headers, which the real compiler does not read. */
+bool unit_is_foreign(Unit *unit, CXSourceLocation location);
+
+/* How many of `count` locations, which are in order, come before `location`. */
+size_t count_before(CXSourceLocation location, const void *items, size_t count,
+                    CXSourceLocation (*location_of)(const void *items, size_t index));
+
+#endif

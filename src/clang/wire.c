@@ -1,0 +1,192 @@
+/* Each `carry` function both writes and reads its type, so the two cannot disagree. Fields go one
+ * by one, which keeps padding out of the bytes. Both ends are the same program. */
+#include "clang/wire.h"
+
+#include "clang/words.h"
+
+typedef struct Wire {
+    Buffer *output; /* NULL when reading */
+    Text input;
+    Arena *arena;
+} Wire;
+
+static void carry_bytes(Wire *wire, void *bytes, size_t size)
+{
+    if (wire->output) {
+        buffer_add(wire->output, (Text){bytes, size});
+    } else {
+        memcpy(bytes, wire->input.start, size);
+        wire->input = text_after(wire->input, size);
+    }
+}
+
+#define CARRY(wire, field) carry_bytes(wire, &(field), sizeof(field))
+
+#define CARRY_ARRAY(wire, array, carry_item)                                                     \
+    do {                                                                                         \
+        CARRY(wire, (array).count);                                                              \
+        if (!(wire)->output) {                                                                   \
+            (array).items = arena_allocate((wire)->arena, (array).count, sizeof *(array).items); \
+            (array).capacity = (array).count;                                                    \
+        }                                                                                        \
+        for (size_t i = 0; i < (array).count; i++)                                               \
+            carry_item(wire, &(array).items[i]);                                                 \
+    } while (0)
+
+static void carry_string(Wire *wire, const char **string)
+{
+    bool is_present = *string != NULL;
+    CARRY(wire, is_present);
+    if (!is_present)
+        return;
+    if (wire->output) {
+        buffer_add(wire->output, (Text){*string, strlen(*string) + 1});
+    } else {
+        *string = wire->input.start;
+        wire->input = text_after(wire->input, strlen(*string) + 1);
+    }
+}
+
+static void carry_place(Wire *wire, FilePlace *place)
+{
+    carry_string(wire, &place->file);
+    CARRY(wire, place->line);
+    CARRY(wire, place->column);
+    CARRY(wire, place->length);
+}
+
+static void carry_run(Wire *wire, LiteralRun *run)
+{
+    CARRY(wire, run->offset);
+    carry_place(wire, &run->place);
+}
+
+static void carry_literal(Wire *wire, Literal *literal)
+{
+    CARRY(wire, literal->text.length);
+    if (!wire->output)
+        literal->text.start = NEW_ARRAY(wire->arena, char, literal->text.length + TEXT_PADDING);
+    carry_bytes(wire, (char *)literal->text.start, literal->text.length);
+    CARRY_ARRAY(wire, literal->runs, carry_run);
+}
+
+static void carry_address(Wire *wire, CAddress *address)
+{
+    CARRY(wire, address->root);
+    CARRY(wire, address->is_exact);
+    CARRY(wire, address->offset);
+}
+
+static void carry_value(Wire *wire, CValue *value)
+{
+    CARRY(wire, value->type.class);
+    CARRY(wire, value->type.is_signed);
+    CARRY(wire, value->type.size);
+    CARRY(wire, value->is_constant);
+    CARRY(wire, value->constant);
+    carry_string(wire, &value->symbol);
+    CARRY(wire, value->is_pointer);
+    CARRY(wire, value->is_lvalue);
+    CARRY(wire, value->is_discarded);
+    CARRY(wire, value->storage);
+    carry_address(wire, &value->object);
+    carry_address(wire, &value->pointee);
+}
+
+static void carry_operand(Wire *wire, StatementOperand *operand)
+{
+    carry_string(wire, &operand->name);
+    carry_string(wire, &operand->constraint);
+    carry_place(wire, &operand->place);
+    carry_string(wire, &operand->register_name);
+    carry_value(wire, &operand->value);
+}
+
+static void carry_clobber(Wire *wire, Clobber *clobber)
+{
+    carry_string(wire, &clobber->name);
+    carry_place(wire, &clobber->place);
+}
+
+static void carry_setting(Wire *wire, Setting *setting)
+{
+    CARRY(wire, setting->kind);
+    carry_string(wire, &setting->text);
+}
+
+static void carry_identity(Wire *wire, Statement *statement)
+{
+    CARRY(wire, statement->kind);
+    carry_place(wire, &statement->place);
+    carry_string(wire, &statement->obstacle);
+    CARRY(wire, statement->is_volatile);
+    CARRY(wire, statement->is_goto);
+    CARRY(wire, statement->in_system_header);
+    CARRY(wire, statement->precedes_unreachable);
+    CARRY(wire, statement->is_dead);
+    carry_literal(wire, &statement->template);
+    CARRY(wire, statement->output_count);
+    CARRY_ARRAY(wire, statement->operands, carry_operand);
+    CARRY_ARRAY(wire, statement->clobbers, carry_clobber);
+    CARRY_ARRAY(wire, statement->labels, carry_string);
+    carry_string(wire, &statement->triple);
+    CARRY_ARRAY(wire, statement->settings, carry_setting);
+    carry_string(wire, &statement->prelude);
+}
+
+typedef struct Report {
+    Failure failure;
+    FilePlace place;
+    const char *message;
+} Report;
+
+static void carry_report(Wire *wire, Report *report)
+{
+    CARRY(wire, report->failure);
+    carry_place(wire, &report->place);
+    carry_string(wire, &report->message);
+}
+
+void wire_identity(Buffer *bytes, const Statement *statement)
+{
+    Statement copy = *statement;
+    carry_identity(&(Wire){.output = bytes}, &copy);
+}
+
+void wire_statement(Buffer *bytes, const Statement *statement)
+{
+    FilePlace use = statement->use;
+    buffer_add(bytes, text_of("S"));
+    wire_identity(bytes, statement);
+    carry_place(&(Wire){.output = bytes}, &use);
+}
+
+void wire_failure(Buffer *bytes, Failure failure, FilePlace place, const char *message)
+{
+    buffer_add(bytes, text_of("F"));
+    carry_report(&(Wire){.output = bytes}, &(Report){failure, place, message});
+}
+
+void wire_deliver(Arena *arena, Text bytes, Map *seen, const ProjectVisitor *visitor)
+{
+    Arena scratch = {.out_of_memory = arena->out_of_memory};
+    Wire wire = {.input = bytes, .arena = &scratch};
+    while (wire.input.length) {
+        if (text_strip_prefix(&wire.input, "S")) {
+            Statement statement = {0};
+            const char *start = wire.input.start;
+            carry_identity(&wire, &statement);
+            bool is_new = set_add(arena, seen, text_between(start, wire.input.start));
+            carry_place(&wire, &statement.use);
+            if (is_new)
+                visitor->statement(visitor->context, &statement);
+        } else {
+            Report report = {0};
+            wire.input = text_after(wire.input, 1);
+            carry_report(&wire, &report);
+            visitor->failure(visitor->context, report.failure, report.place, report.message);
+        }
+        arena_reset(&scratch);
+    }
+    arena_free(&scratch);
+}

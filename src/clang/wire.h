@@ -1,0 +1,18 @@
+/* Statements and failures as bytes, on their way from a worker to the visitor. */
+#ifndef INLAY_CLANG_WIRE_H
+#define INLAY_CLANG_WIRE_H
+
+#include "base/map.h"
+#include "clang/project.h"
+
+/* Writes bytes that are equal exactly when the statements are alike in every field but `use`. */
+void wire_identity(Buffer *bytes, const Statement *statement);
+
+void wire_statement(Buffer *bytes, const Statement *statement);
+void wire_failure(Buffer *bytes, Failure failure, FilePlace place, const char *message);
+
+/* Calls the visitor for all that was written, but not for a statement whose identity is in `seen`,
+ * a set that grows in `arena`. */
+void wire_deliver(Arena *arena, Text bytes, Map *seen, const ProjectVisitor *visitor);
+
+#endif
