@@ -84,6 +84,7 @@ bool x86_parse_att_operand(Parser *parser, Operand *operand)
         operand->kind = OPERAND_IMMEDIATE;
         return expression_parse(parser->scanner, &operand->value);
     }
-    return first_form(parser->instruction->mnemonic)->flow ? parse_branch_operand(parser, operand)
-                                                           : parse_place(parser, operand);
+    return has_destination_address(first_form(parser->instruction->mnemonic))
+               ? parse_branch_operand(parser, operand)
+               : parse_place(parser, operand);
 }

@@ -247,8 +247,11 @@ static int fit_of(const Decoder *decoder, const Form *form)
     if ((is_exchange && !form->operand_count) ||
         (x86_opcode(form) != decoder->opcode && !slot_at(form, X86_PLACE_OPCODE)))
         return NO_FIT;
-    /* Among equals, prefer `nop` to an exchange, and operands that are spelled out. */
-    return 4 * (int)count_bits(own) + 2 * (form->mnemonic != X86_MNEMONIC_XCHG) + !x86_modrm(form);
+    /* Among equals, prefer `nop` to an exchange, `movabs` to `mov`, and operands that are spelled.
+     */
+    bool is_second_name = form->mnemonic == X86_MNEMONIC_XCHG || form->mnemonic == X86_MNEMONIC_MOV;
+    return 4 * ((int)count_bits(own) + (x86_w(form) == X86_W_1)) + 2 * !is_second_name +
+           !x86_modrm(form);
 }
 
 static const Form *find_form(const Decoder *decoder)
@@ -312,6 +315,8 @@ static void read_memory(const Decoder *decoder, const Form *form, const Slot *sl
     x86_decode_address(decoder->mode, &decoder->rm, &style, operand);
     if (decoder->has_b)
         operand->detail = DETAIL_BROADCAST | slot->size / slot->element << DETAIL_COPIES_SHIFT;
+    else
+        operand->size = named_size(slot);
 }
 
 /* An operand that is stored after ModRM. */
@@ -319,8 +324,9 @@ static bool read_trailing(Decoder *decoder, const Form *form, const Slot *slot, 
 {
     unsigned size = slot->place == X86_PLACE_IS4      ? 1
                     : slot->place == X86_PLACE_OFFSET ? address_size(decoder)
-                    : slot->place == X86_PLACE_TARGET ? target_size(decoder->mode, form, slot)
-                                                      : slot->size;
+                    : slot->place == X86_PLACE_TARGET
+                        ? target_size(decoder->mode, form, slot, decoder->modifiers)
+                        : slot->size;
     if (bytes_left(decoder) < size)
         return false;
     int64_t value = x86_read_number(decoder->at, size);
@@ -408,9 +414,12 @@ static size_t decode(Decoder *decoder, Instruction *instruction)
         return 0;
     *instruction = (Instruction){.operand_count = form->operand_count};
     decoder->at += x86_modrm(form) ? 1 : has_operand_in_modrm(form) ? decoder->rm_size : 0;
-    for (size_t i = 0; i < form->operand_count; i++)
-        if (!read_operand(decoder, form, &operand_slots(form)[i], &instruction->operands[i]))
+    for (size_t i = 0; i < form->operand_count; i++) {
+        size_t position = stored_position(form, i);
+        if (!read_operand(decoder, form, &operand_slots(form)[position],
+                          &instruction->operands[position]))
             return 0;
+    }
     if (!settle_prefixes(decoder, form, instruction))
         return 0;
     settle_evex(decoder, form, instruction);

@@ -320,7 +320,8 @@ static uint8_t *put_modrm(const Encoder *encoder, uint8_t *at)
 static uint8_t *put_target(const Encoder *encoder, uint8_t *at, const Slot *slot,
                            const Operand *operand)
 {
-    unsigned size = target_size(encoder->mode, encoder->form, slot);
+    unsigned size =
+        target_size(encoder->mode, encoder->form, slot, encoder->instruction->modifiers);
     if (operand->detail & DETAIL_DISTANCE) {
         put_word(at, operand->value.constant - (at + size - encoder->encoding->bytes));
         return at + size;
@@ -366,8 +367,11 @@ static bool put_instruction(const Encoder *encoder)
     at = x86_space(form) == X86_SPACE_LEGACY ? put_legacy_opcode(encoder, at)
                                              : put_vector_opcode(encoder, at);
     at = put_modrm(encoder, at);
-    EACH_BIT (i, encoder->tail)
-        at = put_tail(encoder, at, &operand_slots(form)[i], &encoder->instruction->operands[i]);
+    EACH_BIT (i, encoder->tail) {
+        size_t position = stored_position(form, i);
+        at = put_tail(encoder, at, &operand_slots(form)[position],
+                      &encoder->instruction->operands[position]);
+    }
     at = put_if(at, x86_map(form) == X86_MAP_0F0F, encoder->opcode);
     encoding->size = (uint8_t)(at - encoding->bytes);
     /* The processor measures from the instruction's end. */

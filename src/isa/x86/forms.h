@@ -86,6 +86,7 @@ enum {
 };
 
 #define CLASS(name) BIT(X86_CLASS_##name)
+#define MEMORY_CLASSES (2 * CLASS(M512) - CLASS(M8))
 
 typedef struct PseudoPrefix {
     const char *name;
@@ -172,6 +173,31 @@ static inline bool form_exists_in(const Mode *mode, const Form *form)
     return x86_mode(form) != (is_long_mode(mode) ? X86_MODE_NOT64 : X86_MODE_ONLY64);
 }
 
+/* Whether a form has the size that needs no prefix. */
+static inline bool has_default_size(const Mode *mode, const Form *form)
+{
+    return x86_suffix(form) != X86_SUFFIX_B && x86_w(form) != X86_W_1 &&
+           !needs_data_prefix(mode, form) &&
+           (!x86_address(form) || size_in_bytes(x86_address(form)) == mode->address_size);
+}
+
+static inline bool has_destination_address(const Form *form)
+{
+    return form->flow == FLOW_JUMP || form->flow == FLOW_CALL || form->flow == FLOW_BRANCH;
+}
+
+/* Which operand is stored nth. A far pointer has its offset before its selector. */
+static inline size_t stored_position(const Form *form, size_t n)
+{
+    return form->flow && x86_unreversed(form) && form->operand_count == 2 ? 1 - n : n;
+}
+
+/* The size of a memory operand, if Intel syntax has a word for it; otherwise zero. */
+static inline uint16_t named_size(const Slot *slot)
+{
+    return (slot->classes & MEMORY_CLASSES) == MEMORY_CLASSES ? 0 : slot->size;
+}
+
 /* Rounding takes over the bits of the vector length, so only the longest forms have it. */
 static inline unsigned rounding_allowed(const Form *form)
 {
@@ -180,9 +206,12 @@ static inline unsigned rounding_allowed(const Form *form)
 }
 
 /* The size of a branch's displacement. */
-static inline unsigned target_size(const Mode *mode, const Form *form, const Slot *slot)
+static inline unsigned target_size(const Mode *mode, const Form *form, const Slot *slot,
+                                   uint32_t modifiers)
 {
-    bool is_16_bit = x86_size(form) ? x86_size(form) == X86_SIZE_16 : mode->address_size == 2;
+    bool is_switched = modifiers & WITH_DATA_SIZE;
+    bool is_16_bit =
+        x86_size(form) ? x86_size(form) == X86_SIZE_16 : (mode->address_size == 2) != is_switched;
     return slot->size ? slot->size : is_16_bit ? 2 : 4;
 }
 

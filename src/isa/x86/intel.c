@@ -111,8 +111,9 @@ static bool add_register(const Sum *sum, const char *start, Register reg, const 
         return diagnose(scanner->diagnostics, scanner_span_from(scanner, start),
                         "an address has at most a base and an index");
     operand->index = reg;
-    /* The stack pointer cannot be an index, so `[rax+rsp]` is `[rsp+rax]`. */
-    if (!scale && reg.file == X86_GENERAL && reg.number == X86_SP) {
+    /* Some registers can only be a base, so `[rax+rsp]` is `[rsp+rax]`. */
+    if (!scale && reg.file == X86_GENERAL &&
+        (reg.number == X86_SP || (reg.size == 2 && reg.number < X86_SI))) {
         operand->index = operand->reg;
         operand->reg = reg;
     }
@@ -241,7 +242,7 @@ static OperandKind kind_of(const Sum *sum)
 static void apply_size(Parser *parser, Operand *operand)
 {
     unsigned size = operand->size;
-    if (first_form(parser->instruction->mnemonic)->flow)
+    if (has_destination_address(first_form(parser->instruction->mnemonic)))
         parser->is_far |= size == 6 || *parser->scanner->at == ':' ||
                           (size == 4 && parser->mode->address_size != 4);
     if (operand->kind != OPERAND_IMMEDIATE || !size)

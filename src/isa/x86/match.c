@@ -7,8 +7,6 @@ enum {
     MOST_FORMS_LISTED = 24
 };
 
-#define MEMORY_CLASSES bit_run(X86_CLASS_M8, X86_CLASS_M512 - X86_CLASS_M8 + 1)
-
 typedef struct Match {
     const Mode *mode;
     const Instruction *instruction;
@@ -48,8 +46,8 @@ static uint64_t general_classes(Register reg)
         [1] = CLASS(R8), [2] = CLASS(R16), [4] = CLASS(R32), [8] = CLASS(R64)};
     static const uint64_t fixed[][COUNT_OF(by_size)] = {
         [X86_AX] = {[1] = CLASS(AL), [2] = CLASS(AX), [4] = CLASS(EAX), [8] = CLASS(RAX)},
-        [X86_CX] = {[1] = CLASS(CL), [4] = CLASS(ECX)},
-        [X86_DX] = {[2] = CLASS(DX), [4] = CLASS(EDX)},
+        [X86_CX] = {[1] = CLASS(CL), [4] = CLASS(ECX), [8] = CLASS(RCX)},
+        [X86_DX] = {[2] = CLASS(DX), [4] = CLASS(EDX), [8] = CLASS(RDX)},
         [X86_BX] = {[4] = CLASS(EBX)},
         [X86_R15] = {0},
     };
@@ -112,9 +110,10 @@ static uint64_t memory_classes(const Match *match, const Operand *operand)
     uint64_t classes = size ? BIT(by_size[size]) : MEMORY_CLASSES;
     if (operand->reg.file || operand->index.file)
         return classes;
-    bool is_far_off = !operand->value.term && !fits_signed(operand->value.constant, 32) &&
-                      !(match->instruction->modifiers & WITH_ADDRESS_SIZE);
-    return classes | (is_far_off || !is_long_mode(match->mode) ? CLASS(MOFFS) : 0);
+    bool is_far_off = !operand->value.term && !fits_signed(operand->value.constant, 32);
+    bool is_narrow =
+        !is_long_mode(match->mode) || match->instruction->modifiers & WITH_ADDRESS_SIZE;
+    return classes | (is_far_off || is_narrow ? CLASS(MOFFS) : 0);
 }
 
 /* A number is an absolute address, which may be anywhere. */
@@ -316,13 +315,6 @@ static bool has_evident_size(const Match *match, const Form *form)
     return !x86_suffix(form);
 }
 
-static bool has_default_size(const Mode *mode, const Form *form)
-{
-    return x86_suffix(form) != X86_SUFFIX_B && x86_w(form) != X86_W_1 &&
-           !needs_data_prefix(mode, form) &&
-           (!x86_address(form) || size_in_bytes(x86_address(form)) == mode->address_size);
-}
-
 /* With nothing to give a size, GNU as takes the one that needs no prefix, if it will guess. */
 static const Form *guess_size(const Match *match, const Form *first, Diagnostics *diagnostics)
 {
@@ -337,10 +329,17 @@ static const Form *guess_size(const Match *match, const Form *first, Diagnostics
              memory_slot(match, form)->size != memory_slot(match, first)->size);
         guess = !guess && has_default_size(match->mode, form) ? form : guess;
     }
+    if (!guess && x86_quiet(first)) {
+        if (diagnostics)
+            diagnose(diagnostics, match->instruction->span,
+                     "'%s' does not take this operand at its usual size",
+                     mnemonic_name(match->instruction));
+        return NULL;
+    }
     guess = guess && is_ambiguous ? guess : first;
-    if (!is_ambiguous || x86_quiet(guess))
-        return guess;
     bool is_att = match->mode->syntax == X86_ATT;
+    if (!is_ambiguous || x86_quiet(guess) || (is_att && x86_assumed(guess)))
+        return guess;
     bool will_guess = is_att && x86_suffix(guess) < X86_SUFFIX_X;
     if (diagnostics)
         diagnose_as(diagnostics, will_guess ? DIAGNOSTIC_DOUBTFUL : DIAGNOSTIC_INVALID,
@@ -348,6 +347,14 @@ static const Form *guess_size(const Match *match, const Form *first, Diagnostics
                     mnemonic_name(match->instruction),
                     is_att ? "a suffix" : "one, such as 'dword ptr'");
     return will_guess ? guess : NULL;
+}
+
+static bool is_in_modrm(const Form *form)
+{
+    unsigned first = operand_slots(form)->place;
+    unsigned last = operand_slots(form)[form->operand_count - 1].place;
+    return (first == X86_PLACE_REG && last == X86_PLACE_RM) ||
+           (first == X86_PLACE_RM && last == X86_PLACE_REG);
 }
 
 /* A move between registers has two forms. The second is taken when it is asked for, or when it
@@ -364,7 +371,7 @@ static const Form *choose_direction(const Match *match, const Form *first)
         if (!wants_store)
             return first;
     }
-    for (const Form *form = first; form; form = next_match(match, form + 1)) {
+    for (const Form *form = first; form && is_in_modrm(first); form = next_match(match, form + 1)) {
         unsigned place = operand_slots(form)->place;
         if (x86_space(form) == x86_space(first) &&
             place == (wants_store ? X86_PLACE_RM : X86_PLACE_REG))

@@ -246,6 +246,11 @@ static int parse_name(const Parser *parser, Text name)
                 return NO_NAME;
             continue;
         }
+        /* PadLock's names may hold a hyphen. */
+        if (name.start[name.length] == '-' && lower_case(name.start[0]) == 'x') {
+            name.length += 1 + name_at(name.start + name.length + 1).length;
+            scanner_advance_to(scanner, name.start + name.length);
+        }
         instruction->span = scanner_span_of(scanner, name);
         int index = find_spelling(parser->mode, name, instruction);
         if (index == NO_NAME) {

@@ -129,25 +129,31 @@ static void put_intel_address(const Printer *printer, const Operand *operand)
 /* Intel's word for the size of a memory operand; NULL if it needs or has none. */
 static const char *size_word(const Slot *slot, const Operand *operand)
 {
-    unsigned size = operand->detail & DETAIL_BROADCAST ? slot->element : slot->size;
+    unsigned size = operand->detail & DETAIL_BROADCAST ? slot->element : named_size(slot);
     for (const SizeWord *word = x86_size_words; word->size; word++)
         if (word->size == size)
             return word->name;
     return NULL;
 }
 
-/* The table registers of lgdt and its kin are as wide as the mode, whatever their size is called.
- */
-static bool is_descriptor(const Form *form)
+/* A descriptor table's register, or a pointer that may be far: Intel's words for these sizes leave
+ * the size of the operation open. */
+static bool is_sized_by_suffix(const Printer *printer)
 {
+    const Form *form = printer->form;
+    if (has_destination_address(form))
+        return form->traits & TRAIT_SIDE_EFFECT || needs_data_prefix(printer->mode, form);
     return x86_map(form) == X86_MAP_0F && x86_opcode(form) == 1 && x86_quiet(form);
 }
 
 static void put_memory(const Printer *printer, const Slot *slot, const Operand *operand)
 {
     unsigned segment = operand->detail & DETAIL_SEGMENT;
-    if (!printer->is_att && size_word(slot, operand) && !is_descriptor(printer->form))
+    if (!printer->is_att && size_word(slot, operand) && !is_sized_by_suffix(printer))
         buffer_format(printer->text, "%s ptr ", size_word(slot, operand));
+    /* Without a segment, GNU as does not always see that a bare number is an address. */
+    if (!segment && !printer->is_att && !operand->reg.file && !operand->index.file)
+        segment = SEGMENT_DS + 1;
     if (segment) {
         put_register(printer, (Register){X86_SEGMENT, (uint8_t)(segment - 1), .size = 2});
         put(printer, ":");
@@ -169,7 +175,7 @@ static void put_operand(const Printer *printer, size_t position)
             put(printer, printer->is_att ? "$" : operand->value.term ? "offset " : "");
         put_value(printer, operand);
     } else {
-        put(printer, printer->is_att && printer->form->flow ? "*" : "");
+        put(printer, printer->is_att && has_destination_address(printer->form) ? "*" : "");
         if (operand->kind == OPERAND_REGISTER)
             put_register(printer, operand->reg);
         else
@@ -231,7 +237,10 @@ static void put_prefixes(const Printer *printer)
     uint32_t wishes = modifiers & ~WITH_PREFIXES;
     for (const PseudoPrefix *prefix = x86_pseudo_prefixes; prefix->name; prefix++) {
         if (wishes & prefix->modifiers)
-            buffer_format(printer->text, "{%s} ", prefix->name);
+            buffer_format(printer->text, "{%s} ",
+                          prefix->modifiers == WANTS_DISP32 && printer->mode->address_size == 2
+                              ? "disp16"
+                              : prefix->name);
         wishes &= ~prefix->modifiers;
     }
     unsigned segment = segment_prefix_of(printer->instruction);
@@ -256,13 +265,16 @@ static void put_prefixes(const Printer *printer)
 static bool needs_suffix(const Printer *printer)
 {
     const Form *form = printer->form;
-    if (!x86_suffix(form) || !form->has_rival)
+    if (!x86_suffix(form) || !form->has_rival ||
+        (x86_quiet(form) && has_default_size(printer->mode, form)))
         return false;
+    if (x86_quiet(form) && x86_w(form))
+        return true;
     for (size_t i = 0; i < form->operand_count; i++) {
         const Operand *operand = &printer->instruction->operands[i];
         if (operand_slots(form)[i].takes_memory)
             return operand->kind == OPERAND_MEMORY && !(operand->detail & DETAIL_BROADCAST) &&
-                   (printer->is_att || is_descriptor(form));
+                   (printer->is_att || is_sized_by_suffix(printer));
     }
     return true;
 }

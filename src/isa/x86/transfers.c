@@ -159,8 +159,9 @@ static void add_part(Usage *usage, bool is_exact)
     Use *whole = inserts ? usage->destination : usage->sources[0];
     Slice part = inserts ? usage->sources[0]->slice : result_of(usage);
     unsigned size = !inserts && part.reg.file == X86_GENERAL ? usage->form->element : part.size;
-    if (!has_known_immediate(usage)) {
-        /* Any lane may stay as it was: in the destination, or in the source that is merged. */
+    if (!has_known_immediate(usage) ||
+        (inserts && !is_exact)) { /* Any lane may stay as it was: in the destination, or in the
+                                     source that is merged. */
         if (inserts)
             usage->uses[x86_upper(usage->form) == X86_UPPER_MERGES].access |=
                 ACCESS_READ | ACCESS_OPTIONAL_READ;
