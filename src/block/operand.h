@@ -26,6 +26,9 @@ typedef struct CValue {
     const char *symbol; /* the function or static object that it is the address of, or NULL */
     bool is_pointer;    /* under any casts to integers; also an array or a function */
     bool is_lvalue;
+    /* Its type awaits the arguments of a template that is never instantiated. Its statement is
+     * STATEMENT_UNREADABLE but has every field, so it can be read by trying integer types. */
+    bool is_dependent;
     bool is_discarded; /* an output into a local variable whose value is never used afterwards */
     Storage storage;   /* of an lvalue */
     CAddress object;   /* where an lvalue is */

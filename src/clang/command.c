@@ -138,6 +138,17 @@ static Language language_named(const char *name)
     return LANGUAGE_OTHER;
 }
 
+/* Clang's driver would replace an -include with any precompiled header that lies beside it. */
+static void add_preprocessor_flag(Sorter *sorter, const char *flag, const char *value)
+{
+    const char *parts[] = {flag, value};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (strcmp(flag, "-include") == 0)
+            PUSH(sorter->arena, &sorter->command->preprocessor, "-Xclang");
+        PUSH(sorter->arena, &sorter->command->preprocessor, parts[i]);
+    }
+}
+
 static bool take_flag_with_value(Sorter *sorter)
 {
     Arena *arena = sorter->arena;
@@ -145,8 +156,7 @@ static bool take_flag_with_value(Sorter *sorter)
     const char *value;
     for (size_t i = 0; i < COUNT_OF(preprocessor_flags); i++) {
         if ((value = take_value(sorter, preprocessor_flags[i]))) {
-            PUSH(arena, &command->preprocessor, preprocessor_flags[i]);
-            PUSH(arena, &command->preprocessor, value);
+            add_preprocessor_flag(sorter, preprocessor_flags[i], value);
             return true;
         }
     }

@@ -116,7 +116,7 @@ static bool same_contract(const Statement *a, const Statement *b)
 static bool agrees(Arena *arena, const Site *site, const Statement *spelled, Text expected)
 {
     Text actual = outline(arena, spelled, spelled->kind == STATEMENT_EXTENDED, !site->has_counter);
-    if (site->rejected && actual.length > expected.length)
+    if (site->error && actual.length > expected.length)
         actual.length = expected.length;
     return text_equal(actual, expected);
 }

@@ -89,7 +89,17 @@ static Handling handling_of(const Node *reference)
     return node_is_cast(parent) ? handling_through_cast(lvalue, parent) : HANDLING_ESCAPE;
 }
 
-static void add_variable(DataFlow *flow, const Node *node)
+static bool has_cleanup(Arena *arena, const Node *variable)
+{
+    for (const Node *child = variable->first; child; child = child->next)
+        if (child->kind == CXCursor_UnexposedAttr)
+            return strstr(
+                       take_string(arena, libclang.getCursorPrettyPrinted(variable->cursor, NULL)),
+                       "cleanup(") != NULL;
+    return false;
+}
+
+static void add_variable(DataFlow *flow, const Node *node, bool escapes)
 {
     CXType type = libclang.getCanonicalType(libclang.getCursorType(node->cursor));
     if (libclang.Cursor_hasVarDeclGlobalStorage(node->cursor) == 1 || type_is_reference(type))
@@ -97,17 +107,9 @@ static void add_variable(DataFlow *flow, const Node *node)
     void **slot = map_slot(flow->arena, &flow->variables, cursor_key(&node->cursor));
     Variable *variable = *slot = *slot ? *slot : NEW(flow->arena, Variable);
     variable->declaration = node;
-    /* An attribute that libclang does not name may be `cleanup`, and a class may have a
-     * destructor. */
-    variable->escapes |= libclang.isVolatileQualifiedType(type) ||
-                         (type.kind == CXType_Record && !libclang.isPODType(type));
-    for (const Node *child = node->first; child; child = child->next) {
-        if (child->kind != CXCursor_UnexposedAttr)
-            continue;
-        CXString printed = libclang.getCursorPrettyPrinted(node->cursor, NULL);
-        variable->escapes |= strstr(take_string(flow->arena, printed), "cleanup(") != NULL;
-        break;
-    }
+    bool may_have_destructor = type.kind == CXType_Record && !libclang.isPODType(type);
+    variable->escapes |= escapes || libclang.isVolatileQualifiedType(type) || may_have_destructor ||
+                         has_cleanup(flow->arena, node);
     PUSH(flow->arena, &variable->writes, node->position);
 }
 
@@ -164,7 +166,7 @@ static bool may_store(const DataFlow *flow, const Node *node)
     return !variable || variable->escapes;
 }
 
-DataFlow flow_analyse(Arena *arena, Tree tree)
+DataFlow flow_analyse(Arena *arena, Tree tree, bool is_partial)
 {
     DataFlow flow = {.arena = arena, .tree = tree, .jumps_back_to = tree.count};
     flow.loops = NEW_ARRAY(arena, const Node *, tree.count);
@@ -175,7 +177,7 @@ DataFlow flow_analyse(Arena *arena, Tree tree)
         flow.loops[i] = control_is_loop(node) ? node : flow.loops[above];
         lambdas[i] = node->kind == CXCursor_LambdaExpr ? node : lambdas[above];
         if (node->kind == CXCursor_VarDecl || node->kind == CXCursor_ParmDecl)
-            add_variable(&flow, node);
+            add_variable(&flow, node, is_partial);
         else if (node->kind == CXCursor_DeclRefExpr)
             add_reference(&flow, node, lambdas[i]);
         else if (node->kind == CXCursor_LabelRef)

@@ -34,8 +34,9 @@ typedef struct Window {
     size_t end;
 } Window;
 
-/* The outputs of asm statements must have their direction. */
-DataFlow flow_analyse(Arena *arena, Tree tree);
+/* The outputs of asm statements must have their direction. If the tree `is_partial`, because
+ * Clang dropped some of the function, every variable escapes. */
+DataFlow flow_analyse(Arena *arena, Tree tree, bool is_partial);
 
 /* The automatic variable that an expression names, or NULL. */
 const Variable *flow_variable(const DataFlow *flow, const Node *reference);

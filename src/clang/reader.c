@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -13,6 +14,8 @@
 enum {
     ERROR_LIMIT = 5, /* reported for one file */
     SAMPLE_SIZE = 4096,
+    KEPT_HEAP_SIZE = 1 << 30,
+    LARGEST_HEAP_BLOCK = 1 << 25,
     BYTES_PER_CONTROL = 50, /* text has fewer control characters than one in this many bytes */
 };
 
@@ -22,6 +25,9 @@ Worker *worker_start(const Paths *paths)
     worker->paths = *paths;
     worker->paths.arena = &worker->arena;
     worker->sources.arena = &worker->arena;
+    /* Memory that one file gave back to the system would be faulted in again for the next. */
+    mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_SIZE);
+    mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
     /* The process is the guard against crashes, so libclang needs no thread or handler for them. */
     setenv("LIBCLANG_NOTHREADS", "1", true);
     /* Excluding declarations from precompiled headers has a side effect that is wanted: the unit's

@@ -12,6 +12,10 @@ static const char *const gnu_extensions[] = {
     "unknown register name",
     "in naked function",
     "cannot jump from this asm goto",
+    "fields must have a constant size",
+    "definition of builtin function",
+    "parameter of 'main'",
+    "must be a constant integer",                /* GCC asks only after inlining */
     "compatible with previously specified type", /* _Float32 is a macro for float */
 };
 
@@ -38,7 +42,7 @@ void recovery_excuse(Unit *unit, Sites sites)
             Site *site = sites.items[i];
             if (error->used < site->span.begin || error->used >= site->span.end)
                 continue;
-            site->rejected = site->rejected ? site->rejected : error->message;
+            site->error = site->error ? site->error : error->message;
             if (mentions(error, true_errors, COUNT_OF(true_errors)))
                 site->is_wrong = true;
             else

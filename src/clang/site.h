@@ -26,12 +26,14 @@ typedef struct Site {
     CTokens tokens; /* expanded */
     ARRAY(Span) consumed;
     ARRAY(SpelledAsm) statements;
-    size_t next_match;    /* statements are looked for in the order in which they are spelled */
-    bool has_counter;     /* so its digits may differ from Clang's */
-    const char *rejected; /* the first error in it, or NULL */
-    bool is_wrong;        /* for GCC too, so a stand-in must not hide the error */
+    size_t next_match; /* statements are looked for in the order in which they are spelled */
+    bool has_counter;  /* so its digits may differ from Clang's */
+
+    /* These are set only within a declaration that has an error. */
+    CXCursor owner;    /* that declaration */
+    const char *error; /* the first in the site, or NULL */
+    bool is_wrong;     /* for GCC too, so a stand-in must not hide the error */
     bool in_template;
-    size_t owner; /* among the survey's bodies, plus one, if that body has an error */
 } Site;
 
 typedef ARRAY(Site *) Sites;

@@ -7,7 +7,6 @@
 #include "clang/control.h"
 #include "clang/draft.h"
 #include "clang/recovery.h"
-#include "clang/types.h"
 #include "clang/values.h"
 #include "clang/wire.h"
 
@@ -123,10 +122,10 @@ static void add_labels(Arena *arena, const Node *node, Statement *statement)
                  take_string(arena, libclang.getCursorSpelling(child->first->cursor)));
 }
 
-static Statement spell_out(Collector *collector, const Draft *draft, CXSourceLocation start)
+static Statement spell_out(Collector *collector, const Draft *draft, Site *site,
+                           CXSourceLocation start)
 {
     Unit *unit = collector->unit;
-    Site *site = site_at(unit, start);
     Location keyword = unit_spelled(unit, start);
     StandIn stand_in;
     SpelledAsm *spelled;
@@ -149,26 +148,38 @@ static Statement spell_out(Collector *collector, const Draft *draft, CXSourceLoc
     draft_complete(collector->arena, &unit->job->toolchain->target, &statement);
     EACH (SpelledAsm, other, site->statements)
         other->is_found |= other->keyword == keyword;
-    if (site->rejected) {
+    if (site->error) {
         statement.kind = STATEMENT_UNREADABLE;
-        statement.obstacle = site->rejected;
+        statement.obstacle = site->error;
     }
     return statement;
 }
 
-static bool has_dependent_operand(const Node *node)
+static bool has_dependent_operand(const Statement *statement)
 {
-    for (const Node *child = node ? node->first : NULL; child; child = child->next)
-        if (node_is_dependent(child))
+    EACH (const StatementOperand, operand, statement->operands)
+        if (operand->value.is_dependent)
             return true;
     return false;
+}
+
+/* An expression that has an error has no type either. */
+static void give_up_on_types(Statement *statement, const Site *site)
+{
+    statement->kind = STATEMENT_UNREADABLE;
+    statement->obstacle = "its operands' types depend on a template that is not instantiated";
+    if (!site->error)
+        return;
+    statement->obstacle = site->error;
+    EACH (StatementOperand, operand, statement->operands)
+        operand->value.is_dependent = false;
 }
 
 static void add_draft(Collector *collector, const Body *body, Draft *draft)
 {
     Unit *unit = collector->unit;
     CXSourceLocation start = cursor_start(draft->cursor);
-    bool is_dependent = has_dependent_operand(draft->node);
+    bool is_dependent = has_dependent_operand(&draft->statement);
     bool is_pattern = body->is_pattern || is_dependent;
     Text location = {(const char *)&start.int_data, sizeof start.int_data};
     if (!is_pattern && unit->job->command.language == LANGUAGE_CXX)
@@ -179,12 +190,11 @@ static void add_draft(Collector *collector, const Body *body, Draft *draft)
     if (tells_all &&
         !is_new(collector, &draft->statement, unit_spelled(unit, start), unit_used(unit, start)))
         return;
-    Statement statement = spell_out(collector, draft, start);
+    Site *site = site_at(unit, start);
+    Statement statement = spell_out(collector, draft, site, start);
     surround(collector, &statement);
-    if (is_dependent) {
-        statement.kind = STATEMENT_UNREADABLE;
-        statement.obstacle = "its operands' types depend on a template that is not instantiated";
-    }
+    if (is_dependent)
+        give_up_on_types(&statement, site);
     if (is_pattern)
         PUSH(collector->arena, &collector->patterns, (Pattern){statement, start.int_data});
     else
@@ -249,7 +259,8 @@ static void read_function(Collector *collector, const Body *body)
         has_operands |= draft.statement.operands.count > 0;
         PUSH(collector->arena, &drafts, draft);
     }
-    DataFlow flow = has_operands ? flow_analyse(collector->arena, tree) : (DataFlow){0};
+    bool is_partial = body->has_other_error || drafts.count < body->spelled_count;
+    DataFlow flow = has_operands ? flow_analyse(collector->arena, tree, is_partial) : (DataFlow){0};
     EACH (Draft, draft, drafts) {
         const Node *function = function_of(draft->node);
         if (function != collector->surroundings.function)
@@ -271,12 +282,11 @@ static const char *why_dropped(const Unit *unit, const Site *site)
             sources_passage(&unit->worker->sources, error->used) ==
                 sources_passage(&unit->worker->sources, site->span.begin))
             reason = error->message;
-    return site->rejected ? site->rejected : reason;
+    return site->error ? site->error : reason;
 }
 
-static void add_dropped(Collector *collector, const Survey *survey, Site *site)
+static void add_dropped(Collector *collector, Site *site)
 {
-    const Body *body = &survey->bodies.items[site->owner - 1];
     /* An instantiation that fails is dropped whole, and leaves its template as it was. */
     bool has_lost = site->in_template;
     EACH (const SpelledAsm, spelled, site->statements) {
@@ -284,9 +294,9 @@ static void add_dropped(Collector *collector, const Survey *survey, Site *site)
             continue;
         has_lost = true;
         Statement statement = spelled->statement;
-        enter(collector, body->cursor);
+        enter(collector, site->owner);
         surround(collector, &statement);
-        statement.in_system_header = libclang.Location_isInSystemHeader(cursor_start(body->cursor));
+        statement.in_system_header = libclang.Location_isInSystemHeader(cursor_start(site->owner));
         /* Without operands, the tokens tell all there is. */
         if (statement.operands.count && statement.kind != STATEMENT_NAKED) {
             statement.kind = STATEMENT_UNREADABLE;
@@ -294,7 +304,7 @@ static void add_dropped(Collector *collector, const Survey *survey, Site *site)
         }
         PUSH(collector->arena, &collector->harvest.statements, statement);
     }
-    if (has_lost && site->rejected && !site->is_wrong)
+    if (has_lost && site->error && !site->is_wrong)
         PUSH(collector->arena, &collector->harvest.dropped, site);
 }
 
@@ -315,6 +325,6 @@ Harvest statements_collect(const Survey *survey)
             PUSH(collector.arena, &collector.harvest.statements, pattern->statement);
     }
     for (size_t i = 0; i < survey->troubled.count; i++)
-        add_dropped(&collector, survey, survey->troubled.items[i]);
+        add_dropped(&collector, survey->troubled.items[i]);
     return collector.harvest;
 }

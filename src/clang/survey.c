@@ -22,38 +22,48 @@ static enum CXChildVisitResult stop_at_asm(CXCursor cursor, CXCursor parent, CXC
     return cursor.kind == CXCursor_AsmStmt ? CXChildVisit_Break : CXChildVisit_Recurse;
 }
 
-static bool holds_error(Unit *unit, CXCursor cursor)
+static void note_errors(Unit *unit, Body *body)
 {
-    if (!unit->errors.count)
-        return false;
-    CXSourceRange extent = libclang.getCursorExtent(cursor);
+    CXSourceRange extent = libclang.getCursorExtent(body->cursor);
     Location begin = unit_used(unit, libclang.getRangeStart(extent));
     Location end = unit_used(unit, libclang.getRangeEnd(extent));
-    EACH (const Error, error, unit->errors)
-        if (begin && begin <= error->used && error->used <= end)
-            return true;
-    return false;
+    EACH (const Error, error, unit->errors) {
+        if (begin && begin <= error->used && error->used <= end) {
+            body->has_error = true;
+            body->has_other_error |= !error->is_about_asm;
+        }
+    }
+}
+
+static void add_sites(Survey *survey, Body *body)
+{
+    Sites sites = sites_within(survey->unit, body->cursor);
+    for (size_t i = 0; i < sites.count; i++) {
+        Site *site = sites.items[i];
+        if (!site->owner.kind) {
+            site->owner = body->cursor;
+            PUSH(survey->unit->arena, &survey->troubled, site);
+        }
+        site->in_template |= body->is_pattern;
+        EACH (const SpelledAsm, spelled, site->statements)
+            body->spelled_count += !spelled->may_be_label;
+    }
 }
 
 static void add_body(Survey *survey, CXCursor cursor)
 {
     Unit *unit = survey->unit;
-    Body body = {.cursor = cursor, .has_error = holds_error(unit, cursor)};
-    if (!body.has_error && !libclang.visitChildren(cursor, stop_at_asm, NULL))
-        return;
     if (unit_is_foreign(unit, libclang.getCursorLocation(cursor)))
         return;
+    Body body = {.cursor = cursor};
+    if (unit->errors.count)
+        note_errors(unit, &body);
+    if (!body.has_error && !libclang.visitChildren(cursor, stop_at_asm, NULL))
+        return;
     body.is_pattern = is_pattern(cursor);
+    if (body.has_error)
+        add_sites(survey, &body);
     PUSH(unit->arena, &survey->bodies, body);
-    Sites sites = body.has_error ? sites_within(unit, cursor) : (Sites){0};
-    for (size_t i = 0; i < sites.count; i++) {
-        Site *site = sites.items[i];
-        if (!site->owner) {
-            site->owner = survey->bodies.count;
-            PUSH(unit->arena, &survey->troubled, site);
-        }
-        site->in_template |= body.is_pattern;
-    }
 }
 
 static bool is_file_scope_asm(Unit *unit, CXCursor cursor)

@@ -10,6 +10,8 @@ typedef struct Body {
     bool is_file_scope;
     bool is_pattern; /* in a template, as opposed to an instantiation */
     bool has_error;
+    bool has_other_error; /* than the rejection of an asm statement */
+    size_t spelled_count; /* of statements, if it has an error */
 } Body;
 
 typedef struct Survey {

@@ -27,9 +27,14 @@ static const char clang_macros[] =
     "__clang__ __clang_major__ __clang_minor__ __clang_patchlevel__ __clang_version__ __llvm__";
 static const char default_macros[] = "__PIC__ __pic__ __PIE__ __pie__ __GCC_ASM_FLAG_OUTPUTS__";
 
-/* These promise parts of the language, which only libclang can speak for. */
+/* These describe parts of the language, which only libclang can speak for. */
 static const char language_macros[] =
-    "__cpp_* __STDC__=* __STDC_VERSION__=* __cplusplus=* __STDCPP_* __has_* __FLT16_* __BFLT16_*";
+    "__cpp_* __STDC__=* __STDC_VERSION__=* __cplusplus=* __STDCPP_* __has_* __FLT16_* __BFLT16_* "
+    "__FLT_* __DBL_* __LDBL_* __DEC*";
+
+/* GCC's own are used for these, which Clang can read: one holds asm, and the other differs in the
+ * sizes of its types. */
+static const char *const portable_headers[] = {"cpuid.h", "stdint.h"};
 
 /* What headers expect of a GCC, in terms that Clang has. */
 static const char *const gcc_builtins[] = {
@@ -163,17 +168,27 @@ static void copy_standard(Arena *arena, Language language, Toolchain *toolchain)
     PUSH(arena, &toolchain->base, standards[i].flag);
 }
 
+static bool has_header(Arena *arena, const char *directory, const char *name)
+{
+    return access(path_join(arena, directory, name), F_OK) == 0;
+}
+
 static void copy_directories(Arena *arena, Toolchain *toolchain)
 {
     bool has_own_headers = false;
     PUSH(arena, &toolchain->headers, "-nostdinc");
+    /* This spares libclang a search for GCC before each file. */
+    PUSH(arena, &toolchain->headers, "--gcc-toolchain=/dev/null");
     EACH (const char *, directory, toolchain->facts.directories) {
-        if (!has_own_headers && access(path_join(arena, *directory, "stdarg.h"), F_OK) == 0) {
+        if (!has_own_headers && has_header(arena, *directory, "stdarg.h")) {
             has_own_headers = true;
             PUSH(arena, &toolchain->headers,
                  format_text(arena, "-isystem%s/include", libclang_resources()));
             if (!toolchain->is_gcc)
                 continue;
+            for (size_t i = 0; i < COUNT_OF(portable_headers); i++)
+                if (has_header(arena, *directory, portable_headers[i]))
+                    PUSH(arena, &toolchain->gcc_headers, portable_headers[i]);
         }
         PUSH(arena, &toolchain->headers, format_text(arena, "-isystem%s", *directory));
     }

@@ -11,10 +11,11 @@ typedef struct Toolchain {
     bool is_gcc;
     bool was_asked; /* the real compiler gave the facts */
     CompilerFacts facts;
-    Words base;    /* for libclang: the language and the target */
-    Words dialect; /* the command's own flags, some of which libclang may refuse */
-    Words macros;  /* before the command's -D and -U */
-    Words headers; /* after the command's -I and -isystem */
+    Words base;        /* for libclang: the language and the target */
+    Words dialect;     /* the command's own flags, some of which libclang may refuse */
+    Words macros;      /* before the command's -D and -U */
+    Words headers;     /* after the command's -I and -isystem */
+    Words gcc_headers; /* those of Clang's own that give way to GCC's */
 
     /* Each worker finds these out for itself. */
     bool is_tried;

@@ -190,12 +190,18 @@ static bool parse(Unit *unit, const char *file, const Words *flags)
     words_add(arena, &arguments, flags);
     ARRAY(struct CXUnsavedFile) contents = {0};
     PUSH(arena, &contents, (struct CXUnsavedFile){trial_file, "", 0});
+    EACH (const char *, name, unit->job->toolchain->gcc_headers) {
+        const char *path = format_text(arena, "%s/include/%s", libclang_resources(), *name);
+        const char *text = format_text(arena, "#include_next <%s>\n", *name);
+        PUSH(arena, &contents, (struct CXUnsavedFile){path, text, strlen(text)});
+    }
     EACH (const PatchedFile, patched, unit->patched)
         PUSH(arena, &contents,
              (struct CXUnsavedFile){patched->path, patched->text.start, patched->text.length});
     if (libclang.parseTranslationUnit2(
             unit->worker->index, file, arguments.items, (int)arguments.count, contents.items,
-            (unsigned)contents.count, CXTranslationUnit_DetailedPreprocessingRecord,
+            (unsigned)contents.count,
+            CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_KeepGoing,
             &unit->translation) != CXError_Success)
         return false;
     unsigned count = libclang.getNumDiagnostics(unit->translation);

@@ -417,6 +417,7 @@ static void describe(Evaluator *evaluator, const Node *expression, StatementOper
     const Node *bare = under_casts(evaluator, written);
     CValue *facts = &operand->value;
     facts->type = type_of(evaluator, written);
+    facts->is_dependent = node_is_dependent(written);
     facts->is_lvalue = expression->direction || is_lvalue(bare);
     facts->is_discarded = expression->direction && is_discarded(evaluator, bare);
     if (bare->kind == CXCursor_DeclRefExpr) {
@@ -431,7 +432,7 @@ static void describe(Evaluator *evaluator, const Node *expression, StatementOper
         facts->storage = object.storage;
     }
     facts->is_pointer = node_is_pointer(written);
-    if (!facts->is_pointer && facts->type.class != TYPE_INTEGER)
+    if (!facts->is_pointer && !facts->is_dependent && facts->type.class != TYPE_INTEGER)
         return;
     evaluator->steps = 0;
     Formula value = value_of(evaluator, written);

@@ -87,6 +87,7 @@ static void carry_value(Wire *wire, CValue *value)
     carry_string(wire, &value->symbol);
     CARRY(wire, value->is_pointer);
     CARRY(wire, value->is_lvalue);
+    CARRY(wire, value->is_dependent);
     CARRY(wire, value->is_discarded);
     CARRY(wire, value->storage);
     carry_address(wire, &value->object);
