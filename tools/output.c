@@ -6,7 +6,8 @@
 #include <stdlib.h>
 
 enum {
-    BUCKETS_PER_NAME = 4
+    MOST_BUCKET_BITS = 14,
+    MULTIPLIERS_TRIED = 256,
 };
 
 typedef struct Writer {
@@ -147,12 +148,15 @@ static void write_form(Writer *writer, const Row *row, const Rows *siblings)
     EACH (Row, sibling, *siblings)
         has_rival |= are_rivals(writer->compiler->rivalry, row, sibling);
     fprintf(writer->file,
-            "{0x%" PRIx64 ",%u,%zu,%zu,%u,%u,%u,%u,%u,%zu,%u,{%u,%u,%u},%u,%u,%u,%u,%u,%u,%u},\n",
-            form->encoding, form->mnemonic, first_operand, first_slot, form->traits,
-            form->flags_read, form->flags_written, form->flags_optionally_read,
-            form->flags_optionally_written, operand_count, form->slot_count, form->features[0],
-            form->features[1], form->features[2], form->flow, form->operation, form->element,
-            form->cancellation, form->pushes, form->pops, has_rival);
+            "{0x%" PRIx64 ",{0x%" PRIx64 ",0x%" PRIx64 "},"
+            "%u,%zu,%zu,%u,%u,%u,%u,%u,%zu,%u,{%u,%u,%u},%u,%u,%u,%u,%u,%u,%u},\n",
+            form->encoding, operand_count > 0 ? operands[0].classes : UINT64_MAX,
+            operand_count > 1 ? operands[1].classes : UINT64_MAX, form->mnemonic, first_operand,
+            first_slot, form->traits, form->flags_read, form->flags_written,
+            form->flags_optionally_read, form->flags_optionally_written, operand_count,
+            form->slot_count, form->features[0], form->features[1], form->features[2], form->flow,
+            form->operation, form->element, form->cancellation, form->pushes, form->pops,
+            has_rival);
 }
 
 static int compare_keyed_forms(const void *left, const void *right)
@@ -210,34 +214,66 @@ static void write_mnemonics(const Compiler *compiler, FILE *file)
     fputs("};\n", file);
 }
 
-/* Returns the initialiser of a Names. Probes never wrap: spare buckets follow the last. */
+/* Probes never wrap: spare buckets follow the last. Returns a cost, in which a collision counts for
+ * more the earlier its name is declared, as common names come first. */
+static size_t fill_buckets(const Text *names, const Names *shape, uint16_t *buckets)
+{
+    size_t cost = 0;
+    memset(buckets, 0, (BIT(shape->bits) + shape->count) * sizeof *buckets);
+    for (size_t i = 0; i < shape->count; i++) {
+        size_t at = name_bucket(names[i], shape->multiplier, shape->bits);
+        for (; buckets[at]; at++)
+            cost += shape->count / (i + 1);
+        buckets[at] = (uint16_t)(i + 1);
+    }
+    return cost;
+}
+
+static void choose_multiplier(const Text *names, Names *shape, uint16_t *buckets)
+{
+    const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+    Names trial = *shape;
+    size_t least_cost = SIZE_MAX;
+    trial.multiplier = 1;
+    for (size_t i = 0; i < MULTIPLIERS_TRIED && least_cost; i++) {
+        trial.multiplier *= golden_ratio;
+        size_t cost = fill_buckets(names, &trial, buckets);
+        if (cost < least_cost) {
+            least_cost = cost;
+            *shape = trial;
+        }
+    }
+    fill_buckets(names, shape, buckets);
+}
+
+/* Returns the initialiser of a Names. */
 static const char *write_names(Compiler *compiler, FILE *file, const char *label,
                                const Vocabulary *vocabulary)
 {
     size_t count = vocabulary->names.count;
-    unsigned bits = bit_length(count * BUCKETS_PER_NAME + 1);
-    uint16_t *buckets = NEW_ARRAY(compiler->arena, uint16_t, BIT(bits) + count + 1);
-    size_t end = BIT(bits);
+    Text *names = NEW_ARRAY(compiler->arena, Text, count);
     fprintf(file, "static const Name %s_names[] = {\n", label);
     for (size_t i = 0; i < count; i++) {
         Buffer padded = {.arena = compiler->arena};
         buffer_add(&padded, vocabulary->names.items[i]);
-        Text name = buffer_text(&padded);
-        size_t at = name_bucket(name, bits);
-        while (buckets[at])
-            at++;
-        buckets[at] = (uint16_t)(i + 1);
-        end = at >= end ? at + 1 : end;
-        fprintf(file, "{0x%" PRIx64 ",%u,%zu},\n", name_word(name.start, name.length),
-                intern(compiler, name), name.length);
+        names[i] = buffer_text(&padded);
+        fprintf(file, "{0x%" PRIx64 ",%u},\n", name_word(names[i].start, names[i].length),
+                intern(compiler, names[i]));
     }
+    /* With this many buckets, some multiplier gives a small set no collision at all. */
+    unsigned bits = bit_length(count * count / 8 + 1);
+    Names shape = {.count = (uint16_t)count,
+                   .bits = bits < MOST_BUCKET_BITS ? bits : MOST_BUCKET_BITS};
+    size_t end = BIT(shape.bits) + count;
+    uint16_t *buckets = NEW_ARRAY(compiler->arena, uint16_t, end);
+    choose_multiplier(names, &shape, buckets);
     fprintf(file, "};\nstatic const uint16_t %s_buckets[%zu] = {\n", label, end + 1);
     for (size_t at = 0; at < end; at++)
         if (buckets[at])
             fprintf(file, "[%zu]=%u,\n", at, buckets[at]);
     fputs("};\n", file);
-    return format_text(compiler->arena, "{%s_names, %s_buckets, %zu, %u}", label, label, count,
-                       bits);
+    return format_text(compiler->arena, "{%s_names, %s_buckets, 0x%" PRIx64 ", %zu, %u}", label,
+                       label, shape.multiplier, count, shape.bits);
 }
 
 static const char *write_spellings(Compiler *compiler, FILE *file)

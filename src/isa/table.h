@@ -48,6 +48,8 @@ enum {
 
 typedef struct Form {
     uint64_t encoding; /* the declared bit fields */
+    /* The classes of the first operands again, where a search finds them at once; all for none. */
+    uint64_t leading_classes[2];
     uint16_t mnemonic;
     uint16_t operands; /* the first of those that are written out, in Table.slots */
     uint16_t slots;    /* the first of all, implicit ones included, in the row's order */
@@ -84,13 +86,13 @@ typedef struct Spelling {
 typedef struct Name {
     uint64_t head; /* name_word of its start */
     uint16_t text;
-    uint8_t length;
 } Name;
 
 /* An open-addressed hash table, sparse enough that the first probe nearly always decides. */
 typedef struct Names {
     const Name *names;
     const uint16_t *buckets; /* an index into `names` plus one, or zero */
+    uint64_t multiplier;     /* chosen to give the fewest collisions */
     uint16_t count;
     uint8_t bits;
 } Names;
@@ -121,20 +123,40 @@ enum {
     NO_NAME = -1,
 };
 
-/* Up to eight characters in one word, with letter case folded. Eight bytes must be readable. */
-static inline uint64_t name_word(const char *start, size_t length)
+#define EACH_BYTE(byte) (UINT64_MAX / 0xff * (byte))
+
+static inline uint64_t load_characters(const char *start)
 {
     uint64_t word;
     memcpy(&word, start, sizeof word);
 #if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
     word = __builtin_bswap64(word);
 #endif
-    return (word | 0x2020202020202020) & low_bits(length < NAME_WORD_SIZE ? 8 * length : 64);
+    return word;
 }
 
-static inline size_t name_bucket(Text name, unsigned bits)
+/* The name at `at`, as name_at finds it, but with no branch on the length of one that is short and
+ * has only letters and digits, as registers do. */
+static inline Text short_name_at(const char *at)
 {
-    const uint64_t multiplier = 0x9e3779b97f4a7c15;
+    uint64_t word = load_characters(at);
+    uint64_t low = word & EACH_BYTE(0x7f);
+    uint64_t folded = low | EACH_BYTE(0x20);
+    uint64_t letters = (folded + EACH_BYTE(0x80 - 'a')) & ~(folded + EACH_BYTE(0x7f - 'z'));
+    uint64_t digits = (low + EACH_BYTE(0x80 - '0')) & ~(low + EACH_BYTE(0x7f - '9'));
+    size_t length = first_bit((~(letters | digits) | word) & EACH_BYTE(0x80)) / 8;
+    return character_is(at[length], CHARACTER_NAME) ? name_at(at) : (Text){at, length};
+}
+
+/* Up to eight characters in one word, with letter case folded. Eight bytes must be readable. */
+static inline uint64_t name_word(const char *start, size_t length)
+{
+    return (load_characters(start) | EACH_BYTE(0x20)) &
+           low_bits(length < NAME_WORD_SIZE ? 8 * length : 64);
+}
+
+static inline size_t name_bucket(Text name, uint64_t multiplier, unsigned bits)
+{
     uint64_t hash = name_word(name.start, name.length) * multiplier;
     if (name.length > NAME_WORD_SIZE)
         hash = (hash + name_word(name.start + name.length - NAME_WORD_SIZE, NAME_WORD_SIZE)) *
@@ -146,11 +168,11 @@ static inline size_t name_bucket(Text name, unsigned bits)
 static inline int table_find_token(const Table *table, const Names *names, Text token)
 {
     uint64_t head = name_word(token.start, token.length);
-    for (size_t at = name_bucket(token, names->bits); names->buckets[at]; at++) {
+    for (size_t at = name_bucket(token, names->multiplier, names->bits); names->buckets[at]; at++) {
         int index = names->buckets[at] - 1;
         const Name *name = &names->names[index];
-        if (name->head == head && name->length == token.length &&
-            (token.length <= NAME_WORD_SIZE || text_is_any_case(token, table->text + name->text)))
+        if (name->head == head &&
+            (token.length < NAME_WORD_SIZE || text_is_any_case(token, table->text + name->text)))
             return index;
     }
     return NO_NAME;

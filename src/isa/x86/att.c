@@ -4,8 +4,9 @@
 /* Whether a bracket opens the registers of an address, rather than an expression. */
 static bool opens_registers(const Parser *parser)
 {
-    if (*parser->scanner->at != '(')
-        return false;
+    const char *at = parser->scanner->at;
+    if (*at != '(' || at[1] == '%')
+        return *at == '(';
     Scanner ahead = *parser->scanner;
     scanner_take(&ahead, '(');
     Register reg;
@@ -54,7 +55,7 @@ static bool parse_address(const Parser *parser, Operand *operand)
     return true;
 }
 
-static bool parse_place(const Parser *parser, Operand *operand)
+static ALWAYS_INLINE bool parse_place(const Parser *parser, Operand *operand)
 {
     return take_register_operand(parser, operand) &&
            (operand->kind || parse_address(parser, operand));
@@ -84,7 +85,5 @@ bool x86_parse_att_operand(Parser *parser, Operand *operand)
         operand->kind = OPERAND_IMMEDIATE;
         return expression_parse(parser->scanner, &operand->value);
     }
-    return has_destination_address(first_form(parser->instruction->mnemonic))
-               ? parse_branch_operand(parser, operand)
-               : parse_place(parser, operand);
+    return parser->is_branch ? parse_branch_operand(parser, operand) : parse_place(parser, operand);
 }

@@ -131,8 +131,8 @@ static bool place_memory(Encoder *encoder, const Slot *slot, const Operand *oper
 static bool place_operands(Encoder *encoder)
 {
     const Slot *slots = operand_slots(encoder->form);
-    for (size_t i = 0; i < encoder->form->operand_count; i++) {
-        const Operand *operand = &encoder->instruction->operands[i];
+    const Operand *operand = encoder->instruction->operands;
+    for (size_t i = 0, count = encoder->form->operand_count; i < count; i++, operand++) {
         unsigned place = slots[i].place;
         if (place >= X86_PLACE_IS4 && place <= X86_PLACE_OFFSET && place != X86_PLACE_NIBBLE)
             encoder->tail |= 1U << i;
@@ -213,7 +213,9 @@ static uint8_t *put_legacy_opcode(const Encoder *encoder, uint8_t *at)
         at = put_if(at, modifiers & WITH_LOCK, PREFIX_LOCK);
     }
     at = put_if(at, encoder->rex, PREFIX_REX | (encoder->rex & REX_BITS));
-    at = put_if(at, map, OPCODE_ESCAPE);
+    if (!map)
+        return put_if(at, true, encoder->opcode);
+    *at++ = OPCODE_ESCAPE;
     at = put_if(at, map == X86_MAP_0F38 || map == X86_MAP_0F3A,
                 map == X86_MAP_0F38 ? OPCODE_ESCAPE_38 : OPCODE_ESCAPE_3A);
     *at++ = map == X86_MAP_0F0F ? OPCODE_ESCAPE : (uint8_t)encoder->opcode;

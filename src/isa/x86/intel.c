@@ -229,7 +229,7 @@ static OperandKind kind_of(const Sum *sum)
     bool has_registers = operand->reg.file || operand->index.file;
     if (has_registers || (!sum->is_offset && (sum->has_brackets || operand->detail)))
         return OPERAND_MEMORY;
-    bool is_branch = parser->classes & CLASS(TARGET);
+    bool is_branch = parser->is_branch;
     char next = *parser->scanner->at;
     if (is_branch && (next == ':' || next == ',' || parser->instruction->operand_count))
         return OPERAND_IMMEDIATE;
@@ -242,7 +242,7 @@ static OperandKind kind_of(const Sum *sum)
 static void apply_size(Parser *parser, Operand *operand)
 {
     unsigned size = operand->size;
-    if (has_destination_address(first_form(parser->instruction->mnemonic)))
+    if (parser->is_branch)
         parser->is_far |= size == 6 || *parser->scanner->at == ':' ||
                           (size == 4 && parser->mode->address_size != 4);
     if (operand->kind != OPERAND_IMMEDIATE || !size)

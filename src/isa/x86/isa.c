@@ -91,7 +91,7 @@ typedef struct Nops {
     const char *bytes[LONGEST_NOP + 1];
 } Nops;
 
-static const Nops nops_16 = {4, 2, {"", "\x90", "\x89\xf6", "\x8d\x74\x00", "\x8d\xb4\x00\x00"}};
+static const Nops nops_16 = {4, 2, {"", "\x90", "\x66\x90", "\x8d\x74\x00", "\x8d\xb4\x00\x00"}};
 
 static const Nops nops_32 = {7,
                              2,

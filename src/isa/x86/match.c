@@ -32,6 +32,8 @@ typedef enum Objection {
 bool x86_register_exists(const Mode *mode, Register reg)
 {
     bool is_long = is_long_mode(mode);
+    if (reg.file == X86_GENERAL && is_long && !reg.offset)
+        return reg.number <= X86_R15;
     if (reg.file == X86_GENERAL && reg.size == 1 && (reg.offset || !is_long))
         return reg.number < 4;
     if (!is_long && (reg.number >= 8 || (reg.file == X86_GENERAL && reg.size == 8) ||
@@ -44,7 +46,7 @@ static uint64_t general_classes(Register reg)
 {
     static const uint64_t by_size[] = {
         [1] = CLASS(R8), [2] = CLASS(R16), [4] = CLASS(R32), [8] = CLASS(R64)};
-    static const uint64_t fixed[][COUNT_OF(by_size)] = {
+    static const uint64_t fixed[][16] = {
         [X86_AX] = {[1] = CLASS(AL), [2] = CLASS(AX), [4] = CLASS(EAX), [8] = CLASS(RAX)},
         [X86_CX] = {[1] = CLASS(CL), [4] = CLASS(ECX), [8] = CLASS(RCX)},
         [X86_DX] = {[2] = CLASS(DX), [4] = CLASS(EDX), [8] = CLASS(RDX)},
@@ -166,11 +168,11 @@ static bool classify(Match *match, Diagnostics *diagnostics)
 static inline bool takes_operands(const Match *match, const Form *form)
 {
     size_t count = match->instruction->operand_count;
-    if (form->operand_count != count)
+    if (!(form->leading_classes[0] & match->classes[0]) ||
+        !(form->leading_classes[1] & match->classes[1]) || form->operand_count != count)
         return false;
-    const Slot *slots = operand_slots(form);
-    for (size_t i = 0; i < count; i++)
-        if (!(slots[i].classes & match->classes[i]))
+    for (size_t i = 2; i < count; i++)
+        if (!(operand_slots(form)[i].classes & match->classes[i]))
             return false;
     return true;
 }
@@ -206,15 +208,15 @@ static Objection object_to_evex(const Match *match, const Form *form)
 }
 
 /* What classes cannot say. */
-static bool is_exception(const Match *match, const Form *form)
+static inline bool is_exception(const Match *match, const Form *form)
 {
     const Operand *operands = match->instruction->operands;
     /* In 64-bit mode 90 does not clear the top of rax, as `xchg eax, eax` must. */
     if (form->mnemonic == X86_MNEMONIC_XCHG)
         return x86_opcode(form) == OPCODE_NOP && is_long_mode(match->mode) &&
                match->classes[0] & match->classes[1] & CLASS(EAX);
-    return match->memory && match->memory->size &&
-           memory_slot(match, form)->classes == CLASS(MOFFS) &&
+    return (form->leading_classes[0] == CLASS(MOFFS) || form->leading_classes[1] == CLASS(MOFFS)) &&
+           match->memory && match->memory->size &&
            match->memory->size != operands[match->memory == operands].reg.size;
 }
 
@@ -239,7 +241,7 @@ static inline Objection object_to(const Match *match, const Form *form)
     return missing_feature(form, &match->mode->features) ? OBJECTION_FEATURE : OBJECTION_NONE;
 }
 
-static const Form *next_match(const Match *match, const Form *form)
+static inline const Form *next_match(const Match *match, const Form *form)
 {
     for (; form < match->end; form++)
         if (takes_operands(match, form) && !object_to(match, form))
@@ -387,6 +389,7 @@ const Form *x86_match(const Mode *mode, const Instruction *instruction, Diagnost
     match.mode = mode;
     match.instruction = instruction;
     match.memory = NULL;
+    match.classes[0] = match.classes[1] = UINT64_MAX;
     match.end = forms + x86_table.mnemonics[instruction->mnemonic].form_count;
     match.needs_evex = instruction->predicate.file || rounding_of(instruction) ||
                        instruction->modifiers & (WANTS_EVEX | WITH_ZEROING);

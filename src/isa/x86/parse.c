@@ -335,12 +335,15 @@ bool x86_parse(Scanner *scanner, Mode *mode, Text name, Instruction *instruction
     const Spelling *spelling = &x86_table.spellings[index];
     instruction->mnemonic = spelling->mnemonic;
     parser.classes = x86_table.mnemonics[spelling->mnemonic].classes;
+    const Form *form = first_form(spelling->mnemonic);
+    parser.is_branch = has_destination_address(form);
     if (!parse_operands(&parser))
         return false;
-    if (instruction->mnemonic == X86_MNEMONIC_JMP || instruction->mnemonic == X86_MNEMONIC_CALL)
+    if (instruction->mnemonic == X86_MNEMONIC_JMP || instruction->mnemonic == X86_MNEMONIC_CALL) {
         make_far(&parser, instruction);
-    if (mode->syntax == X86_ATT && instruction->operand_count > 1 &&
-        !x86_unreversed(first_form(instruction->mnemonic)))
+        form = first_form(instruction->mnemonic);
+    }
+    if (mode->syntax == X86_ATT && instruction->operand_count > 1 && !x86_unreversed(form))
         reverse_operands(instruction);
     if (!spelling->fields)
         return true;

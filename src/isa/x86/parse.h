@@ -10,6 +10,7 @@ typedef struct Parser {
     Instruction *instruction;
     uint64_t classes; /* all that the mnemonic's operands accept */
     bool has_bare_registers;
+    bool is_branch;
     bool is_far; /* the operands make a jump or a call a far one */
 } Parser;
 
@@ -24,15 +25,17 @@ bool x86_parse_stack_position(Scanner *scanner, Register *reg);
 
 /* Takes a register if one is next, and otherwise leaves `reg` as no register. False on a mistake.
  */
-static inline bool take_register(const Parser *parser, Register *reg)
+static ALWAYS_INLINE bool take_register(const Parser *parser, Register *reg)
 {
     Scanner *scanner = parser->scanner;
     const char *start = scanner->at;
-    bool has_sign = scanner_take(scanner, '%');
+    bool has_sign = *start == '%';
     reg->file = 0;
     if (!has_sign && !(parser->has_bare_registers && character_is(*start, CHARACTER_NAME_START)))
         return true;
-    Text name = name_at(scanner->at);
+    if (has_sign && !character_is(*++scanner->at, CHARACTER_NAME))
+        scanner_advance_to(scanner, scanner->at);
+    Text name = short_name_at(scanner->at);
     int index = table_find_token(&x86_table, &x86_table.register_names, name);
     if (index == NO_NAME)
         return !has_sign || x86_unknown_register(scanner, start, name);
@@ -43,7 +46,7 @@ static inline bool take_register(const Parser *parser, Register *reg)
 }
 
 /* Takes an operand that is a register, which gives it its kind, or the segment of an address. */
-static inline bool take_register_operand(const Parser *parser, Operand *operand)
+static ALWAYS_INLINE bool take_register_operand(const Parser *parser, Operand *operand)
 {
     if (!take_register(parser, &operand->reg))
         return false;
