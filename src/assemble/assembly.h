@@ -18,35 +18,64 @@ typedef struct Item {
     Mode mode; /* as it was before the item */
     Instruction *instruction;
     Expression value; /* of integer data */
+    Span statement;   /* the whole instruction or directive */
 } Item;
 
-/* Each subsection is a section of its own, as control does not run from one into the next. */
+/* In a fragment each subsection is a section of its own, as control does not run from one into the
+ * next. Otherwise the subsections of a name are joined in its first section, and the rest are
+ * empty. */
 typedef struct Section {
     Text name;
     int64_t subsection;
     bool is_code;
+    bool is_loaded;   /* not debugging data, which has no address */
+    uint64_t address; /* from AssemblyOptions.origin; zero in a fragment */
     const uint8_t *bytes;
     uint64_t size;
     ARRAY(Item) items; /* in order; none is empty */
 } Section;
 
+/* What a `.warning` or a `.print` said. */
+typedef struct Remark {
+    bool is_warning;
+    Span span;
+    const char *message;
+} Remark;
+
 typedef struct Assembly {
     ARRAY(Section) sections; /* indexed by Anchor.section; the text starts in the first */
     Symbols symbols;
     Mode final_mode;
+    ARRAY(Remark) remarks;
 } Assembly;
 
 typedef struct AssemblyOptions {
     bool keeps_items;
     /* The text is part of a larger file, as an asm template is: undefined symbols and numeric
      * labels, and references between sections, are left as zeros and are no mistake. Otherwise the
-     * sections are laid out one after another from address zero, and every symbol must resolve. */
+     * sections are laid out one after another from `origin`, and every symbol must resolve. */
     bool is_fragment;
     /* Text to read first, only for its macros and equates; its mistakes are not reported. */
     const Passage *prelude;
+    uint64_t origin;
 } AssemblyOptions;
 
-/* Reports every mistake that it can find. False if there was one that is not merely doubtful. */
+/* Input past one of these is refused as DIAGNOSTIC_UNSUPPORTED. */
+enum {
+    NESTING_LIMIT = 200,           /* macros and repeats within one another */
+    REPEAT_LIMIT = 1 << 20,        /* the count of one `.rept` */
+    PARAMETER_LIMIT = 256,         /* of one macro */
+    EXPANSION_LIMIT = 1 << 25,     /* bytes of text that macros and repeats make, in all */
+    OUTPUT_LIMIT = 1 << 28,        /* bytes that fills, alignment and `.org` make, in all */
+    ITEM_LIMIT = 1 << 21,          /* with keeps_items */
+    FRAGMENT_ITEM_LIMIT = 1 << 17, /* the same in a fragment */
+    SUBSECTION_LIMIT = 8192,       /* the highest number of one */
+    LAYOUT_PASS_LIMIT = 1000,
+    DIAGNOSTIC_LIMIT = 10000, /* reading stops after this many */
+};
+
+/* Reports every mistake that it can find, in source order. False if there was one that is not
+ * merely doubtful. */
 bool assemble(Sources *sources, const Passage *passage, const Target *target,
               const AssemblyOptions *options, Diagnostics *diagnostics, Assembly *assembly);
 

@@ -5,6 +5,7 @@
 
 #include <setjmp.h>
 #include <stddef.h>
+#include <string.h>
 
 typedef struct Arena {
     struct ArenaChunk *chunks;
@@ -44,6 +45,14 @@ void *arena_grow(Arena *arena, void *items, size_t *capacity, size_t needed, siz
 /* The item must not itself push to, or count, the same array. */
 #define PUSH(arena, array, ...) \
     (RESERVE(arena, array, 1), (void)((array)->items[(array)->count++] = (__VA_ARGS__)))
+
+/* Adds the items of `more`, which is another array of the same type. */
+#define APPEND(arena, array, more)                                         \
+    ((more).count ? (RESERVE(arena, array, (more).count),                  \
+                     memcpy((array)->items + (array)->count, (more).items, \
+                            (more).count * sizeof *(array)->items),        \
+                     (void)((array)->count += (more).count))               \
+                  : (void)0)
 
 #define EACH(Type, item, array) \
     for (Type *item = (array).items; item && item < (array).items + (array).count; item++)

@@ -19,3 +19,11 @@ bool diagnose_as(Diagnostics *diagnostics, DiagnosticKind kind, Span span, const
     PUSH(diagnostics->arena, &diagnostics->list, (Diagnostic){kind, span, message});
     return false;
 }
+
+bool has_mistake_since(const Diagnostics *diagnostics, size_t first)
+{
+    for (size_t i = first; i < diagnostics->list.count; i++)
+        if (diagnostics->list.items[i].kind != DIAGNOSTIC_DOUBTFUL)
+            return true;
+    return false;
+}

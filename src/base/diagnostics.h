@@ -28,4 +28,7 @@ bool diagnose(Diagnostics *diagnostics, Span span, const char *format, ...) PRIN
 bool diagnose_as(Diagnostics *diagnostics, DiagnosticKind kind, Span span, const char *format, ...)
     PRINTF_LIKE(4);
 
+/* Whether any diagnostic from the `first` on is more than doubtful. */
+bool has_mistake_since(const Diagnostics *diagnostics, size_t first);
+
 #endif

@@ -116,6 +116,16 @@ Span sources_spelling(const Sources *sources, Span span)
     }
 }
 
+Span sources_outermost_use(const Sources *sources, Span span, const Passage *passage)
+{
+    for (;;) {
+        const Passage *holder = find_passage(sources, span.begin);
+        if (!holder || holder == passage || !holder->use.begin)
+            return span;
+        span = holder->use;
+    }
+}
+
 static void index_lines(Arena *arena, Passage *passage)
 {
     PUSH(arena, &passage->line_starts, 0);

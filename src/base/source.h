@@ -67,6 +67,10 @@ Text sources_text(const Sources *sources, Span span);
  * result is the part that starts it. */
 Span sources_spelling(const Sources *sources, Span span);
 
+/* The macro call in `passage` whose expansion holds `span`, however deeply; `span` itself if it is
+ * in no expansion. */
+Span sources_outermost_use(const Sources *sources, Span span, const Passage *passage);
+
 /* A place in a file as an editor shows it. Lines and columns count from 1, columns in bytes. */
 typedef struct FilePlace {
     const char *file;

@@ -20,9 +20,9 @@ static size_t edit_distance(Text a, Text b)
         cost[i][0] = (uint8_t)i;
         for (size_t j = 1; j <= b.length; j++) {
             size_t best = least(cost[i - 1][j], cost[i][j - 1]) + 1;
-            best = least(best, (size_t)cost[i - 1][j - 1] + (letter != b.start[j - 1]));
-            if (i > 1 && j > 1 && letter == b.start[j - 2] &&
-                lower_case(a.start[i - 2]) == b.start[j - 1])
+            best = least(best, (size_t)cost[i - 1][j - 1] + (letter != lower_case(b.start[j - 1])));
+            if (i > 1 && j > 1 && letter == lower_case(b.start[j - 2]) &&
+                lower_case(a.start[i - 2]) == lower_case(b.start[j - 1]))
                 best = least(best, (size_t)cost[i - 2][j - 2] + 1);
             cost[i][j] = (uint8_t)best;
         }
@@ -30,19 +30,23 @@ static size_t edit_distance(Text a, Text b)
     return cost[a.length][b.length];
 }
 
-void suggestion_offer(Suggestion *suggestion, const char *name)
+bool suggestion_is_nearer(Suggestion *suggestion, Text name)
 {
     Text written = suggestion->written;
-    Text offered = text_of(name);
-    size_t too_far = suggestion->nearest ? suggestion->distance : written.length > 5 ? 3 : 2;
-    if (written.length > LONGEST_NAME || offered.length > LONGEST_NAME ||
-        written.length >= offered.length + too_far || offered.length >= written.length + too_far)
-        return;
-    size_t distance = edit_distance(written, offered);
-    if (distance < too_far) {
+    size_t too_far = suggestion->distance ? suggestion->distance - 1 : written.length > 5 ? 3 : 2;
+    if (written.length > LONGEST_NAME || name.length > LONGEST_NAME ||
+        written.length >= name.length + too_far || name.length >= written.length + too_far)
+        return false;
+    size_t distance = edit_distance(written, name);
+    if (distance < too_far)
+        suggestion->distance = distance + 1;
+    return distance < too_far;
+}
+
+void suggestion_offer(Suggestion *suggestion, const char *name)
+{
+    if (suggestion_is_nearer(suggestion, text_of(name)))
         suggestion->nearest = name;
-        suggestion->distance = distance;
-    }
 }
 
 const char *suggestion_phrase(Arena *arena, const Suggestion *suggestion)

@@ -24,6 +24,7 @@ static const OperatorToken operator_tokens[] = {
     {"*", OPERATOR_MULTIPLY, PRECEDENCE_PRODUCT},
     {"/", OPERATOR_DIVIDE, PRECEDENCE_PRODUCT},
     {"%", OPERATOR_REMAINDER, PRECEDENCE_PRODUCT},
+    {"!!", OPERATOR_XOR, PRECEDENCE_BITWISE},
     {"<<", OPERATOR_SHIFT_LEFT, PRECEDENCE_PRODUCT},
     {">>", OPERATOR_SHIFT_RIGHT, PRECEDENCE_PRODUCT},
     {"==", OPERATOR_EQUAL, PRECEDENCE_COMPARISON},
@@ -45,6 +46,13 @@ static bool is_division(Operator operation)
 {
     return operation == OPERATOR_DIVIDE || operation == OPERATOR_REMAINDER;
 }
+
+static bool is_shift(Operator operation)
+{
+    return operation == OPERATOR_SHIFT_LEFT || operation == OPERATOR_SHIFT_RIGHT;
+}
+
+static const char bad_shift[] = "a shift count must be from 0 to 63";
 
 /* Arithmetic wraps, a true comparison is -1, and a divisor is not zero. */
 static int64_t compute(Operator operation, int64_t left, int64_t right)
@@ -100,11 +108,46 @@ static Expression expression_of_term(Arena *arena, Term term)
     return (Expression){.term = arena_copy(arena, &term, 1, sizeof term)};
 }
 
+static Expression expression_of_name(Arena *arena, Symbol *symbol)
+{
+    if (!symbol->term)
+        symbol->term =
+            expression_of_term(arena, (Term){.operation = OPERATOR_SYMBOL, .symbol = symbol}).term;
+    return (Expression){.term = symbol->term};
+}
+
+/* A formula with the values that its equates have now. One that is too large is left as it is, for
+ * evaluation to refuse. */
+static Expression apply_formula(Arena *arena, Expression formula, int *budget)
+{
+    const Term *term = formula.term;
+    if (!term || --*budget < 0 || term->operation == OPERATOR_SPECIFIER)
+        return formula;
+    Expression applied = {.term = term};
+    if (!term->symbol) {
+        Expression left = apply_formula(arena, term->left, budget);
+        Expression right = apply_formula(arena, term->right, budget);
+        applied = expression_combine(arena, term->operation, left, right);
+    } else if (term->symbol->is_formula) {
+        applied = apply_formula(arena, term->symbol->value, budget);
+    } else if (term->symbol->kind == SYMBOL_EQUATE) {
+        applied = term->symbol->value;
+    }
+    applied.constant = compute(OPERATOR_ADD, applied.constant, formula.constant);
+    return applied;
+}
+
 Expression expression_of_symbol(Arena *arena, Symbol *symbol)
 {
-    if (symbol->kind == SYMBOL_EQUATE)
-        return symbol->value;
-    return expression_of_term(arena, (Term){.operation = OPERATOR_SYMBOL, .symbol = symbol});
+    if (symbol->kind != SYMBOL_EQUATE)
+        return expression_of_name(arena, symbol);
+    int budget = EXPRESSION_SIZE_LIMIT;
+    Expression value =
+        symbol->is_formula ? apply_formula(arena, symbol->value, &budget) : symbol->value;
+    /* Symbols that the equate waited for may have been defined since. */
+    Value known;
+    return value.term && expression_is_known(value, &known) ? (Expression){.constant = known.number}
+                                                            : value;
 }
 
 /* Whether the distance between two terms is known before layout. */
@@ -166,9 +209,13 @@ static bool parse_symbol(Scanner *scanner, Expression *result)
         name = buffer_text(&quoted);
     }
     Span span = scanner_span_from(scanner, start);
-    Symbol *symbol =
-        text_is(name, ".") ? symbols_here(symbols, span) : symbols_named(symbols, name, span);
-    *result = expression_of_symbol(symbols->arena, symbol);
+    bool is_here = text_is(name, ".");
+    if (is_here && symbols->keeps_names)
+        return diagnose_as(scanner->diagnostics, DIAGNOSTIC_UNSUPPORTED, span,
+                           "'.' is not supported in '.eqv'; use '.set'");
+    Symbol *symbol = is_here ? symbols_here(symbols, span) : symbols_named(symbols, name, span);
+    *result = symbols->keeps_names ? expression_of_name(symbols->arena, symbol)
+                                   : expression_of_symbol(symbols->arena, symbol);
     if (*scanner->at == '@' && !scanner_at_statement_end(scanner)) {
         scanner_take(scanner, '@');
         Term term = {OPERATOR_SPECIFIER, .specifier = scanner_take_name(scanner), .left = *result};
@@ -248,6 +295,9 @@ static bool parse_binary(Scanner *scanner, int precedence, int depth, Expression
         if (is_division(token->operation) && !right.term && !right.constant)
             return diagnose(scanner->diagnostics, scanner_span_from(scanner, start),
                             "division by zero");
+        if (is_shift(token->operation) && !right.term && (uint64_t)right.constant >= 64)
+            diagnose_as(scanner->diagnostics, DIAGNOSTIC_DOUBTFUL,
+                        scanner_span_from(scanner, start), "%s", bad_shift);
         *result = expression_combine(scanner->symbols->arena, token->operation, *result, right);
     }
 }
@@ -271,34 +321,52 @@ bool expression_parse_constant(Scanner *scanner, int64_t *result)
 {
     const char *start = scanner->at;
     Expression expression = {0};
+    Value value;
     if (!expression_parse(scanner, &expression))
         return false;
-    *result = expression.constant;
-    return !expression.term || diagnose(scanner->diagnostics, scanner_span_from(scanner, start),
-                                        "the value of this expression is not known here");
+    bool is_known = expression_is_known(expression, &value);
+    *result = value.number;
+    if (is_known)
+        return true;
+    Span span = scanner_span_from(scanner, start);
+    /* If this text is part of a larger one, that may define the symbol. */
+    if (value.undefined)
+        return diagnose_as(scanner->diagnostics, DIAGNOSTIC_UNSUPPORTED, span,
+                           "a number is needed here, and '%.*s' is not defined yet",
+                           TEXT_ARGUMENTS(value.undefined->name));
+    return diagnose(scanner->diagnostics, span, "the value of this expression is not known here");
 }
 
-static bool cancel(const Symbol **plus, const Symbol **minus, int64_t *number)
+typedef struct Evaluation {
+    bool is_laid_out;
+    int budget;
+    const Symbol *undefined;
+} Evaluation;
+
+static void cancel(const Evaluation *evaluation, const Symbol **plus, const Symbol **minus,
+                   int64_t *number)
 {
     const Symbol *a = *plus;
     const Symbol *b = *minus;
     if (!a || !b)
-        return false;
+        return;
     if (a != b) {
-        if (a->kind != SYMBOL_LABEL || b->kind != SYMBOL_LABEL ||
-            a->position.anchor->section != b->position.anchor->section)
-            return false;
+        if (a->kind != SYMBOL_LABEL || b->kind != SYMBOL_LABEL)
+            return;
+        const Anchor *to = a->position.anchor;
+        const Anchor *from = b->position.anchor;
+        if (evaluation->is_laid_out ? to->section != from->section : to != from)
+            return;
         *number = compute(OPERATOR_ADD, *number, (int64_t)(label_offset(a) - label_offset(b)));
     }
     *plus = *minus = NULL;
-    return true;
 }
 
-static const char *add_values(Value *left, Value right)
+static const char *add_values(const Evaluation *evaluation, Value *left, Value right)
 {
     left->number = compute(OPERATOR_ADD, left->number, right.number);
-    cancel(&left->plus, &right.minus, &left->number);
-    cancel(&right.plus, &left->minus, &left->number);
+    cancel(evaluation, &left->plus, &right.minus, &left->number);
+    cancel(evaluation, &right.plus, &left->minus, &left->number);
     if ((left->plus && right.plus) || (left->minus && right.minus))
         return "two addresses cannot be added";
     left->plus = left->plus ? left->plus : right.plus;
@@ -307,50 +375,69 @@ static const char *add_values(Value *left, Value right)
     return NULL;
 }
 
-static const char *combine_values(Operator operation, Value *left, Value right)
+static const char *combine_values(const Evaluation *evaluation, Operator operation, Value *left,
+                                  Value right)
 {
-    Value negated = {compute(OPERATOR_SUBTRACT, 0, right.number), right.minus, right.plus,
-                     right.specifier};
+    Value negated = {compute(OPERATOR_SUBTRACT, 0, right.number), .plus = right.minus,
+                     .minus = right.plus, .specifier = right.specifier};
     if (operation == OPERATOR_ADD || operation == OPERATOR_SUBTRACT)
-        return add_values(left, operation == OPERATOR_ADD ? right : negated);
-    if (operation >= OPERATOR_EQUAL && operation <= OPERATOR_GREATER_OR_EQUAL && left->plus &&
-        right.plus)
-        cancel(&left->plus, &right.plus, &left->number);
+        return add_values(evaluation, left, operation == OPERATOR_ADD ? right : negated);
+    if (operation >= OPERATOR_EQUAL && operation <= OPERATOR_GREATER_OR_EQUAL)
+        cancel(evaluation, &left->plus, &right.plus, &left->number);
     if (left->plus || left->minus || right.plus || right.minus)
         return "an address can only be added to or subtracted from";
     if (is_division(operation) && !right.number)
         return "division by zero";
+    if (is_shift(operation) && (uint64_t)right.number >= 64)
+        return bad_shift;
     left->number = compute(operation, left->number, right.number);
     return NULL;
 }
 
-static const char *evaluate(Expression expression, int *budget, Value *result)
+static const char *evaluate(Evaluation *evaluation, Expression expression, Value *result)
 {
     const Term *term = expression.term;
+    const Symbol *symbol = term ? term->symbol : NULL;
     const char *failure = NULL;
     *result = (Value){0};
-    if (term && --*budget < 0)
+    if (term && --evaluation->budget < 0)
         return "this expression is too large, or is defined in terms of itself";
-    if (term && term->operation == OPERATOR_SYMBOL) {
-        if (term->symbol->kind == SYMBOL_EQUATE)
-            failure = evaluate(term->symbol->value, budget, result);
-        else
-            result->plus = term->symbol;
+    if (symbol && symbol->kind == SYMBOL_EQUATE) {
+        failure = evaluate(evaluation, symbol->first_value ? *symbol->first_value : symbol->value,
+                           result);
+    } else if (symbol) {
+        result->plus = symbol;
+        if (symbol->kind == SYMBOL_UNDEFINED && !evaluation->undefined)
+            evaluation->undefined = symbol;
     } else if (term && term->operation == OPERATOR_SPECIFIER) {
-        failure = evaluate(term->left, budget, result);
+        failure = evaluate(evaluation, term->left, result);
         result->specifier = term->specifier;
     } else if (term) {
         Value right;
-        failure = evaluate(term->left, budget, result);
-        failure = failure ? failure : evaluate(term->right, budget, &right);
-        failure = failure ? failure : combine_values(term->operation, result, right);
+        failure = evaluate(evaluation, term->left, result);
+        failure = failure ? failure : evaluate(evaluation, term->right, &right);
+        failure = failure ? failure : combine_values(evaluation, term->operation, result, right);
     }
     result->number = compute(OPERATOR_ADD, result->number, expression.constant);
     return failure;
 }
 
+static const char *evaluate_whole(Expression expression, bool is_laid_out, Value *result)
+{
+    Evaluation evaluation = {is_laid_out, EXPRESSION_SIZE_LIMIT, NULL};
+    const char *failure = evaluate(&evaluation, expression, result);
+    result->undefined = evaluation.undefined;
+    result->is_too_large = evaluation.budget < 0;
+    return failure;
+}
+
 const char *expression_evaluate(Expression expression, Value *result)
 {
-    int budget = EXPRESSION_SIZE_LIMIT;
-    return evaluate(expression, &budget, result);
+    return evaluate_whole(expression, true, result);
+}
+
+bool expression_is_known(Expression expression, Value *result)
+{
+    return !evaluate_whole(expression, false, result) && !result->plus && !result->minus &&
+           !result->specifier.length;
 }

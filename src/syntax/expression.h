@@ -60,10 +60,16 @@ typedef struct Value {
     const Symbol *plus;
     const Symbol *minus;
     Text specifier;
+    const Symbol *undefined; /* the first such symbol that was met, even by a failed evaluation */
+    bool is_too_large;       /* the evaluation failed at EXPRESSION_SIZE_LIMIT */
 } Value;
 
 /* Evaluates with the labels where they now are: two in one section cancel. Returns NULL, or why
  * there is no such value. */
 const char *expression_evaluate(Expression expression, Value *result);
+
+/* The same before layout, when two labels cancel only if they share an anchor. False unless the
+ * result is a plain number. */
+bool expression_is_known(Expression expression, Value *result);
 
 #endif

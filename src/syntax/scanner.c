@@ -82,17 +82,10 @@ static unsigned take_base(const char **at)
     return base;
 }
 
-bool scanner_take_number(Scanner *scanner, uint64_t *value)
+/* `at` is where the digits ended. */
+static bool finish_number(Scanner *scanner, const char *at, bool overflows, size_t size)
 {
     const char *start = scanner->at;
-    const char *at = start;
-    unsigned base = take_base(&at);
-    uint64_t number = 0;
-    bool overflows = false;
-    for (unsigned digit; (digit = digit_value(*at)) < base; at++) {
-        overflows |= __builtin_mul_overflow(number, base, &number);
-        overflows |= __builtin_add_overflow(number, digit, &number);
-    }
     /* GNU as ignores C's suffixes, which reach it through shared headers. */
     at += lower_case(*at) == 'u';
     while (lower_case(*at) == 'l')
@@ -101,12 +94,47 @@ bool scanner_take_number(Scanner *scanner, uint64_t *value)
     while (character_is(*end, CHARACTER_NAME))
         end++;
     scanner_advance_to(scanner, end);
+    Span span = scanner_span_from(scanner, start);
+    Text written = text_between(start, end);
+    if (end != at)
+        return diagnose(scanner->diagnostics, span, "'%.*s' is not a number",
+                        TEXT_ARGUMENTS(written));
+    return !overflows || diagnose(scanner->diagnostics, span, "'%.*s' does not fit in %zu bits",
+                                  TEXT_ARGUMENTS(written), 8 * size);
+}
+
+bool scanner_take_number(Scanner *scanner, uint64_t *value)
+{
+    const char *at = scanner->at;
+    unsigned base = take_base(&at);
+    uint64_t number = 0;
+    bool overflows = false;
+    for (unsigned digit; (digit = digit_value(*at)) < base; at++) {
+        overflows |= __builtin_mul_overflow(number, base, &number);
+        overflows |= __builtin_add_overflow(number, digit, &number);
+    }
     *value = number;
-    if (end == at && !overflows)
-        return true;
-    return diagnose(scanner->diagnostics, scanner_span_from(scanner, start), "'%.*s' %s",
-                    TEXT_ARGUMENTS(text_between(start, end)),
-                    end == at ? "does not fit in 64 bits" : "is not a number");
+    if (overflows || character_is(*at, CHARACTER_NAME))
+        return finish_number(scanner, at, overflows, sizeof number);
+    scanner_advance_to(scanner, at);
+    return true;
+}
+
+bool scanner_take_wide_number(Scanner *scanner, uint8_t *bytes, size_t size)
+{
+    const char *at = scanner->at;
+    unsigned base = take_base(&at);
+    bool overflows = false;
+    memset(bytes, 0, size);
+    for (unsigned carry; (carry = digit_value(*at)) < base; at++) {
+        for (size_t i = 0; i < size; i++) {
+            carry += bytes[i] * base;
+            bytes[i] = (uint8_t)carry;
+            carry >>= 8;
+        }
+        overflows |= carry != 0;
+    }
+    return finish_number(scanner, at, overflows, size);
 }
 
 /* Reads one character of a literal, or one escape. */
@@ -158,4 +186,27 @@ bool scanner_take_string(Scanner *scanner, Buffer *bytes)
     scanner_advance_to(scanner, at + closed);
     return closed || diagnose(scanner->diagnostics, scanner_span_from(scanner, start),
                               "this string has no closing quote");
+}
+
+const char *skip_quoted(const char *at)
+{
+    char quote = *at++;
+    if (quote != '"' && quote != '\'')
+        return at;
+    while (*at && *at != '\n' && (*at != quote || quote == '\'')) {
+        take_literal_byte(&at);
+        if (quote == '\'')
+            break;
+    }
+    return at + (*at == quote);
+}
+
+void scanner_skip_statement(Scanner *scanner)
+{
+    while (!scanner_at_statement_end(scanner) && (scanner->at[0] != '/' || scanner->at[1] != '*')) {
+        const char *end = skip_quoted(scanner->at);
+        while (character_is(*end, CHARACTER_NAME))
+            end++;
+        scanner_advance_to(scanner, end);
+    }
 }

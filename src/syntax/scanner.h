@@ -95,12 +95,21 @@ static inline Span scanner_span_from(const Scanner *scanner, const char *start)
     return scanner_span_of(scanner, text_between(start, end));
 }
 
+/* The end of the string or character constant at `at`, or else of the one character there. */
+const char *skip_quoted(const char *at);
+
+/* Takes whatever is left of the statement, or of it before a C comment that is never closed. */
+void scanner_skip_statement(Scanner *scanner);
+
 /* Reports "expected WHAT" and what stands there instead. Returns false. */
 bool scanner_expected(Scanner *scanner, const char *what);
 bool scanner_expect(Scanner *scanner, char c);
 
 /* An integer in base 2, 8, 10 or 16. The scanner is at a digit. */
 bool scanner_take_number(Scanner *scanner, uint64_t *value);
+
+/* The same for an integer of `size` bytes, stored with its low byte first. */
+bool scanner_take_wide_number(Scanner *scanner, uint8_t *bytes, size_t size);
 
 /* 'c or 'c', with C's escapes. The scanner is at the quote. */
 bool scanner_take_character(Scanner *scanner, uint64_t *value);

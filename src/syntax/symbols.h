@@ -33,16 +33,21 @@ typedef struct Symbol {
     Text name; /* the digits of a numeric label; "." for a use of the location counter */
     SymbolKind kind;
     bool is_numeric;
-    bool is_conditional; /* defined under an `.ifndef` or `.ifnotdef` that tests a symbol */
-    Span span;           /* its definition, or else its first use */
-    Position position;   /* of a label */
-    Expression value;    /* of an equate */
+    bool is_conditional;     /* defined under an `.ifndef` or `.ifnotdef` that tests a symbol */
+    bool is_final;           /* an equate that may not be set again */
+    bool is_formula;         /* an equate whose symbols are looked at anew by each use (`.eqv`) */
+    Span span;               /* its definition, or else its first use */
+    Position position;       /* of a label */
+    Expression value;        /* of an equate */
+    const struct Term *term; /* the one term that stands for it, once it is used */
+    const Expression *first_value; /* of an equate that was set again: what earlier uses get */
 } Symbol;
 
 /* Start one as `Symbols symbols = {.arena = arena}`. */
 typedef struct Symbols {
     Arena *arena;
-    Position here; /* the start of the statement being read; the assembler keeps it current */
+    Position here;    /* the start of the statement being read; the assembler keeps it current */
+    bool keeps_names; /* a formula is being read, so equates are not replaced by their values */
     Map by_name;
     Map by_number;
     ARRAY(Symbol *) all; /* in order of first mention */

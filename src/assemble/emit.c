@@ -1,0 +1,174 @@
+/* Adds to the draft of the current section: bytes, the fields among them that wait for a symbol,
+ * gaps, and, if they are wanted, the items that say what made them. */
+#include "assemble/assembler.h"
+
+static Gap *add_gap(Assembler *assembler, Draft *draft, const Gap *model)
+{
+    Gap *gap = arena_copy(assembler->arena, model, 1, sizeof *model);
+    gap->after.section = draft->index;
+    gap->at = (uint32_t)draft->bytes.count;
+    PUSH(assembler->arena, &draft->gaps, gap);
+    draft->last_gap = gap;
+    return gap;
+}
+
+Draft *add_draft(Assembler *assembler, Section section)
+{
+    Draft *draft = NEW(assembler->arena, Draft);
+    draft->section = section;
+    draft->index = (uint32_t)assembler->drafts.count;
+    draft->alignment = 1;
+    draft->first = draft;
+    add_gap(assembler, draft, &(Gap){.kind = GAP_START});
+    PUSH(assembler->arena, &assembler->drafts, draft);
+    return draft;
+}
+
+/* Gaps share one copy for as long as the mode stays the same. */
+static const Mode *keep_mode(Assembler *assembler, const Mode *mode)
+{
+    const Mode *kept = assembler->kept_mode;
+    if (!kept || kept->address_size != mode->address_size || kept->syntax != mode->syntax ||
+        kept->state != mode->state ||
+        memcmp(&kept->features, &mode->features, sizeof mode->features) != 0)
+        assembler->kept_mode = arena_copy(assembler->arena, mode, 1, sizeof *mode);
+    return assembler->kept_mode;
+}
+
+/* Records an item that starts at `start` and is either `gap` or the bytes added since. */
+static void add_item(Assembler *assembler, Item item, Position start, const Gap *gap)
+{
+    if (!assembler->options->keeps_items)
+        return;
+    Draft *draft = assembler->section.current;
+    long limit = assembler->options->is_fragment ? FRAGMENT_ITEM_LIMIT : ITEM_LIMIT;
+    if (++assembler->item_count > (size_t)limit)
+        refuse(assembler, item.span, "too many instructions and values to list", limit);
+    item.offset = start.offset;
+    item.size = gap ? 0 : current_position(assembler).offset - start.offset;
+    item.statement = statement_span(assembler);
+    PUSH(assembler->arena, &draft->section.items, item);
+    PUSH(assembler->arena, &draft->item_places, (ItemPlace){start.anchor, gap});
+}
+
+/* Room for `size` more bytes, which the caller fills. */
+static uint8_t *extend(Assembler *assembler, size_t size)
+{
+    Draft *draft = assembler->section.current;
+    RESERVE(assembler->arena, &draft->bytes, size + 1);
+    draft->bytes.count += size;
+    return draft->bytes.items + draft->bytes.count - size;
+}
+
+static size_t instruction_size(const Instruction *instruction)
+{
+    return offsetof(Instruction, operands) + instruction->operand_count * sizeof(Operand);
+}
+
+Instruction *copy_instruction(Instruction *to, const Instruction *from)
+{
+    return memcpy(to, from, instruction_size(from));
+}
+
+const Fixup *widening_fixup(const Encoding *encoding)
+{
+    for (size_t i = 0; i < encoding->fixup_count; i++)
+        if (encoding->fixups[i].can_widen)
+            return &encoding->fixups[i];
+    return NULL;
+}
+
+static void add_encoding(Assembler *assembler, const Encoding *encoding)
+{
+    Draft *draft = assembler->section.current;
+    RESERVE(assembler->arena, &draft->bytes, MAX_INSTRUCTION_SIZE);
+    memcpy(draft->bytes.items + draft->bytes.count, encoding->bytes, MAX_INSTRUCTION_SIZE);
+    draft->bytes.count += encoding->size;
+}
+
+/* Kept out of line, so that a plain instruction does not pay for its frame. */
+__attribute__((noinline)) static void record_instruction(Assembler *assembler, const Mode *mode,
+                                                         const Instruction *instruction,
+                                                         const Encoding *encoding)
+{
+    Draft *draft = assembler->section.current;
+    Position start = current_position(assembler);
+    Span span = statement_span(assembler);
+    Instruction *kept = NULL;
+    if (assembler->options->keeps_items && !encoding->is_prefix)
+        kept = copy_instruction(NEW(assembler->arena, Instruction), instruction);
+
+    const Fixup *widening = widening_fixup(encoding);
+    Gap *gap = NULL;
+    if (widening) {
+        gap = add_gap(assembler, draft,
+                      &(Gap){.kind = GAP_BRANCH, .size = encoding->size, .span = span});
+        gap->mode = keep_mode(assembler, mode);
+        gap->fixup = *widening;
+        gap->instruction =
+            kept ? kept
+                 : arena_copy(assembler->arena, instruction, 1, instruction_size(instruction));
+    } else {
+        for (size_t i = 0; i < encoding->fixup_count; i++)
+            PUSH(assembler->arena, &draft->patches, (Patch){start, encoding->fixups[i], 0});
+        add_encoding(assembler, encoding);
+    }
+    ItemKind kind = encoding->is_prefix ? ITEM_DATA : ITEM_INSTRUCTION;
+    add_item(assembler, (Item){kind, .span = span, .mode = *mode, .instruction = kept}, start, gap);
+}
+
+void emit_instruction(Assembler *assembler, const Mode *mode, const Instruction *instruction,
+                      const Encoding *encoding)
+{
+    if (encoding->fixup_count || assembler->options->keeps_items)
+        record_instruction(assembler, mode, instruction, encoding);
+    else
+        add_encoding(assembler, encoding);
+}
+
+static void add_data_item(Assembler *assembler, Span span, Expression value, Position start)
+{
+    if (assembler->options->keeps_items)
+        add_item(assembler,
+                 (Item){ITEM_DATA, .span = span, .mode = assembler->mode, .value = value}, start,
+                 NULL);
+}
+
+void emit_integer(Assembler *assembler, Expression value, uint8_t size, Span span)
+{
+    Position start = current_position(assembler);
+    if (value.term)
+        PUSH(assembler->arena, &assembler->section.current->patches,
+             (Patch){start, {.value = value, .span = span}, size});
+    else
+        check_integer(assembler, value.constant, size, span);
+    store_integer(extend(assembler, size), value.term ? 0 : (uint64_t)value.constant, size);
+    add_data_item(assembler, span, value, start);
+}
+
+void emit_bytes(Assembler *assembler, const void *bytes, size_t size, Span span)
+{
+    Position start = current_position(assembler);
+    if (size)
+        memcpy(extend(assembler, size), bytes, size);
+    add_data_item(assembler, span, (Expression){0}, start);
+}
+
+void emit_gap(Assembler *assembler, Gap gap)
+{
+    Position start = current_position(assembler);
+    bool is_padding = gap.kind == GAP_ALIGN || gap.filler.is_nops;
+    Item item = {is_padding ? ITEM_PADDING : ITEM_DATA, .span = gap.span, .mode = assembler->mode};
+    gap.mode = keep_mode(assembler, &assembler->mode);
+    Value amount;
+    if (gap.kind == GAP_ALIGN || gap.kind == GAP_ORG || !expression_is_known(gap.amount, &amount)) {
+        add_item(assembler, item, start, add_gap(assembler, assembler->section.current, &gap));
+        return;
+    }
+    int64_t size = gap_size(&gap, 0, amount.number);
+    if (!accept_gap_size(assembler, &gap, size))
+        return;
+    gap.size = (uint32_t)size;
+    write_gap(assembler, &gap, amount.number, extend(assembler, gap.size));
+    add_item(assembler, item, start, NULL);
+}
