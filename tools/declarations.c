@@ -77,8 +77,9 @@ static bool add_register_run(Compiler *compiler, Text run, Register *next)
 {
     Text stem = text_split(&run, '.');
     uint8_t last;
-    if (!stem.length || stem.start[--stem.length] != '0' || !text_strip_prefix(&run, "."))
+    if (!stem.length || stem.start[stem.length - 1] != '0' || !text_strip_prefix(&run, "."))
         return mistake(compiler, "a run of registers is written NAME0..LAST");
+    stem.length--;
     bool is_added = read_byte(compiler, run, &last);
     for (unsigned i = 0; is_added && i <= last; i++)
         is_added = add_register(

@@ -7,7 +7,9 @@
 #include <stdio.h>
 
 enum {
-    LONGEST_LINE = 512
+    LONGEST_LINE = 512,
+    DAMAGED_LINES = 60000,
+    COMMON_FORMS = 900, /* the general-purpose ones come first */
 };
 
 typedef struct Cases {
@@ -134,11 +136,54 @@ static void aliases_mean_what_they_do_to_gnu_as(void **state)
     assert_true(agreed >= aliases);
 }
 
+/* Lines with pieces of other lines in them are refused with a message, or else are instructions
+ * that print as text with the same bytes. */
+static void damaged_lines_are_refused_or_understood(void **state)
+{
+    (void)state;
+    Arena arena = test_arena();
+    uint64_t seed = 4;
+    unsigned failures = 0;
+    for (size_t round = 0; round < DAMAGED_LINES; round++, arena_reset(&arena)) {
+        Mode mode = test_mode(round % 3 ? 8 : 4, round % 2 ? X86_ATT : X86_INTEL);
+        const char *lines[2] = {"", ""};
+        Instruction instruction;
+        Encoding encoding;
+        for (size_t i = 0; i < COUNT_OF(lines); i++) {
+            const Form *form =
+                &x86_table
+                     .forms[next_random(&seed) % (round % 5 ? COMMON_FORMS : x86_table.form_count)];
+            if (sample_form(&arena, &mode, form, &seed, &instruction, &encoding))
+                lines[i] = printed(&arena, &mode, &instruction);
+        }
+        const char *line =
+            format_text(&arena, "%.*s%s", (int)(next_random(&seed) % (strlen(lines[0]) + 1)),
+                        lines[0], lines[1] + next_random(&seed) % (strlen(lines[1]) + 1));
+        Diagnostics diagnostics = {.arena = &arena};
+        if (!assemble_line(&diagnostics, mode, line, &instruction, &encoding)) {
+            assert_true(diagnostics.list.count > 0);
+            continue;
+        }
+        Effects effects = {.arena = &arena};
+        x86_isa.effects(&mode, &instruction, &effects);
+        const char *bytes = in_hex(&arena, encoding.bytes, encoding.size);
+        const char *again = printed(&arena, &mode, &instruction);
+        if (assemble_line(&diagnostics, mode, again, &instruction, &encoding) &&
+            strcmp(bytes, in_hex(&arena, encoding.bytes, encoding.size)) == 0)
+            continue;
+        print_error("%s is printed as %s\n", line, again);
+        failures++;
+    }
+    arena_free(&arena);
+    assert_int_equal(failures, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(att_syntax),
         cmocka_unit_test(intel_syntax),
+        cmocka_unit_test(damaged_lines_are_refused_or_understood),
         cmocka_unit_test(aliases_mean_what_they_do_to_gnu_as),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

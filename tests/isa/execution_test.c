@@ -240,7 +240,7 @@ static bool depends_only_on_what_it_reads(const Run *run, const Encoding *encodi
     EACH (RegisterUse, use, run->effects.writes)
         if (use->is_optional)
             copy_register_lanes(&before, &run->before, use);
-    for (uint8_t i = 0; i < run->effects.memory.count; i++) {
+    for (size_t i = 0; i < run->effects.memory.count; i++) {
         const MemoryUse *use = &run->effects.memory.items[i];
         if (use->reads || use->is_optional)
             memcpy(before.memory + run->offsets[i], run->before.memory + run->offsets[i],

@@ -62,7 +62,7 @@ static void emit_registers(const Processor *processor, Buffer *code, bool loads)
     const State *state = &((const Pages *)processor->pages)->state;
     const char *moves[] = {"", "mov", processor->counts[X86_MASK] ? "vmovdqu64" : "vmovdqu",
                            "kmovq", "movq"};
-    for (uint8_t file = X86_GENERAL; file <= X86_MMX; file++)
+    for (unsigned file = X86_GENERAL; file <= X86_MMX; file++)
         for (uint8_t number = 0; number < processor->counts[file]; number++)
             emit_move(
                 code, moves[file],
@@ -73,7 +73,7 @@ static void emit_registers(const Processor *processor, Buffer *code, bool loads)
 static void emit_frame(Processor *processor, Buffer *entry, Buffer *exit)
 {
     Pages *pages = (Pages *)processor->pages;
-    for (uint8_t number = 0; number <= X86_R15; number++)
+    for (unsigned number = 0; number <= X86_R15; number++)
         if (PRESERVED_REGISTERS >> number & 1)
             emit(entry,
                  format_text(entry->arena, "push %s",
@@ -100,14 +100,14 @@ static void emit_frame(Processor *processor, Buffer *entry, Buffer *exit)
 
 bool processor_start(Arena *arena, Processor *processor)
 {
-#if defined(__x86_64__)
+#ifdef __x86_64__
     bool has_avx = __builtin_cpu_supports("avx");
     bool is_wide = __builtin_cpu_supports("avx512bw");
 #else
     bool has_avx = false;
     bool is_wide = false;
 #endif
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): a hint for where to map */
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr, clang-analyzer-security.MmapWriteExec) */
     Pages *pages = mmap((void *)LOW_ADDRESS, sizeof *pages, PROT_READ | PROT_WRITE | PROT_EXEC,
                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (!has_avx || (uintptr_t)pages > INT32_MAX || !catch_faults())
@@ -128,7 +128,7 @@ bool processor_start(Arena *arena, Processor *processor)
 }
 
 /* The function is not one that a compiler made, so a sanitizer must not look for its type. */
-#if defined(__clang__)
+#ifdef __clang__
 __attribute__((no_sanitize("function")))
 #endif
 static bool call_code(Pages *pages)

@@ -234,12 +234,11 @@ static void merge_other_lanes(const Usage *usage)
 static void use_mask(const Usage *usage)
 {
     const Form *form = usage->form;
-    const Use *measured = &usage->uses[0];
-    if (form->operand_count > 1 &&
-        (measured->slot->file == X86_MASK || !measured->slice.size ||
-         (x86_masking(form) == X86_MASKING_CONSUME && measured->slot->takes_memory)))
-        measured++;
-    unsigned size = measured->slot->element ? measured->slot->size : measured->slice.size;
+    const Slot *slots = operand_slots(form);
+    bool is_scatter = x86_masking(form) == X86_MASKING_CONSUME && slots[0].takes_memory;
+    size_t measured = form->operand_count > 1 && (slots[0].file == X86_MASK || is_scatter);
+    unsigned size =
+        slots[measured].element ? slots[measured].size : usage->uses[measured].slice.size;
     unsigned lanes = (size / form->element + 7) / 8;
     Slice mask = register_slice(usage->instruction->predicate);
     effects_use(usage->effects, mask.reg, low_bits(lanes ? lanes : 1), ACCESS_READ);

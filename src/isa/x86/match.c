@@ -389,7 +389,7 @@ const Form *x86_match(const Mode *mode, const Instruction *instruction, Diagnost
     match.mode = mode;
     match.instruction = instruction;
     match.memory = NULL;
-    match.classes[0] = match.classes[1] = UINT64_MAX;
+    memset(match.classes, 0xff, sizeof match.classes);
     match.end = forms + x86_table.mnemonics[instruction->mnemonic].form_count;
     match.needs_evex = instruction->predicate.file || rounding_of(instruction) ||
                        instruction->modifiers & (WANTS_EVEX | WITH_ZEROING);

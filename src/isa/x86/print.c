@@ -152,7 +152,8 @@ static void put_memory(const Printer *printer, const Slot *slot, const Operand *
     if (!printer->is_att && size_word(slot, operand) && !is_sized_by_suffix(printer))
         buffer_format(printer->text, "%s ptr ", size_word(slot, operand));
     /* Without a segment, GNU as does not always see that a bare number is an address. */
-    if (!segment && !printer->is_att && !operand->reg.file && !operand->index.file)
+    if (!segment && !printer->is_att && !operand->reg.file && !operand->index.file &&
+        slot->place != X86_PLACE_DI)
         segment = SEGMENT_DS + 1;
     if (segment) {
         put_register(printer, (Register){X86_SEGMENT, (uint8_t)(segment - 1), .size = 2});

@@ -72,8 +72,10 @@ static void add_elements(const Usage *usage, uint8_t element)
     size_t count = 0;
     for (size_t i = 0; i < usage->source_count && count < COUNT_OF(inputs); i++) {
         inputs[count] = source(usage, i);
-        if (inputs[count].kind && inputs[count++].size != result_of(usage).size)
-            element = 0;
+        if (!inputs[count].kind)
+            continue;
+        element = inputs[count].size == result_of(usage).size ? element : 0;
+        count++;
     }
     effects_transfer(usage->effects, (Transfer){TRANSFER_ELEMENTS, element, result_of(usage),
                                                 inputs[0], inputs[1], inputs[2]});
@@ -178,11 +180,12 @@ static void add_signed_widening(const Usage *usage)
     Slice to = result_of(usage);
     Slice from = source(usage, 0);
     unsigned wide = usage->form->element;
-    unsigned narrow = wide * from.size / to.size;
-    for (unsigned i = 0; i < to.size / wide; i++)
+    for (unsigned i = 0; i < to.size / wide; i++) {
+        unsigned narrow = wide * from.size / to.size;
         effects_transfer(usage->effects,
                          (Transfer){TRANSFER_SIGN_EXTEND, 0, part_of(to, i * wide, wide),
                                     .a = part_of(from, i * narrow, narrow)});
+    }
 }
 
 /* Packs and horizontal sums: each half of a block comes from one source, an element from two. */
