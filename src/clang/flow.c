@@ -72,6 +72,12 @@ static Handling handling_through_cast(const Node *lvalue, const Node *cast)
     return loads ? HANDLING_READ : HANDLING_ESCAPE;
 }
 
+static const Node *initializer_of(const Node *declaration)
+{
+    CXCursor initializer = libclang.Cursor_getVarDeclInitializer(declaration->cursor);
+    return declaration->last && !libclang.Cursor_isNull(initializer) ? declaration->last : NULL;
+}
+
 static Handling handling_of(const Node *reference)
 {
     const Node *lvalue = whole_lvalue(reference);
@@ -84,7 +90,7 @@ static Handling handling_of(const Node *reference)
     /* A child of a cast or a declaration, other than its value, is in a typeof. */
     bool is_declaration = parent->kind == CXCursor_VarDecl || parent->kind == CXCursor_TypedefDecl;
     if (parent->kind == CXCursor_UnaryExpr || (node_is_cast(parent) && lvalue != parent->last) ||
-        (is_declaration && !type_is_reference(libclang.getCursorType(parent->cursor))))
+        (is_declaration && lvalue != initializer_of(parent)))
         return HANDLING_NONE;
     return node_is_cast(parent) ? handling_through_cast(lvalue, parent) : HANDLING_ESCAPE;
 }
@@ -127,29 +133,36 @@ static void add_reference(DataFlow *flow, const Node *node, const Node *lambda)
         PUSH(flow->arena, &variable->writes, node->position);
 }
 
-static void add_jump(DataFlow *flow, const Node *reference)
+/* `label` is NULL for a jump forward. */
+static void add_jump(DataFlow *flow, size_t from, const Node *label)
 {
-    const char *name = take_string(flow->arena, libclang.getCursorSpelling(reference->cursor));
-    const Node *label = map_find(&flow->labels, text_of(name));
-    const Node *user = reference->parent;
-    size_t from = reference->position;
-    /* A computed goto may be anywhere, and so may a label whose address is taken. */
-    if (user->kind == CXCursor_AddrLabelExpr && user->parent->kind != CXCursor_AsmStmt) {
-        label = flow->tree.items[0];
-        from = flow->tree.count;
-    }
     if (label && label->position < flow->jumps_back_to)
         flow->jumps_back_to = label->position;
     if (label && from > flow->jumps_back_from)
         flow->jumps_back_from = from;
 }
 
-static void add_label(DataFlow *flow, const Node *node)
+static void add_jumps(DataFlow *flow)
 {
-    const char *name = take_string(flow->arena, libclang.getCursorSpelling(node->cursor));
-    /* Local labels may share a name. The earliest is the safe one to keep. */
-    void **slot = map_slot(flow->arena, &flow->labels, text_of(name));
-    *slot = *slot ? *slot : (void *)node;
+    Map labels = {0};
+    const Node *first = NULL;
+    for (size_t i = 1; i < flow->tree.count; i++) {
+        Node *node = flow->tree.items[i];
+        /* libclang does not show which labels an asm goto has. */
+        if (node->kind == CXCursor_IndirectGotoStmt ||
+            libclang.Cursor_isGCCAssemblyHasGoto(node->cursor))
+            add_jump(flow, i, first);
+        if (node->kind != CXCursor_LabelStmt && node->kind != CXCursor_LabelRef)
+            continue;
+        const char *name = take_string(flow->arena, libclang.getCursorSpelling(node->cursor));
+        void **label = map_slot(flow->arena, &labels, text_of(name));
+        /* Local labels may share a name. The earliest is the safe one to keep. */
+        if (node->kind == CXCursor_LabelRef)
+            add_jump(flow, i, *label);
+        else if (!*label)
+            *label = node;
+        first = first ? first : *label;
+    }
 }
 
 static bool may_store(const DataFlow *flow, const Node *node)
@@ -180,17 +193,14 @@ DataFlow flow_analyse(Arena *arena, Tree tree, bool is_partial)
             add_variable(&flow, node, is_partial);
         else if (node->kind == CXCursor_DeclRefExpr)
             add_reference(&flow, node, lambdas[i]);
-        else if (node->kind == CXCursor_LabelRef)
-            add_jump(&flow, node);
-        else if (node->kind == CXCursor_LabelStmt)
-            add_label(&flow, node);
-        if (node->kind == CXCursor_LabelStmt || node->kind == CXCursor_CaseStmt ||
-            node->kind == CXCursor_DefaultStmt)
+        else if (node->kind == CXCursor_LabelStmt || node->kind == CXCursor_CaseStmt ||
+                 node->kind == CXCursor_DefaultStmt)
             PUSH(arena, &flow.entries, i);
     }
     for (size_t i = 1; i < tree.count; i++)
         if (may_store(&flow, tree.items[i]))
             PUSH(arena, &flow.stores, i);
+    add_jumps(&flow);
     return flow;
 }
 
@@ -246,11 +256,8 @@ bool flow_may_change(const DataFlow *flow, const Variable *variable, Window wind
 static const Node *assigned_value(const Node *write, const Node **whole)
 {
     if (write->kind == CXCursor_VarDecl) {
-        CXCursor initializer = libclang.Cursor_getVarDeclInitializer(write->cursor);
         *whole = write->parent;
-        bool has_one = write->last && !libclang.Cursor_isNull(initializer) &&
-                       text_equal(cursor_key(&initializer), cursor_key(&write->last->cursor));
-        return has_one ? write->last : NULL;
+        return initializer_of(write);
     }
     while (write->parent->kind == CXCursor_ParenExpr)
         write = write->parent;

@@ -20,7 +20,6 @@ typedef struct DataFlow {
     Arena *arena;
     Tree tree;
     Map variables;
-    Map labels;
     const Node **loops;     /* by position, the innermost loop around each node */
     Positions entries;      /* labels and cases */
     Positions stores;       /* whatever may write memory */

@@ -29,13 +29,10 @@
     X(disposeString)                    \
     X(disposeTokens)                    \
     X(disposeTranslationUnit)           \
+    X(equalLocations)                   \
+    X(equalTypes)                       \
     X(EvalResult_dispose)               \
     X(EvalResult_getAsLongLong)         \
-    X(equalLocations)                   \
-    X(getCursorResultType)              \
-    X(equalTypes)                       \
-    X(getUnqualifiedType)               \
-    X(isPODType)                        \
     X(EvalResult_getKind)               \
     X(getAllSkippedRanges)              \
     X(getArrayElementType)              \
@@ -48,6 +45,7 @@
     X(getCursorPrettyPrinted)           \
     X(getCursorPrintingPolicy)          \
     X(getCursorReferenced)              \
+    X(getCursorResultType)              \
     X(getCursorSemanticParent)          \
     X(getCursorSpelling)                \
     X(getCursorTLSKind)                 \
@@ -72,16 +70,21 @@
     X(getTokenLocation)                 \
     X(getTokenSpelling)                 \
     X(getTranslationUnitCursor)         \
+    X(getTranslationUnitTargetInfo)     \
     X(getTypeDeclaration)               \
+    X(getUnqualifiedType)               \
     X(isBeforeInTranslationUnit)        \
     X(isConstQualifiedType)             \
     X(isDeclaration)                    \
     X(isExpression)                     \
+    X(isPODType)                        \
     X(isVolatileQualifiedType)          \
     X(Location_isInSystemHeader)        \
     X(parseTranslationUnit2)            \
     X(PrintingPolicy_dispose)           \
     X(PrintingPolicy_setProperty)       \
+    X(TargetInfo_dispose)               \
+    X(TargetInfo_getPointerWidth)       \
     X(toggleCrashRecovery)              \
     X(tokenize)                         \
     X(Type_getOffsetOf)                 \

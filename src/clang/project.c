@@ -122,8 +122,7 @@ static void finish_job(void *context, size_t job, Text result)
 {
     (void)job;
     Plan *plan = context;
-    plan->parsed_count++;
-    wire_deliver(plan->arena, result, &plan->delivered, plan->visitor);
+    plan->parsed_count += wire_deliver(plan->arena, result, &plan->delivered, plan->visitor);
 }
 
 static void fail_job(void *context, size_t job, const char *reason)

@@ -64,6 +64,9 @@ static void write_errors(const Unit *unit, Buffer *output)
         if (place.file && strcmp(place.file, file.file) != 0)
             message = format_text(unit->arena, "%s (while parsing %s)", message, file.file);
         wire_failure(output, FAILURE_OF_INPUT, place.file ? place : file, message);
+        /* What follows a missing header is mostly its consequence. */
+        if (strstr(error->message, "file not found"))
+            return;
     }
     if (count > ERROR_LIMIT)
         wire_failure(
@@ -83,6 +86,7 @@ static bool read_unit(Worker *worker, const Job *job, PatchedFiles patched, Buff
     unit_close(unit);
     if (again.count && read_unit(worker, job, again, output))
         return true;
+    wire_parsed(output);
     write_errors(unit, output);
     EACH (const Statement, statement, harvest.statements)
         wire_statement(output, statement);

@@ -14,13 +14,19 @@ static const char *const gnu_extensions[] = {
     "cannot jump from this asm goto",
     "fields must have a constant size",
     "definition of builtin function",
+    "invalid suffix 'f32",
+    "invalid suffix 'f64",
+    "invalid suffix 'f128",
     "parameter of 'main'",
     "must be a constant integer",                /* GCC asks only after inlining */
     "compatible with previously specified type", /* _Float32 is a macro for float */
 };
 
 /* Within a statement, these reject it as the errors in Clang's category for asm do. */
-static const char *const rejections[] = {"dereference of pointer to incomplete type"};
+static const char *const rejections[] = {
+    "dereference of pointer to incomplete type",
+    "conflicts with asm clobber list",
+};
 
 /* These are in that category, but GCC agrees, and no rule of inlay's would say so. */
 static const char *const true_errors[] = {"invalid lvalue in asm output"};
@@ -62,6 +68,19 @@ bool recovery_is_stand_in(const Statement *draft, StandIn *stand_in)
     return true;
 }
 
+void recovery_unwrap(Node *statement)
+{
+    Node **link = &statement->first;
+    for (const Node *wrapper = statement->first; wrapper; wrapper = wrapper->next) {
+        const Node *comma = node_as_written(wrapper);
+        Node *operand = (Node *)(comma->first ? node_as_written(comma->first) : comma);
+        operand->parent = statement;
+        *link = statement->last = operand;
+        link = &operand->next;
+    }
+    *link = NULL;
+}
+
 static void write_tokens(Buffer *text, const Site *site, TokenRange range);
 
 static void write_stand_in(Buffer *text, const Site *site, size_t index)
@@ -74,8 +93,9 @@ static void write_stand_in(Buffer *text, const Site *site, size_t index)
         buffer_add_char(text, strchr(statement->operands.items[i].constraint, '+') ? '+' : '=');
     buffer_add(text, text_of("\" : : "));
     for (size_t i = 0; i < spelled->expressions.count; i++) {
-        buffer_format(text, "%s\"X\"", i ? ", " : "");
+        buffer_format(text, "%s\"r\"((", i ? ", " : "");
         write_tokens(text, site, spelled->expressions.items[i]);
+        buffer_add(text, text_of(", 0))"));
     }
     for (size_t i = 0; i < statement->labels.count; i++)
         buffer_format(text, "%s%s", i ? ", " : ": : ", statement->labels.items[i]);

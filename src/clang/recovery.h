@@ -5,6 +5,7 @@
 #define INLAY_CLANG_RECOVERY_H
 
 #include "clang/site.h"
+#include "clang/tree.h"
 
 typedef struct StandIn {
     size_t index;           /* of the original among its site's statements */
@@ -13,6 +14,10 @@ typedef struct StandIn {
 
 /* Whether a draft is a stand-in, whose operands are all inputs. */
 bool recovery_is_stand_in(const Statement *draft, StandIn *stand_in);
+
+/* A stand-in has each expression as `(expression, 0)`, which suits "r" whatever its type. This
+ * makes the expressions the statement's children again. */
+void recovery_unwrap(Node *statement);
 
 /* Files in which these sites hold stand-ins. One that is included twice cannot be patched. */
 PatchedFiles recovery_patch(Unit *unit, Sites sites);

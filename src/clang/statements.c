@@ -113,15 +113,6 @@ static Statement merge(Arena *arena, const Statement *spelled, const Statement *
     return merged;
 }
 
-static void add_labels(Arena *arena, const Node *node, Statement *statement)
-{
-    size_t index = 0;
-    for (const Node *child = node ? node->first : NULL; child; child = child->next)
-        if (index++ >= statement->operands.count && child->first)
-            PUSH(arena, &statement->labels,
-                 take_string(arena, libclang.getCursorSpelling(child->first->cursor)));
-}
-
 static Statement spell_out(Collector *collector, const Draft *draft, Site *site,
                            CXSourceLocation start)
 {
@@ -144,10 +135,13 @@ static Statement spell_out(Collector *collector, const Draft *draft, Site *site,
     statement.place = token_place(unit, keyword ? keyword : used);
     if (keyword && keyword != used)
         statement.use = token_place(unit, used);
-    add_labels(collector->arena, draft->node, &statement);
     draft_complete(collector->arena, &unit->job->toolchain->target, &statement);
-    EACH (SpelledAsm, other, site->statements)
-        other->is_found |= other->keyword == keyword;
+    EACH (SpelledAsm, other, site->statements) {
+        if (other->keyword == keyword) {
+            other->is_found = true;
+            statement.labels = other->statement.labels;
+        }
+    }
     if (site->error) {
         statement.kind = STATEMENT_UNREADABLE;
         statement.obstacle = site->error;
@@ -223,11 +217,13 @@ static void read_file_scope(Collector *collector, const Body *body)
         text_copy(collector->arena, buffer_text(&collector->prelude));
 }
 
-static void mark_outputs(const Draft *draft)
+static void prepare_operands(const Draft *draft)
 {
     StandIn stand_in;
     bool is_stand_in = recovery_is_stand_in(&draft->statement, &stand_in);
     size_t count = is_stand_in ? strlen(stand_in.directions) : draft->statement.output_count;
+    if (is_stand_in)
+        recovery_unwrap(draft->node);
     Node *output = draft->node->first;
     for (size_t i = 0; i < count && output; i++, output = output->next) {
         bool is_read = is_stand_in
@@ -255,7 +251,7 @@ static void read_function(Collector *collector, const Body *body)
         if (node->kind != CXCursor_AsmStmt)
             continue;
         Draft draft = {node, node->cursor, draft_read(collector->unit, node->cursor)};
-        mark_outputs(&draft);
+        prepare_operands(&draft);
         has_operands |= draft.statement.operands.count > 0;
         PUSH(collector->arena, &drafts, draft);
     }

@@ -32,9 +32,15 @@ static const char language_macros[] =
     "__cpp_* __STDC__=* __STDC_VERSION__=* __cplusplus=* __STDCPP_* __has_* __FLT16_* __BFLT16_* "
     "__FLT_* __DBL_* __LDBL_* __DEC*";
 
-/* GCC's own are used for these, which Clang can read: one holds asm, and the other differs in the
- * sizes of its types. */
-static const char *const portable_headers[] = {"cpuid.h", "stdint.h"};
+/* Clang can read GCC's own copies of these, which hold other asm, limits and types than its own. */
+static const char *const portable_headers[] = {"cpuid.h", "limits.h", "stdint.h"};
+
+/* Clang's <stdatomic.h> hands over to any that comes after it, and cannot read GCC's. */
+static const char back_to_clang_atomics[] = "#undef __CLANG_STDATOMIC_H\n"
+                                            "#pragma push_macro(\"__STDC_HOSTED__\")\n"
+                                            "#undef __STDC_HOSTED__\n"
+                                            "#include <stdatomic.h>\n"
+                                            "#pragma pop_macro(\"__STDC_HOSTED__\")\n";
 
 /* What headers expect of a GCC, in terms that Clang has. */
 static const char *const gcc_builtins[] = {
@@ -44,8 +50,10 @@ static const char *const gcc_builtins[] = {
     "-D__float80=long double",
 };
 static const char *const gcc_float_types[] = {
-    "-D_Float32=float",        "-D_Float64=double",       "-D_Float32x=double",
-    "-D_Float64x=long double", "-D_Float128=long double",
+    "-D_Float32=float",
+    "-D_Float64=double",
+    "-D_Float32x=double",
+    "-D_Float64x=long double",
 };
 
 enum {
@@ -113,7 +121,9 @@ static bool ask_compiler(Arena *arena, const Command *command, bool is_own_targe
     words_add(arena, &own_flags, &flags);
     if (command->width)
         PUSH(arena, &own_flags, command->width);
-    return (is_own_target && compiler_ask(arena, own, &own_flags, &toolchain->facts)) ||
+    if (is_own_target && compiler_ask(arena, own, &own_flags, &toolchain->facts))
+        return true;
+    return (!is_own_target || strcmp(own, cross) != 0) &&
            compiler_ask(arena, cross, &flags, &toolchain->facts);
 }
 
@@ -137,10 +147,14 @@ static void pose_as_gcc(Arena *arena, Language language, Toolchain *toolchain)
     undefine(arena, toolchain, clang_macros);
     for (size_t i = 0; i < COUNT_OF(gcc_builtins); i++)
         PUSH(arena, &toolchain->macros, gcc_builtins[i]);
-    if (language == LANGUAGE_C ||
-        macro_number(toolchain, "__GNUC__") >= FIRST_GCC_WITH_CXX_FLOAT_TYPES)
-        for (size_t i = 0; i < COUNT_OF(gcc_float_types); i++)
-            PUSH(arena, &toolchain->macros, gcc_float_types[i]);
+    if (language == LANGUAGE_CXX &&
+        macro_number(toolchain, "__GNUC__") < FIRST_GCC_WITH_CXX_FLOAT_TYPES)
+        return;
+    for (size_t i = 0; i < COUNT_OF(gcc_float_types); i++)
+        PUSH(arena, &toolchain->macros, gcc_float_types[i]);
+    PUSH(arena, &toolchain->macros,
+         macro_number(toolchain, "__SIZEOF_FLOAT128__") ? "-D_Float128=__float128"
+                                                        : "-D_Float128=long double");
 }
 
 static void copy_macros(Arena *arena, Toolchain *toolchain)
@@ -173,6 +187,19 @@ static bool has_header(Arena *arena, const char *directory, const char *name)
     return access(path_join(arena, directory, name), F_OK) == 0;
 }
 
+static void add_overlays(Arena *arena, const char *gcc_directory, Toolchain *toolchain)
+{
+    for (size_t i = 0; i < COUNT_OF(portable_headers); i++) {
+        const char *name = portable_headers[i];
+        if (has_header(arena, gcc_directory, name))
+            PUSH(arena, &toolchain->overlays,
+                 (Overlay){format_text(arena, "%s/include/%s", libclang_resources(), name),
+                           format_text(arena, "#include_next <%s>\n", name)});
+    }
+    PUSH(arena, &toolchain->overlays,
+         (Overlay){path_join(arena, gcc_directory, "stdatomic.h"), back_to_clang_atomics});
+}
+
 static void copy_directories(Arena *arena, Toolchain *toolchain)
 {
     bool has_own_headers = false;
@@ -186,9 +213,7 @@ static void copy_directories(Arena *arena, Toolchain *toolchain)
                  format_text(arena, "-isystem%s/include", libclang_resources()));
             if (!toolchain->is_gcc)
                 continue;
-            for (size_t i = 0; i < COUNT_OF(portable_headers); i++)
-                if (has_header(arena, *directory, portable_headers[i]))
-                    PUSH(arena, &toolchain->gcc_headers, portable_headers[i]);
+            add_overlays(arena, *directory, toolchain);
         }
         PUSH(arena, &toolchain->headers, format_text(arena, "-isystem%s", *directory));
     }

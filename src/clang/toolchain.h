@@ -5,17 +5,23 @@
 #include "clang/command.h"
 #include "clang/compiler.h"
 
+/* What libclang reads in place of a header. */
+typedef struct Overlay {
+    const char *path;
+    const char *text;
+} Overlay;
+
 /* Commands that differ only in their macros and search paths share one. */
 typedef struct Toolchain {
     Target target;
     bool is_gcc;
     bool was_asked; /* the real compiler gave the facts */
     CompilerFacts facts;
-    Words base;        /* for libclang: the language and the target */
-    Words dialect;     /* the command's own flags, some of which libclang may refuse */
-    Words macros;      /* before the command's -D and -U */
-    Words headers;     /* after the command's -I and -isystem */
-    Words gcc_headers; /* those of Clang's own that give way to GCC's */
+    Words base;    /* for libclang: the language and the target */
+    Words dialect; /* the command's own flags, some of which libclang may refuse */
+    Words macros;  /* before the command's -D and -U */
+    Words headers; /* after the command's -I and -isystem */
+    ARRAY(Overlay) overlays;
 
     /* Each worker finds these out for itself. */
     bool is_tried;

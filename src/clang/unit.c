@@ -1,5 +1,7 @@
 #include "clang/unit.h"
 
+#include <limits.h>
+
 /* Warnings are off, those that Clang counts as errors too. One is kept, to find GCC's pragmas. */
 static const char *const fixed_flags[] = {
     "-Wno-everything",     "-Wunknown-pragmas",    "-ferror-limit=0",
@@ -190,11 +192,9 @@ static bool parse(Unit *unit, const char *file, const Words *flags)
     words_add(arena, &arguments, flags);
     ARRAY(struct CXUnsavedFile) contents = {0};
     PUSH(arena, &contents, (struct CXUnsavedFile){trial_file, "", 0});
-    EACH (const char *, name, unit->job->toolchain->gcc_headers) {
-        const char *path = format_text(arena, "%s/include/%s", libclang_resources(), *name);
-        const char *text = format_text(arena, "#include_next <%s>\n", *name);
-        PUSH(arena, &contents, (struct CXUnsavedFile){path, text, strlen(text)});
-    }
+    EACH (const Overlay, overlay, unit->job->toolchain->overlays)
+        PUSH(arena, &contents,
+             (struct CXUnsavedFile){overlay->path, overlay->text, strlen(overlay->text)});
     EACH (const PatchedFile, patched, unit->patched)
         PUSH(arena, &contents,
              (struct CXUnsavedFile){patched->path, patched->text.start, patched->text.length});
@@ -204,6 +204,9 @@ static bool parse(Unit *unit, const char *file, const Words *flags)
             CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_KeepGoing,
             &unit->translation) != CXError_Success)
         return false;
+    CXTargetInfo target = libclang.getTranslationUnitTargetInfo(unit->translation);
+    unit->pointer_size = (unsigned)libclang.TargetInfo_getPointerWidth(target) / CHAR_BIT;
+    libclang.TargetInfo_dispose(target);
     unsigned count = libclang.getNumDiagnostics(unit->translation);
     for (unsigned i = 0; i < count; i++) {
         CXDiagnostic diagnostic = libclang.getDiagnostic(unit->translation, i);

@@ -34,6 +34,7 @@ typedef struct Unit {
     const Job *job;
     PatchedFiles patched;
     CXTranslationUnit translation;
+    unsigned pointer_size;
     ARRAY(CXCursor) declarations;    /* at the top level, and every instantiated function */
     ARRAY(CXCursor) definitions;     /* of macros, in order */
     ARRAY(CXSourceLocation) pragmas; /* that Clang does not know, in order */

@@ -26,7 +26,6 @@ typedef struct Evaluator {
     Unit *unit;
     const DataFlow *flow;
     const Node *statement;
-    unsigned pointer_size;
     size_t steps;
     Map roots;
     /* While following a copy: the time since it was made, and whether the source has changed. */
@@ -63,7 +62,7 @@ static bool is_constant(Formula value)
 
 static CType type_of(const Evaluator *evaluator, const Node *node)
 {
-    return node_c_type(node, evaluator->pointer_size);
+    return node_c_type(node, evaluator->unit->pointer_size);
 }
 
 static const char *declaration_root(const Evaluator *evaluator, const char *prefix, CXCursor cursor)
@@ -140,6 +139,14 @@ static Formula load(Evaluator *evaluator, const Node *node, Formula address)
                                          spell(evaluator, address), type_of(evaluator, node).size)};
 }
 
+/* As opposed to one of a base class, whose offset libclang does not give. */
+static bool is_own_field(const Evaluator *evaluator, CXCursor field)
+{
+    CXCursor record = libclang.getCursorSemanticParent(field);
+    CXCursor owner = libclang.getCursorSemanticParent(evaluator->flow->tree.items[0]->cursor);
+    return text_equal(cursor_key(&record), cursor_key(&owner));
+}
+
 static Formula address_of_member(Evaluator *evaluator, const Node *node)
 {
     CXCursor field = libclang.getCursorReferenced(node->cursor);
@@ -150,6 +157,10 @@ static Formula address_of_member(Evaluator *evaluator, const Node *node)
     Formula address = {.root = "this"};
     if (base)
         address = node_is_pointer(base) ? value_of(evaluator, base) : address_of(evaluator, base);
+    else if (!is_own_field(evaluator, field))
+        address =
+            add_term(evaluator, address,
+                     declaration_root(evaluator, ":", libclang.getCursorSemanticParent(field)), 1);
     int64_t bits = field_offset(evaluator, base, field);
     if (bits < 0 || libclang.Cursor_isBitField(field))
         address = add_term(evaluator, address, declaration_root(evaluator, ".", field), 1);
@@ -288,7 +299,7 @@ static Formula value_of_cast(Evaluator *evaluator, const Node *node)
         return value;
     bool are_numbers = from.class <= TYPE_POINTER && to.class <= TYPE_POINTER &&
                        (node_type(node).kind != CXType_Bool || from.size == to.size);
-    bool keeps_pointer = value.is_pointer && to.size >= evaluator->pointer_size;
+    bool keeps_pointer = value.is_pointer && to.size >= evaluator->unit->pointer_size;
     if (are_numbers && (from.size == to.size || keeps_pointer || is_constant(value)))
         return through_base(evaluator, node, value);
     if (from.class == to.class && from.size == to.size)
@@ -449,7 +460,6 @@ static void describe(Evaluator *evaluator, const Node *expression, StatementOper
 void values_describe(Unit *unit, const DataFlow *flow, const Node *node, Statement *statement)
 {
     Evaluator evaluator = {.arena = flow->arena, .unit = unit, .flow = flow, .statement = node};
-    evaluator.pointer_size = unit->job->toolchain->target.pointer_size;
     const Node *expression = node->first;
     for (size_t i = 0; i < statement->operands.count && expression; i++) {
         describe(&evaluator, expression, &statement->operands.items[i]);

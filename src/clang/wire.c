@@ -154,6 +154,11 @@ void wire_identity(Buffer *bytes, const Statement *statement)
     carry_identity(&(Wire){.output = bytes}, &copy);
 }
 
+void wire_parsed(Buffer *bytes)
+{
+    buffer_add(bytes, text_of("P"));
+}
+
 void wire_statement(Buffer *bytes, const Statement *statement)
 {
     FilePlace use = statement->use;
@@ -168,10 +173,11 @@ void wire_failure(Buffer *bytes, Failure failure, FilePlace place, const char *m
     carry_report(&(Wire){.output = bytes}, &(Report){failure, place, message});
 }
 
-void wire_deliver(Arena *arena, Text bytes, Map *seen, const ProjectVisitor *visitor)
+bool wire_deliver(Arena *arena, Text bytes, Map *seen, const ProjectVisitor *visitor)
 {
     Arena scratch = {.out_of_memory = arena->out_of_memory};
     Wire wire = {.input = bytes, .arena = &scratch};
+    bool was_parsed = text_strip_prefix(&wire.input, "P");
     while (wire.input.length) {
         if (text_strip_prefix(&wire.input, "S")) {
             Statement statement = {0};
@@ -190,4 +196,5 @@ void wire_deliver(Arena *arena, Text bytes, Map *seen, const ProjectVisitor *vis
         arena_reset(&scratch);
     }
     arena_free(&scratch);
+    return was_parsed;
 }

@@ -8,11 +8,12 @@
 /* Writes bytes that are equal exactly when the statements are alike in every field but `use`. */
 void wire_identity(Buffer *bytes, const Statement *statement);
 
+void wire_parsed(Buffer *bytes);
 void wire_statement(Buffer *bytes, const Statement *statement);
 void wire_failure(Buffer *bytes, Failure failure, FilePlace place, const char *message);
 
 /* Calls the visitor for all that was written, but not for a statement whose identity is in `seen`,
- * a set that grows in `arena`. */
-void wire_deliver(Arena *arena, Text bytes, Map *seen, const ProjectVisitor *visitor);
+ * a set that grows in `arena`. Returns whether the bytes start with wire_parsed. */
+bool wire_deliver(Arena *arena, Text bytes, Map *seen, const ProjectVisitor *visitor);
 
 #endif
