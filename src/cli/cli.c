@@ -68,11 +68,6 @@ bool cli_find_target(Arena *arena, const char *name, Target *target)
 {
     if (target_find(arena, name, target))
         return true;
-    if (name)
-        cli_failure("unknown target '%s'; the targets are %s, or a triple for one of them", name,
-                    target_names(arena));
-    else
-        cli_failure("inlay has no table for this machine; give --target one of %s",
-                    target_names(arena));
+    cli_failure("%s", target_complaint(arena, name));
     return false;
 }

@@ -17,7 +17,6 @@ typedef struct Command {
 } Command;
 
 #pragma weak check_command  /* EMPTY */
-#pragma weak encode_command /* EMPTY */
 
 static const Command commands[] = {
     {

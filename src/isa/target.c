@@ -76,6 +76,16 @@ const char *target_names(Arena *arena)
     return buffer_text(&names).start;
 }
 
+const char *target_complaint(Arena *arena, const char *name)
+{
+    if (!name)
+        return format_text(arena, "inlay has no table for this machine; choose a target from %s",
+                           target_names(arena));
+    return format_text(arena,
+                       "unknown target '%s'; the targets are %s, or a triple for one of them", name,
+                       target_names(arena));
+}
+
 bool target_set_syntax(Target *target, const char *name)
 {
     for (uint8_t i = 0; target->isa->syntaxes[i]; i++) {

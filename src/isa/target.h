@@ -46,6 +46,9 @@ bool target_find(Arena *arena, const char *name, Target *target);
 /* The bare names that target_find knows, for messages. */
 const char *target_names(Arena *arena);
 
+/* What to tell someone for whose `name` target_find failed. */
+const char *target_complaint(Arena *arena, const char *name);
+
 /* Selects one of Isa.syntaxes. False if there is none of that name. */
 bool target_set_syntax(Target *target, const char *name);
 
