@@ -126,36 +126,47 @@ Span sources_outermost_use(const Sources *sources, Span span, const Passage *pas
     }
 }
 
-static void index_lines(Arena *arena, Passage *passage)
+static Passage *index_lines(const Sources *sources, Location location)
 {
-    PUSH(arena, &passage->line_starts, 0);
+    Passage *passage = find_passage(sources, location);
+    if (!passage || passage->line_starts.count)
+        return passage;
+    PUSH(sources->arena, &passage->line_starts, 0);
     for (size_t i = 0; i < passage->text.length; i++)
         if (passage->text.start[i] == '\n')
-            PUSH(arena, &passage->line_starts, (uint32_t)i + 1);
+            PUSH(sources->arena, &passage->line_starts, (uint32_t)i + 1);
+    return passage;
+}
+
+Text sources_line(const Sources *sources, const Passage *passage, uint32_t number)
+{
+    index_lines(sources, passage->start);
+    if (!number || number > passage->line_starts.count)
+        return text_of("");
+    const uint32_t *starts = passage->line_starts.items;
+    size_t end = number < passage->line_starts.count ? starts[number] - 1 : passage->text.length;
+    Text line = text_between(passage->text.start + starts[number - 1], passage->text.start + end);
+    line.length -= line.length && line.start[line.length - 1] == '\r';
+    return line;
 }
 
 FilePlace sources_file_place(const Sources *sources, Span span, Text *line)
 {
     span = sources_spelling(sources, span);
-    Passage *passage = find_passage(sources, span.begin);
+    const Passage *passage = index_lines(sources, span.begin);
     if (line)
         *line = text_of("");
     if (!passage)
         return (FilePlace){0};
-    if (!passage->line_starts.count)
-        index_lines(sources->arena, passage);
 
     uint32_t offset = span.begin - passage->start;
     size_t i;
     FIND_LAST_AT_MOST(i, passage->line_starts.count, passage->line_starts.items[i], offset);
-    uint32_t start = passage->line_starts.items[i];
-    bool is_last = i + 1 == passage->line_starts.count;
-    uint32_t end = is_last ? (uint32_t)passage->text.length : passage->line_starts.items[i + 1] - 1;
-    if (end > start && passage->text.start[end - 1] == '\r')
-        end--;
+    Text text = sources_line(sources, passage, (uint32_t)i + 1);
     if (line)
-        *line = (Text){passage->text.start + start, end - start};
-    uint32_t room = end > offset ? end - offset : 0;
+        *line = text;
+    uint32_t before = offset - passage->line_starts.items[i];
+    uint32_t room = text.length > before ? (uint32_t)text.length - before : 0;
     uint32_t length = span.end - span.begin < room ? span.end - span.begin : room;
-    return (FilePlace){passage->name, (uint32_t)i + 1, offset - start + 1, length};
+    return (FilePlace){passage->name, (uint32_t)i + 1, before + 1, length};
 }

@@ -79,6 +79,9 @@ typedef struct FilePlace {
     uint32_t length; /* of the token, within the line */
 } FilePlace;
 
+/* A line of an original passage, without its ending; empty if there is no such line. */
+Text sources_line(const Sources *sources, const Passage *passage, uint32_t number);
+
 /* Where `span` was spelled; `line`, if not NULL, receives that line without its ending. */
 FilePlace sources_file_place(const Sources *sources, Span span, Text *line);
 

@@ -35,6 +35,7 @@ typedef struct Choice {
     uint8_t count;      /* how many registers hold it */
     bool is_high_first; /* the lower-numbered register of a pair holds the high half */
     uint8_t shapes;     /* how many shapes of address the compiler may print */
+    bool may_use_frame; /* a local variable needs no register for its address */
     Lanes flags;        /* those that the condition tests */
     int64_t least;      /* of constants; `least` is also a fine example of one */
     int64_t most;

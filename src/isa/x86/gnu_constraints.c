@@ -116,6 +116,7 @@ Choice x86_any_memory(const Target *target)
     Choice choice = x86_general_register(target, (CType){.size = target->mode.address_size});
     choice.kind = CHOICE_MEMORY;
     choice.shapes = 1;
+    choice.may_use_frame = true;
     return choice;
 }
 

@@ -1,0 +1,57 @@
+/* Everything that is known about what a block does. The rules read this and change nothing. */
+#ifndef INLAY_BLOCK_ANALYSIS_H
+#define INLAY_BLOCK_ANALYSIS_H
+
+#include "block/values.h"
+
+/* For each step, the lanes of each cell that matter from there on. */
+typedef struct Liveness {
+    Lanes *before;
+    Lanes *used; /* by the step itself */
+    size_t cell_count;
+} Liveness;
+
+typedef struct Analysis {
+    const Block *block;
+    Graph graph; /* its order holds only the steps that values reach */
+    Machine machine;
+    Facts *facts;
+    Liveness needed;    /* lanes that anything may read to some purpose */
+    Liveness essential; /* lanes that surely reach a result: not those saved, or maybe arguments */
+} Analysis;
+
+/* False, with a diagnostic, if the block cannot be analysed. */
+bool analyse(const Block *block, Analysis *analysis, Diagnostics *diagnostics);
+
+void compute_liveness(Analysis *analysis);
+
+static inline Lanes live_before(const Liveness *liveness, uint32_t step, unsigned cell)
+{
+    return cell < liveness->cell_count ? liveness->before[step * liveness->cell_count + cell] : 0;
+}
+
+static inline Lanes used_by(const Liveness *liveness, uint32_t step, unsigned cell)
+{
+    return cell < liveness->cell_count ? liveness->used[step * liveness->cell_count + cell] : 0;
+}
+
+Lanes live_after(const Analysis *analysis, const Liveness *liveness, uint32_t step, unsigned cell);
+
+/* The lanes of a register's cell that a step may write. */
+Lanes written_by(Analysis *analysis, uint32_t step, unsigned cell);
+
+/* The bytes of a memory output, if every store to it is followed. */
+bool followed_output(Analysis *analysis, const BlockOperand *output, Run runs[2]);
+
+/* Whether two operands are known to lie in, or point into, the same object. */
+bool same_object(const BlockOperand *a, const BlockOperand *b);
+
+/* Whether a register always holds something, though the block was not given it. */
+bool is_ambient(const Target *target, Register reg);
+
+static inline bool is_reached(const Analysis *analysis, uint32_t step)
+{
+    return analysis->facts[step].before.is_reached;
+}
+
+#endif

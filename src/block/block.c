@@ -1,0 +1,96 @@
+/* Ties a block's instructions to its operands. The text was assembled with a witness for each
+ * operand, and a token is known for a witness by where it came from, not by how it is spelled. */
+#include "block/block.h"
+
+#include <stdlib.h>
+
+static int compare_with_reference(const void *key, const void *item)
+{
+    Location location = *(const Location *)key;
+    const Reference *reference = item;
+    return location < reference->span.begin ? -1 : location >= reference->span.end;
+}
+
+static const BlockOperand *operand_at(const Block *block, Location location)
+{
+    if (!location || !block->references.count)
+        return NULL;
+    Span spelling = sources_spelling(block->sources, (Span){location, location + 1});
+    const Reference *reference =
+        bsearch(&spelling.begin, block->references.items, block->references.count,
+                sizeof *reference, compare_with_reference);
+    return reference ? &block->operands.items[reference->operand] : NULL;
+}
+
+const BlockOperand *block_operand_in(const Block *block, Span span, ChoiceKind kind)
+{
+    for (Location location = span.begin; location < span.end; location++) {
+        const BlockOperand *operand = operand_at(block, location);
+        if (operand && operand_is(operand, kind) && (kind != CHOICE_CONSTANT || operand->is_hole))
+            return operand;
+    }
+    return NULL;
+}
+
+Register block_operand_register(const Block *block, const BlockOperand *operand, unsigned part)
+{
+    const BlockOperand *owner = operand->tied_to ? operand->tied_to : operand;
+    const Placement *placement = &owner->placement;
+    if (placement->choice.kind == CHOICE_CONSTANT)
+        return (Register){0};
+    return (Register){
+        .file = placement->choice.file,
+        .number = placement->numbers[part],
+        .size = operand->placement.choice.width,
+        .symbol = owner->is_pinned ? 0 : (uint16_t)(owner - block->operands.items + 1),
+    };
+}
+
+Lanes block_operand_lanes(const BlockOperand *operand)
+{
+    const Choice *choice = &operand->placement.choice;
+    return choice->kind == CHOICE_FLAGS ? choice->flags : low_bits(choice->width);
+}
+
+size_t named_registers(Instruction *instruction, Register *found[MAX_NAMED_REGISTERS])
+{
+    size_t count = 0;
+    for (size_t i = 0; i < instruction->operand_count; i++) {
+        Operand *operand = &instruction->operands[i];
+        if (operand->kind != OPERAND_REGISTER && operand->kind != OPERAND_MEMORY)
+            continue;
+        if (operand->reg.file)
+            found[count++] = &operand->reg;
+        if (operand->index.file)
+            found[count++] = &operand->index;
+    }
+    if (instruction->predicate.file)
+        found[count++] = &instruction->predicate;
+    return count;
+}
+
+static void bind_instruction(const Block *block, Instruction *instruction, bool has_holes)
+{
+    Register *registers[MAX_NAMED_REGISTERS];
+    size_t count = named_registers(instruction, registers);
+    for (size_t i = 0; i < count; i++) {
+        const BlockOperand *operand = operand_at(block, registers[i]->at);
+        if (operand && operand->placement.choice.file == registers[i]->file)
+            registers[i]->symbol = block_operand_register(block, operand, 0).symbol;
+    }
+    for (size_t i = 0; has_holes && i < instruction->operand_count; i++) {
+        Operand *operand = &instruction->operands[i];
+        operand->is_hole = block_operand_in(block, operand->span, CHOICE_CONSTANT) != NULL;
+    }
+}
+
+void block_bind_operands(Block *block)
+{
+    bool has_holes = false;
+    EACH (BlockOperand, operand, block->operands)
+        has_holes |= operand->is_hole;
+    EACH (Section, section, block->assembly.sections)
+        EACH (Item, item, section->items)
+            if (item->kind == ITEM_INSTRUCTION)
+                bind_instruction(block, item->instruction, has_holes);
+}

@@ -1,0 +1,84 @@
+/* A block is what every reader makes: operands, instructions and a declared contract. Each operand
+ * has one kind of place, so a statement whose constraints allow several gives several blocks. */
+#ifndef INLAY_BLOCK_BLOCK_H
+#define INLAY_BLOCK_BLOCK_H
+
+#include "assemble/assembly.h"
+#include "block/operand.h"
+
+typedef struct BlockOperand {
+    const char *label; /* how messages name it: "%0" or "%[sum]" */
+    CValue value;
+    Placement placement;
+    bool is_input;
+    bool is_output;
+    bool is_early;                      /* an output that shares a register with no input */
+    bool is_pinned;                     /* its register is physical, as no other is allowed */
+    bool is_hole;                       /* its constant is only a witness */
+    bool has_other_kind;                /* the constraint allows another kind of place too */
+    const struct BlockOperand *tied_to; /* the output whose place this input has */
+} BlockOperand;
+
+typedef struct Contract {
+    RegisterSet clobbers;
+    bool clobbers_memory;
+    bool clobbers_flags;
+    bool is_volatile;   /* as written, or because there is no output */
+    bool never_returns; /* C says that the code after it is unreachable */
+} Contract;
+
+/* A place in the original text that stands for an operand. */
+typedef struct Reference {
+    Span span;
+    uint16_t operand;
+} Reference;
+
+/* How the names of C labels start in a block's text, and the number that is unique to each copy
+ * of it. */
+#define BLOCK_GOTO_PREFIX ".Linlay.goto."
+#define BLOCK_COPY_NUMBER "1987654"
+
+typedef struct Block {
+    const Target *target;
+    Sources *sources;
+    Contract contract;
+    ARRAY(BlockOperand) operands;
+    ARRAY(Reference) references; /* in order */
+    size_t goto_count;
+    Assembly assembly;
+    Diagnostics doubts; /* where an assembler would warn and guess */
+} Block;
+
+/* Makes each witness in the instructions symbolic. A reader calls this once, after assembling. */
+void block_bind_operands(Block *block);
+
+/* The first operand of that kind that had a part in spelling `span`, or NULL. Of constants, only
+ * holes count. */
+const BlockOperand *block_operand_in(const Block *block, Span span, ChoiceKind kind);
+
+/* The operand's own register, or that of its address; `part` picks one of a pair. No register for
+ * a constant. */
+Register block_operand_register(const Block *block, const BlockOperand *operand, unsigned part);
+
+/* The lanes of that register that hold the operand's value. */
+Lanes block_operand_lanes(const BlockOperand *operand);
+
+static inline unsigned operand_register_count(const BlockOperand *operand)
+{
+    const Choice *choice = &operand->placement.choice;
+    return choice->kind == CHOICE_REGISTER ? choice->count : choice->kind != CHOICE_CONSTANT;
+}
+
+static inline bool operand_is(const BlockOperand *operand, ChoiceKind kind)
+{
+    return operand->placement.choice.kind == kind;
+}
+
+enum {
+    MAX_NAMED_REGISTERS = 2 * MAX_OPERANDS + 1
+};
+
+/* Lists the registers that an instruction names, and returns how many there are. */
+size_t named_registers(Instruction *instruction, Register *found[MAX_NAMED_REGISTERS]);
+
+#endif

@@ -1,0 +1,90 @@
+#include "block/fetch.h"
+
+#include <stdlib.h>
+
+static int compare_with_item(const void *key, const void *element)
+{
+    uint64_t offset = *(const uint64_t *)key;
+    const Item *item = element;
+    return offset < item->offset ? -1 : offset >= item->offset + item->size;
+}
+
+static void adopt_symbol(Instruction *decoded, Register witness)
+{
+    Register *registers[MAX_NAMED_REGISTERS];
+    size_t count = named_registers(decoded, registers);
+    for (size_t i = 0; i < count; i++)
+        if (registers[i]->file == witness.file && registers[i]->number == witness.number)
+            registers[i]->symbol = witness.symbol;
+}
+
+/* Bytes do not say which registers are symbolic or which values are symbols; the text does. */
+static void adopt_instruction(Instruction *decoded, Instruction *written)
+{
+    Register *registers[MAX_NAMED_REGISTERS];
+    size_t count = named_registers(written, registers);
+    for (size_t i = 0; i < count; i++)
+        if (registers[i]->symbol)
+            adopt_symbol(decoded, *registers[i]);
+    for (size_t i = 0; i < decoded->operand_count && i < written->operand_count; i++) {
+        Operand *operand = &decoded->operands[i];
+        if (operand->kind == written->operands[i].kind) {
+            operand->value = written->operands[i].value;
+            operand->is_hole = written->operands[i].is_hole;
+            operand->span = written->operands[i].span;
+        }
+    }
+    decoded->span = written->span;
+}
+
+static void adopt_data(const Block *block, Instruction *decoded, const Item *data)
+{
+    const BlockOperand *source = block_operand_in(block, data->span, CHOICE_REGISTER);
+    if (source)
+        adopt_symbol(decoded, block_operand_register(block, source, 0));
+    Value value;
+    bool is_address = !expression_evaluate(data->value, &value) && value.plus;
+    bool is_unknown = is_address || block_operand_in(block, data->span, CHOICE_CONSTANT);
+    for (size_t i = 0; is_unknown && i < decoded->operand_count; i++) {
+        Operand *operand = &decoded->operands[i];
+        operand->is_hole = operand->kind != OPERAND_REGISTER;
+        /* `.byte 0xe9; .long target - 1f; 1:` */
+        if (is_address && operand->kind == OPERAND_TARGET)
+            operand->value = expression_of_symbol(block->sources->arena, (Symbol *)value.plus);
+    }
+}
+
+bool fetch(const Block *block, Place place, Fetched *fetched, Diagnostics *diagnostics)
+{
+    const Section *section = &block->assembly.sections.items[place.section];
+    const Item *end = section->items.items + section->items.count;
+    const Item *item = bsearch(&place.offset, section->items.items, section->items.count,
+                               sizeof *item, compare_with_item);
+    *fetched = (Fetched){.mode = item->mode, .size = item->offset + item->size - place.offset};
+    if (item->kind == ITEM_PADDING)
+        return true;
+    if (item->kind == ITEM_INSTRUCTION && item->offset == place.offset) {
+        fetched->instruction = item->instruction;
+        fetched->span = item->instruction->span;
+        return true;
+    }
+
+    Instruction *decoded = NEW(block->sources->arena, Instruction);
+    Mode mode = item->mode;
+    fetched->size = block->target->isa->decode(&mode, section->bytes + place.offset,
+                                               section->size - place.offset, decoded);
+    if (!fetched->size)
+        return diagnose_as(diagnostics, DIAGNOSTIC_UNSUPPORTED, item->span,
+                           "the bytes from 0x%02x on are not a whole instruction that inlay knows",
+                           section->bytes[place.offset]);
+    decoded->span = item->span;
+    for (; item < end && item->offset < place.offset + fetched->size; item++) {
+        if (item->kind == ITEM_DATA)
+            adopt_data(block, decoded, item);
+        else if (item->kind == ITEM_INSTRUCTION && item->offset > place.offset)
+            adopt_instruction(decoded, item->instruction);
+    }
+    fetched->instruction = decoded;
+    fetched->span = decoded->span;
+    return true;
+}

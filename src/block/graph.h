@@ -1,0 +1,42 @@
+/* A block's control flow: one step for each instruction that can run, and a few that do nothing. */
+#ifndef INLAY_BLOCK_GRAPH_H
+#define INLAY_BLOCK_GRAPH_H
+
+#include "block/fetch.h"
+
+typedef struct Edge {
+    uint32_t to;
+    bool is_trap; /* through a handler, which may set registers */
+} Edge;
+
+typedef struct Step {
+    Fetched fetched; /* no instruction in a step that only joins or forks */
+    Place place;
+    Effects effects;
+    ARRAY(Edge) edges;
+    uint32_t predecessor_count;
+    const Symbol *outside; /* the name that it calls or jumps to, if that is not in the block */
+    bool calls_out;        /* to a function or a handler, which then returns */
+    bool escapes;          /* leaves the block other than to a C label */
+} Step;
+
+/* These steps always exist, whether or not they can be reached. */
+enum {
+    STEP_ENTRY,
+    STEP_FALL_THROUGH,
+    STEP_GOTO,
+};
+
+typedef struct Graph {
+    ARRAY(Step) steps;
+    ARRAY(uint32_t) order; /* the reachable steps, each before its successors except in a loop */
+} Graph;
+
+enum {
+    BLOCK_SIZE_LIMIT = 1 << 20 /* bytes of code in one section */
+};
+
+/* False, with a diagnostic, if some of the code that can run cannot be read. */
+bool graph_build(const Block *block, Graph *graph, Diagnostics *diagnostics);
+
+#endif

@@ -1,0 +1,117 @@
+/* The machine as the analysis sees it: cells of lanes, and what they hold at one point. A cell is a
+ * register, physical or symbolic, or MAX_LANES bytes of memory at a known place. Cells are made as
+ * they are first used. */
+#ifndef INLAY_BLOCK_MACHINE_H
+#define INLAY_BLOCK_MACHINE_H
+
+#include "block/block.h"
+#include "block/quantity.h"
+
+/* Bytes that share a base address, which is a lane or the root of a CAddress. */
+typedef uint64_t Space;
+
+typedef struct Cell {
+    Register reg; /* no register if it is memory; a stack's registers are numbered as on entry */
+    Space space;
+    int64_t chunk;
+    unsigned lane_count;
+    const Lane *entry;
+    const BlockOperand *input; /* what is in the register on entry; for memory, its address is */
+    const BlockOperand *output;
+} Cell;
+
+enum {
+    NO_CELL = UINT16_MAX,
+    /* Memory past these limits is not followed. */
+    STACK_CELL_LIMIT = 128,
+    MEMORY_CELL_LIMIT = 64,
+};
+
+typedef struct Machine {
+    Arena *arena;
+    const Block *block;
+    Quantities quantities;
+    ARRAY(Cell) cells;
+    unsigned stack_pointer; /* its cell */
+    unsigned stack_cell_count;
+    unsigned memory_cell_count;
+} Machine;
+
+typedef enum Depth {
+    DEPTH_KNOWN,
+    DEPTH_DIFFERS, /* between paths */
+    DEPTH_LOST,    /* after a call, or once the stack has been emptied */
+} Depth;
+
+/* States share their rows, which never change once the state is complete. */
+typedef struct State {
+    const Lane **rows; /* by cell; absent or NULL where a cell is as on entry */
+    unsigned row_count;
+    int pushed; /* onto the register stack, less what was popped */
+    Depth depth;
+    bool is_reached;
+} State;
+
+/* Some lanes of one cell. */
+typedef struct Run {
+    unsigned cell;
+    Lanes lanes;
+} Run;
+
+typedef enum Region {
+    REGION_UNKNOWN,
+    REGION_STACK,   /* `offset` is from the stack pointer on entry */
+    REGION_OPERAND, /* `offset` is from a memory operand's address, or a pointer operand's value */
+    REGION_PRIVATE, /* out of C's reach: the block's own data, a linker's table, a segment */
+} Region;
+
+/* Where a memory access goes. */
+typedef struct Access {
+    const MemoryUse *use;
+    Region region;
+    const BlockOperand *operand;
+    bool is_exact; /* otherwise, on the stack, `offset` is an upper bound */
+    int64_t offset;
+    uint64_t size;     /* zero if unknown */
+    Run runs[2];       /* the bytes, in order, if they are followed; else NO_CELL */
+    bool is_unchanged; /* it stores what was there */
+} Access;
+
+void machine_start(Machine *machine, const Block *block);
+
+/* The cell that `reg` names when the register stack has grown by `pushed`. */
+unsigned machine_register_cell(Machine *machine, Register reg, int pushed);
+
+/* Fills in the runs for up to MAX_LANES bytes at an offset in a space. */
+void machine_follow(Machine *machine, Space space, int64_t offset, unsigned size, bool is_stack,
+                    Run runs[2]);
+
+/* The place in C's terms that an operand's address or value points to. */
+CAddress operand_address(const BlockOperand *operand);
+
+/* The space of the memory that an operand points to, and where in it. */
+Space machine_operand_space(Machine *machine, const BlockOperand *operand, int64_t *offset);
+
+static inline const Lane *state_row(const Machine *machine, const State *state, unsigned cell)
+{
+    const Lane *row = cell < state->row_count ? state->rows[cell] : NULL;
+    return row ? row : machine->cells.items[cell].entry;
+}
+
+Word state_word(Machine *machine, const State *state, Register reg);
+
+/* The lanes of a cell that may not hold what they did on entry. */
+Lanes state_changed_lanes(const Machine *machine, const State *state, unsigned cell);
+
+/* A copy of `state` that can be changed, with a row for every cell. */
+State state_copy(const Machine *machine, const State *state);
+
+/* Makes `state` hold only what `other` does too. Returns whether that changed it. */
+bool state_join(Machine *machine, State *state, const State *other);
+
+static inline RegisterRole register_role(const Target *target, Register reg)
+{
+    return target->isa->files[reg.file].role;
+}
+
+#endif

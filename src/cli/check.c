@@ -1,0 +1,178 @@
+/* inlay check: reads each statement of a project, checks it, and prints one report. */
+#include "contract/check.h"
+#include "cli/cli.h"
+#include "read/gnu.h"
+#include "write/report.h"
+#include "clang/project.h"
+
+/* What is known of all the statements with one text and contract. */
+typedef struct Tally {
+    bool is_analysed;
+} Tally;
+
+typedef struct Survey {
+    Report report;
+    Arena scratch; /* for one statement */
+    Map tallies;
+    bool refines;
+    int status;
+} Survey;
+
+static Text text_and_contract(Arena *arena, const Statement *statement)
+{
+    Buffer key = {.arena = arena};
+    buffer_format(&key, "%d %d %zu ", statement->kind, statement->is_volatile,
+                  statement->labels.count);
+    if (statement->kind == STATEMENT_UNREADABLE)
+        buffer_format(&key, "%s:%u ", statement->place.file, statement->place.line);
+    EACH (const StatementOperand, operand, statement->operands)
+        buffer_format(&key, "%s\n", operand->constraint);
+    EACH (const Clobber, clobber, statement->clobbers)
+        buffer_format(&key, ":%s\n", clobber->name);
+    buffer_add(&key, statement->template.text);
+    return buffer_text(&key);
+}
+
+static void count_statement(Survey *survey, const Statement *statement, bool has_contract,
+                            bool is_analysed)
+{
+    Report *report = &survey->report;
+    Text key = text_and_contract(&survey->scratch, statement);
+    Tally *tally = map_find(&survey->tallies, key);
+    if (!tally) {
+        tally = NEW(report->arena, Tally);
+        key.start = text_copy(report->arena, key);
+        *map_slot(report->arena, &survey->tallies, key) = tally;
+        tally->is_analysed = has_contract;
+        report->statements += has_contract;
+        report->analysed += has_contract;
+        report->without_contract += !has_contract;
+    }
+    if (tally->is_analysed && !is_analysed) {
+        tally->is_analysed = false;
+        report->analysed--;
+    }
+}
+
+static void add_finding(Survey *survey, const GnuReading *reading, const Finding *finding)
+{
+    const Statement *statement = reading->statement;
+    PlacedFinding placed = {*finding, gnu_finding_place(reading, finding), statement->use};
+    /* A statement outside any macro may still take its text from one, defined before it. */
+    bool is_elsewhere = strcmp(placed.place.file, statement->place.file) != 0 ||
+                        placed.place.line < statement->place.line;
+    if (!placed.use.file && is_elsewhere)
+        placed.use = statement->place;
+    report_add_finding(&survey->report, &placed);
+}
+
+/* Returns whether all of it could be analysed. */
+static bool check_statement(Survey *survey, const Statement *statement)
+{
+    GnuReading reading;
+    gnu_read(&survey->scratch, statement, &reading);
+    EACH (Block *, block, reading.blocks)
+        check_block(*block, survey->refines && block == reading.blocks.items, &reading.findings);
+    bool is_analysed = true;
+    EACH (const Finding, finding, reading.findings) {
+        is_analysed &= finding->rule != RULE_NOT_ANALYSED;
+        add_finding(survey, &reading, finding);
+    }
+    return is_analysed;
+}
+
+static void visit_statement(void *context, const Statement *statement)
+{
+    Survey *survey = context;
+    if (statement->is_dead)
+        return;
+    bool has_contract =
+        statement->kind != STATEMENT_FILE_SCOPE && statement->kind != STATEMENT_NAKED;
+    count_statement(survey, statement, has_contract,
+                    has_contract && check_statement(survey, statement));
+    arena_reset(&survey->scratch);
+}
+
+static void visit_failure(void *context, Failure failure, FilePlace place, const char *message)
+{
+    Survey *survey = context;
+    int status = failure == FAILURE_OF_TOOL ? STATUS_FAILURE : STATUS_MISTAKE;
+    survey->status = status > survey->status ? status : survey->status;
+    report_add_trouble(&survey->report, place, message);
+}
+
+typedef struct Request {
+    Project project;
+    bool wants_json;
+    bool refines;
+} Request;
+
+static int read_request(Arena *arena, int argc, char **argv, Request *request)
+{
+    enum {
+        OPTION_TARGET = 256,
+        OPTION_FORMAT,
+        OPTION_REFINE
+    };
+    static const struct option options[] = {{"target", required_argument, NULL, OPTION_TARGET},
+                                            {"format", required_argument, NULL, OPTION_FORMAT},
+                                            {"refine", no_argument, NULL, OPTION_REFINE},
+                                            {0}};
+    Project *project = &request->project;
+    int own_count = 1;
+    while (own_count < argc && strcmp(argv[own_count], "--") != 0)
+        own_count++;
+    project->flags = argv + own_count + (own_count < argc);
+    project->flag_count = (size_t)(argv + argc - project->flags);
+
+    for (int option;
+         (option = cli_next_option(arena, own_count, argv, "p:", options)) != OPTIONS_END;) {
+        if (option == OPTION_TARGET)
+            project->target = optarg;
+        else if (option == 'p')
+            project->build_dir = optarg;
+        else if (option == OPTION_REFINE)
+            request->refines = true;
+        else if (option != OPTION_FORMAT)
+            return STATUS_FAILURE;
+        else if (!(request->wants_json = strcmp(optarg, "json") == 0) &&
+                 strcmp(optarg, "text") != 0)
+            return cli_usage_error("check", "unknown format '%s'; the formats are text and json",
+                                   optarg);
+    }
+    project->files = argv + optind;
+    project->file_count = (size_t)(own_count - optind);
+    if (!project->file_count && !project->build_dir)
+        return cli_usage_error("check",
+                               "nothing to check: name some files, or a build directory with -p");
+    Target target;
+    return !project->target || cli_find_target(arena, project->target, &target) ? STATUS_CLEAN
+                                                                                : STATUS_FAILURE;
+}
+
+int check_command(Arena *arena, int argc, char **argv)
+{
+    Request request = {0};
+    if (read_request(arena, argc, argv, &request) != STATUS_CLEAN)
+        return STATUS_FAILURE;
+    Survey survey = {.report = {.arena = arena},
+                     .scratch = {.out_of_memory = arena->out_of_memory},
+                     .refines = request.refines};
+    Report *report = &survey.report;
+    report->files = project_read(arena, &request.project,
+                                 &(ProjectVisitor){&survey, visit_statement, visit_failure});
+    arena_free(&survey.scratch);
+
+    report_sort(report);
+    if (!request.wants_json)
+        report_print_text(report, stdout);
+    else if (!report_print_json(report, stdout))
+        return cli_failure("out of memory");
+    fflush(stdout);
+    report_print_troubles(report, stderr);
+    if (!request.wants_json)
+        report_print_summary(report, stderr);
+    return survey.status                         ? survey.status
+           : report->by_severity[SEVERITY_ERROR] ? STATUS_MISTAKE
+                                                 : STATUS_CLEAN;
+}

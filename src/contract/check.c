@@ -1,0 +1,115 @@
+/* Runs the rules over a block, and gives them their common vocabulary. */
+#include "contract/rules.h"
+
+Finding finding_not_analysed(Arena *arena, Span span, const char *reason)
+{
+    return (Finding){.rule = RULE_NOT_ANALYSED,
+                     .span = span,
+                     .message = format_text(arena, "this statement was not analysed: %s", reason)};
+}
+
+Finding *report(Checker *checker, Rule rule, uint32_t step, const BlockOperand *operand,
+                const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    Finding finding = {.rule = rule,
+                       .span = step_at(checker, step)->fetched.span,
+                       .message = format_text_list(checker->arena, format, arguments)};
+    va_end(arguments);
+    if (operand) {
+        finding.operand = (uint16_t)(operand - checker->block->operands.items + 1);
+        finding.subject = operand->label;
+    }
+    PUSH(checker->arena, checker->findings, finding);
+    return &checker->findings->items[checker->findings->count - 1];
+}
+
+const char *step_name(const Checker *checker, uint32_t step)
+{
+    const Fetched *fetched = &step_at(checker, step)->fetched;
+    if (!fetched->instruction)
+        return "the statement";
+    Text written = sources_text(checker->block->sources, fetched->span);
+    if (!written.length || name_at(written.start).length != written.length)
+        written = text_of(checker->target->isa->mnemonic(fetched->instruction));
+    return format_text(checker->arena, "'%.*s'", TEXT_ARGUMENTS(written));
+}
+
+static const char *flag_names(Arena *arena, const RegisterFile *file, Lanes lanes)
+{
+    Buffer names = {.arena = arena};
+    EACH_BIT (lane, lanes & low_bits(file->lanes))
+        buffer_format(&names, "%s%s", names.bytes.count ? ", " : "", file->lane_names[lane]);
+    return buffer_text(&names).start;
+}
+
+const char *lanes_name(const Checker *checker, unsigned cell, Lanes lanes)
+{
+    const Isa *isa = checker->target->isa;
+    Register reg = cell_at(checker, cell)->reg;
+    const RegisterFile *file = &isa->files[reg.file];
+    if (reg.symbol)
+        return checker->block->operands.items[reg.symbol - 1].label;
+    if (file->role == ROLE_FLAGS)
+        return flag_names(checker->arena, file, lanes);
+    for (reg.size = (uint8_t)bit_length(lanes); reg.size <= file->lanes; reg.size++)
+        if (isa->register_name(reg))
+            return isa->register_name(reg);
+    return isa->compilers->clobber_name(checker->target, reg);
+}
+
+Lanes changed_at_exit(const Checker *checker, unsigned cell)
+{
+    const Analysis *analysis = &checker->analysis;
+    Lanes changed = 0;
+    for (uint32_t exit = STEP_FALL_THROUGH; exit <= STEP_GOTO; exit++)
+        changed |= state_changed_lanes(&analysis->machine, &analysis->facts[exit].before, cell);
+    return changed;
+}
+
+/* A routine written in assembler often has a convention of its own. A statement shows that it
+ * expects the C one by declaring most of the general registers that it lets a callee change. */
+bool follows_convention(const Checker *checker, uint32_t step)
+{
+    const Block *block = checker->block;
+    const Step *call = step_at(checker, step);
+    if (call->effects.flow != FLOW_CALL || !call->calls_out)
+        return true;
+    size_t scratch = 0;
+    size_t listed = 0;
+    EACH (const RegisterUse, write, call->effects.writes) {
+        if (write->reg.file != checker->target->stack_pointer.file)
+            continue;
+        bool is_listed = has_register(&block->contract.clobbers, write->reg);
+        EACH (const BlockOperand, operand, block->operands)
+            is_listed |= operand->is_output &&
+                         same_register(block_operand_register(block, operand, 0), write->reg);
+        scratch++;
+        listed += is_listed;
+    }
+    return 2 * listed > scratch;
+}
+
+void check_block(const Block *block, bool refine, Findings *findings)
+{
+    Arena *arena = block->sources->arena;
+    Checker checker = {arena, block, block->target, .findings = findings};
+    Diagnostics obstacles = {.arena = arena};
+    if (!analyse(block, &checker.analysis, &obstacles)) {
+        const Diagnostic *first = &obstacles.list.items[0];
+        PUSH(arena, findings, finding_not_analysed(arena, first->span, first->message));
+        return;
+    }
+    check_clobbers(&checker);
+    check_sharing(&checker);
+    check_unset(&checker);
+    check_memory(&checker);
+    check_stack(&checker);
+    check_ordering(&checker);
+    check_labels(&checker);
+    check_machine_state(&checker);
+    check_encodings(&checker);
+    if (refine)
+        check_needless(&checker);
+}

@@ -1,0 +1,140 @@
+/* bad-constraint, for the choices within one kind of place: each instruction is encoded again with
+ * every register that its operands may be given. The reader tries the kinds themselves. */
+#include "contract/rules.h"
+
+/* NULL, or why not. */
+static const char *try_encoding(const Checker *checker, const Item *item, Instruction *instruction)
+{
+    Encoding encoding;
+    Diagnostics diagnostics = {.arena = checker->arena};
+    if (checker->target->isa->encode(&item->mode, instruction, &encoding, &diagnostics))
+        return NULL;
+    return diagnostics.list.items[diagnostics.list.count - 1].message;
+}
+
+/* Moves a symbolic register to `number`, and whichever had that number to the one set free. False
+ * if the other may not go there. */
+static bool move_register(const Block *block, Instruction *instruction, Register moved,
+                          uint8_t number)
+{
+    Register *registers[MAX_NAMED_REGISTERS];
+    size_t count = named_registers(instruction, registers);
+    for (size_t i = 0; i < count; i++) {
+        Register *reg = registers[i];
+        if (same_register(*reg, moved)) {
+            reg->number = number;
+        } else if (reg->file == moved.file && reg->number == number) {
+            if (!reg->symbol || !(block->operands.items[reg->symbol - 1].placement.choice.numbers &
+                                  BIT(moved.number)))
+                return false;
+            reg->number = moved.number;
+        }
+    }
+    return true;
+}
+
+static bool check_register(Checker *checker, const Item *item, Register reg)
+{
+    const BlockOperand *operand = &checker->block->operands.items[reg.symbol - 1];
+    const Choice *choice = &operand->placement.choice;
+    EACH_BIT (number, choice->numbers & ~BIT(reg.number)) {
+        Instruction changed = *item->instruction;
+        if (!move_register(checker->block, &changed, reg, (uint8_t)number))
+            continue;
+        const char *failure = try_encoding(checker, item, &changed);
+        if (!failure)
+            continue;
+        Register tried = {reg.file, .number = (uint8_t)number};
+        Text name = sources_text(checker->block->sources, item->instruction->span);
+        Finding *finding =
+            report(checker, RULE_BAD_CONSTRAINT, STEP_ENTRY, operand,
+                   "'%.*s' cannot be assembled when %s%s is in %s", TEXT_ARGUMENTS(name),
+                   operand_is(operand, CHOICE_MEMORY) ? "the address of " : "", operand->label,
+                   checker->target->isa->compilers->clobber_name(checker->target, tried));
+        finding->span = item->instruction->span;
+        finding->consequence = failure;
+        finding->fix = format_text(checker->arena, "narrow the constraint of %s", operand->label);
+        return true;
+    }
+    return false;
+}
+
+/* Where a register would do too, an unknown value may turn out to be any constant of its type. An
+ * instruction that takes every 32-bit constant was meant to take them all. */
+static void check_wide_constant(Checker *checker, const Item *item, size_t index)
+{
+    Instruction changed = *item->instruction;
+    Operand *immediate = &changed.operands[index];
+    const BlockOperand *operand =
+        block_operand_in(checker->block, immediate->span, CHOICE_CONSTANT);
+    if (!operand->has_other_kind || operand->value.type.size <= sizeof(int32_t) ||
+        operand->value.is_pointer || operand->placement.choice.most <= UINT32_MAX)
+        return;
+    immediate->value.constant = INT32_MAX;
+    if (try_encoding(checker, item, &changed))
+        return;
+    immediate->value.constant = INT64_MAX;
+    const char *failure = try_encoding(checker, item, &changed);
+    if (!failure)
+        return;
+    Text name = sources_text(checker->block->sources, changed.span);
+    Finding *finding = report(checker, RULE_BAD_CONSTRAINT, STEP_ENTRY, operand,
+                              "'%.*s' cannot be assembled when %s is a constant wider than 32 bits",
+                              TEXT_ARGUMENTS(name), operand->label);
+    finding->span = changed.span;
+    finding->consequence = failure;
+    finding->fix = format_text(checker->arena, "narrow the constraint of %s", operand->label);
+}
+
+static void check_instruction(Checker *checker, const Item *item, bool *is_reported)
+{
+    Instruction *instruction = item->instruction;
+    Register *registers[MAX_NAMED_REGISTERS];
+    size_t count = named_registers(instruction, registers);
+    for (size_t i = 0; i < count; i++)
+        if (registers[i]->symbol && !is_reported[registers[i]->symbol - 1])
+            is_reported[registers[i]->symbol - 1] = check_register(checker, item, *registers[i]);
+    for (size_t i = 0; i < instruction->operand_count; i++)
+        if (instruction->operands[i].kind == OPERAND_IMMEDIATE && instruction->operands[i].is_hole)
+            check_wide_constant(checker, item, i);
+}
+
+static bool contains(Span outer, Span inner)
+{
+    return outer.begin <= inner.begin && inner.begin < outer.end;
+}
+
+/* Whether the doubt is about the size of a memory access, and the assembler's guess is right. */
+static bool is_good_guess(const Checker *checker, Span doubt)
+{
+    EACH_STEP(step, checker)
+    {
+        const Instruction *instruction = step_at(checker, *step)->fetched.instruction;
+        if (!instruction || !contains(instruction->span, doubt))
+            continue;
+        EACH_ACCESS(access, checker, *step)
+        if (access->operand && operand_is(access->operand, CHOICE_MEMORY) &&
+            access->operand->value.type.size != access->size)
+            return false;
+        return true;
+    }
+    return false;
+}
+
+void check_encodings(Checker *checker)
+{
+    const Block *block = checker->block;
+    bool *is_reported = NEW_ARRAY(checker->arena, bool, block->operands.count);
+    EACH (const Section, section, block->assembly.sections)
+        EACH (const Item, item, section->items)
+            if (item->kind == ITEM_INSTRUCTION)
+                check_instruction(checker, item, is_reported);
+    EACH (const Diagnostic, doubt, block->doubts.list) {
+        if (is_good_guess(checker, doubt->span))
+            continue;
+        Finding *finding =
+            report(checker, RULE_BAD_CONSTRAINT, STEP_ENTRY, NULL, "%s", doubt->message);
+        finding->span = doubt->span;
+        finding->consequence = "GNU as only warns, and emits something else than was meant";
+    }
+}

@@ -1,0 +1,43 @@
+#include "contract/finding.h"
+
+static const struct {
+    const char *name;
+    Severity severity;
+} rules[RULE_COUNT] = {
+    [RULE_CLOBBERED_REGISTER] = {"clobbered-register", SEVERITY_ERROR},
+    [RULE_CLOBBERED_INPUT] = {"clobbered-input", SEVERITY_ERROR},
+    [RULE_CLOBBERED_FLAGS] = {"clobbered-flags", SEVERITY_ERROR},
+    [RULE_EARLY_CLOBBER] = {"early-clobber", SEVERITY_ERROR},
+    [RULE_UNSET_OUTPUT] = {"unset-output", SEVERITY_ERROR},
+    [RULE_UNSET_REGISTER] = {"unset-register", SEVERITY_ERROR},
+    [RULE_MEMORY_READ] = {"memory-read", SEVERITY_ERROR},
+    [RULE_MEMORY_WRITE] = {"memory-write", SEVERITY_ERROR},
+    [RULE_RED_ZONE] = {"red-zone", SEVERITY_ERROR},
+    [RULE_UNBALANCED_STACK] = {"unbalanced-stack", SEVERITY_ERROR},
+    [RULE_STACK_OPERAND] = {"stack-operand", SEVERITY_ERROR},
+    [RULE_MISSING_VOLATILE] = {"missing-volatile", SEVERITY_ERROR},
+    [RULE_MISSING_BARRIER] = {"missing-barrier", SEVERITY_WARNING},
+    [RULE_DUPLICATE_LABEL] = {"duplicate-label", SEVERITY_ERROR},
+    [RULE_UNDECLARED_JUMP] = {"undeclared-jump", SEVERITY_ERROR},
+    [RULE_OPERAND_WIDTH] = {"operand-width", SEVERITY_ERROR},
+    [RULE_BAD_CONSTRAINT] = {"bad-constraint", SEVERITY_ERROR},
+    [RULE_MACHINE_STATE] = {"machine-state", SEVERITY_ERROR},
+    [RULE_NOT_ANALYSED] = {"not-analysed", SEVERITY_WARNING},
+    [RULE_NEEDLESS_CLOBBER] = {"needless-clobber", SEVERITY_NOTE},
+};
+
+const char *rule_name(Rule rule)
+{
+    return rules[rule].name;
+}
+
+const char *severity_name(Severity severity)
+{
+    static const char *const names[SEVERITY_COUNT] = {"error", "warning", "note"};
+    return names[severity];
+}
+
+Severity finding_severity(const Finding *finding)
+{
+    return finding->is_uncertain ? SEVERITY_WARNING : rules[finding->rule].severity;
+}

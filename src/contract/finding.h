@@ -1,0 +1,58 @@
+/* The rules, and what each reports. */
+#ifndef INLAY_CONTRACT_FINDING_H
+#define INLAY_CONTRACT_FINDING_H
+
+#include "base/source.h"
+
+typedef enum Rule {
+    RULE_CLOBBERED_REGISTER,
+    RULE_CLOBBERED_INPUT,
+    RULE_CLOBBERED_FLAGS,
+    RULE_EARLY_CLOBBER,
+    RULE_UNSET_OUTPUT,
+    RULE_UNSET_REGISTER,
+    RULE_MEMORY_READ,
+    RULE_MEMORY_WRITE,
+    RULE_RED_ZONE,
+    RULE_UNBALANCED_STACK,
+    RULE_STACK_OPERAND,
+    RULE_MISSING_VOLATILE,
+    RULE_MISSING_BARRIER,
+    RULE_DUPLICATE_LABEL,
+    RULE_UNDECLARED_JUMP,
+    RULE_OPERAND_WIDTH,
+    RULE_BAD_CONSTRAINT,
+    RULE_MACHINE_STATE,
+    RULE_NOT_ANALYSED,
+    RULE_NEEDLESS_CLOBBER,
+    RULE_COUNT,
+} Rule;
+
+typedef enum Severity {
+    SEVERITY_ERROR,
+    SEVERITY_WARNING,
+    SEVERITY_NOTE,
+    SEVERITY_COUNT,
+} Severity;
+
+typedef struct Finding {
+    Rule rule;
+    bool is_uncertain; /* it rests on what a callee is assumed to do */
+    /* What to point at: a token of the template; else an operand's constraint, by its number plus
+     * one; else the statement. */
+    Span span;
+    uint16_t operand;
+    /* Tells findings of one rule at one place apart, whatever the operands' types; may be NULL. */
+    const char *subject;
+    const char *message;
+    const char *consequence; /* what goes wrong; may be NULL */
+    const char *fix;         /* may be NULL */
+} Finding;
+
+typedef ARRAY(Finding) Findings;
+
+const char *rule_name(Rule rule);
+const char *severity_name(Severity severity);
+Severity finding_severity(const Finding *finding);
+
+#endif

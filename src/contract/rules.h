@@ -1,0 +1,74 @@
+/* What the files of rules share. Each check_ function looks at one side of the contract. */
+#ifndef INLAY_CONTRACT_RULES_H
+#define INLAY_CONTRACT_RULES_H
+
+#include "block/analysis.h"
+#include "contract/check.h"
+
+typedef struct Checker {
+    Arena *arena;
+    const Block *block;
+    const Target *target;
+    Analysis analysis;
+    Findings *findings;
+} Checker;
+
+void check_clobbers(Checker *checker);
+void check_sharing(Checker *checker);
+void check_unset(Checker *checker);
+void check_memory(Checker *checker);
+void check_stack(Checker *checker);
+void check_ordering(Checker *checker);
+void check_labels(Checker *checker);
+void check_machine_state(Checker *checker);
+void check_encodings(Checker *checker);
+void check_needless(Checker *checker);
+
+#define EACH_STEP(index, checker) EACH (const uint32_t, index, (checker)->analysis.graph.order)
+
+#define EACH_ACCESS(access, checker, index)                                    \
+    for (const Access *access = (checker)->analysis.facts[index].accesses;     \
+         access && access < (checker)->analysis.facts[index].accesses +        \
+                                step_at(checker, index)->effects.memory.count; \
+         access++)
+
+static inline const Step *step_at(const Checker *checker, uint32_t index)
+{
+    return &checker->analysis.graph.steps.items[index];
+}
+
+static inline const Cell *cell_at(const Checker *checker, unsigned index)
+{
+    return &checker->analysis.machine.cells.items[index];
+}
+
+/* Adds a finding that points at a step, or at the operand if the step has no instruction. The
+ * operand, which may be NULL, is its subject. Fill in the rest through the result at once. */
+Finding *report(Checker *checker, Rule rule, uint32_t step, const BlockOperand *operand,
+                const char *format, ...) PRINTF_LIKE(5);
+
+/* "'rdtscp'", as the step is spelled. */
+const char *step_name(const Checker *checker, uint32_t step);
+
+/* "ecx" or "CF, ZF" for a physical register; "%1" for a symbolic one. */
+const char *lanes_name(const Checker *checker, unsigned cell, Lanes lanes);
+
+/* The lanes of a cell that may differ, at an exit, from what they held on entry. */
+Lanes changed_at_exit(const Checker *checker, unsigned cell);
+
+/* Whether memory that C can see is written, and no output says so. */
+bool writes_undeclared_memory(const Checker *checker, const Access *access);
+
+/* Whether the access rewrites the stack with what it holds, which is only ever done as a fence. */
+static inline bool is_fence_idiom(const Access *access)
+{
+    return access->is_unchanged && access->region == REGION_STACK;
+}
+
+/* How far the register stack ever grows. */
+int deepest_push(const Checker *checker);
+
+/* Whether it can be told that a callee follows the C convention. */
+bool follows_convention(const Checker *checker, uint32_t step);
+
+#endif

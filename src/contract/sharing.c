@@ -1,0 +1,156 @@
+/* early-clobber, and its twin for a borrowed register. The analysis keeps all operands apart, but
+ * the compiler may give two of them one register. For each pair that the constraints let share,
+ * writing one must not destroy what the other still needs. */
+#include "contract/rules.h"
+
+static bool is_frame_relative(const BlockOperand *operand)
+{
+    return operand_is(operand, CHOICE_MEMORY) && operand->placement.choice.may_use_frame &&
+           operand->value.storage == STORAGE_AUTOMATIC && operand->value.object.is_exact;
+}
+
+/* Whether the compiler could ever know that two inputs are equal, and so load only one. */
+static bool may_be_equal(const BlockOperand *a, const BlockOperand *b)
+{
+    bool a_is_memory = operand_is(a, CHOICE_MEMORY);
+    bool b_is_memory = operand_is(b, CHOICE_MEMORY);
+    if (same_object(a, b))
+        return true;
+    if ((a_is_memory && a->value.storage != STORAGE_UNKNOWN) ||
+        (b_is_memory && b->value.storage != STORAGE_UNKNOWN))
+        return false;
+    if (a->value.is_constant && b->value.is_constant)
+        return a->value.constant == b->value.constant;
+    return (a_is_memory || a->value.is_pointer) == (b_is_memory || b->value.is_pointer);
+}
+
+static uint64_t allowed_numbers(const Cell *cell)
+{
+    const BlockOperand *operand = cell->output ? cell->output : cell->input;
+    return cell->reg.symbol ? operand->placement.choice.numbers : BIT(cell->reg.number);
+}
+
+/* The registers that could hold both an output and an input, given the pinned operands. */
+static uint64_t shared_numbers(const Checker *checker, const Cell *output, const Cell *input)
+{
+    if (output->reg.file != input->reg.file || output->output->is_early ||
+        (output->input && !may_be_equal(output->input, input->input)) ||
+        is_frame_relative(input->input))
+        return 0;
+    uint64_t numbers = allowed_numbers(output) & allowed_numbers(input);
+    EACH (const Cell, other, checker->analysis.machine.cells) {
+        bool is_taken =
+            other->output || (other->input && !may_be_equal(other->input, input->input));
+        if (other != output && other != input && other->reg.file == output->reg.file &&
+            !other->reg.symbol && is_taken)
+            numbers &= ~BIT(other->reg.number);
+    }
+    return numbers;
+}
+
+/* Whether the step, by writing one cell, would destroy something if another were the same. */
+static bool destroys(Checker *checker, uint32_t step, unsigned written, Lanes lanes, unsigned other)
+{
+    Analysis *analysis = &checker->analysis;
+    const State *after = &analysis->facts[step].after;
+    const Lane *stored = state_row(&analysis->machine, after, written);
+    const Lane *wanted = state_row(&analysis->machine, after, other);
+    lanes &= live_after(analysis, &analysis->needed, step, other);
+    EACH_BIT (lane, lanes ? lanes & ~written_by(analysis, step, other) : 0)
+        if (!lanes_agree(&analysis->machine.quantities, stored[lane], wanted[lane]))
+            return true;
+    return false;
+}
+
+static bool must_differ(Checker *checker, uint32_t step, unsigned other)
+{
+    const Effects *effects = &step_at(checker, step)->effects;
+    if (effects->traits & TRAIT_DISTINCT_REGISTERS)
+        EACH (const RegisterUse, read, effects->reads)
+            if (same_register(read->reg, cell_at(checker, other)->reg))
+                return true;
+    return false;
+}
+
+static const char *input_name(const Checker *checker, const BlockOperand *input)
+{
+    return format_text(checker->arena, "%s%s",
+                       operand_is(input, CHOICE_MEMORY) ? "the address of " : "", input->label);
+}
+
+static bool check_output(Checker *checker, uint32_t step, unsigned written, Lanes lanes)
+{
+    const Cell *cell = cell_at(checker, written);
+    const BlockOperand *output = cell->output;
+    for (unsigned index = 0; index < checker->analysis.machine.cells.count; index++) {
+        const Cell *other = cell_at(checker, index);
+        if (!other->input || other->output)
+            continue;
+        bool differs = must_differ(checker, step, index);
+        if ((!differs && !destroys(checker, step, written, lanes, index)) ||
+            !shared_numbers(checker, cell, other))
+            continue;
+        Finding *finding =
+            report(checker, RULE_EARLY_CLOBBER, step, output,
+                   differs ? "%s writes %s, which must be in another register than %s"
+                           : "%s writes %s while %s is still needed",
+                   step_name(checker, step), output->label, input_name(checker, other->input));
+        finding->consequence =
+            cell->input ? "the compiler may give them one register if they start with equal values"
+                        : "the compiler may give them one register";
+        finding->fix = format_text(checker->arena, "add & to the constraint of %s", output->label);
+        return true;
+    }
+    return false;
+}
+
+/* A register that is saved and restored needs no clobber, but then an operand may be in it. */
+static bool check_borrowed(Checker *checker, uint32_t step, unsigned written, Lanes lanes)
+{
+    const Target *target = checker->target;
+    Register reg = cell_at(checker, written)->reg;
+    for (unsigned index = 0; index < checker->analysis.machine.cells.count; index++) {
+        const Cell *other = cell_at(checker, index);
+        const BlockOperand *operand = other->output ? other->output : other->input;
+        if (!other->reg.symbol || other->reg.file != reg.file || is_frame_relative(operand) ||
+            !(allowed_numbers(other) & BIT(reg.number)) ||
+            !destroys(checker, step, written, lanes, index))
+            continue;
+        const char *clobber = target->isa->compilers->clobber_name(target, reg);
+        Finding *finding = report(checker, RULE_CLOBBERED_REGISTER, step, NULL,
+                                  "%s writes %s, which may be holding %s", step_name(checker, step),
+                                  clobber, input_name(checker, operand));
+        finding->subject = clobber;
+        finding->consequence = "saving and restoring a register does not keep operands out of it";
+        finding->fix = format_text(checker->arena, "add \"%s\" to the clobbers", clobber);
+        return true;
+    }
+    return false;
+}
+
+static bool is_borrowed(const Checker *checker, unsigned index)
+{
+    const Cell *cell = cell_at(checker, index);
+    Lanes used = low_bits(checker->target->used_lanes[cell->reg.file]);
+    return !cell->reg.symbol && !cell->input && !(changed_at_exit(checker, index) & used);
+}
+
+void check_sharing(Checker *checker)
+{
+    Machine *machine = &checker->analysis.machine;
+    bool *is_reported = NEW_ARRAY(checker->arena, bool, machine->cells.count);
+    EACH_STEP(step, checker)
+    {
+        EACH (const RegisterUse, write, step_at(checker, *step)->effects.writes) {
+            if (register_role(checker->target, write->reg) != ROLE_VALUE)
+                continue;
+            unsigned cell = machine_register_cell(machine, write->reg, 0);
+            if (is_reported[cell])
+                continue;
+            if (cell_at(checker, cell)->output)
+                is_reported[cell] = check_output(checker, *step, cell, write->lanes);
+            else if (is_borrowed(checker, cell))
+                is_reported[cell] = check_borrowed(checker, *step, cell, write->lanes);
+        }
+    }
+}

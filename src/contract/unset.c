@@ -1,0 +1,173 @@
+/* unset-output, unset-register and operand-width: whatever is essential on entry must be something
+ * that the contract hands over. */
+#include "contract/rules.h"
+
+/* The first step to use what some lanes held on entry; the fall-through if none does. */
+static uint32_t first_use(const Checker *checker, unsigned cell, Lanes lanes)
+{
+    const Analysis *analysis = &checker->analysis;
+    Lanes *intact = NEW_ARRAY(checker->arena, Lanes, analysis->graph.steps.count);
+    intact[STEP_ENTRY] = lanes;
+    EACH_STEP(step, checker)
+    {
+        Lanes live = intact[*step] & live_before(&analysis->essential, *step, cell);
+        if (live & used_by(&analysis->essential, *step, cell))
+            return *step;
+        EACH (const Edge, edge, step_at(checker, *step)->edges)
+            intact[edge->to] |= live;
+    }
+    return STEP_FALL_THROUGH;
+}
+
+static bool is_ever_written(Checker *checker, Run run)
+{
+    const Analysis *analysis = &checker->analysis;
+    return state_changed_lanes(&analysis->machine, &analysis->facts[STEP_FALL_THROUGH].before,
+                               run.cell) &
+           run.lanes;
+}
+
+/* `run` is the whole of the output in one cell, and `unset` the part that is not written. */
+static void report_output(Checker *checker, const BlockOperand *output, Run run, Lanes unset)
+{
+    uint32_t step = first_use(checker, run.cell, unset);
+    const char *label = output->label;
+    Finding *finding;
+    if (step_at(checker, step)->fetched.instruction)
+        finding = report(checker, RULE_UNSET_OUTPUT, step, output,
+                         "%s uses the old value of %s, which is only an output",
+                         step_name(checker, step), label);
+    else if (unset != run.lanes && !operand_is(output, CHOICE_FLAGS))
+        finding = report(checker, RULE_UNSET_OUTPUT, step, output,
+                         "%u of the %u bytes of output %s may be left unwritten", count_bits(unset),
+                         count_bits(run.lanes), label);
+    else
+        finding =
+            report(checker, RULE_UNSET_OUTPUT, step, output, "output %s %s", label,
+                   is_ever_written(checker, run) ? "may be left unwritten" : "is never written");
+    finding->consequence = "\"=\" tells the compiler to discard what the variable held";
+    finding->fix =
+        format_text(checker->arena, "write all of %s first, or change \"=\" to \"+\"", label);
+}
+
+static void report_width(Checker *checker, const BlockOperand *input, unsigned cell, Lanes beyond)
+{
+    uint32_t step = first_use(checker, cell, beyond);
+    unsigned width = input->placement.choice.width;
+    Finding *finding = report(
+        checker, RULE_OPERAND_WIDTH, step, input, "%s depends on %u bits of %s, whose type has %u",
+        step_name(checker, step), 8 * bit_length(beyond), input->label, 8 * width);
+    finding->consequence = "the rest of its register may hold anything";
+    finding->fix = format_text(checker->arena, "cast %s to a wider type", input->label);
+}
+
+static void report_register(Checker *checker, unsigned cell, Lanes lanes)
+{
+    uint32_t step = first_use(checker, cell, lanes);
+    const char *name = lanes_name(checker, cell, lanes);
+    Finding *finding = report(checker, RULE_UNSET_REGISTER, step, NULL,
+                              "%s uses %s, which nothing has set", step_name(checker, step), name);
+    finding->subject = name;
+    finding->consequence = "registers and flags do not keep their values between statements";
+    finding->fix =
+        format_text(checker->arena, "set %s in this statement, or pass it as an input", name);
+}
+
+/* The lanes that the contract gives a value. */
+static Lanes given_lanes(const Checker *checker, const Cell *cell)
+{
+    const Target *target = checker->target;
+    if (is_ambient(target, cell->reg))
+        return UINT64_MAX;
+    /* A compiler that never touches a register leaves it for the program to carry values in. */
+    RegisterRole role = register_role(target, cell->reg);
+    if (!cell->reg.symbol && role != ROLE_FLAGS && !cell->input && !cell->output &&
+        !has_register(&target->allocatable, cell->reg))
+        return UINT64_MAX;
+    Lanes given = cell->input ? block_operand_lanes(cell->input) : 0;
+    for (unsigned lane = 0; lane < cell->lane_count; lane++)
+        given |= (Lanes)lane_is_constant(cell->entry[lane]) << lane;
+    return given;
+}
+
+static void check_register(Checker *checker, unsigned index)
+{
+    const Cell *cell = cell_at(checker, index);
+    Lanes unset = live_before(&checker->analysis.essential, STEP_ENTRY, index);
+    unset &= unset ? ~given_lanes(checker, cell) : 0;
+    if (!unset)
+        return;
+    bool is_flag_use = register_role(checker->target, cell->reg) == ROLE_FLAGS &&
+                       first_use(checker, index, unset) != STEP_FALL_THROUGH;
+    if (cell->input)
+        report_width(checker, cell->input, index, unset);
+    else if (cell->output && !is_flag_use)
+        report_output(checker, cell->output, (Run){index, block_operand_lanes(cell->output)},
+                      unset);
+    else
+        report_register(checker, index, unset);
+}
+
+static bool is_also_input(const Checker *checker, const BlockOperand *output)
+{
+    EACH (const BlockOperand, other, checker->block->operands)
+        if (other->is_input && operand_is(other, CHOICE_MEMORY) && same_object(other, output))
+            return true;
+    return false;
+}
+
+/* For memory that cannot be followed byte by byte: a read that comes before every store. */
+static void check_first_access(Checker *checker, const BlockOperand *output)
+{
+    EACH_STEP(step, checker)
+    {
+        bool is_stored = false;
+        EACH_ACCESS(access, checker, *step)
+        {
+            if (access->region != REGION_OPERAND || !same_object(access->operand, output))
+                continue;
+            is_stored |= access->use->writes;
+            if (!access->use->reads || step_at(checker, *step)->calls_out)
+                continue;
+            Finding *finding = report(checker, RULE_UNSET_OUTPUT, *step, output,
+                                      "%s reads %s, which is only an output",
+                                      step_name(checker, *step), output->label);
+            finding->consequence = "the compiler may drop earlier stores to it";
+            finding->fix =
+                format_text(checker->arena, "change \"=\" to \"+\" in %s", output->label);
+            return;
+        }
+        if (is_stored)
+            return;
+    }
+}
+
+static void check_memory_output(Checker *checker, const BlockOperand *output)
+{
+    Run runs[2];
+    /* With "memory", the compiler keeps the object's old value up to date all the same. */
+    bool is_in_place = checker->block->contract.clobbers_memory && !output->has_other_kind;
+    if (is_in_place || is_also_input(checker, output))
+        return;
+    if (!followed_output(&checker->analysis, output, runs)) {
+        check_first_access(checker, output);
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
+        Lanes unset = live_before(&checker->analysis.essential, STEP_ENTRY, runs[i].cell);
+        if (unset & runs[i].lanes) {
+            report_output(checker, output, runs[i], unset & runs[i].lanes);
+            return;
+        }
+    }
+}
+
+void check_unset(Checker *checker)
+{
+    for (unsigned cell = 0; cell < checker->analysis.essential.cell_count; cell++)
+        if (cell_at(checker, cell)->reg.file)
+            check_register(checker, cell);
+    EACH (const BlockOperand, operand, checker->block->operands)
+        if (operand->is_output && operand_is(operand, CHOICE_MEMORY))
+            check_memory_output(checker, operand);
+}

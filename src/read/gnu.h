@@ -1,0 +1,25 @@
+/* Reads a GNU asm statement into blocks: one for each way of placing its operands that could make
+ * a difference. */
+#ifndef INLAY_READ_GNU_H
+#define INLAY_READ_GNU_H
+
+#include "block/block.h"
+#include "contract/finding.h"
+#include "clang/statement.h"
+
+typedef struct GnuReading {
+    const Statement *statement;
+    Target target;
+    Sources sources;
+    const Passage *template;
+    ARRAY(Block *) blocks;
+    Findings findings; /* for each placement that gave no block */
+} GnuReading;
+
+/* The statement is one that has a contract. The reading must not move afterwards. */
+void gnu_read(Arena *arena, const Statement *statement, GnuReading *reading);
+
+/* Where the user spelled what a finding points at. */
+FilePlace gnu_finding_place(const GnuReading *reading, const Finding *finding);
+
+#endif

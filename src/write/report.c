@@ -1,0 +1,65 @@
+#include "write/report.h"
+
+#include <stdlib.h>
+
+static const char *keep(const Report *report, const char *text)
+{
+    return text ? text_copy(report->arena, text_of(text)) : NULL;
+}
+
+/* Adds the key if it is new, and returns whether it was. */
+static bool is_new(Report *report, const char *what, FilePlace place, const char *detail)
+{
+    const char *key = format_text(report->arena, "%s\n%s\n%u:%u\n%s", what,
+                                  place.file ? place.file : "", place.line, place.column, detail);
+    void **slot = map_slot(report->arena, &report->seen, text_of(key));
+    bool is_first = !*slot;
+    *slot = report;
+    return is_first;
+}
+
+void report_add_finding(Report *report, const PlacedFinding *placed)
+{
+    PlacedFinding kept = *placed;
+    Finding *finding = &kept.finding;
+    if (!is_new(report, rule_name(finding->rule), kept.place,
+                finding->subject ? finding->subject : ""))
+        return;
+    const char **texts[] = {&finding->subject, &finding->message, &finding->consequence,
+                            &finding->fix,     &kept.place.file,  &kept.use.file};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        *texts[i] = keep(report, *texts[i]);
+    report->by_severity[finding_severity(finding)]++;
+    PUSH(report->arena, &report->findings, kept);
+}
+
+void report_add_trouble(Report *report, FilePlace place, const char *message)
+{
+    if (!is_new(report, "trouble", place, message))
+        return;
+    place.file = keep(report, place.file);
+    PUSH(report->arena, &report->troubles, (Trouble){place, keep(report, message)});
+}
+
+static int compare_numbers(uint32_t a, uint32_t b)
+{
+    return (a > b) - (a < b);
+}
+
+static int compare_findings(const void *left, const void *right)
+{
+    const PlacedFinding *a = left;
+    const PlacedFinding *b = right;
+    int order = strcmp(a->place.file ? a->place.file : "", b->place.file ? b->place.file : "");
+    order = order ? order : compare_numbers(a->place.line, b->place.line);
+    order = order ? order : compare_numbers(a->place.column, b->place.column);
+    order = order ? order : compare_numbers(a->finding.rule, b->finding.rule);
+    return order ? order : strcmp(a->finding.message, b->finding.message);
+}
+
+void report_sort(Report *report)
+{
+    if (report->findings.count)
+        qsort(report->findings.items, report->findings.count, sizeof *report->findings.items,
+              compare_findings);
+}

@@ -1,0 +1,49 @@
+/* The result of checking a project, and its printed forms. */
+#ifndef INLAY_WRITE_REPORT_H
+#define INLAY_WRITE_REPORT_H
+
+#include "base/map.h"
+#include "contract/finding.h"
+
+#include <stdio.h>
+
+typedef struct PlacedFinding {
+    Finding finding;
+    FilePlace place;
+    FilePlace use; /* one place that uses the macro it is in; no file if there is none */
+} PlacedFinding;
+
+/* A file, or a database, that could not be checked in full. */
+typedef struct Trouble {
+    FilePlace place;
+    const char *message;
+} Trouble;
+
+/* Start one as `Report report = {.arena = arena}`. */
+typedef struct Report {
+    Arena *arena;
+    size_t files;
+    size_t statements;
+    size_t analysed;
+    size_t without_contract;
+    size_t by_severity[SEVERITY_COUNT];
+    ARRAY(PlacedFinding) findings;
+    ARRAY(Trouble) troubles;
+    Map seen;
+} Report;
+
+/* Both copy what they are given. A finding is kept once for each rule, place and subject. */
+void report_add_finding(Report *report, const PlacedFinding *placed);
+void report_add_trouble(Report *report, FilePlace place, const char *message);
+
+/* Puts the findings in order of place. */
+void report_sort(Report *report);
+
+void report_print_text(const Report *report, FILE *out);
+void report_print_troubles(const Report *report, FILE *out);
+void report_print_summary(const Report *report, FILE *out);
+
+/* False if memory ran out. */
+bool report_print_json(const Report *report, FILE *out);
+
+#endif

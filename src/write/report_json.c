@@ -1,0 +1,72 @@
+#include "write/report.h"
+
+#include <jansson.h>
+
+/* JSON holds only Unicode, so the bytes of a name that is not UTF-8 are taken for Latin-1. */
+static json_t *string_of(Arena *arena, const char *text)
+{
+    json_t *string = text ? json_string(text) : json_null();
+    if (string)
+        return string;
+    Buffer converted = {.arena = arena};
+    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
+        if (*byte > INT8_MAX)
+            buffer_add_char(&converted, (char)(0xc0 | *byte >> 6));
+        buffer_add_char(&converted, (char)(*byte > INT8_MAX ? *byte & 0xbf : *byte));
+    }
+    return json_string(buffer_text(&converted).start);
+}
+
+static json_t *place_of(Arena *arena, FilePlace place)
+{
+    return json_pack("{s:o, s:I, s:I}", "file", string_of(arena, place.file), "line",
+                     (json_int_t)place.line, "column", (json_int_t)place.column);
+}
+
+/* Takes over both. NULL if either is. */
+static json_t *merge(json_t *object, json_t *more)
+{
+    if (json_object_update_new(object, more) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
+static json_t *finding_of(Arena *arena, const PlacedFinding *placed)
+{
+    const Finding *finding = &placed->finding;
+    json_t *fixes = finding->fix ? json_pack("[{s:o}]", "message", string_of(arena, finding->fix))
+                                 : json_array();
+    json_t *object = json_pack("{s:s, s:s}", "rule", rule_name(finding->rule), "severity",
+                               severity_name(finding_severity(finding)));
+    return merge(merge(object, place_of(arena, placed->place)),
+                 json_pack("{s:o, s:o, s:o, s:o}", "message", string_of(arena, finding->message),
+                           "consequence", string_of(arena, finding->consequence), "used_at",
+                           placed->use.file ? place_of(arena, placed->use) : json_null(), "fixes",
+                           fixes));
+}
+
+bool report_print_json(const Report *report, FILE *out)
+{
+    Arena *arena = report->arena;
+    json_t *findings = json_array();
+    json_t *failures = json_array();
+    int lost = 0;
+    EACH (const PlacedFinding, placed, report->findings)
+        lost |= json_array_append_new(findings, finding_of(arena, placed));
+    EACH (const Trouble, trouble, report->troubles)
+        lost |= json_array_append_new(
+            failures, merge(place_of(arena, trouble->place),
+                            json_pack("{s:o}", "message", string_of(arena, trouble->message))));
+    json_t *root = json_pack(
+        "{s:I, s:I, s:I, s:I, s:o, s:o}", "statements", (json_int_t)report->statements, "analysed",
+        (json_int_t)report->analysed, "without_contract", (json_int_t)report->without_contract,
+        "files", (json_int_t)report->files, "findings", findings, "failures", failures);
+    bool is_whole = root && !lost;
+    if (is_whole) {
+        json_dumpf(root, out, JSON_INDENT(2));
+        fputc('\n', out);
+    }
+    json_decref(root);
+    return is_whole;
+}
