@@ -93,16 +93,13 @@ static void add_attributes(Arena *arena, CXCursor function, Attributes *attribut
     add_items(arena, line.items, line.count, &attributes->target);
 }
 
-static CXSourceLocation pragma_location(const void *locations, size_t index)
-{
-    return ((const CXSourceLocation *)locations)[index];
-}
-
 Attributes attributes_of(Unit *unit, const Words *pragmas, CXCursor function)
 {
     Attributes attributes = {0};
-    size_t earlier = count_before(libclang.getCursorLocation(function), unit->pragmas.items,
-                                  unit->pragmas.count, pragma_location);
+    CXSourceLocation location = libclang.getCursorLocation(function);
+    size_t earlier;
+    COUNT_WHILE(earlier, unit->pragmas.count,
+                libclang.isBeforeInTranslationUnit(unit->pragmas.items[earlier], location));
     if (earlier)
         words_add(unit->arena, &attributes.target, &pragmas[earlier - 1]);
     /* Inherited attributes are not printed. */

@@ -80,6 +80,8 @@ static void judge_children(const Tree *tree, Node *node)
             judge_cases(tree, node, value);
         return;
     }
+    if (node->kind == CXCursor_UnaryExpr && node->last && node_constant(node, &value))
+        node->last->is_dead = true; /* the operand of sizeof */
     bool is_choose_expr = node->kind == CXCursor_UnexposedExpr && node->child_count == 3;
     bool chooses = node->kind == CXCursor_IfStmt || node->kind == CXCursor_ConditionalOperator;
     if ((!chooses && !is_choose_expr) || node->child_count < 2 || node->child_count > 3 ||

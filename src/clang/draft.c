@@ -115,7 +115,7 @@ static bool same_contract(const Statement *a, const Statement *b)
 
 static bool agrees(Arena *arena, const Site *site, const Statement *spelled, Text expected)
 {
-    Text actual = outline(arena, spelled, spelled->kind == STATEMENT_EXTENDED, !site->has_counter);
+    Text actual = outline(arena, spelled, spelled->kind == STATEMENT_EXTENDED, !site->has_guess);
     if (site->error && actual.length > expected.length)
         actual.length = expected.length;
     return text_equal(actual, expected);
@@ -123,7 +123,7 @@ static bool agrees(Arena *arena, const Site *site, const Statement *spelled, Tex
 
 SpelledAsm *draft_match(Unit *unit, Site *site, const Statement *draft, Location keyword)
 {
-    Text expected = outline(unit->arena, draft, false, !site->has_counter);
+    Text expected = outline(unit->arena, draft, false, !site->has_guess);
     size_t count = site->statements.count;
     /* A keyword that was pasted together, or is in a patch, is not where inlay has it. */
     for (size_t i = 0; i < 2 * count; i++) {

@@ -25,11 +25,6 @@ Expander expander_start(Unit *unit, CXSourceLocation start)
     };
 }
 
-static CXSourceLocation range_start(const void *ranges, size_t index)
-{
-    return libclang.getRangeStart(((const CXSourceRange *)ranges)[index]);
-}
-
 /* Moves to the directive that ends the skipped range, if one starts at `hash`. */
 static void leave_skipped_range(Expander *expander, Location hash)
 {
@@ -37,16 +32,18 @@ static void leave_skipped_range(Expander *expander, Location hash)
     if (!unit->skipped)
         unit->skipped = libclang.getAllSkippedRanges(unit->translation);
     const CXSourceRange *ranges = unit->skipped->ranges;
-    if (!expander->next_skipped)
-        expander->next_skipped =
-            1 + count_before(expander->start, ranges, unit->skipped->count, range_start);
-    size_t next = expander->next_skipped - 1;
-    if (next == unit->skipped->count || unit_used(unit, range_start(ranges, next)) != hash)
+    size_t next;
+    COUNT_WHILE(
+        next, unit->skipped->count,
+        libclang.isBeforeInTranslationUnit(libclang.getRangeStart(ranges[next]), expander->start));
+    next += expander->skipped_count;
+    if (next == unit->skipped->count ||
+        unit_used(unit, libclang.getRangeStart(ranges[next])) != hash)
         return;
     Location end = unit_used(unit, libclang.getRangeEnd(ranges[next]));
     if (end > hash)
         expander->lexer.offset = end - expander->lexer.start;
-    expander->next_skipped++;
+    expander->skipped_count++;
 }
 
 static CToken next_in_file(Expander *expander)
@@ -281,19 +278,35 @@ static void note_alias(const CToken *name, CTokens replacement)
         token->alias = name->alias.begin ? name->alias : name->span;
 }
 
+/* As in GCC: the token's own line if it is written in the site, and else the site's first. */
+static unsigned current_line(const Expander *expander, const CToken *token)
+{
+    Span first = expander->consumed.items[0];
+    Location here = expander->lexer.start + (Location)expander->lexer.offset;
+    bool is_written = first.begin <= token->span.begin && token->span.begin < here;
+    return unit_place(expander->unit, is_written ? token->span : first).line;
+}
+
+static const char *current_file(const Expander *expander)
+{
+    CXString name;
+    libclang.getPresumedLocation(expander->start, &name, NULL, NULL);
+    return take_string(expander->unit->arena, name);
+}
+
 static void expand_builtin(Expander *expander, CToken *token)
 {
     Arena *arena = expander->unit->arena;
-    Location here = expander->lexer.start + (Location)expander->lexer.offset;
     const char *value;
     if (token_is(token, "__COUNTER__"))
         value = format_text(arena, "%u", expander->counter++);
     else if (token_is(token, "__LINE__"))
-        value = format_text(arena, "%u", unit_place(expander->unit, (Span){here, here}).line);
+        value = format_text(arena, "%u", current_line(expander, token));
     else if (token_is(token, "__FILE__"))
-        value = format_text(arena, "\"%s\"", unit_place(expander->unit, (Span){here, here}).file);
+        value = format_text(arena, "\"%s\"", current_file(expander));
     else
         return;
+    expander->has_guessed |= *value != '"';
     Joiner joiner = {.text = {.arena = arena}};
     for (const char *c = value; *c; c++)
         join_byte(&joiner, *c, token->span.begin);

@@ -19,11 +19,12 @@ typedef struct Expander {
     Lexer lexer;
     CXSourceLocation start;
     size_t epoch;
-    size_t next_skipped; /* among the unit's skipped ranges, plus one; zero until it is needed */
+    size_t skipped_count; /* of the ranges passed over since the start */
     Replacement *innermost;
     const Replacement *floor; /* the argument that is being expanded on its own, if one is */
     bool owes_space;          /* to the next token, from a macro's name */
     unsigned counter;         /* stands in for __COUNTER__ */
+    bool has_guessed;         /* a number that Clang may have otherwise */
     ARRAY(Span) consumed;     /* the file's own tokens */
 } Expander;
 

@@ -1,6 +1,7 @@
 #include "clang/flow.h"
 
 #include "clang/control.h"
+#include "clang/search.h"
 #include "clang/types.h"
 
 typedef enum Handling {
@@ -230,15 +231,9 @@ bool flow_is_unused_after(const DataFlow *flow, const Variable *variable, const 
 
 static size_t count_below(const Positions *positions, size_t limit)
 {
-    size_t low = 0;
-    for (size_t high = positions->count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (positions->items[middle] < limit)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    size_t count;
+    COUNT_WHILE(count, positions->count, positions->items[count] < limit);
+    return count;
 }
 
 static bool any_within(const Positions *positions, Window window)

@@ -64,6 +64,7 @@
     X(getInclusions)                    \
     X(getNumDiagnostics)                \
     X(getPointeeType)                   \
+    X(getPresumedLocation)              \
     X(getRangeEnd)                      \
     X(getRangeStart)                    \
     X(getSpellingLocation)              \
@@ -75,6 +76,7 @@
     X(getUnqualifiedType)               \
     X(isBeforeInTranslationUnit)        \
     X(isConstQualifiedType)             \
+    X(isCursorDefinition)               \
     X(isDeclaration)                    \
     X(isExpression)                     \
     X(isPODType)                        \

@@ -1,14 +1,16 @@
 #include "clang/macros.h"
 
-static CXSourceLocation definition_location(const void *definitions, size_t index)
+static CXSourceLocation definition_location(const Unit *unit, size_t index)
 {
-    return libclang.getCursorLocation(((const CXCursor *)definitions)[index]);
+    return libclang.getCursorLocation(unit->definitions.items[index]);
 }
 
 size_t macros_epoch(const Unit *unit, CXSourceLocation location)
 {
-    return count_before(location, unit->definitions.items, unit->definitions.count,
-                        definition_location);
+    size_t epoch;
+    COUNT_WHILE(epoch, unit->definitions.count,
+                libclang.isBeforeInTranslationUnit(definition_location(unit, epoch), location));
+    return epoch;
 }
 
 static void index_macros(Unit *unit)
@@ -59,7 +61,7 @@ static size_t read_parameters(Arena *arena, CTokens line, CMacro *macro)
 
 static void read_macro(Unit *unit, CMacro *macro)
 {
-    Location name = unit_spelled(unit, definition_location(unit->definitions.items, macro->index));
+    Location name = unit_spelled(unit, definition_location(unit, macro->index));
     Lexer lexer = name ? lexer_at(unit->arena, &unit->worker->sources, name)
                        : lexer_of(unit->arena,
                                   rebuild_definition(unit, unit->definitions.items[macro->index]));

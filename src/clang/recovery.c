@@ -39,20 +39,41 @@ static bool mentions(const Error *error, const char *const *parts, size_t count)
     return false;
 }
 
+bool recovery_is_extension(const Error *error)
+{
+    return mentions(error, gnu_extensions, COUNT_OF(gnu_extensions));
+}
+
+static int compare_sites(const void *a, const void *b)
+{
+    Location left = (*(Site *const *)a)->span.begin;
+    Location right = (*(Site *const *)b)->span.begin;
+    return (left > right) - (left < right);
+}
+
+static Sites in_order(Arena *arena, Sites sites)
+{
+    Sites sorted = {.count = sites.count};
+    sorted.items = arena_copy(arena, sites.items, sites.count, sizeof *sites.items);
+    qsort(sorted.items, sorted.count, sizeof *sorted.items, compare_sites);
+    return sorted;
+}
+
 void recovery_excuse(Unit *unit, Sites sites)
 {
+    sites = in_order(unit->arena, sites);
     EACH (Error, error, unit->errors) {
-        error->is_excused = mentions(error, gnu_extensions, COUNT_OF(gnu_extensions));
+        error->is_excused = recovery_is_extension(error);
+        bool is_true = mentions(error, true_errors, COUNT_OF(true_errors));
         bool rejects = error->is_about_asm || mentions(error, rejections, COUNT_OF(rejections));
-        for (size_t i = 0; i < sites.count; i++) {
+        size_t i;
+        COUNT_WHILE(i, sites.count, sites.items[i]->span.begin <= error->used);
+        /* A file that is included twice has two sites in one place. */
+        while (i-- && error->used < sites.items[i]->span.end) {
             Site *site = sites.items[i];
-            if (error->used < site->span.begin || error->used >= site->span.end)
-                continue;
             site->error = site->error ? site->error : error->message;
-            if (mentions(error, true_errors, COUNT_OF(true_errors)))
-                site->is_wrong = true;
-            else
-                error->is_excused |= rejects;
+            site->is_wrong |= is_true;
+            error->is_excused |= rejects && !is_true;
         }
     }
 }
@@ -142,26 +163,19 @@ static PatchedFile patch_file(Arena *arena, const Passage *passage, Site *const 
         copied = offset;
         size_t start = text.bytes.count;
         write_tokens(&text, site, (TokenRange){0, site->tokens.count});
-        PUSH(arena, &patched.insertions, (Insertion){offset, (uint32_t)(text.bytes.count - start)});
+        PUSH(arena, &patched.insertions,
+             (Insertion){offset, (uint32_t)start, (uint32_t)text.bytes.count});
     }
     buffer_add(&text, text_between(blanked + copied, blanked + passage->text.length));
     patched.text = buffer_text(&text);
     return patched;
 }
 
-static int compare_sites(const void *a, const void *b)
-{
-    Location left = (*(Site *const *)a)->span.begin;
-    Location right = (*(Site *const *)b)->span.begin;
-    return (left > right) - (left < right);
-}
-
 PatchedFiles recovery_patch(Unit *unit, Sites sites)
 {
     const Sources *sources = &unit->worker->sources;
     PatchedFiles files = {0};
-    if (sites.count)
-        qsort((void *)sites.items, sites.count, sizeof *sites.items, compare_sites);
+    sites = in_order(unit->arena, sites);
     for (size_t first = 0, end = 0; first < sites.count; first = end) {
         const Passage *passage = sources_passage(sources, sites.items[first]->span.begin);
         while (end < sites.count &&

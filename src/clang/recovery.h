@@ -22,6 +22,9 @@ void recovery_unwrap(Node *statement);
 /* Files in which these sites hold stand-ins. One that is included twice cannot be patched. */
 PatchedFiles recovery_patch(Unit *unit, Sites sites);
 
+/* Whether the error is Clang's objection to something that GNU C allows. */
+bool recovery_is_extension(const Error *error);
+
 /* Excuses the errors that GCC would not give, and those that only reject one of these sites'
  * statements. Notes in each site the first error in it. */
 void recovery_excuse(Unit *unit, Sites sites);

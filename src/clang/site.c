@@ -190,6 +190,7 @@ static Site *read_site(Expander *expander)
     size_t depth = 0;
     expander->consumed.count = 0;
     expander->counter = 0;
+    expander->has_guessed = false;
     do {
         CToken token;
         if (!expander_step(expander, &token))
@@ -206,7 +207,7 @@ static Site *read_site(Expander *expander)
     size_t count = site.consumed.count = expander->consumed.count;
     site.consumed.items = arena_copy(arena, expander->consumed.items, count, sizeof(Span));
     site.tokens.items = arena_copy(arena, site.tokens.items, site.tokens.count, sizeof(CToken));
-    site.has_counter = expander->counter > 0;
+    site.has_guess = expander->has_guessed;
     if (count)
         site.span = (Span){site.consumed.items[0].begin, site.consumed.items[count - 1].end};
     arena_reset(expander->scratch);

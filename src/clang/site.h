@@ -27,7 +27,7 @@ typedef struct Site {
     ARRAY(Span) consumed;
     ARRAY(SpelledAsm) statements;
     size_t next_match; /* statements are looked for in the order in which they are spelled */
-    bool has_counter;  /* so its digits may differ from Clang's */
+    bool has_guess;    /* of __COUNTER__ or __LINE__, so its digits may differ from Clang's */
 
     /* These are set only within a declaration that has an error. */
     CXCursor owner;    /* that declaration */

@@ -29,6 +29,7 @@ typedef struct Collector {
     Arena *arena;
     const Words *pragmas;
     Buffer prelude;
+    const char *prelude_copy; /* made when a function first needs it */
     Surroundings surroundings;
     ARRAY(Pattern) patterns;
     Map instantiated; /* by location */
@@ -53,8 +54,12 @@ static void enter(Collector *collector, CXCursor function)
     Worker *worker = collector->unit->worker;
     const Job *job = collector->unit->job;
     Attributes attributes = attributes_of(collector->unit, collector->pragmas, function);
-    Statement shared = {.triple = job->toolchain->target.triple,
-                        .prelude = collector->surroundings.shared.prelude};
+    Statement shared = {.triple = job->toolchain->target.triple};
+    if (function.kind != CXCursor_UnexposedDecl && collector->prelude.bytes.count) {
+        if (!collector->prelude_copy)
+            collector->prelude_copy = text_copy(arena, buffer_text(&collector->prelude));
+        shared.prelude = collector->prelude_copy;
+    }
     add_settings(arena, &shared, SETTING_FLAG, &job->command.settings);
     add_settings(arena, &shared, SETTING_MACRO, &job->toolchain->features);
     add_settings(arena, &shared, SETTING_ATTRIBUTE, &attributes.target);
@@ -213,8 +218,7 @@ static void read_file_scope(Collector *collector, const Body *body)
     if (!defines_names(text))
         return;
     buffer_format(&collector->prelude, "%s\n", text);
-    collector->surroundings.shared.prelude =
-        text_copy(collector->arena, buffer_text(&collector->prelude));
+    collector->prelude_copy = NULL;
 }
 
 static void prepare_operands(const Draft *draft)

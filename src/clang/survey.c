@@ -32,6 +32,11 @@ static void note_errors(Unit *unit, Body *body)
             body->has_error = true;
             body->has_other_error |= !error->is_about_asm;
         }
+        /* An excused error may have spoiled a declaration, and Clang drops its users unannounced.
+         */
+        if (!error->is_about_asm && recovery_is_extension(error) &&
+            libclang.isCursorDefinition(body->cursor))
+            body->has_error = true;
     }
 }
 

@@ -56,12 +56,13 @@ static const Passage *load_passage(const Unit *unit, const UnitFile *file)
 /* An offset within inserted text stands for the place of the insertion. */
 static unsigned original_offset(const PatchedFile *patched, unsigned offset)
 {
-    EACH (const Insertion, insertion, patched->insertions) {
-        if (offset < insertion->offset + insertion->length)
-            return offset < insertion->offset ? offset : insertion->offset;
-        offset -= insertion->length;
-    }
-    return offset;
+    size_t earlier;
+    COUNT_WHILE(earlier, patched->insertions.count,
+                patched->insertions.items[earlier].begin <= offset);
+    if (!earlier)
+        return offset;
+    const Insertion *last = &patched->insertions.items[earlier - 1];
+    return last->offset + (offset < last->end ? 0 : offset - last->end);
 }
 
 static Location locate(Unit *unit, CXFile handle, unsigned offset)
@@ -135,20 +136,6 @@ const char *unit_only_inclusion(Unit *unit, const Passage *passage)
     InclusionSearch search = {.unit = unit, .passage = passage};
     libclang.getInclusions(unit->translation, count_inclusion, &search);
     return search.count == 1 ? search.path : NULL;
-}
-
-size_t count_before(CXSourceLocation location, const void *items, size_t count,
-                    CXSourceLocation (*location_of)(const void *items, size_t index))
-{
-    size_t low = 0;
-    for (size_t high = count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (libclang.isBeforeInTranslationUnit(location_of(items, middle), location))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
 }
 
 static void add_diagnostic(Unit *unit, CXDiagnostic diagnostic)

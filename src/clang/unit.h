@@ -4,11 +4,13 @@
 #define INLAY_CLANG_UNIT_H
 
 #include "clang/job.h"
+#include "clang/search.h"
 
 /* Text that was put into a file for a second parse. */
 typedef struct Insertion {
     uint32_t offset; /* in the original */
-    uint32_t length;
+    uint32_t begin;  /* in the patched text */
+    uint32_t end;
 } Insertion;
 
 typedef struct PatchedFile {
@@ -64,9 +66,5 @@ const char *unit_only_inclusion(Unit *unit, const Passage *passage);
 
 /* Whether a location is in one of Clang's own headers, which the real compiler does not read. */
 bool unit_is_foreign(Unit *unit, CXSourceLocation location);
-
-/* How many of `count` locations, which are in order, come before `location`. */
-size_t count_before(CXSourceLocation location, const void *items, size_t count,
-                    CXSourceLocation (*location_of)(const void *items, size_t index));
 
 #endif

@@ -156,9 +156,9 @@ static void knows_what_a_constant_rules_out(void **state)
                "  if (__builtin_constant_p(x)) asm(\"live5\");\n"
                "  if (0) { again: asm(\"live6\"); }\n"
                "  __builtin_choose_expr(1, ({ asm(\"live7\"); }), ({ asm(\"dead5\"); }));\n"
-               "  if (x) goto again;\n"
+               "  if (x + sizeof ({ asm(\"dead6\"); x; })) goto again;\n"
                "}\n");
-    assert_int_equal(result.statements.count, 12);
+    assert_int_equal(result.statements.count, 13);
     EACH (const Statement, statement, result.statements)
         if (statement->is_dead != (*statement->template.text.start == 'd'))
             fail_msg("%s", statement->template.text.start);

@@ -103,6 +103,17 @@ static void takes_the_loose_c_that_gcc_takes(void **state)
     assert_string_equal(templates(&result), "loose builtin naked ");
 }
 
+static void misses_nothing_after_an_excused_error(void **state)
+{
+    (void)state;
+    Result result = read_c(
+        "static inline long __rdtsc(void) { return 0; }\n"
+        "static const _Float32 half = 0.5f32;\n"
+        "void f(void) { asm(\"call\" :: \"r\"(__rdtsc())); asm(\"variable\" :: \"m\"(half)); }\n"
+        "void g(int n) { struct { char a[n]; } s; asm(\"field\" :: \"m\"(s.a[0])); }\n");
+    assert_int_equal(result.statements.count, 3);
+}
+
 static void reports_errors_and_still_delivers(void **state)
 {
     (void)state;
@@ -126,9 +137,10 @@ static void reports_errors_and_still_delivers(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(reads_what_only_gcc_accepts),      TEST(recovers_within_macros_and_headers),
-        TEST(recovers_an_instantiation),        TEST(gives_the_reason_when_it_cannot_recover),
-        TEST(takes_the_loose_c_that_gcc_takes), TEST(reports_errors_and_still_delivers),
+        TEST(reads_what_only_gcc_accepts),       TEST(recovers_within_macros_and_headers),
+        TEST(recovers_an_instantiation),         TEST(gives_the_reason_when_it_cannot_recover),
+        TEST(takes_the_loose_c_that_gcc_takes),  TEST(misses_nothing_after_an_excused_error),
+        TEST(reports_errors_and_still_delivers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
