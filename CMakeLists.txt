@@ -54,7 +54,7 @@ target_link_libraries(inlay_core PRIVATE inlay_base inlay_syntax inlay_isa inlay
 add_custom_command(
   OUTPUT libinlay.o
   COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -o libinlay.o
-          -Wl,--whole-archive $<TARGET_FILE:inlay_core> -Wl,--no-whole-archive
+          -Wl,--whole-archive $<TARGET_FILE:inlay_core> -Wl,--no-whole-archive -lgcc
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=inlay_* libinlay.o
   DEPENDS inlay_core
   VERBATIM)

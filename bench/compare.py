@@ -71,7 +71,7 @@ def compare_encode(inlay: str, folder: Path) -> None:
         ["llvm-mc-22", "-triple=x86_64", "-filetype=obj", str(source), "-o", str(output)],
     ]
     print(f"encode: CPU milliseconds (best of {ENCODE_RUNS}) and peak megabytes\n"
-          f"{'input':18}{'lines':>9}{'inlay':>16}{'GNU as':>16}{'llvm-mc':>16}  faster peer / inlay")
+          f"{'input':18}{'lines':>9}{'inlay':>16}{'GNU as':>16}{'llvm-mc':>16}  peer / inlay")
     for syntax in instructions.HEADER:
         texts = {binary: instructions.instructions("x86_64", LIBRARIES / binary, syntax)
                  for binary in {binary for _, binary, _ in ENCODE_INPUTS}}

@@ -95,13 +95,14 @@ static void add_labels(Arena *arena, const Assembly *assembly, uint64_t origin,
     result->labels = labels;
 }
 
-inlay_assembly assemble_flat(Arena *arena, Text text, const Target *target,
+inlay_assembly assemble_flat(Arena *arena, FileView view, const Target *target,
                              const inlay_options *options)
 {
     Sources sources = {.arena = arena};
     Diagnostics diagnostics = {.arena = arena};
-    const Passage *passage = sources_add(&sources, "text", text);
-    AssemblyOptions wishes = {options->detail >= INLAY_LISTING, .origin = options->address};
+    const Passage *passage = sources_add(&sources, "text", view.text);
+    AssemblyOptions wishes = {options->detail >= INLAY_LISTING, .origin = options->address,
+                              .has_read = view.is_mapped ? file_view_evict : NULL};
     Assembly assembly;
     assemble(&sources, passage, target, &wishes, &diagnostics, &assembly);
 

@@ -4,6 +4,7 @@
 #define INLAY_ASSEMBLE_FLAT_H
 
 #include "assemble/assembly.h"
+#include "base/file.h"
 
 #include <inlay/assemble.h>
 
@@ -14,8 +15,8 @@ enum {
 /* The target that the options ask for. Returns NULL, or what is wrong with them. */
 const char *flat_target(Arena *arena, const inlay_options *options, Target *target);
 
-/* `text` is padded, and at most FLAT_TEXT_LIMIT long. The result points into it and the arena. */
-inlay_assembly assemble_flat(Arena *arena, Text text, const Target *target,
+/* The text is at most FLAT_TEXT_LIMIT long. The result points into it and the arena. */
+inlay_assembly assemble_flat(Arena *arena, FileView view, const Target *target,
                              const inlay_options *options);
 
 /* listing.c: the entries of an assembly whose bytes are in `result` already. */

@@ -32,7 +32,7 @@ static inlay_assembly assemble_copy(Arena *arena, Text text, const inlay_options
     Buffer padded = {.arena = arena};
     RESERVE(arena, &padded.bytes, text.length + TEXT_PADDING);
     buffer_add(&padded, text);
-    return assemble_flat(arena, buffer_text(&padded), &target, options);
+    return assemble_flat(arena, (FileView){.text = buffer_text(&padded)}, &target, options);
 }
 
 static bool run_within_memory(Job *job, Text text, const inlay_options *options)

@@ -40,6 +40,7 @@ static void list_item(Listing *listing, const Item *item, uint64_t start)
     inlay_entry *last = before ? &listing->entries.items[listing->entries.count - 1] : NULL;
     if (last && last->kind == INLAY_DATA && before->statement.begin == item->statement.begin) {
         last->size += item->size;
+        last->source.length = item->statement.end - item->statement.begin;
         return;
     }
     inlay_entry *entry = add_entry(listing, kinds[item->kind], item, start, item_end(item));

@@ -4,6 +4,10 @@
  * are kept. */
 #include "assemble/directives.h"
 
+enum {
+    STRETCH_SIZE = 256 * 1024 /* for AssemblyOptions.has_read */
+};
+
 Span statement_span(const Assembler *assembler)
 {
     return scanner_span_from(&assembler->scanner, assembler->statement);
@@ -142,6 +146,8 @@ void read_statements(Assembler *assembler, const Passage *passage, Text text)
     const char *outer_end = assembler->end;
     const char *outer_statement = assembler->statement;
     size_t outer_conditions = assembler->outer_conditions;
+    void (*has_read)(Text) = assembler->depth ? NULL : assembler->options->has_read;
+    const char *stretch = text.start;
 
     scanner->passage = passage;
     scanner_advance_to(scanner, text.start);
@@ -153,6 +159,10 @@ void read_statements(Assembler *assembler, const Passage *passage, Text text)
             outcome = outcome_of(scanner_expected(scanner, "the end of the statement"));
         if (outcome == OUTCOME_FAILED)
             recover(assembler);
+        if (has_read && scanner->at - stretch >= STRETCH_SIZE) {
+            has_read(text_between(stretch, scanner->at));
+            stretch = scanner->at;
+        }
     }
     close_conditions(assembler);
 

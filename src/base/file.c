@@ -5,11 +5,13 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum {
     READ_SIZE = 64 * 1024,
+    SMALLEST_MAPPED = 256 * 1024,
     LONGEST_REASON = 128,
     NAME_ATTEMPTS = 100,
     NEW_FILE_MODE = 0666,
@@ -61,6 +63,43 @@ const char *file_read(Arena *arena, const char *path, size_t limit, Text *text)
     if (!error)
         *text = buffer_text(&buffer);
     return reason_for(arena, error);
+}
+
+/* The file goes over a longer run of zero pages, which leaves its padding. */
+static bool map_padded(int file, size_t size, Text *text)
+{
+    char *start = mmap(NULL, size + TEXT_PADDING, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED)
+        return false;
+    *text = (Text){start, size};
+    if (mmap(start, size, PROT_READ, MAP_PRIVATE | MAP_FIXED, file, 0) != MAP_FAILED)
+        return true;
+    munmap(start, size + TEXT_PADDING);
+    return false;
+}
+
+const char *file_view_open(Arena *arena, const char *path, size_t limit, FileView *view)
+{
+    struct stat status;
+    bool is_large = path && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+                    status.st_size >= SMALLEST_MAPPED && (uint64_t)status.st_size <= limit;
+    int file = is_large ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    view->is_mapped = file >= 0 && map_padded(file, (size_t)status.st_size, &view->text);
+    if (file >= 0)
+        close(file);
+    return view->is_mapped ? NULL : file_read(arena, path, limit, &view->text);
+}
+
+void file_view_close(FileView view)
+{
+    if (view.is_mapped)
+        munmap((char *)view.text.start, view.text.length + TEXT_PADDING);
+}
+
+void file_view_evict(Text part)
+{
+    size_t into_page = (uintptr_t)part.start % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((char *)part.start - into_page, part.length + into_page, MADV_DONTNEED);
 }
 
 static int write_and_close(int file, Text text)

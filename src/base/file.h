@@ -1,5 +1,5 @@
-/* Whole files. Each function returns NULL, or the reason that it failed, such as "Is a directory".
- * Both are safe to call from several threads. */
+/* Whole files. A function that can fail returns NULL, or the reason, such as "Is a directory".
+ * All are safe to call from several threads. */
 #ifndef INLAY_BASE_FILE_H
 #define INLAY_BASE_FILE_H
 
@@ -8,6 +8,19 @@
 /* Reads a file of at most `limit` bytes, or standard input if `path` is NULL. The text is followed
  * by TEXT_PADDING zero bytes. */
 const char *file_read(Arena *arena, const char *path, size_t limit, Text *text);
+
+/* A file that is read as it is used, so that the whole of it need never be in memory. */
+typedef struct FileView {
+    Text text; /* padded */
+    bool is_mapped;
+} FileView;
+
+/* As file_read, which it falls back on for what is small or cannot be mapped. */
+const char *file_view_open(Arena *arena, const char *path, size_t limit, FileView *view);
+void file_view_close(FileView view);
+
+/* Gives back the memory of a part of a mapped view. It is read again if it is used again. */
+void file_view_evict(Text part);
 
 /* Replaces a file in one step, so that a failure leaves the old one. An existing file keeps its
  * permissions, a symbolic link is followed, and a device or a pipe is written in place. */

@@ -89,12 +89,24 @@ static void print_messages(const char *file, const inlay_assembly *assembly)
 static int write_bytes(Arena *arena, const char *path, const inlay_assembly *assembly)
 {
     if (strcmp(path, "-") == 0) {
-        fwrite(assembly->bytes, 1, assembly->size, stdout);
+        if (assembly->size)
+            fwrite(assembly->bytes, 1, assembly->size, stdout);
         return STATUS_CLEAN;
     }
     const char *reason =
         file_write(arena, path, (Text){(const char *)assembly->bytes, assembly->size});
     return reason ? cli_failure("cannot write '%s': %s", path, reason) : STATUS_CLEAN;
+}
+
+static int deliver(Arena *arena, const Request *request, const char *name,
+                   const inlay_assembly *assembly)
+{
+    print_messages(name, assembly);
+    if (assembly->status != INLAY_OK)
+        return STATUS_MISTAKE;
+    if (request->options.detail >= INLAY_LISTING)
+        listing_print(stdout, assembly);
+    return request->output ? write_bytes(arena, request->output, assembly) : STATUS_CLEAN;
 }
 
 int encode_command(Arena *arena, int argc, char **argv)
@@ -110,16 +122,12 @@ int encode_command(Arena *arena, int argc, char **argv)
         return cli_failure("%s", complaint);
 
     const char *name = request.input ? request.input : "<stdin>";
-    Text text;
-    const char *reason = file_read(arena, request.input, FLAT_TEXT_LIMIT, &text);
+    FileView view;
+    const char *reason = file_view_open(arena, request.input, FLAT_TEXT_LIMIT, &view);
     if (reason)
         return cli_failure("cannot read '%s': %s", name, reason);
-
-    inlay_assembly assembly = assemble_flat(arena, text, &target, &request.options);
-    print_messages(name, &assembly);
-    if (assembly.status != INLAY_OK)
-        return STATUS_MISTAKE;
-    if (request.options.detail >= INLAY_LISTING)
-        listing_print(stdout, &assembly);
-    return request.output ? write_bytes(arena, request.output, &assembly) : STATUS_CLEAN;
+    inlay_assembly assembly = assemble_flat(arena, view, &target, &request.options);
+    status = deliver(arena, &request, name, &assembly);
+    file_view_close(view);
+    return status;
 }

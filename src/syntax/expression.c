@@ -142,12 +142,7 @@ Expression expression_of_symbol(Arena *arena, Symbol *symbol)
     if (symbol->kind != SYMBOL_EQUATE)
         return expression_of_name(arena, symbol);
     int budget = EXPRESSION_SIZE_LIMIT;
-    Expression value =
-        symbol->is_formula ? apply_formula(arena, symbol->value, &budget) : symbol->value;
-    /* Symbols that the equate waited for may have been defined since. */
-    Value known;
-    return value.term && expression_is_known(value, &known) ? (Expression){.constant = known.number}
-                                                            : value;
+    return symbol->is_formula ? apply_formula(arena, symbol->value, &budget) : symbol->value;
 }
 
 /* Whether the distance between two terms is known before layout. */

@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 TOOL_PREFIX = {"x86_64": "x86_64-linux-gnu-", "x86": "i686-linux-gnu-"}
-HEADER = {"att": [], "intel": [".intel_syntax noprefix"]}
+HEADER: dict[str, list[str]] = {"att": [], "intel": [".intel_syntax noprefix"]}
 # Undecodable bytes, lone prefixes, padding, and the disassembler's name for no index.
 UNWANTED = re.compile(r"\(bad\)|^\.|^(rex|data16|addr32|[c-gs]s |nop)|[er]iz|undefined")
 
