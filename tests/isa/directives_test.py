@@ -57,9 +57,9 @@ class Directives(unittest.TestCase):
         self.assertIsNone(output)
         self.assertIn("'adcx' needs the adx extension", messages)
 
-    def test_a_size_without_ptr_is_read_as_meant_and_doubted(self):
+    def test_a_size_without_ptr_is_not_taken_in_silence(self):
         output, messages = self.encode(".intel_syntax noprefix\nadd rax, qword [rcx-8]\n")
-        self.assertEqual(output, bytes.fromhex("480341f8"))
+        self.assertIsNone(output)
         self.assertIn("without 'ptr'", messages)
 
     def test_messages_help(self):

@@ -45,8 +45,7 @@ static bool take_size(Scanner *scanner, Text name, Operand *operand)
         operand->detail |= DETAIL_BROADCAST;
     else if (!TAKE_KEYWORD(scanner, next, "ptr"))
         diagnose_as(scanner->diagnostics, DIAGNOSTIC_DOUBTFUL, scanner_span_of(scanner, name),
-                    "without 'ptr', GNU as reads '%s' as the number %u; inlay reads it as a size",
-                    word->name, word->size);
+                    "without 'ptr', GNU as reads '%s' as the number %u", word->name, word->size);
     return true;
 }
 

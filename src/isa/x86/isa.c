@@ -152,6 +152,7 @@ const Isa x86_isa = {
     .file_count = X86_FILE_COUNT,
     .syntaxes = syntaxes,
     .comment = "#",
+    .word_punctuation = "*%-([{}",
     .word_size = 2,
     .compilers = &x86_compilers,
     .parse = x86_parse,
