@@ -31,20 +31,12 @@ include(GNUInstallDirs)
 
 function(inlay_folder folder)
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${folder}/*.c)
-  if(NOT sources) # EMPTY
-    set(sources ${PROJECT_BINARY_DIR}/empty.c) # EMPTY
-    file(CONFIGURE OUTPUT ${sources} CONTENT "typedef int empty;") # EMPTY
-  endif() # EMPTY
   add_library(inlay_${folder} OBJECT ${sources})
 endfunction()
 
 inlay_folder(base)
 inlay_folder(syntax)
-if(EXISTS ${PROJECT_SOURCE_DIR}/src/isa/CMakeLists.txt) # EMPTY
 add_subdirectory(src/isa)
-else() # EMPTY
-  inlay_folder(isa) # EMPTY
-endif() # EMPTY
 inlay_folder(assemble)
 add_library(inlay_core STATIC)
 target_link_libraries(inlay_core PRIVATE inlay_base inlay_syntax inlay_isa inlay_assemble)
@@ -73,11 +65,7 @@ find_library(JANSSON_LIBRARY jansson REQUIRED)
 find_package(Threads REQUIRED)
 inlay_folder(block)
 inlay_folder(contract)
-if(EXISTS ${PROJECT_SOURCE_DIR}/src/clang/CMakeLists.txt) # EMPTY
 add_subdirectory(src/clang)
-else() # EMPTY
-  add_library(inlay_clang OBJECT src/base/map.c) # EMPTY
-endif() # EMPTY
 inlay_folder(read)
 inlay_folder(write)
 add_library(inlay_tools STATIC)

@@ -7,6 +7,7 @@
 #define INLAY_ASSEMBLE_ASSEMBLER_H
 
 #include "assemble/assembly.h"
+#include "assemble/memo.h"
 
 typedef enum GapKind {
     GAP_START,  /* of a section or subsection; always empty */
@@ -99,6 +100,7 @@ typedef struct Assembler {
     const char *statement; /* where the current one starts */
     Mode mode;
     const Mode *kept_mode; /* the last copy that a gap needed */
+    Memo *memo;            /* NULL for a small text, and when items are kept */
     Buffer scratch;        /* for text that is needed only briefly */
 
     ARRAY(Draft *) drafts;
@@ -147,6 +149,15 @@ static inline Position current_position(const Assembler *assembler)
 {
     const Draft *draft = assembler->section.current;
     return (Position){&draft->last_gap->after, draft->bytes.count - draft->last_gap->at};
+}
+
+/* Only the bytes of an instruction, from an array of MAX_INSTRUCTION_SIZE. */
+static inline void emit_encoded(Assembler *assembler, const uint8_t *bytes, size_t size)
+{
+    Draft *draft = assembler->section.current;
+    RESERVE(assembler->arena, &draft->bytes, MAX_INSTRUCTION_SIZE);
+    memcpy(draft->bytes.items + draft->bytes.count, bytes, MAX_INSTRUCTION_SIZE);
+    draft->bytes.count += size;
 }
 
 /* Adds an empty section, which is not yet the current one. */

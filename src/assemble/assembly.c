@@ -141,6 +141,8 @@ bool assemble(Sources *sources, const Passage *passage, const Target *target,
     if (options->prelude)
         read_prelude(&assembler, options->prelude);
     start_sections(&assembler);
+    if (!options->keeps_items && passage->text.length >= MEMO_SMALLEST_TEXT)
+        assembler.memo = NEW(assembler.arena, Memo);
     Text text;
     if (accept_encoding(diagnostics, passage, &text))
         read_statements(&assembler, passage, text);

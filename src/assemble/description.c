@@ -43,6 +43,8 @@ static const char *name_run(const Names *names, Register reg, unsigned first, un
     view.offset = 0;
     for (view.size = (uint8_t)(first + count); view.size <= MAX_LANES && !name; view.size++)
         name = names->isa->register_name(view);
+    if (count == 1)
+        return format_text(names->arena, "%s[%u]", name ? name : "?", first);
     return format_text(names->arena, "%s[%u..%u]", name ? name : "?", first, first + count - 1);
 }
 

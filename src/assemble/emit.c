@@ -27,10 +27,7 @@ Draft *add_draft(Assembler *assembler, Section section)
 /* Gaps share one copy for as long as the mode stays the same. */
 static const Mode *keep_mode(Assembler *assembler, const Mode *mode)
 {
-    const Mode *kept = assembler->kept_mode;
-    if (!kept || kept->address_size != mode->address_size || kept->syntax != mode->syntax ||
-        kept->state != mode->state ||
-        memcmp(&kept->features, &mode->features, sizeof mode->features) != 0)
+    if (!assembler->kept_mode || !same_mode(assembler->kept_mode, mode))
         assembler->kept_mode = arena_copy(assembler->arena, mode, 1, sizeof *mode);
     return assembler->kept_mode;
 }
@@ -78,14 +75,6 @@ const Fixup *widening_fixup(const Encoding *encoding)
     return NULL;
 }
 
-static void add_encoding(Assembler *assembler, const Encoding *encoding)
-{
-    Draft *draft = assembler->section.current;
-    RESERVE(assembler->arena, &draft->bytes, MAX_INSTRUCTION_SIZE);
-    memcpy(draft->bytes.items + draft->bytes.count, encoding->bytes, MAX_INSTRUCTION_SIZE);
-    draft->bytes.count += encoding->size;
-}
-
 /* Kept out of line, so that a plain instruction does not pay for its frame. */
 __attribute__((noinline)) static void record_instruction(Assembler *assembler, const Mode *mode,
                                                          const Instruction *instruction,
@@ -111,7 +100,7 @@ __attribute__((noinline)) static void record_instruction(Assembler *assembler, c
     } else {
         for (size_t i = 0; i < encoding->fixup_count; i++)
             PUSH(assembler->arena, &draft->patches, (Patch){start, encoding->fixups[i], 0});
-        add_encoding(assembler, encoding);
+        emit_encoded(assembler, encoding->bytes, encoding->size);
     }
     ItemKind kind = encoding->is_prefix ? ITEM_DATA : ITEM_INSTRUCTION;
     add_item(assembler, (Item){kind, .span = span, .mode = *mode, .instruction = kept}, start, gap);
@@ -123,7 +112,7 @@ void emit_instruction(Assembler *assembler, const Mode *mode, const Instruction 
     if (encoding->fixup_count || assembler->options->keeps_items)
         record_instruction(assembler, mode, instruction, encoding);
     else
-        add_encoding(assembler, encoding);
+        emit_encoded(assembler, encoding->bytes, encoding->size);
 }
 
 static void add_data_item(Assembler *assembler, Span span, Expression value, Position start)

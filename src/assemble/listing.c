@@ -2,6 +2,10 @@
  * effects are wanted and they decode as instructions. */
 #include "assemble/flat.h"
 
+enum {
+    LONGEST_DECODED = 64 /* a longer fill or string is taken to be data */
+};
+
 typedef struct Listing {
     const Sources *sources;
     const Isa *isa;
@@ -81,9 +85,8 @@ static void list_section(Listing *listing)
     uint64_t listed = 0;
     EACH (const Item, item, listing->section->items) {
         while (listed < item_end(item)) {
-            /* One fill could hold more instructions than there is room to list. */
-            bool is_decoded =
-                decodes && item->kind == ITEM_DATA && listing->entries.count < ITEM_LIMIT;
+            bool is_decoded = decodes && item->kind == ITEM_DATA && item->size <= LONGEST_DECODED &&
+                              listing->entries.count < ITEM_LIMIT;
             size_t size = is_decoded ? list_decoded(listing, item, listed) : 0;
             if (!size)
                 list_item(listing, item, listed);

@@ -61,15 +61,30 @@ bool next_statement(Assembler *assembler)
     return false;
 }
 
-static bool read_instruction(Assembler *assembler, Text name)
+/* If there is a `search`, it is for this line, which the memo does not have. */
+static bool read_instruction(Assembler *assembler, Text name, const MemoSearch *search)
 {
+    Scanner *scanner = &assembler->scanner;
     Mode mode = assembler->mode;
+    size_t mentions = scanner->symbols->mentions;
+    size_t diagnostics = assembler->diagnostics->list.count;
     Instruction instruction;
     Encoding encoding;
-    if (!assembler->isa->parse(&assembler->scanner, &assembler->mode, name, &instruction) ||
+    if (!assembler->isa->parse(scanner, &assembler->mode, name, &instruction) ||
         !assembler->isa->encode(&mode, &instruction, &encoding, assembler->diagnostics))
         return false;
     emit_instruction(assembler, &mode, &instruction, &encoding);
+    if (search && scanner->at == search->line_end && !encoding.fixup_count &&
+        scanner->symbols->mentions == mentions &&
+        assembler->diagnostics->list.count == diagnostics && same_mode(&mode, &assembler->mode))
+        memo_store(assembler->memo, search, &encoding);
+    return true;
+}
+
+static bool recall_instruction(Assembler *assembler, const MemoSearch *search)
+{
+    emit_encoded(assembler, search->entry->bytes, search->entry->size);
+    assembler->scanner.at = search->line_end;
     return true;
 }
 
@@ -110,7 +125,7 @@ static Outcome read_unnamed_statement(Assembler *assembler)
     while (character_is(name.start[name.length], CHARACTER_DIGIT))
         name.length++;
     if (!name.length)
-        return outcome_of(read_instruction(assembler, name));
+        return outcome_of(read_instruction(assembler, name, NULL));
     scanner_advance_to(scanner, name.start + name.length);
     return read_definition(assembler, name, true);
 }
@@ -119,6 +134,12 @@ static Outcome read_statement(Assembler *assembler)
 {
     Scanner *scanner = &assembler->scanner;
     assembler->statement = scanner->at;
+    MemoSearch search;
+    bool is_searched = assembler->memo && *scanner->at != '.' &&
+                       memo_search(assembler->memo, &assembler->mode, scanner->at, &search);
+    if (is_searched && search.is_found)
+        return outcome_of(recall_instruction(assembler, &search));
+
     scanner->symbols->here = current_position(assembler);
     Text name = scanner_take_name(scanner);
     if (!name.length)
@@ -128,7 +149,8 @@ static Outcome read_statement(Assembler *assembler)
     if (name.start[0] == '.')
         return outcome_of(read_directive(assembler, name));
     const Macro *macro = assembler->macros.count ? find_macro(assembler, name) : NULL;
-    return outcome_of(macro ? call_macro(assembler, macro) : read_instruction(assembler, name));
+    return outcome_of(macro ? call_macro(assembler, macro)
+                            : read_instruction(assembler, name, is_searched ? &search : NULL));
 }
 
 static void recover(Assembler *assembler)

@@ -16,8 +16,6 @@ typedef struct Command {
     const char *example;
 } Command;
 
-#pragma weak check_command  /* EMPTY */
-
 static const Command commands[] = {
     {
         "check",

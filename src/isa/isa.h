@@ -27,6 +27,12 @@ typedef struct Mode {
     uint16_t state;       /* the instruction set's own */
 } Mode;
 
+static inline bool same_mode(const Mode *a, const Mode *b)
+{
+    return a->address_size == b->address_size && a->syntax == b->syntax && a->state == b->state &&
+           memcmp(&a->features, &b->features, sizeof a->features) == 0;
+}
+
 typedef enum RegisterRole {
     ROLE_SYSTEM, /* no compiler keeps a value here, and it always holds something */
     ROLE_VALUE,

@@ -15,6 +15,7 @@ static Symbol *add_symbol(Symbols *symbols, Symbol symbol)
 
 Symbol *symbols_named(Symbols *symbols, Text name, Span span)
 {
+    symbols->mentions++;
     void **slot = map_slot(symbols->arena, &symbols->by_name, name);
     if (!*slot)
         *slot = add_symbol(symbols, (Symbol){.name = name, .span = span});
@@ -33,6 +34,7 @@ static NumericLabel *numeric_label(Symbols *symbols, Text digits)
 
 Symbol *symbols_numeric(Symbols *symbols, Text digits, bool forward, Span span)
 {
+    symbols->mentions++;
     NumericLabel *label = numeric_label(symbols, digits);
     Symbol **symbol = forward ? &label->forward : &label->backward;
     if (!*symbol)
@@ -49,6 +51,7 @@ Symbol *symbols_next_numeric(Symbols *symbols, Text digits, Span span)
 
 Symbol *symbols_here(Symbols *symbols, Span span)
 {
+    symbols->mentions++;
     return add_symbol(symbols, (Symbol){.name = text_of("."),
                                         .kind = SYMBOL_LABEL,
                                         .span = span,

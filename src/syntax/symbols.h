@@ -48,6 +48,7 @@ typedef struct Symbols {
     Arena *arena;
     Position here;    /* the start of the statement being read; the assembler keeps it current */
     bool keeps_names; /* a formula is being read, so equates are not replaced by their values */
+    size_t mentions;  /* counts every look-up, so a reader can tell that a text named no symbol */
     Map by_name;
     Map by_number;
     ARRAY(Symbol *) all; /* in order of first mention */

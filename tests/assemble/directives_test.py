@@ -15,6 +15,12 @@ class Directives(EncodingTest):
             é = 3; .byte é
             nop; .end // junk""")
 
+    def test_a_repeated_line_follows_what_changed_around_it(self):
+        lines = "inc %eax\nadd $n, %ecx\nnop\n1: jmp 1b\npush $1; ret\nhlt /*\n*/\n" * 500
+        changes = ["n = 1", "n = 2", ".code32", ".macro nop; .byte 7; .endm", ".purgem nop"]
+        self.assert_like_gnu("".join(f"{change}\n{lines}" for change in changes))
+        self.assertEqual(len(self.errors(("inc (%rax)\n" + "nop\n" * 9000) * 3)), 3)
+
     def test_data(self):
         self.assert_each_like_gnu(r"""
             .byte; .byte 1, -1, 255, -128, ~0x80; .short 1; .word 2; .hword 3; .value 4; .2byte 5
