@@ -27,6 +27,7 @@ function(add_program_test folder behaviour)
   else()
     target_link_libraries(${program} PRIVATE inlay_tools ${CMOCKA_LIBRARY})
   endif()
+  target_include_directories(${program} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/src/isa) # the tables
   if(behaviour MATCHES zydis)
     target_link_libraries(${program} PRIVATE ${ZYDIS_LIBRARY})
   endif()
