@@ -22,7 +22,7 @@
 extern "C" {
 #endif
 
-#if defined(__GNUC__)
+#ifdef __GNUC__
 #define INLAY_PUBLIC __attribute__((visibility("default")))
 #else
 #define INLAY_PUBLIC

@@ -38,6 +38,7 @@ typedef struct Gap {
         struct {
             Instruction *instruction; /* may be cut off after its last operand */
             Fixup fixup;              /* the one that can widen, if any is left */
+            Position target;          /* if that is a label plus a number; else it has no anchor */
         };
         struct {
             Expression amount;

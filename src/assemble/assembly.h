@@ -58,8 +58,8 @@ typedef struct AssemblyOptions {
     /* Text to read first, only for its macros and equates; its mistakes are not reported. */
     const Passage *prelude;
     uint64_t origin;
-    /* If not NULL, is told now and then of a stretch of the text that has been read. */
-    void (*has_read)(Text stretch);
+    /* If not NULL, is told now and then how much of the text has been read. */
+    void (*has_read)(Text so_far);
 } AssemblyOptions;
 
 /* Input past one of these is refused as DIAGNOSTIC_UNSUPPORTED. */

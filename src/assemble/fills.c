@@ -27,9 +27,10 @@ static bool take_option(Assembler *assembler, Option *option)
 
 static bool is_within(Assembler *assembler, Option option, int64_t most, const char *what)
 {
-    return (option.value >= 0 && option.value <= most) ||
-           diagnose(assembler->diagnostics, option.span, "%s must be from 0 to %" PRId64, what,
-                    most);
+    bool is_inside = option.value >= 0 && option.value <= most;
+    if (!is_inside)
+        diagnose(assembler->diagnostics, option.span, "%s must be from 0 to %" PRId64, what, most);
+    return is_inside;
 }
 
 static Filler filler_of(Assembler *assembler, Option pattern, int size)

@@ -4,7 +4,7 @@
 #include "assemble/assembler.h"
 
 enum {
-    /* Real code settles in a few passes. After this many, it is a chain of branches of which each
+    /* Real code settles in a few passes. After this many, it may be a chain of branches where each
      * pushes the one before it out of reach, and a pass from the end follows that in one go. */
     PASSES_BEFORE_REVERSING = 24
 };
@@ -62,6 +62,11 @@ static void widen(Assembler *assembler, Gap *gap)
  * is the gap before the target, or NULL if the fixup is a plain number. */
 static bool find_target(const Gap *gap, uint64_t *target, const Gap **before)
 {
+    if (gap->target.anchor) {
+        *target = gap->target.anchor->offset + gap->target.offset;
+        *before = (const Gap *)gap->target.anchor;
+        return true;
+    }
     Value value;
     if (expression_evaluate(gap->fixup.value, &value) || value.minus || needs_linker(&value))
         return false;
@@ -142,13 +147,27 @@ static void sweep_in_reverse(Assembler *assembler, Draft *draft)
         uint64_t target;
         const Gap *before;
         gap->after.offset -= grown;
-        if (gap->kind == GAP_BRANCH && gap->fixup.can_widen && gap->fixup.value.term &&
-            gap->fixup.value.term->symbol && find_target(gap, &target, &before) && before &&
-            before->index >= gap->index && before->region == gap->region)
+        if (gap->kind == GAP_BRANCH && gap->fixup.can_widen && gap->target.anchor &&
+            find_target(gap, &target, &before) && before->index >= gap->index &&
+            before->region == gap->region)
             widen_unless_it_fits(assembler, gap, target - (gap->after.offset - old_size));
         grown += gap->size - old_size;
     }
     sweep(assembler, draft, false);
+}
+
+/* Spares each pass the evaluation of the usual target. One elsewhere gets the longest form. */
+static void prepare_branch(Assembler *assembler, Gap *gap)
+{
+    Expression value = gap->fixup.value;
+    const Symbol *label = value.term ? value.term->symbol : NULL;
+    if (gap->fixup.is_relative && is_label_in(label, gap))
+        gap->target =
+            (Position){label->position.anchor, label->position.offset + (uint64_t)value.constant};
+    uint64_t target;
+    const Gap *before;
+    while (gap->fixup.can_widen && !find_target(gap, &target, &before))
+        widen(assembler, gap);
 }
 
 static void prepare(Assembler *assembler, Draft *draft)
@@ -157,14 +176,11 @@ static void prepare(Assembler *assembler, Draft *draft)
     uint32_t region = 0;
     EACH (Gap *, each, draft->gaps) {
         Gap *gap = *each;
-        uint64_t target;
-        const Gap *before;
         region += gap->kind == GAP_ALIGN || gap->kind == GAP_ORG;
         gap->index = index++;
         gap->region = region;
-        while (gap->kind == GAP_BRANCH && gap->fixup.can_widen &&
-               !find_target(gap, &target, &before))
-            widen(assembler, gap);
+        if (gap->kind == GAP_BRANCH)
+            prepare_branch(assembler, gap);
     }
     sweep(assembler, draft, false);
 }
@@ -188,7 +204,7 @@ static int settle(Assembler *assembler, Draft *draft)
 {
     int passes = 0;
     while (passes < LAYOUT_PASS_LIMIT && sweep(assembler, draft, true))
-        if (++passes >= PASSES_BEFORE_REVERSING)
+        if (++passes % PASSES_BEFORE_REVERSING == 0)
             sweep_in_reverse(assembler, draft);
     return passes;
 }

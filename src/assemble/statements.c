@@ -182,7 +182,7 @@ void read_statements(Assembler *assembler, const Passage *passage, Text text)
         if (outcome == OUTCOME_FAILED)
             recover(assembler);
         if (has_read && scanner->at - stretch >= STRETCH_SIZE) {
-            has_read(text_between(stretch, scanner->at));
+            has_read(text_between(text.start, scanner->at));
             stretch = scanner->at;
         }
     }

@@ -92,8 +92,8 @@ void *arena_grow(Arena *arena, void *items, size_t *capacity, size_t needed, siz
     size_t total = total_size(arena, grown, size);
     void *moved;
     if (old_total >= LARGE_SIZE) {
-        ArenaChunk *chunk = (ArenaChunk *)((char *)items - offsetof(ArenaChunk, bytes));
-        chunk = realloc(chunk, sizeof *chunk + total);
+        ArenaChunk *old = (ArenaChunk *)((char *)items - offsetof(ArenaChunk, bytes));
+        ArenaChunk *chunk = realloc(old, sizeof *chunk + total);
         if (!chunk)
             give_up(arena);
         chunk->size = total;

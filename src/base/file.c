@@ -12,6 +12,7 @@
 enum {
     READ_SIZE = 64 * 1024,
     SMALLEST_MAPPED = 256 * 1024,
+    EVICTED_SIZE = 4 << 20, /* more than a page fault brings back of what lies behind it */
     LONGEST_REASON = 128,
     NAME_ATTEMPTS = 100,
     NEW_FILE_MODE = 0666,
@@ -96,8 +97,9 @@ void file_view_close(FileView view)
         munmap((char *)view.text.start, view.text.length + TEXT_PADDING);
 }
 
-void file_view_evict(Text part)
+void file_view_evict(Text so_far)
 {
+    Text part = text_after(so_far, so_far.length > EVICTED_SIZE ? so_far.length - EVICTED_SIZE : 0);
     size_t into_page = (uintptr_t)part.start % (size_t)sysconf(_SC_PAGESIZE);
     madvise((char *)part.start - into_page, part.length + into_page, MADV_DONTNEED);
 }

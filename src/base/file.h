@@ -19,8 +19,9 @@ typedef struct FileView {
 const char *file_view_open(Arena *arena, const char *path, size_t limit, FileView *view);
 void file_view_close(FileView view);
 
-/* Gives back the memory of a part of a mapped view. It is read again if it is used again. */
-void file_view_evict(Text part);
+/* For a reader of a mapped view to call as it goes: gives back the memory of the last few megabytes
+ * of `so_far`. They are read again if they are used again. */
+void file_view_evict(Text so_far);
 
 /* Replaces a file in one step, so that a failure leaves the old one. An existing file keeps its
  * permissions, a symbolic link is followed, and a device or a pipe is written in place. */
