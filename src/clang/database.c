@@ -28,13 +28,13 @@ static const char *read_arguments(Arena *arena, const json_t *object, Words *wor
 
 static const char *read_entry(Arena *arena, const json_t *object, const char *folder, Entry *entry)
 {
-    const char *directory = copy_string(arena, json_object_get(object, "directory"));
+    const char *path = copy_string(arena, json_object_get(object, "directory"));
     const char *file = copy_string(arena, json_object_get(object, "file"));
     if (!file)
         return "has no \"file\"";
-    if (!directory)
+    if (!path)
         return "has no \"directory\"";
-    entry->directory = path_join(arena, folder, directory);
+    entry->directory = path_join(arena, folder, path);
     entry->file = path_join(arena, entry->directory, file);
     return read_arguments(arena, object, &entry->arguments);
 }

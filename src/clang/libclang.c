@@ -26,6 +26,7 @@ static void *open_library(void)
 {
     const char *chosen = getenv("INLAY_LIBCLANG");
     if (chosen)
+        /* NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): the user's own choice */
         return dlopen(chosen, RTLD_LAZY);
     void *library = NULL;
     for (size_t i = 0; !library && i < COUNT_OF(library_names); i++)

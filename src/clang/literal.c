@@ -14,8 +14,9 @@ static void add_byte(Decoder *decoder, uint32_t value, const CToken *token, size
     Location begin = token_origin(token, first);
     Span from = begin ? (Span){begin, token_origin(token, end - 1) + 1} : (Span){0};
     bool verbatim = from.end == from.begin + 1 && value != '\n';
-    Piece *last = decoder->pieces.count ? &decoder->pieces.items[decoder->pieces.count - 1] : NULL;
-    if (last && last->from.end == begin && (!begin || (verbatim && last->verbatim)))
+    size_t count = decoder->pieces.count;
+    Piece *last = count ? &decoder->pieces.items[count - 1] : &(Piece){0};
+    if (count && last->from.end == begin && (!begin || (verbatim && last->verbatim)))
         last->from.end = from.end;
     else
         PUSH(decoder->text.arena, &decoder->pieces,

@@ -4,7 +4,6 @@
 #include "clang/statements.h"
 #include "clang/wire.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <malloc.h>
 #include <stdio.h>
@@ -47,7 +46,7 @@ static bool is_binary(const char *path)
     fclose(file);
     size_t controls = 0;
     for (size_t i = 0; i < length; i++)
-        controls += iscntrl(sample[i]) && !isspace(sample[i]);
+        controls += sample[i] < '\t' || (sample[i] > '\r' && sample[i] < ' ');
     return controls > 1 && controls * BYTES_PER_CONTROL > length;
 }
 

@@ -69,8 +69,8 @@ void recovery_excuse(Unit *unit, Sites sites)
         size_t i;
         COUNT_WHILE(i, sites.count, sites.items[i]->span.begin <= error->used);
         /* A file that is included twice has two sites in one place. */
-        while (i-- && error->used < sites.items[i]->span.end) {
-            Site *site = sites.items[i];
+        for (; i && error->used < sites.items[i - 1]->span.end; i--) {
+            Site *site = sites.items[i - 1];
             site->error = site->error ? site->error : error->message;
             site->is_wrong |= is_true;
             error->is_excused |= rejects && !is_true;

@@ -5,14 +5,15 @@
 #include "clang/words.h"
 
 typedef struct Wire {
-    Buffer *output; /* NULL when reading */
+    bool is_writing;
+    Buffer *output;
     Text input;
     Arena *arena;
 } Wire;
 
 static void carry_bytes(Wire *wire, void *bytes, size_t size)
 {
-    if (wire->output) {
+    if (wire->is_writing) {
         buffer_add(wire->output, (Text){bytes, size});
     } else {
         memcpy(bytes, wire->input.start, size);
@@ -25,7 +26,7 @@ static void carry_bytes(Wire *wire, void *bytes, size_t size)
 #define CARRY_ARRAY(wire, array, carry_item)                                                     \
     do {                                                                                         \
         CARRY(wire, (array).count);                                                              \
-        if (!(wire)->output) {                                                                   \
+        if (!(wire)->is_writing) {                                                               \
             (array).items = arena_allocate((wire)->arena, (array).count, sizeof *(array).items); \
             (array).capacity = (array).count;                                                    \
         }                                                                                        \
@@ -37,14 +38,10 @@ static void carry_string(Wire *wire, const char **string)
 {
     bool is_present = *string != NULL;
     CARRY(wire, is_present);
-    if (!is_present)
-        return;
-    if (wire->output) {
+    if (wire->is_writing && *string)
         buffer_add(wire->output, (Text){*string, strlen(*string) + 1});
-    } else {
-        *string = wire->input.start;
-        wire->input = text_after(wire->input, strlen(*string) + 1);
-    }
+    else if (is_present)
+        *string = text_split(&wire->input, '\0').start;
 }
 
 static void carry_place(Wire *wire, FilePlace *place)
@@ -64,7 +61,7 @@ static void carry_run(Wire *wire, LiteralRun *run)
 static void carry_literal(Wire *wire, Literal *literal)
 {
     CARRY(wire, literal->text.length);
-    if (!wire->output)
+    if (!wire->is_writing)
         literal->text.start = NEW_ARRAY(wire->arena, char, literal->text.length + TEXT_PADDING);
     carry_bytes(wire, (char *)literal->text.start, literal->text.length);
     CARRY_ARRAY(wire, literal->runs, carry_run);
@@ -151,7 +148,7 @@ static void carry_report(Wire *wire, Report *report)
 void wire_identity(Buffer *bytes, const Statement *statement)
 {
     Statement copy = *statement;
-    carry_identity(&(Wire){.output = bytes}, &copy);
+    carry_identity(&(Wire){.is_writing = true, .output = bytes}, &copy);
 }
 
 void wire_parsed(Buffer *bytes)
@@ -164,13 +161,13 @@ void wire_statement(Buffer *bytes, const Statement *statement)
     FilePlace use = statement->use;
     buffer_add(bytes, text_of("S"));
     wire_identity(bytes, statement);
-    carry_place(&(Wire){.output = bytes}, &use);
+    carry_place(&(Wire){.is_writing = true, .output = bytes}, &use);
 }
 
 void wire_failure(Buffer *bytes, Failure failure, FilePlace place, const char *message)
 {
     buffer_add(bytes, text_of("F"));
-    carry_report(&(Wire){.output = bytes}, &(Report){failure, place, message});
+    carry_report(&(Wire){.is_writing = true, .output = bytes}, &(Report){failure, place, message});
 }
 
 bool wire_deliver(Arena *arena, Text bytes, Map *seen, const ProjectVisitor *visitor)
