@@ -20,7 +20,7 @@ typedef enum Storage {
 } Storage;
 
 typedef struct CValue {
-    CType type;       /* as written; an array keeps its size */
+    CType type;       /* as written; an array that only memory may hold keeps its size */
     bool is_constant; /* an integer known at compile time */
     int64_t constant;
     const char *symbol; /* the function or static object that it is the address of, or NULL */

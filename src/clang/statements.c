@@ -101,6 +101,19 @@ static bool is_new(Collector *collector, const Statement *draft, Location keywor
     return true;
 }
 
+/* Clang has not turned the arrays of a rejected statement into pointers. */
+static void decay_arrays(const Unit *unit, Statement *statement)
+{
+    for (size_t i = statement->output_count; i < statement->operands.count; i++) {
+        StatementOperand *input = &statement->operands.items[i];
+        bool is_array = input->value.is_pointer && input->value.type.class == TYPE_AGGREGATE;
+        if (is_array && strpbrk(input->constraint, "rgisp0123456789")) {
+            input->value.type = (CType){.class = TYPE_POINTER, .size = unit->pointer_size};
+            input->value.is_lvalue = false;
+        }
+    }
+}
+
 static Statement merge(Arena *arena, const Statement *spelled, const Statement *draft)
 {
     Statement merged = *spelled;
@@ -192,6 +205,7 @@ static void add_draft(Collector *collector, const Body *body, Draft *draft)
     Site *site = site_at(unit, start);
     Statement statement = spell_out(collector, draft, site, start);
     surround(collector, &statement);
+    decay_arrays(unit, &statement);
     if (is_dependent)
         give_up_on_types(&statement, site);
     if (is_pattern)

@@ -427,9 +427,11 @@ static void describe(Evaluator *evaluator, const Node *expression, StatementOper
     const Node *written = node_as_written(expression);
     const Node *bare = under_casts(evaluator, written);
     CValue *facts = &operand->value;
-    facts->type = type_of(evaluator, written);
+    /* An array becomes a pointer unless its constraint allows only memory. */
+    bool has_decayed = node_is_array(written) && !node_is_array(expression);
+    facts->type = type_of(evaluator, has_decayed ? expression : written);
     facts->is_dependent = node_is_dependent(written);
-    facts->is_lvalue = expression->direction || is_lvalue(bare);
+    facts->is_lvalue = expression->direction || (is_lvalue(bare) && !has_decayed);
     facts->is_discarded = expression->direction && is_discarded(evaluator, bare);
     if (bare->kind == CXCursor_DeclRefExpr) {
         CXCursor declaration = libclang.getCursorReferenced(bare->cursor);

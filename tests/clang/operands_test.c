@@ -29,6 +29,24 @@ static void gives_types_as_written(void **state)
     }
 }
 
+static void turns_an_array_into_a_pointer_outside_memory(void **state)
+{
+    (void)state;
+    Result result =
+        read_c("void f(void) { char a[64];\n"
+               "  asm(\"kept\" :: \"m\"(a), \"r\"(a), \"S\"(\"text\"), \"rm\"(a));\n"
+               "  asm(\"dropped\" :: \"m\"(a), \"r\"(a), \"i\"(\"text\"), \"rm\"(a), \"I\"(99));\n"
+               "}\n");
+    EACH (const Statement, statement, result.statements) {
+        assert_int_equal(statement->operands.items[0].value.type.size, 64);
+        for (size_t i = 1; i < 4; i++)
+            assert_int_equal(statement->operands.items[i].value.type.class, TYPE_POINTER);
+        assert_int_equal(statement->operands.items[1].value.pointee.root,
+                         statement->operands.items[0].value.object.root);
+    }
+    assert_int_equal(result.statements.count, 2);
+}
+
 static void folds_constants(void **state)
 {
     (void)state;
@@ -213,9 +231,13 @@ static void relates_members_in_cxx(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(gives_types_as_written),      TEST(folds_constants),
-        TEST(names_symbols_and_registers), TEST(knows_which_outputs_are_discarded),
-        TEST(relates_addresses),           TEST(follows_a_copy_only_while_it_holds),
+        TEST(gives_types_as_written),
+        TEST(turns_an_array_into_a_pointer_outside_memory),
+        TEST(folds_constants),
+        TEST(names_symbols_and_registers),
+        TEST(knows_which_outputs_are_discarded),
+        TEST(relates_addresses),
+        TEST(follows_a_copy_only_while_it_holds),
         TEST(relates_members_in_cxx),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
