@@ -116,6 +116,9 @@ Demand transfer_demand(Machine *machine, const Facts *facts, const Effects *effe
     case TRANSFER_ELEMENTS:
         lanes = spread(wanted, element_size(transfer), true);
         return (Demand){lanes, lanes, lanes};
+    case TRANSFER_SWAP_IF_EQUAL:
+        return swaps_nothing(machine, facts, transfer) ? (Demand){.a = wanted}
+                                                       : (Demand){ALL_LANES, ALL_LANES, ALL_LANES};
     case TRANSFER_PERMUTE:
         return permute_demand(effects->permutation, wanted);
     case TRANSFER_PICK: {

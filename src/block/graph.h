@@ -17,6 +17,8 @@ typedef struct Step {
     uint32_t predecessor_count;
     const Symbol *outside; /* the name that it calls or jumps to, if that is not in the block */
     bool calls_out;        /* to a function or a handler, which then returns */
+    bool is_trusted;       /* its callee has a convention of its own, and is not checked */
+    bool is_completed;     /* where its condition fails, a later step writes the same registers */
     bool escapes;          /* leaves the block other than to a C label */
 } Step;
 

@@ -99,6 +99,14 @@ static Lanes wanted_in_register(const Pass *pass, Register reg)
     return is_system ? UINT64_MAX : pass->live[written_cell(pass, reg)];
 }
 
+/* A slice of flags spans those that are tested, and perhaps others between them. */
+static Lanes listed_lanes(const Effects *effects, const Slice *slice)
+{
+    if (slice->kind != SLICE_REGISTER)
+        return UINT64_MAX;
+    return lanes_read(effects, slice->reg) >> slice->offset;
+}
+
 static void use_transfer(Pass *pass, const Transfer *transfer)
 {
     const Effects *effects = &pass->step->effects;
@@ -116,6 +124,8 @@ static void use_transfer(Pass *pass, const Transfer *transfer)
     if (!wanted)
         return;
     Demand demand = transfer_demand(pass->machine, pass->facts, effects, transfer, wanted);
+    if (transfer->kind == TRANSFER_SELECT && pass->step->is_completed)
+        demand.b = 0;
     if (transfer->kind == TRANSFER_ADDRESS) {
         const Address *address = &effects->address;
         use_register(pass, address->base, demand.a & register_lanes(address->base));
@@ -123,7 +133,7 @@ static void use_transfer(Pass *pass, const Transfer *transfer)
     }
     use_slice(pass, &transfer->a, demand.a);
     use_slice(pass, &transfer->b, demand.b);
-    use_slice(pass, &transfer->c, demand.c);
+    use_slice(pass, &transfer->c, demand.c & listed_lanes(effects, &transfer->c));
 }
 
 /* Whether something that is wanted is written with no transfer to say how. */
@@ -134,7 +144,7 @@ static bool has_opaque_result(const Pass *pass)
         Lanes lanes = write->lanes & wanted_in_register(pass, write->reg);
         EACH (const Transfer, transfer, effects->transfers)
             if (transfer->to.kind == SLICE_REGISTER && same_register(transfer->to.reg, write->reg))
-                lanes &= ~bit_run(transfer->to.offset, transfer->to.size);
+                lanes &= ~slice_lanes(transfer->to);
         if (lanes)
             return true;
     }
@@ -144,7 +154,7 @@ static bool has_opaque_result(const Pass *pass)
         lanes &= low_bits(use->size ? use->size : MAX_LANES);
         EACH (const Transfer, transfer, effects->transfers)
             if (transfer->to.kind == SLICE_MEMORY && transfer->to.access == i)
-                lanes &= ~bit_run(transfer->to.offset, transfer->to.size);
+                lanes &= ~slice_lanes(transfer->to);
         if (lanes)
             return true;
     }
@@ -156,8 +166,8 @@ static void find_uses(Pass *pass)
     const Effects *effects = &pass->step->effects;
     EACH (const Transfer, transfer, effects->transfers)
         use_transfer(pass, transfer);
-    if (effects->traits & (TRAIT_SIDE_EFFECT | TRAIT_VARYING) || effects->flow != FLOW_NEXT ||
-        has_opaque_result(pass))
+    if (effects->traits & (TRAIT_SIDE_EFFECT | TRAIT_VARYING | TRAIT_MAY_TRAP) ||
+        effects->flow != FLOW_NEXT || has_opaque_result(pass))
         use_everything_read(pass);
     EACH (const RegisterUse, read, effects->reads)
         if (read->is_control || (read->is_optional && !pass->is_essential))
@@ -182,9 +192,13 @@ static void forget_written(Pass *pass)
     const Effects *effects = &pass->step->effects;
     EACH (const RegisterUse, write, effects->writes) {
         /* Flags are skipped only for a count of zero, which the caller may well rule out. */
-        if (!write->is_optional || register_role(target, write->reg) == ROLE_FLAGS)
+        if (!write->is_optional || pass->step->is_completed ||
+            register_role(target, write->reg) == ROLE_FLAGS)
             pass->live[written_cell(pass, write->reg)] &= ~write->lanes;
     }
+    EACH (const Transfer, transfer, effects->transfers)
+        if (transfer->to.kind == SLICE_REGISTER)
+            pass->live[written_cell(pass, transfer->to.reg)] &= ~slice_lanes(transfer->to);
     for (size_t i = 0; i < effects->memory.count; i++) {
         const Access *access = &pass->facts->accesses[i];
         bool overwrites = access->use->writes && access->runs[0].cell != NO_CELL &&

@@ -51,6 +51,18 @@ bool shift_count(Machine *machine, const Facts *facts, const Transfer *transfer,
     return word.is_constant && word.constant < (uint64_t)BYTE_BITS * element_size(transfer);
 }
 
+bool swaps_nothing(Machine *machine, const Facts *facts, const Transfer *transfer)
+{
+    Lane stored[MAX_LANES];
+    Lane expected[MAX_LANES];
+    read_slice(machine, facts, &transfer->b, stored);
+    read_slice(machine, facts, &transfer->c, expected);
+    for (unsigned i = 0; i < transfer->to.size; i++)
+        if (!lanes_agree(&machine->quantities, stored[i], expected[i]))
+            return false;
+    return true;
+}
+
 static Lane bitwise(Quantities *quantities, TransferKind kind, Lane a, Lane b)
 {
     if (kind == TRANSFER_XOR)
@@ -172,6 +184,10 @@ void evaluate_transfer(Machine *machine, const Facts *facts, const Effects *effe
     case TRANSFER_PERMUTE:
         for (unsigned i = 0; i < size; i++)
             lanes[i] = lane_by_lane(&machine->quantities, effects, transfer->kind, a, b, i);
+        break;
+    case TRANSFER_SWAP_IF_EQUAL:
+        if (swaps_nothing(machine, facts, transfer))
+            memcpy(lanes, a, size * sizeof *lanes);
         break;
     case TRANSFER_CARRYING:
     case TRANSFER_ELEMENTS:

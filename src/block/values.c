@@ -3,6 +3,8 @@
 #include "block/values.h"
 
 #include "block/access.h"
+#include "block/callee.h"
+#include "isa/calls.h"
 
 /* One run of one step. */
 typedef struct Execution {
@@ -29,16 +31,29 @@ static Content content_of(const Knowledge *knowledge, Register reg, uint64_t *co
     return is_unset ? CONTENT_UNSET : CONTENT_OTHER;
 }
 
+static void reset_effects(Execution *run)
+{
+    Step *step = run->step;
+    step->effects = (Effects){.arena = run->machine->arena};
+    run->machine->block->target->isa->effects(&step->fetched.mode, step->fetched.instruction,
+                                              &step->effects);
+}
+
 static void refine_effects(Execution *run)
 {
     const Target *target = run->machine->block->target;
     Step *step = run->step;
     if (!step->calls_out && !(step->effects.traits & TRAIT_DEPENDS_ON_VALUES))
         return;
-    step->effects = (Effects){.arena = run->machine->arena};
-    target->isa->effects(&step->fetched.mode, step->fetched.instruction, &step->effects);
+    reset_effects(run);
     target->isa->compilers->refine(target, step->fetched.instruction, &run->knowledge,
                                    &step->effects);
+    step->is_trusted =
+        step->effects.flow == FLOW_CALL && has_own_convention(run->machine->block, step);
+    if (step->is_trusted) {
+        reset_effects(run);
+        add_callee_return(target, &step->effects);
+    }
 }
 
 static unsigned written_cell(Execution *run, Register reg)
@@ -67,11 +82,8 @@ static void write_result(Execution *run, Run written, Provenance provenance)
         row[lane] = first + (Lane)lane;
 }
 
-static void write_computed(Execution *run, unsigned cell, unsigned lane, Lane value, bool may_skip)
+static void write_computed(Execution *run, unsigned cell, unsigned lane, Lane value)
 {
-    if (may_skip)
-        value = lane_join(&run->machine->quantities, value,
-                          state_row(run->machine, &run->facts->before, cell)[lane]);
     if (value != LANE_UNKNOWN)
         writable_row(run, cell)[lane] = value;
 }
@@ -84,7 +96,7 @@ static void store(Execution *run, const Slice *to, const Lane *lanes)
         EACH_BIT (lane, access->runs[i].lanes) {
             if (position >= to->offset && position - to->offset < to->size)
                 write_computed(run, access->runs[i].cell, (unsigned)lane,
-                               lanes[position - to->offset], access->use->is_optional);
+                               lanes[position - to->offset]);
             position++;
         }
     }
@@ -117,13 +129,8 @@ static void apply_transfer(Execution *run, const Transfer *transfer)
         write_result(run, written, provenance);
         return;
     }
-    Lanes optional = 0;
-    EACH (const RegisterUse, write, run->step->effects.writes)
-        if (write->is_optional && same_register(write->reg, to->reg))
-            optional |= write->lanes;
     for (unsigned i = 0; i < to->size; i++)
-        write_computed(run, written.cell, to->offset + i, lanes[i],
-                       optional >> (to->offset + i) & 1);
+        write_computed(run, written.cell, to->offset + i, lanes[i]);
 }
 
 static bool stores_nothing_new(const Execution *run, const Access *access)

@@ -24,6 +24,9 @@ void evaluate_transfer(Machine *machine, const Facts *facts, const Effects *effe
 /* The count of a shift or rotation. False unless it is known and less than an element's bits. */
 bool shift_count(Machine *machine, const Facts *facts, const Transfer *transfer, unsigned *count);
 
+/* Whether a TRANSFER_SWAP_IF_EQUAL would store just what it expects, and so is only a load. */
+bool swaps_nothing(Machine *machine, const Facts *facts, const Transfer *transfer);
+
 static inline unsigned element_size(const Transfer *transfer)
 {
     return transfer->element ? transfer->element : transfer->to.size;

@@ -1,7 +1,7 @@
 /* inlay check: reads each statement of a project, checks it, and prints one report. */
-#include "contract/check.h"
+
 #include "cli/cli.h"
-#include "read/gnu.h"
+#include "read/gnu_check.h"
 #include "write/report.h"
 #include "clang/project.h"
 
@@ -23,7 +23,7 @@ static Text text_and_contract(Arena *arena, const Statement *statement)
     Buffer key = {.arena = arena};
     buffer_format(&key, "%d %d %zu ", statement->kind, statement->is_volatile,
                   statement->labels.count);
-    if (statement->kind == STATEMENT_UNREADABLE)
+    if (statement->kind == STATEMENT_UNREADABLE && !statement->template.text.length)
         buffer_format(&key, "%s:%u ", statement->place.file, statement->place.line);
     EACH (const StatementOperand, operand, statement->operands)
         buffer_format(&key, "%s\n", operand->constraint);
@@ -34,7 +34,7 @@ static Text text_and_contract(Arena *arena, const Statement *statement)
 }
 
 static void count_statement(Survey *survey, const Statement *statement, bool has_contract,
-                            bool is_analysed)
+                            Verdict verdict)
 {
     Report *report = &survey->report;
     Text key = text_and_contract(&survey->scratch, statement);
@@ -47,8 +47,9 @@ static void count_statement(Survey *survey, const Statement *statement, bool has
         report->statements += has_contract;
         report->analysed += has_contract;
         report->without_contract += !has_contract;
+        report->trusted += verdict.trusts_callee;
     }
-    if (tally->is_analysed && !is_analysed) {
+    if (tally->is_analysed && !verdict.is_analysed) {
         tally->is_analysed = false;
         report->analysed--;
     }
@@ -66,21 +67,6 @@ static void add_finding(Survey *survey, const GnuReading *reading, const Finding
     report_add_finding(&survey->report, &placed);
 }
 
-/* Returns whether all of it could be analysed. */
-static bool check_statement(Survey *survey, const Statement *statement)
-{
-    GnuReading reading;
-    gnu_read(&survey->scratch, statement, &reading);
-    EACH (Block *, block, reading.blocks)
-        check_block(*block, survey->refines && block == reading.blocks.items, &reading.findings);
-    bool is_analysed = true;
-    EACH (const Finding, finding, reading.findings) {
-        is_analysed &= finding->rule != RULE_NOT_ANALYSED;
-        add_finding(survey, &reading, finding);
-    }
-    return is_analysed;
-}
-
 static void visit_statement(void *context, const Statement *statement)
 {
     Survey *survey = context;
@@ -88,8 +74,13 @@ static void visit_statement(void *context, const Statement *statement)
         return;
     bool has_contract =
         statement->kind != STATEMENT_FILE_SCOPE && statement->kind != STATEMENT_NAKED;
-    count_statement(survey, statement, has_contract,
-                    has_contract && check_statement(survey, statement));
+    Verdict verdict = {0};
+    if (has_contract) {
+        verdict = gnu_check(&survey->scratch, statement, survey->refines);
+        EACH (const Finding, finding, verdict.reading->findings)
+            add_finding(survey, verdict.reading, finding);
+    }
+    count_statement(survey, statement, has_contract, verdict);
     arena_reset(&survey->scratch);
 }
 

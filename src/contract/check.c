@@ -68,30 +68,7 @@ Lanes changed_at_exit(const Checker *checker, unsigned cell)
     return changed;
 }
 
-/* A routine written in assembler often has a convention of its own. A statement shows that it
- * expects the C one by declaring most of the general registers that it lets a callee change. */
-bool follows_convention(const Checker *checker, uint32_t step)
-{
-    const Block *block = checker->block;
-    const Step *call = step_at(checker, step);
-    if (call->effects.flow != FLOW_CALL || !call->calls_out)
-        return true;
-    size_t scratch = 0;
-    size_t listed = 0;
-    EACH (const RegisterUse, write, call->effects.writes) {
-        if (write->reg.file != checker->target->stack_pointer.file)
-            continue;
-        bool is_listed = has_register(&block->contract.clobbers, write->reg);
-        EACH (const BlockOperand, operand, block->operands)
-            is_listed |= operand->is_output &&
-                         same_register(block_operand_register(block, operand, 0), write->reg);
-        scratch++;
-        listed += is_listed;
-    }
-    return 2 * listed > scratch;
-}
-
-void check_block(const Block *block, bool refine, Findings *findings)
+bool check_block(const Block *block, bool refine, Findings *findings)
 {
     Arena *arena = block->sources->arena;
     Checker checker = {arena, block, block->target, .findings = findings};
@@ -99,7 +76,7 @@ void check_block(const Block *block, bool refine, Findings *findings)
     if (!analyse(block, &checker.analysis, &obstacles)) {
         const Diagnostic *first = &obstacles.list.items[0];
         PUSH(arena, findings, finding_not_analysed(arena, first->span, first->message));
-        return;
+        return false;
     }
     check_clobbers(&checker);
     check_sharing(&checker);
@@ -112,4 +89,8 @@ void check_block(const Block *block, bool refine, Findings *findings)
     check_encodings(&checker);
     if (refine)
         check_needless(&checker);
+    EACH_STEP(step, &checker)
+    if (step_at(&checker, *step)->is_trusted)
+        return true;
+    return false;
 }

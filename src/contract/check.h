@@ -5,8 +5,9 @@
 #include "block/block.h"
 #include "contract/finding.h"
 
-/* Adds a finding for each breach; with `refine`, for each needless declaration too. */
-void check_block(const Block *block, bool refine, Findings *findings);
+/* Adds a finding for each breach; with `refine`, for each needless declaration too. Returns
+ * whether the block calls a routine that has to be taken on trust. */
+bool check_block(const Block *block, bool refine, Findings *findings);
 
 /* The finding for text that could not be read. */
 Finding finding_not_analysed(Arena *arena, Span span, const char *reason);

@@ -51,7 +51,8 @@ static Breach find_culprit(Checker *checker, unsigned cell, Lanes changed)
 static const char *breach_name(const Checker *checker, const Breach *breach)
 {
     EACH (const RegisterUse, write, step_at(checker, breach->step)->effects.writes) {
-        Lanes named = register_lanes(write->reg);
+        Lanes named =
+            register_lanes(write->reg) & low_bits(checker->target->used_lanes[write->reg.file]);
         if (same_register(write->reg, cell_at(checker, breach->cell)->reg) &&
             named & breach->changed)
             return lanes_name(checker, breach->cell, named);
@@ -68,7 +69,7 @@ static void report_input(Checker *checker, const Breach *breach)
     Finding *finding = report(checker, RULE_CLOBBERED_INPUT, breach->step, cell->input,
                               "%s changes %s%s, which is only an input",
                               step_name(checker, breach->step), label, where);
-    finding->is_uncertain = !follows_convention(checker, breach->step);
+
     finding->consequence = "the compiler may go on using that register as if it held the input";
     finding->fix = format_text(
         checker->arena, "make %s a \"+\" operand, on a copy if C still needs the value", label);
@@ -117,13 +118,10 @@ static void report_registers(Checker *checker, const Breach *breaches, size_t co
         count > 1 ? "are neither outputs nor clobbers" : "is neither an output nor a clobber");
     Lanes restored = breaches->written & ~breaches->changed & 1;
     finding->subject = buffer_text(&clobbers).start;
-    finding->is_uncertain = !follows_convention(checker, step);
-    finding->consequence =
-        format_text(checker->arena, "%sthe compiler may keep a value in %s across this statement",
-                    finding->is_uncertain ? "if the callee follows the C convention: "
-                    : restored            ? "only its low part is restored, and "
-                                          : "",
-                    count > 1 ? "any of them" : name);
+
+    finding->consequence = format_text(
+        checker->arena, "%sthe compiler may keep a value in %s across this statement",
+        restored ? "only its low part is restored, and " : "", count > 1 ? "any of them" : name);
     finding->fix = format_text(checker->arena, "add %s to the clobbers", finding->subject);
 }
 

@@ -37,7 +37,7 @@ const char *severity_name(Severity severity)
     return names[severity];
 }
 
-Severity finding_severity(const Finding *finding)
+Severity rule_severity(Rule rule)
 {
-    return finding->is_uncertain ? SEVERITY_WARNING : rules[finding->rule].severity;
+    return rules[rule].severity;
 }

@@ -37,7 +37,7 @@ typedef enum Severity {
 
 typedef struct Finding {
     Rule rule;
-    bool is_uncertain; /* it rests on what a callee is assumed to do */
+
     /* What to point at: a token of the template; else an operand's constraint, by its number plus
      * one; else the statement. */
     Span span;
@@ -53,6 +53,6 @@ typedef ARRAY(Finding) Findings;
 
 const char *rule_name(Rule rule);
 const char *severity_name(Severity severity);
-Severity finding_severity(const Finding *finding);
+Severity rule_severity(Rule rule);
 
 #endif

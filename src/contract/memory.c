@@ -96,7 +96,7 @@ static void report_access(Checker *checker, uint32_t step, const Access *access,
     Finding *finding = report(checker, writes ? RULE_MEMORY_WRITE : RULE_MEMORY_READ, step, NULL,
                               "%s %s%s%s %s", step_name(checker, step), is_indirect ? "may " : "",
                               verb, is_indirect ? "" : "s", describe(checker, access, writes));
-    finding->is_uncertain = is_indirect && !follows_convention(checker, step);
+
     finding->consequence = writes ? "the compiler may go on using values that it loaded earlier"
                                   : "the compiler may delay or drop the stores that it should see";
     finding->fix = format_text(

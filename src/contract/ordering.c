@@ -42,11 +42,16 @@ static const char *hidden_effect(const Checker *checker, uint32_t step)
 
 static void check_volatile(Checker *checker)
 {
+    bool has_computed = false;
     EACH_STEP(step, checker)
     {
         const char *effect = hidden_effect(checker, *step);
-        bool varies = step_at(checker, *step)->effects.traits & TRAIT_VARYING &&
-                      has_needed_result(checker, *step);
+        unsigned traits = step_at(checker, *step)->effects.traits;
+        /* The floating-point status is no news after the block's own arithmetic has set it. */
+        bool is_own_status = has_computed && traits & TRAIT_FLOAT_ENVIRONMENT;
+        has_computed |=
+            (traits & (TRAIT_FLOAT_ENVIRONMENT | TRAIT_VARYING)) == TRAIT_FLOAT_ENVIRONMENT;
+        bool varies = traits & TRAIT_VARYING && !is_own_status && has_needed_result(checker, *step);
         if (!effect && !varies)
             continue;
         Finding *finding = report(

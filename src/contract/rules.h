@@ -68,7 +68,4 @@ static inline bool is_fence_idiom(const Access *access)
 /* How far the register stack ever grows. */
 int deepest_push(const Checker *checker);
 
-/* Whether it can be told that a callee follows the C convention. */
-bool follows_convention(const Checker *checker, uint32_t step);
-
 #endif

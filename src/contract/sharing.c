@@ -9,6 +9,12 @@ static bool is_frame_relative(const BlockOperand *operand)
            operand->value.storage == STORAGE_AUTOMATIC && operand->value.object.is_exact;
 }
 
+static bool points_to_variable(const BlockOperand *operand)
+{
+    return operand_is(operand, CHOICE_MEMORY) ? operand->value.storage != STORAGE_UNKNOWN
+                                              : operand->value.symbol != NULL;
+}
+
 /* Whether the compiler could ever know that two inputs are equal, and so load only one. */
 static bool may_be_equal(const BlockOperand *a, const BlockOperand *b)
 {
@@ -16,8 +22,7 @@ static bool may_be_equal(const BlockOperand *a, const BlockOperand *b)
     bool b_is_memory = operand_is(b, CHOICE_MEMORY);
     if (same_object(a, b))
         return true;
-    if ((a_is_memory && a->value.storage != STORAGE_UNKNOWN) ||
-        (b_is_memory && b->value.storage != STORAGE_UNKNOWN))
+    if (points_to_variable(a) || points_to_variable(b))
         return false;
     if (a->value.is_constant && b->value.is_constant)
         return a->value.constant == b->value.constant;
@@ -65,11 +70,8 @@ static bool destroys(Checker *checker, uint32_t step, unsigned written, Lanes la
 static bool must_differ(Checker *checker, uint32_t step, unsigned other)
 {
     const Effects *effects = &step_at(checker, step)->effects;
-    if (effects->traits & TRAIT_DISTINCT_REGISTERS)
-        EACH (const RegisterUse, read, effects->reads)
-            if (same_register(read->reg, cell_at(checker, other)->reg))
-                return true;
-    return false;
+    return effects->traits & TRAIT_DISTINCT_REGISTERS &&
+           lanes_read(effects, cell_at(checker, other)->reg);
 }
 
 static const char *input_name(const Checker *checker, const BlockOperand *input)

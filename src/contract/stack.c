@@ -89,10 +89,8 @@ static void check_operand_uses(Checker *checker, const BlockOperand *operand)
     Register address = block_operand_register(checker->block, operand, 0);
     EACH_STEP(step, checker)
     {
-        bool is_used = false;
-        EACH (const RegisterUse, read, step_at(checker, *step)->effects.reads)
-            is_used |= same_register(read->reg, address);
-        if (!is_used || !is_moved_during(checker, *step))
+        if (!lanes_read(&step_at(checker, *step)->effects, address) ||
+            !is_moved_during(checker, *step))
             continue;
         Finding *finding = report(checker, RULE_STACK_OPERAND, *step, operand,
                                   "%s uses %s while the stack pointer is moved",

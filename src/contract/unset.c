@@ -54,9 +54,10 @@ static void report_width(Checker *checker, const BlockOperand *input, unsigned c
 {
     uint32_t step = first_use(checker, cell, beyond);
     unsigned width = input->placement.choice.width;
-    Finding *finding = report(
-        checker, RULE_OPERAND_WIDTH, step, input, "%s depends on %u bits of %s, whose type has %u",
-        step_name(checker, step), 8 * bit_length(beyond), input->label, 8 * width);
+    Finding *finding = report(checker, RULE_OPERAND_WIDTH, step, input,
+                              "%s depends on %u bits of %s, whose type has %u",
+                              step == STEP_FALL_THROUGH ? "an output" : step_name(checker, step),
+                              8 * bit_length(beyond), input->label, 8 * width);
     finding->consequence = "the rest of its register may hold anything";
     finding->fix = format_text(checker->arena, "cast %s to a wider type", input->label);
 }

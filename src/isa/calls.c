@@ -17,8 +17,7 @@ static void touch_any_memory(Effects *effects)
     PUSH(effects->arena, &effects->memory, use);
 }
 
-/* The callee's return undoes the call's push. */
-static void keep_stack_pointer(const Target *target, Effects *effects)
+void add_callee_return(const Target *target, Effects *effects)
 {
     size_t kept = 0;
     EACH (RegisterUse, write, effects->writes)
@@ -31,7 +30,7 @@ static void keep_stack_pointer(const Target *target, Effects *effects)
 void add_callee_effects(const Target *target, const RegisterSet *arguments,
                         const RegisterSet *scratch, Effects *effects)
 {
-    keep_stack_pointer(target, effects);
+    add_callee_return(target, effects);
     for (uint8_t file = 1; file < target->isa->file_count; file++) {
         Register reg = {.file = file, .size = target->used_lanes[file]};
         EACH_BIT (number, arguments->numbers[file] | scratch->numbers[file]) {

@@ -4,6 +4,9 @@
 
 #include "isa/compilers.h"
 
+/* The callee's return undoes the call's move of the stack pointer. */
+void add_callee_return(const Target *target, Effects *effects);
+
 /* Adds what a function that follows the target's convention may do before it returns. */
 void add_callee_effects(const Target *target, const RegisterSet *arguments,
                         const RegisterSet *scratch, Effects *effects);

@@ -34,6 +34,7 @@ typedef struct Choice {
     uint8_t width;      /* how many bytes of the value one register holds */
     uint8_t count;      /* how many registers hold it */
     bool is_high_first; /* the lower-numbered register of a pair holds the high half */
+    bool is_separate;   /* to be tried by itself, not as part of a class with the other letters */
     uint8_t shapes;     /* how many shapes of address the compiler may print */
     bool may_use_frame; /* a local variable needs no register for its address */
     Lanes flags;        /* those that the condition tests */

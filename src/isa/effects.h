@@ -97,14 +97,16 @@ typedef enum TransferKind {
     TRANSFER_SHIFT_RIGHT,
     TRANSFER_SHIFT_RIGHT_SIGNED,
     TRANSFER_ROTATE_LEFT,
-    TRANSFER_ADDRESS,  /* the value of Effects.address */
-    TRANSFER_SELECT,   /* `a` or `b`, chosen by `c` */
-    TRANSFER_CARRYING, /* a lane depends on `c`, and on lanes of `a` and `b` up to its own */
-    TRANSFER_ELEMENTS, /* an element depends on the same element of `a`, `b` and `c` */
-    TRANSFER_PERMUTE,  /* each lane is the one of `a` or `b` that Effects.permutation names */
-    TRANSFER_PICK,     /* lanes of `a` or `b`, chosen at run time by `c` */
+    TRANSFER_ADDRESS,       /* the value of Effects.address */
+    TRANSFER_SELECT,        /* `a` or `b`, chosen by `c` */
+    TRANSFER_SWAP_IF_EQUAL, /* `b` if `a` equals `c`, and otherwise `a` */
+    TRANSFER_CARRYING,      /* a lane depends on `c`, and on lanes of `a` and `b` up to its own */
+    TRANSFER_ELEMENTS,      /* an element depends on the same element of `a`, `b` and `c` */
+    TRANSFER_PERMUTE,       /* each lane is the one of `a` or `b` that Effects.permutation names */
+    TRANSFER_PICK,          /* lanes of `a` or `b`, chosen at run time by `c` */
 } TransferKind;
 
+/* It gives the value on every run, even of lanes whose write is optional. */
 typedef struct Transfer {
     TransferKind kind;
     uint8_t element; /* its size in bytes; zero for the whole slice */
@@ -132,11 +134,19 @@ typedef struct Effects {
     Flow flow;
     const Operand *target; /* of a direct jump, branch or call */
     unsigned traits;       /* Traits */
+    /* What its optional writes depend on, if that is a test of the flags; otherwise zero. The
+     * opposite test differs in the lowest bit. */
+    uint8_t condition;
     /* For a file that is a stack, reads name registers before the pushes, writes name them after
      * the pushes, and the pops come last. */
     uint8_t pushes;
     uint8_t pops;
 } Effects;
+
+static inline Lanes slice_lanes(Slice slice)
+{
+    return bit_run(slice.offset, slice.size);
+}
 
 static inline Lanes register_lanes(Register reg)
 {
@@ -147,6 +157,25 @@ static inline Lanes register_lanes(Register reg)
 static inline bool same_register(Register a, Register b)
 {
     return a.file == b.file && a.number == b.number && a.symbol == b.symbol;
+}
+
+static inline Lanes lanes_among(const RegisterUse *uses, size_t count, Register reg)
+{
+    Lanes lanes = 0;
+    for (size_t i = 0; i < count; i++)
+        if (same_register(uses[i].reg, reg))
+            lanes |= uses[i].lanes;
+    return lanes;
+}
+
+static inline Lanes lanes_read(const Effects *effects, Register reg)
+{
+    return lanes_among(effects->reads.items, effects->reads.count, reg);
+}
+
+static inline Lanes lanes_written(const Effects *effects, Register reg)
+{
+    return lanes_among(effects->writes.items, effects->writes.count, reg);
 }
 
 #endif

@@ -22,11 +22,6 @@ static inline Slice part_of(Slice slice, unsigned first, unsigned size)
     return slice;
 }
 
-static inline Lanes slice_lanes(Slice slice)
-{
-    return bit_run(slice.offset, slice.size);
-}
-
 /* Adds a read, a write or both, as `access` says; nothing for no lanes. */
 void effects_use(Effects *effects, Register reg, Lanes lanes, unsigned access);
 

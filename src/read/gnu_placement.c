@@ -69,7 +69,7 @@ static Choices usable_choices(Arena *arena, const Contract *contract, const Targ
             continue;
         Choice *same = NULL;
         EACH (Choice, earlier, usable)
-            if (earlier->kind == choice.kind && earlier->file == choice.file)
+            if (earlier->kind == choice.kind && earlier->file == choice.file && !choice.is_separate)
                 same = earlier;
         if (same)
             same->numbers |= choice.numbers;
@@ -217,6 +217,7 @@ static bool is_repeat(const Placements *placements, size_t first, const Allowanc
             const Placement *placed = &block->operands.items[i].placement;
             Choice choice = choose(allowances[i].choices, leaning);
             is_same = choice.kind == placed->choice.kind && choice.file == placed->choice.file &&
+                      (!choice.is_separate || choice.numbers == placed->choice.numbers) &&
                       placed->shape == (choice.shapes > leaning.turn ? leaning.turn : 0);
         }
         if (is_same)

@@ -29,7 +29,7 @@ void report_add_finding(Report *report, const PlacedFinding *placed)
                             &finding->fix,     &kept.place.file,  &kept.use.file};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = keep(report, *texts[i]);
-    report->by_severity[finding_severity(finding)]++;
+    report->by_severity[rule_severity(finding->rule)]++;
     PUSH(report->arena, &report->findings, kept);
 }
 

@@ -26,6 +26,7 @@ typedef struct Report {
     size_t statements;
     size_t analysed;
     size_t without_contract;
+    size_t trusted; /* of those analysed, how many call a routine with a convention of its own */
     size_t by_severity[SEVERITY_COUNT];
     ARRAY(PlacedFinding) findings;
     ARRAY(Trouble) troubles;

@@ -27,7 +27,7 @@ static void print_finding(Lines *lines, const PlacedFinding *placed, FILE *out)
     const Finding *finding = &placed->finding;
     FilePlace use = placed->use;
     excerpt_print(out, placed->place, line_at(lines, placed->place),
-                  severity_name(finding_severity(finding)),
+                  severity_name(rule_severity(finding->rule)),
                   format_text(arena, "%s [%s]", finding->message, rule_name(finding->rule)));
     if (finding->consequence)
         excerpt_print_remark(out, placed->place, finding->consequence);
@@ -69,6 +69,8 @@ void report_print_summary(const Report *report, FILE *out)
     print_count(out, " in ", report->files, "file");
     if (report->without_contract)
         fprintf(out, " (%zu more without a contract)", report->without_contract);
+    if (report->trusted)
+        fprintf(out, " (%zu with a callee taken on trust)", report->trusted);
     print_count(out, ": ", report->by_severity[SEVERITY_ERROR], "error");
     print_count(out, ", ", report->by_severity[SEVERITY_WARNING], "warning");
     if (report->by_severity[SEVERITY_NOTE])

@@ -92,7 +92,8 @@ static void use_units(Target *target, Units units)
     target->used_lanes[X86_VECTOR] = has_avx512                 ? X86_ZMM_SIZE
                                      : units.level >= LEVEL_AVX ? X86_YMM_SIZE
                                                                 : X86_XMM_SIZE;
-    target->options = units.level >= LEVEL_AVX2 ? X86_OPTION_AVX2 : 0;
+    if (units.level >= LEVEL_AVX2)
+        target->options |= X86_OPTION_AVX2;
 }
 
 static void apply_flag(Target *target, Units *units, Text flag)
@@ -111,6 +112,8 @@ static void apply_flag(Target *target, Units *units, Text flag)
         target->mode.state = is_intel ? X86_BARE_REGISTERS : 0;
     }
     disable(units, flag);
+    if (text_strip_prefix(&flag, "regparm=") && !text_is(flag, "0"))
+        target->options |= X86_OPTION_REGPARM;
 }
 
 static void configure(Target *target, const Setting *settings, size_t count)
@@ -168,6 +171,14 @@ static bool find_target(Text architecture, Target *target)
     return true;
 }
 
+static uint64_t general_arguments(const Target *target)
+{
+    if (!x86_is_long_mode(target))
+        return target->options & X86_OPTION_REGPARM ? BIT(X86_AX) | BIT(X86_DX) | BIT(X86_CX) : 0;
+    uint64_t common = BIT(X86_CX) | BIT(X86_DX) | BIT(X86_R8) | BIT(X86_R9);
+    return target->system == SYSTEM_WINDOWS ? common : common | BIT(X86_DI) | BIT(X86_SI);
+}
+
 /* A callee leaves the x87 stack as it found it, and the MMX registers are that same stack. */
 static void refine_call(const Target *target, Effects *effects)
 {
@@ -178,8 +189,9 @@ static void refine_call(const Target *target, Effects *effects)
         scratch.numbers[files[i]] =
             target->allocatable.numbers[files[i]] & ~target->preserved.numbers[files[i]];
     scratch.numbers[X86_FLAGS] = BIT(0);
-    arguments.numbers[X86_GENERAL] = scratch.numbers[X86_GENERAL] & ~bit_run(X86_R10, 2);
-    arguments.numbers[X86_VECTOR] = scratch.numbers[X86_VECTOR] & low_bits(8);
+    arguments.numbers[X86_GENERAL] = general_arguments(target);
+    if (x86_is_long_mode(target))
+        arguments.numbers[X86_VECTOR] = scratch.numbers[X86_VECTOR] & low_bits(8);
     add_callee_effects(target, &arguments, &scratch, effects);
 }
 

@@ -7,7 +7,8 @@
 
 /* Bits of Target.options. */
 enum {
-    X86_OPTION_AVX2 = 1
+    X86_OPTION_AVX2 = 1,
+    X86_OPTION_REGPARM = 2,
 };
 
 enum {

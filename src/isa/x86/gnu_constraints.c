@@ -162,6 +162,15 @@ static bool take_place(const Target *target, Text *letters, CType type, Choice *
 bool x86_constraint(Arena *arena, const Target *target, Text *letters, CType type, Choices *choices)
 {
     Choice choice;
+    /* One word goes in either register, and instructions write both without naming them. */
+    if (type.size <= target->used_lanes[X86_GENERAL] && text_strip_prefix(letters, "A")) {
+        choice = register_class(target, X86_GENERAL, BIT(X86_AX), type);
+        choice.is_separate = true;
+        PUSH(arena, choices, choice);
+        choice.numbers = BIT(X86_DX);
+        PUSH(arena, choices, choice);
+        return true;
+    }
     if (take_place(target, letters, type, &choice)) {
         PUSH(arena, choices, choice);
         return true;

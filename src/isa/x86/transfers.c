@@ -237,6 +237,46 @@ static void add_frame(const Usage *usage)
                                          .b = constant_slice(saved.size)});
 }
 
+/* Whether or not the halves match, dx and ax end up holding what memory held. Only a mismatch
+ * clears the lanes above them, so this says nothing where there are any. */
+static void add_pair_exchange(const Usage *usage)
+{
+    unsigned size = source(usage, 0).size / 2;
+    if (size != usage->mode->address_size)
+        return;
+    for (unsigned half = 0; half < 2; half++) {
+        Slice memory = part_of(source(usage, 0), half * size, size);
+        Slice expected = source(usage, 2 - half);
+        effects_copy(usage->effects, expected, memory);
+        effects_transfer(usage->effects, (Transfer){TRANSFER_SWAP_IF_EQUAL, 0, memory, memory,
+                                                    source(usage, 4 - half), expected});
+    }
+}
+
+/* iret pops an address, a segment and the flags; in 64-bit mode, a stack pointer and its segment
+ * too. Elsewhere it does that only on the way to another privilege level. */
+static void add_resumption(const Usage *usage)
+{
+    enum {
+        SHORT_FRAME = 3,
+        LONG_FRAME = 5
+    };
+    unsigned size = usage->mode->address_size;
+    Slice stack = register_slice(general_register(X86_SP, size));
+    Slice frame = usage->uses[0].slice;
+    unsigned word = x86_suffix(usage->form) == X86_SUFFIX_Q   ? 8
+                    : x86_suffix(usage->form) == X86_SUFFIX_L ? 4
+                                                              : 2;
+    if (is_long_mode(usage->mode)) {
+        usage->effects->memory.items[frame.access].size = LONG_FRAME * word;
+        effects_copy(usage->effects, stack, part_of(frame, SHORT_FRAME * word, word));
+    } else {
+        effects_transfer(usage->effects,
+                         (Transfer){TRANSFER_ADD, 0, stack, stack,
+                                    .b = constant_slice((int64_t)SHORT_FRAME * word)});
+    }
+}
+
 /* Sets or clears the one flag that the row writes, or else its registers. */
 static void add_constant(const Usage *usage, int64_t value)
 {
@@ -280,6 +320,11 @@ static void add_arithmetic(const Usage *usage, Slice a, Slice b)
         break;
     case X86_OPERATION_SELECT:
         transfer(usage, TRANSFER_SELECT, a, result_of(usage), flags_slice(usage->form->flags_read));
+        if (result_of(usage).reg.file == X86_GENERAL) /* cmov's opcode ends in its condition */
+            usage->effects->condition = (uint8_t)x86_opcode(usage->form);
+        break;
+    case X86_OPERATION_NEGATE:
+        transfer_two(usage, TRANSFER_SUBTRACT, constant_slice(0), a);
         break;
     case X86_OPERATION_CARRYING:
         transfer(usage, TRANSFER_CARRYING, a, b, flags_slice(usage->form->flags_read));
@@ -319,6 +364,12 @@ static void add_movement(const Usage *usage, Slice a, Slice b)
     case X86_OPERATION_EXCHANGE_ADD:
         transfer_two(usage, TRANSFER_ADD, a, b);
         effects_copy(usage->effects, b, a);
+        break;
+    case X86_OPERATION_EXCHANGE_PAIR:
+        add_pair_exchange(usage);
+        break;
+    case X86_OPERATION_RESUME:
+        add_resumption(usage);
         break;
     case X86_OPERATION_CLEAR:
     case X86_OPERATION_SET:
