@@ -20,12 +20,16 @@ static bool may_be_equal(const BlockOperand *a, const BlockOperand *b)
 {
     bool a_is_memory = operand_is(a, CHOICE_MEMORY);
     bool b_is_memory = operand_is(b, CHOICE_MEMORY);
+    CAddress first = operand_address(a);
+    CAddress second = operand_address(b);
+    if (!a_is_memory && !b_is_memory && a->value.is_constant && b->value.is_constant)
+        return a->value.constant == b->value.constant;
+    /* An address may be printed with an offset, so its register may hold a neighbour's. */
     if (same_object(a, b))
-        return true;
+        return a_is_memory || b_is_memory || !first.is_exact || !second.is_exact ||
+               first.offset == second.offset;
     if (points_to_variable(a) || points_to_variable(b))
         return false;
-    if (a->value.is_constant && b->value.is_constant)
-        return a->value.constant == b->value.constant;
     return (a_is_memory || a->value.is_pointer) == (b_is_memory || b->value.is_pointer);
 }
 

@@ -72,7 +72,8 @@ void table_describe_operands(const Table *table, const Form *form, bool reversed
         buffer_add(text, text_of("no operands"));
     for (size_t i = 0; i < form->operand_count; i++) {
         size_t position = reversed ? form->operand_count - 1 - i : i;
-        buffer_format(text, "%s%s", i ? ", " : "",
-                      table->text + table->slots[form->operands + position].text);
+        const char *type = table->text + table->slots[form->operands + position].text;
+        /* The many types of immediate differ in ways that only matter to the encoder. */
+        buffer_format(text, "%s%s", i ? ", " : "", strstr(type, "imm") ? "imm" : type);
     }
 }
