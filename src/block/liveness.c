@@ -26,7 +26,7 @@ static void use_register(Pass *pass, Register reg, Lanes lanes)
 /* `lanes` count from the first byte of the access. */
 static void use_runs(Pass *pass, const Run runs[2], Lanes lanes)
 {
-    if (runs[0].cell == NO_CELL)
+    if (!runs[0].lanes)
         return;
     pass->used[runs[0].cell] |= lanes << first_bit(runs[0].lanes) & runs[0].lanes;
     if (runs[1].lanes)
@@ -79,7 +79,7 @@ static Lanes wanted_in_memory(const Pass *pass, const Access *access)
     const Run *runs = access->runs;
     if (access->region != REGION_STACK || !pass->is_essential)
         return UINT64_MAX;
-    if (runs[0].cell == NO_CELL)
+    if (!runs[0].lanes)
         return 0;
     Lanes lanes = (pass->live[runs[0].cell] & runs[0].lanes) >> first_bit(runs[0].lanes);
     if (runs[1].lanes)

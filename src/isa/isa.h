@@ -58,7 +58,7 @@ typedef struct Target Target;
 
 typedef struct Isa {
     const RegisterFile *files; /* the first entry stands for no register */
-    size_t file_count;
+    uint8_t file_count;
     const char *const *syntaxes; /* names for --syntax, the default first; ends with NULL */
     const char *comment;         /* as Scanner.comment */
     uint8_t word_size;           /* of `.word` */

@@ -7,7 +7,7 @@
 static const Isa *const instruction_sets[] = {&x86_isa};
 static const char *const bare_names[] = {"x86_64", "x86"};
 
-#if defined(__x86_64__)
+#ifdef __x86_64__
 #define HOST "x86_64"
 #elif defined(__i386__)
 #define HOST "x86"

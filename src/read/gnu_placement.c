@@ -84,7 +84,8 @@ static Choice choose(Choices choices, Leaning leaning)
     const Choice *best = choices.items;
     unsigned turn = leaning.turn;
     for (const Choice *choice = best + 1; choice < choices.items + choices.count; choice++) {
-        bool is_next_turn = choice->kind == best->kind && turn && turn--;
+        bool is_next_turn = choice->kind == best->kind && turn;
+        turn -= is_next_turn;
         if (leaning.ranks[choice->kind] > leaning.ranks[best->kind] || is_next_turn)
             best = choice;
     }

@@ -5,7 +5,9 @@
 /* JSON holds only Unicode, so the bytes of a name that is not UTF-8 are taken for Latin-1. */
 static json_t *string_of(Arena *arena, const char *text)
 {
-    json_t *string = text ? json_string(text) : json_null();
+    if (!text)
+        return json_null();
+    json_t *string = json_string(text);
     if (string)
         return string;
     Buffer converted = {.arena = arena};
