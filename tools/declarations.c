@@ -134,6 +134,17 @@ static bool read_property(Compiler *compiler, Text property, Slot *slot)
         slot->place = (uint8_t)number;
         return is_known;
     }
+    if (text_is(key, "codec")) {
+        slot->codec = (uint8_t)vocabulary_add(compiler->arena, &compiler->codecs, property);
+        return true;
+    }
+    if (text_is(key, "argument")) {
+        bool is_negative = text_strip_prefix(&property, "-");
+        uint64_t magnitude = 0;
+        bool is_read = read_number(compiler, property, INT16_MAX, &magnitude);
+        slot->argument = (int16_t)(is_negative ? 0 - magnitude : magnitude);
+        return is_read;
+    }
     if (text_is(key, "like"))
         return set_slot_register(compiler, property, slot) ||
                mistake(compiler, "unknown register '%.*s'", TEXT_ARGUMENTS(property));
@@ -208,6 +219,11 @@ static bool declare_names(Compiler *compiler, Text keyword, Text rest)
         return add_names(compiler, &compiler->operations, rest, UINT8_MAX);
     if (text_is(keyword, "flags"))
         return add_names(compiler, &compiler->flags, rest, FLAG_LIMIT);
+    if (text_is(keyword, "modifiers")) {
+        compiler->modifiers = take_word(&rest);
+        return compiler->modifiers.length <= MAX_MODIFIER_FIELDS ||
+               mistake(compiler, "there is room for only %d of these", MAX_MODIFIER_FIELDS);
+    }
     if (text_is(keyword, "name"))
         compiler->name = take_word(&rest);
     else if (text_is(keyword, "header"))

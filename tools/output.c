@@ -75,6 +75,7 @@ void write_header(Compiler *compiler, FILE *file)
     fprintf(file, "extern const Table %.*s_table;\n", TEXT_ARGUMENTS(compiler->name));
     write_enum(compiler, file, text_of("class"), &compiler->classes);
     write_enum(compiler, file, text_of("place"), &compiler->places);
+    write_enum(compiler, file, text_of("codec"), &compiler->codecs);
     write_enum(compiler, file, text_of("operation"), &compiler->operations);
     write_enum(compiler, file, text_of("mnemonic"), &compiler->mnemonics);
     write_layout(compiler, file, &compiler->form_layout, "Form", "encoding");
@@ -93,11 +94,14 @@ static size_t add_slot_list(Writer *writer, const Slot *slots, size_t count)
     Compiler *compiler = writer->compiler;
     Buffer list = {.arena = compiler->arena};
     for (const Slot *slot = slots; slot < slots + count; slot++)
-        buffer_format(&list, "{0x%" PRIx64 ",%u,%u,%u,%u,%u,%u,%u,%s,%u,%u,%u,%u,%u,%u},\n",
+        buffer_format(&list,
+                      "{0x%" PRIx64 ",%u,%u,%u,%u,%u,%u,%u,%s,%u,%u,%u,%u,%u,%u,"
+                      "%u,%d,{%u,%u,%u,%u}},\n",
                       slot->classes, slot->text, slot->size, slot->element, slot->place,
                       slot->access, slot->is_implicit, slot->takes_memory,
                       file_name(compiler, slot->file), slot->number, slot->offset, slot->width,
-                      slot->count, slot->first_lane, slot->lane_count);
+                      slot->count, slot->first_lane, slot->lane_count, slot->codec, slot->argument,
+                      slot->fields[0], slot->fields[1], slot->fields[2], slot->fields[3]);
     void **index = map_slot(compiler->arena, &writer->slot_lists, buffer_text(&list));
     if (!*index) {
         *index = arena_copy(compiler->arena, &writer->slot_count, 1, sizeof writer->slot_count);
@@ -149,14 +153,16 @@ static void write_form(Writer *writer, const Row *row, const Rows *siblings)
         has_rival |= are_rivals(writer->compiler->rivalry, row, sibling);
     fprintf(writer->file,
             "{0x%" PRIx64 ",{0x%" PRIx64 ",0x%" PRIx64 "},"
-            "%u,%zu,%zu,%u,%u,%u,%u,%u,%zu,%u,{%u,%u,%u},%u,%u,%u,%u,%u,%u,%u},\n",
+            "%u,%zu,%zu,%u,%u,%u,%u,%u,%zu,%u,{%u,%u,%u},%u,%u,%u,%u,%u,%u,%u,"
+            "%u,%u,%u,%u,{%u,%u}},\n",
             form->encoding, operand_count > 0 ? operands[0].classes : UINT64_MAX,
             operand_count > 1 ? operands[1].classes : UINT64_MAX, form->mnemonic, first_operand,
             first_slot, form->traits, form->flags_read, form->flags_written,
             form->flags_optionally_read, form->flags_optionally_written, operand_count,
             form->slot_count, form->features[0], form->features[1], form->features[2], form->flow,
-            form->operation, form->element, form->cancellation, form->pushes, form->pops,
-            has_rival);
+            form->operation, form->element, form->cancellation, form->pushes, form->pops, has_rival,
+            form->is_pseudo, form->pattern_size, form->pattern, form->pattern_mask,
+            form->modifier_fields[0], form->modifier_fields[1]);
 }
 
 static int compare_keyed_forms(const void *left, const void *right)

@@ -2,6 +2,8 @@
  * be left out. */
 #include "tablegen.h"
 
+#include <ctype.h>
+
 typedef enum Column {
     COLUMN_OPERANDS,
     COLUMN_ENCODING,
@@ -21,6 +23,7 @@ typedef struct Draft {
     Row row;
     Map renames; /* from a general type to the Text of the one that it stands for here */
     unsigned optional_slots;
+    Pattern pattern;
 } Draft;
 
 static const struct {
@@ -70,6 +73,9 @@ static bool apply_setting(Draft *draft, Text value)
     const Field *field = find_field(&compiler->form_layout, key);
     if (field)
         return set_field(compiler, field, value, &form->encoding);
+    if (key.length == 1 && draft->pattern.length && value.length &&
+        isdigit((unsigned char)value.start[0]))
+        return fix_letter(compiler, &draft->pattern, key.start[0] & INT8_MAX, value);
     if (text_is(key, "needs"))
         return add_feature(draft, vocabulary_add(compiler->arena, &compiler->features, value));
     if (text_is(key, "pushes"))
@@ -104,6 +110,10 @@ static bool apply_plain_word(Draft *draft, Text word)
     Form *form = &draft->row.form;
     if (apply_meaning(form, word))
         return true;
+    if (text_is(word, "pseudo")) {
+        form->is_pseudo = true;
+        return true;
+    }
     if (has_character(word, '='))
         return apply_setting(draft, word);
     if (compiler->literal && word.length > 2 && word.start[0] == '0' && word.start[1] == 'x')
@@ -234,7 +244,9 @@ static bool read_operand(Draft *draft, Text access, bool is_implicit)
     if (!read_types(draft, types, slot) || (lanes.length && !read_lanes(compiler, lanes, slot)))
         return false;
     unsigned number = slot->place;
-    if (place.length && !look_up(compiler, &compiler->places, "place", place, &number))
+    if (draft->pattern.length
+            ? !take_fields(compiler, &draft->pattern, place, slot)
+            : place.length && !look_up(compiler, &compiler->places, "place", place, &number))
         return false;
     slot->place = (uint8_t)number;
     slot->is_implicit = is_implicit;
@@ -280,12 +292,14 @@ static bool read_flags(Compiler *compiler, Text column, Form *form)
 static bool add_forms(Compiler *compiler, unsigned mnemonic, const Text *columns, Text size)
 {
     Draft draft = {.compiler = compiler, .row.form.mnemonic = (uint16_t)mnemonic};
-    if (!add_feature(&draft, compiler->extension) ||
-        !apply_words(&draft, columns[COLUMN_ENCODING], size, 0) ||
+    Text encoding = columns[COLUMN_ENCODING];
+    if (!take_pattern(compiler, &encoding, &draft.pattern) ||
+        !add_feature(&draft, compiler->extension) || !apply_words(&draft, encoding, size, 0) ||
         !apply_words(&draft, columns[COLUMN_MEANING], size, 0) ||
         !read_operands(&draft, columns[COLUMN_OPERANDS], false) ||
         !read_operands(&draft, columns[COLUMN_IMPLICIT], true) ||
-        !read_flags(compiler, columns[COLUMN_FLAGS], &draft.row.form))
+        !read_flags(compiler, columns[COLUMN_FLAGS], &draft.row.form) ||
+        !finish_pattern(compiler, &draft.pattern, &draft.row.form))
         return false;
     Rows *rows = &compiler->rows.items[mnemonic];
     PUSH(compiler->arena, rows, draft.row);

@@ -4,7 +4,7 @@
 #define INLAY_TOOLS_TABLEGEN_H
 
 #include "base/map.h"
-#include "isa/table.h"
+#include "isa/pattern.h"
 
 #include <stdio.h>
 
@@ -54,6 +54,8 @@ typedef struct Compiler {
     Vocabulary classes;
     Vocabulary places;
     Vocabulary operations;
+    Vocabulary codecs;
+    Text modifiers; /* the letters of patterns that belong to no operand */
     Vocabulary flags;
     Vocabulary features;
     Vocabulary files;
@@ -103,6 +105,22 @@ bool read_row(Compiler *compiler, Text line);
 
 /* Copies a named register into a slot. False if there is none of that name. */
 bool set_slot_register(const Compiler *compiler, Text name, Slot *slot);
+
+/* patterns.c */
+
+typedef struct Pattern {
+    uint32_t letters[INT8_MAX + 1]; /* for each character, the bits where it stands */
+    uint32_t taken;                 /* by operands */
+    unsigned length;                /* zero if the row has no pattern */
+} Pattern;
+
+/* Takes the pattern, if there is one, out of a row's encoding. */
+bool take_pattern(Compiler *compiler, Text *column, Pattern *pattern);
+bool fix_letter(Compiler *compiler, Pattern *pattern, char letter, Text value);
+
+/* Gives a slot the fields of its letters. */
+bool take_fields(Compiler *compiler, Pattern *pattern, Text letters, Slot *slot);
+bool finish_pattern(Compiler *compiler, const Pattern *pattern, Form *form);
 
 /* output.c */
 

@@ -61,6 +61,12 @@ typedef struct ItemPlace {
     const Gap *gap;
 } ItemPlace;
 
+typedef struct PoolEntry {
+    Expression value;
+    Symbol *label;
+    uint8_t size;
+} PoolEntry;
+
 typedef struct Draft {
     Section section;
     uint32_t index;
@@ -74,6 +80,7 @@ typedef struct Draft {
     Gap *last_gap;
     ARRAY(Patch) patches;
     ARRAY(ItemPlace) item_places;
+    ARRAY(PoolEntry) pool;
 } Draft;
 
 typedef struct SectionChoice {
@@ -135,6 +142,9 @@ void read_statements(Assembler *assembler, const Passage *passage, Text text);
 /* Moves from the end of one statement to the start of the next. False at the end of the text. */
 bool next_statement(Assembler *assembler);
 
+/* Reads what a directive gives DIRECTIVE_INSTRUCTION for. */
+bool read_instruction_directive(Assembler *assembler, Text name);
+
 /* From the start of the statement to the last token taken. */
 Span statement_span(const Assembler *assembler);
 
@@ -165,7 +175,7 @@ static inline void emit_encoded(Assembler *assembler, const uint8_t *bytes, size
 Draft *add_draft(Assembler *assembler, Section section);
 
 void emit_instruction(Assembler *assembler, const Mode *mode, const Instruction *instruction,
-                      const Encoding *encoding);
+                      Encoding *encoding);
 void emit_integer(Assembler *assembler, Expression value, uint8_t size, Span span);
 void emit_bytes(Assembler *assembler, const void *bytes, size_t size, Span span);
 
@@ -197,6 +207,14 @@ void write_gap(Assembler *assembler, const Gap *gap, int64_t amount, uint8_t *by
 /* Drops all sections, and starts in an empty .text. */
 void start_sections(Assembler *assembler);
 void join_subsections(Assembler *assembler);
+
+/* literals.c */
+
+/* The address that a fixup's value will have in the current section's next pool. */
+Expression add_literal(Assembler *assembler, const Fixup *fixup);
+
+/* Ends each section with the literals that still wait. */
+void emit_pools(Assembler *assembler);
 
 /* layout.c */
 

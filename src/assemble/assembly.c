@@ -103,8 +103,11 @@ static void finish(Assembler *assembler)
     bool is_cut_short = assembler->has_stopped &&
                         has_mistake_since(assembler->diagnostics, assembler->first_diagnostic);
     assembler->has_stopped = false;
-    if (!assembler->options->is_fragment)
+    /* A fragment's literals go somewhere after it. */
+    if (!assembler->options->is_fragment) {
+        emit_pools(assembler);
         join_subsections(assembler);
+    }
     bool is_resolved = !is_cut_short && lay_out(assembler) && resolve(assembler);
 
     Assembly *assembly = assembler->assembly;

@@ -72,6 +72,7 @@ enum {
     ITEM_LIMIT = 1 << 21,          /* with keeps_items */
     FRAGMENT_ITEM_LIMIT = 1 << 17, /* the same in a fragment */
     SUBSECTION_LIMIT = 8192,       /* the highest number of one */
+    POOL_LIMIT = 1024,             /* literals in one pool */
     LAYOUT_PASS_LIMIT = 1000,
     DIAGNOSTIC_LIMIT = 10000, /* reading stops after this many */
 };

@@ -96,3 +96,30 @@ bool read_set(Assembler *assembler, int variant)
     Span span = scanner_span_from(scanner, start);
     return scanner_expect(scanner, ',') && define_equate(assembler, name, span, (Equate)variant);
 }
+
+bool define_register_alias(Assembler *assembler, Text name)
+{
+    Scanner *scanner = &assembler->scanner;
+    scanner_take_name(scanner);
+    RegisterAlias alias = {.name = name_at(scanner->at),
+                           .at = scanner_location(scanner, scanner->at)};
+    const RegisterAlias *earlier = symbols_register_alias(scanner->symbols, alias.name);
+    Register reg;
+    if (!earlier && !assembler->isa->find_register(alias.name, &reg))
+        return scanner_expected(scanner, "a register");
+    scanner_take_name(scanner);
+    *map_slot(assembler->arena, &scanner->symbols->register_aliases, name) =
+        arena_copy(assembler->arena, earlier ? earlier : &alias, 1, sizeof alias);
+    return true;
+}
+
+bool read_unalias(Assembler *assembler, int variant)
+{
+    (void)variant;
+    Scanner *scanner = &assembler->scanner;
+    if (!symbols_register_alias(scanner->symbols, name_at(scanner->at)))
+        return scanner_expected(scanner, "a name that '.req' gave a register");
+    *map_slot(assembler->arena, &scanner->symbols->register_aliases, scanner_take_name(scanner)) =
+        NULL;
+    return true;
+}

@@ -152,6 +152,7 @@ const Directive directives[] = {
     {".loc", ignore, 0, NESTING_NONE},
     {".local", ignore, 0, NESTING_NONE},
     {".long", read_integers, 4, NESTING_NONE},
+    {".ltorg", read_pool, 0, NESTING_NONE},
     {".macro", read_macro, 0, NESTING_MACRO},
     {".no_dead_strip", ignore, 0, NESTING_NONE},
     {".noaltmacro", ignore, 0, NESTING_NONE},
@@ -162,6 +163,7 @@ const Directive directives[] = {
     {".p2align", read_power_align, 1, NESTING_NONE},
     {".p2alignl", read_power_align, 4, NESTING_NONE},
     {".p2alignw", read_power_align, 2, NESTING_NONE},
+    {".pool", read_pool, 0, NESTING_NONE},
     {".popsection", read_pop_section, 0, NESTING_NONE},
     {".previous", read_previous, 0, NESTING_NONE},
     {".print", read_message, MESSAGE_NOTE, NESTING_NONE},
@@ -198,6 +200,7 @@ const Directive directives[] = {
     {".title", ignore, 0, NESTING_NONE},
     {".type", ignore, 0, NESTING_NONE},
     {".uleb128", read_leb, GAP_ULEB, NESTING_NONE},
+    {".unreq", read_unalias, 0, NESTING_NONE},
     {".value", read_integers, 2, NESTING_NONE},
     {".warning", read_message, MESSAGE_WARNING, NESTING_NONE},
     {".weak", ignore, 0, NESTING_NONE},
@@ -255,6 +258,8 @@ bool read_directive(Assembler *assembler, Text name)
     if (directive)
         return directive->read(assembler, directive->variant);
     DirectiveResult result = assembler->isa->directive(&assembler->scanner, &assembler->mode, name);
+    if (result == DIRECTIVE_INSTRUCTION)
+        return read_instruction_directive(assembler, name);
     if (result != DIRECTIVE_UNKNOWN)
         return result == DIRECTIVE_DONE;
     const Macro *macro = find_macro(assembler, name);

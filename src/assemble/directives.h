@@ -45,7 +45,15 @@ bool read_directive(Assembler *assembler, Text name);
  * NULL if the text ends first. */
 const Directive *skip_to_closer(Assembler *assembler, Nesting opener, Nesting closer);
 
+/* literals.c */
+
+DirectiveReader read_pool;
+
 /* definitions.c */
+
+/* `name .req register`; the scanner is at the directive. */
+bool define_register_alias(Assembler *assembler, Text name);
+DirectiveReader read_unalias;
 
 typedef enum Equate {
     EQUATE_VARIABLE,

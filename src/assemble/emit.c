@@ -78,13 +78,15 @@ const Fixup *widening_fixup(const Encoding *encoding)
 /* Kept out of line, so that a plain instruction does not pay for its frame. */
 __attribute__((noinline)) static void record_instruction(Assembler *assembler, const Mode *mode,
                                                          const Instruction *instruction,
-                                                         const Encoding *encoding)
+                                                         Encoding *encoding)
 {
     Draft *draft = assembler->section.current;
+    if (encoding->fixup_count && encoding->fixups[0].literal_size)
+        encoding->fixups[0].value = add_literal(assembler, &encoding->fixups[0]);
     Position start = current_position(assembler);
     Span span = statement_span(assembler);
     Instruction *kept = NULL;
-    if (assembler->options->keeps_items && !encoding->is_prefix)
+    if (assembler->options->keeps_items && !encoding->is_data)
         kept = copy_instruction(NEW(assembler->arena, Instruction), instruction);
 
     const Fixup *widening = widening_fixup(encoding);
@@ -100,16 +102,17 @@ __attribute__((noinline)) static void record_instruction(Assembler *assembler, c
     } else {
         for (size_t i = 0; i < encoding->fixup_count; i++)
             PUSH(assembler->arena, &draft->patches, (Patch){start, encoding->fixups[i], 0});
-        emit_encoded(assembler, encoding->bytes, encoding->size);
+        memcpy(extend(assembler, encoding->size), encoding->bytes, encoding->size);
     }
-    ItemKind kind = encoding->is_prefix ? ITEM_DATA : ITEM_INSTRUCTION;
+    ItemKind kind = encoding->is_data ? ITEM_DATA : ITEM_INSTRUCTION;
     add_item(assembler, (Item){kind, .span = span, .mode = *mode, .instruction = kept}, start, gap);
 }
 
 void emit_instruction(Assembler *assembler, const Mode *mode, const Instruction *instruction,
-                      const Encoding *encoding)
+                      Encoding *encoding)
 {
-    if (encoding->fixup_count || assembler->options->keeps_items)
+    if (encoding->fixup_count || assembler->options->keeps_items ||
+        encoding->size > MAX_INSTRUCTION_SIZE)
         record_instruction(assembler, mode, instruction, encoding);
     else
         emit_encoded(assembler, encoding->bytes, encoding->size);

@@ -42,6 +42,8 @@ bool encode_branch(Assembler *assembler, const Gap *gap, Encoding *encoding)
     bool is_encoded =
         assembler->isa->encode(gap->mode, &instruction, encoding, assembler->diagnostics);
     gap->instruction->form = instruction.form;
+    if (is_encoded && encoding->fixup_count && encoding->fixups[0].literal_size)
+        encoding->fixups[0].value = gap->fixup.value;
     return is_encoded;
 }
 
@@ -81,10 +83,10 @@ static bool find_target(const Gap *gap, uint64_t *target, const Gap **before)
     return true;
 }
 
-static void widen_unless_it_fits(Assembler *assembler, Gap *gap, uint64_t value)
+static void widen_unless_it_fits(Assembler *assembler, Gap *gap, uint64_t value, uint64_t start)
 {
     uint8_t scratch[sizeof(Encoding){0}.bytes] = {0};
-    if (!assembler->isa->patch(&gap->fixup, (int64_t)value, scratch))
+    if (!assembler->isa->patch(&gap->fixup, (int64_t)value, start, scratch))
         widen(assembler, gap);
 }
 
@@ -101,7 +103,7 @@ static void relax(Assembler *assembler, Gap *gap, uint64_t start, int64_t stretc
         else if (target <= start)
             return;
     }
-    widen_unless_it_fits(assembler, gap, before ? target - start : target);
+    widen_unless_it_fits(assembler, gap, before ? target - start : target, start);
 }
 
 /* A size that is out of bounds may be right in a later pass. Resolving reports one that is not. */
@@ -150,7 +152,8 @@ static void sweep_in_reverse(Assembler *assembler, Draft *draft)
         if (gap->kind == GAP_BRANCH && gap->fixup.can_widen && gap->target.anchor &&
             find_target(gap, &target, &before) && before->index >= gap->index &&
             before->region == gap->region)
-            widen_unless_it_fits(assembler, gap, target - (gap->after.offset - old_size));
+            widen_unless_it_fits(assembler, gap, target - (gap->after.offset - old_size),
+                                 gap->after.offset - old_size);
         grown += gap->size - old_size;
     }
     sweep(assembler, draft, false);

@@ -94,7 +94,7 @@ static void apply_patch(Assembler *assembler, Draft *draft, const Fixup *fixup, 
     if (data_size) {
         check_integer(assembler, number, data_size, fixup->span);
         store_integer(bytes, (uint64_t)number, data_size);
-    } else if (!assembler->isa->patch(fixup, number, bytes)) {
+    } else if (!assembler->isa->patch(fixup, number, draft->section.address + offset, bytes)) {
         diagnose(assembler->diagnostics, fixup->span,
                  fixup->is_relative ? "the target is %" PRId64 " bytes away, which is out of reach"
                                     : "%" PRId64 " does not fit in this instruction",

@@ -75,10 +75,18 @@ static bool read_instruction(Assembler *assembler, Text name, const MemoSearch *
         return false;
     emit_instruction(assembler, &mode, &instruction, &encoding);
     if (search && scanner->at == search->line_end && !encoding.fixup_count &&
-        scanner->symbols->mentions == mentions &&
+        encoding.size <= MAX_INSTRUCTION_SIZE && scanner->symbols->mentions == mentions &&
         assembler->diagnostics->list.count == diagnostics && same_mode(&mode, &assembler->mode))
         memo_store(assembler->memo, search, &encoding);
     return true;
+}
+
+bool read_instruction_directive(Assembler *assembler, Text name)
+{
+    while (read_instruction(assembler, name, NULL))
+        if (!scanner_take(&assembler->scanner, ','))
+            return true;
+    return false;
 }
 
 static bool recall_instruction(Assembler *assembler, const MemoSearch *search)
@@ -146,6 +154,8 @@ static Outcome read_statement(Assembler *assembler)
         return read_unnamed_statement(assembler);
     if (*scanner->at == ':' || *scanner->at == '=')
         return read_definition(assembler, name, false);
+    if (*scanner->at == '.' && text_is_any_case(name_at(scanner->at), ".req"))
+        return outcome_of(define_register_alias(assembler, name));
     if (name.start[0] == '.')
         return outcome_of(read_directive(assembler, name));
     const Macro *macro = assembler->macros.count ? find_macro(assembler, name) : NULL;

@@ -32,14 +32,17 @@ typedef struct Choice {
     uint8_t file;       /* of the register, of the flags, or of the registers in an address */
     uint64_t numbers;   /* the registers allowed there */
     uint8_t width;      /* how many bytes of the value one register holds */
+    uint8_t offset;     /* where the value starts in a register that a name fixes, as in s1 */
     uint8_t count;      /* how many registers hold it */
     bool is_high_first; /* the lower-numbered register of a pair holds the high half */
+    bool is_even_pair;  /* a pair is an even register and the next */
     bool is_separate;   /* to be tried by itself, not as part of a class with the other letters */
     uint8_t shapes;     /* how many shapes of address the compiler may print */
     bool may_use_frame; /* a local variable needs no register for its address */
     Lanes flags;        /* those that the condition tests */
     int64_t least;      /* of constants; `least` is also a fine example of one */
     int64_t most;
+    bool (*accepts)(int64_t constant); /* if only some of those between will do */
     bool takes_symbols;
 } Choice;
 
@@ -48,7 +51,7 @@ typedef struct Placement {
     Choice choice;
     CType type;
     uint8_t numbers[2]; /* the registers, low half first; an address is based on the first */
-    uint8_t shape;      /* of an address; shape zero is that register alone */
+    uint8_t shape; /* of an address. Zero is that register alone; the others are only assembled. */
     int64_t constant;
     const char *symbol; /* with `constant` added, if the constant is an address */
 } Placement;
@@ -83,8 +86,11 @@ typedef struct Compilers {
     PinnedFlag pinned;      /* no register if there is none */
     const char *stack_name; /* of the file that is a stack, if there is one */
 
-    /* Fills in a target of this instruction set for the first part of a triple. */
-    bool (*find_target)(Text architecture, Target *target);
+    const char *const *target_names; /* the bare ones; ends with NULL */
+
+    /* Fills in a target of this instruction set for the first part of a triple. `rest` is the other
+     * parts; the system that they name is already set. */
+    bool (*find_target)(Text architecture, Text rest, Target *target);
     void (*configure)(Target *target, const Setting *settings, size_t count);
 
     /* Takes one constraint (a letter, or a few) off `letters` and adds what it allows for a value
@@ -96,8 +102,11 @@ typedef struct Compilers {
     Choice (*general_register)(const Target *target, CType type);
     Choice (*any_memory)(const Target *target);
 
-    /* What a register variable or a clobber names. */
+    /* What a register variable names; or a clobber, for which the type has no size and the choice's
+     * offset and width say which lanes. */
     bool (*named_register)(const Target *target, Text name, CType type, Choice *choice);
+
+    /* A clobber that covers the view, or the whole register if the view has no size. */
     const char *(*clobber_name)(const Target *target, Register reg);
 
     /* Prints an operand as GCC does. Returns NULL, or why the modifier does not apply. */

@@ -27,6 +27,8 @@ typedef enum OperandKind {
     OPERAND_TARGET,  /* of a direct branch; a decoded one is a distance from the instruction's start
                       */
     OPERAND_KEYWORD, /* a word that the instruction set numbers, in `value`: a rounding mode */
+    OPERAND_LIST, /* registers of the file of `reg`, which is the first; their numbers are the set
+                     in `value` */
 } OperandKind;
 
 typedef struct Operand {
@@ -44,6 +46,7 @@ typedef struct Operand {
 enum {
     MAX_OPERANDS = 6,
     MAX_INSTRUCTION_SIZE = 16,
+    MAX_ENCODING_SIZE = 32, /* of a pseudo-instruction that stands for several */
     MAX_FIXUPS = 2,
 };
 
@@ -54,9 +57,18 @@ typedef struct Instruction {
     uint8_t reach;      /* layout raises this when a target is too far for the last encoding */
     uint32_t modifiers; /* the instruction set's own: prefixes, a size suffix, a condition */
     Register predicate; /* a write mask */
-    Span span;          /* of the mnemonic */
+    /* By register number, the symbols of the members of an OPERAND_LIST. Parsers leave it NULL. */
+    const uint16_t *list_symbols;
+    Span span;                      /* of the mnemonic */
     Operand operands[MAX_OPERANDS]; /* in the vendor's order; those past the count are not set */
 } Instruction;
+
+/* A member of one of the instruction's lists, given as a physical register. */
+static inline Register list_member(const Instruction *instruction, Register reg)
+{
+    reg.symbol = instruction->list_symbols ? instruction->list_symbols[reg.number] : 0;
+    return reg;
+}
 
 /* A field that waits for the value of an expression with symbols. */
 typedef struct Fixup {
@@ -66,13 +78,16 @@ typedef struct Fixup {
     uint8_t offset;   /* of the field in the instruction */
     bool is_relative; /* to the instruction's address */
     bool can_widen;   /* if it does not fit or is external, a higher `reach` gives a longer form */
+    /* If not zero, the value goes in a literal pool in this many bytes, and the field gets its
+     * address. */
+    uint8_t literal_size;
 } Fixup;
 
 typedef struct Encoding {
-    uint8_t bytes[2 * MAX_INSTRUCTION_SIZE]; /* with room to store whole words at the end */
+    uint8_t bytes[MAX_ENCODING_SIZE];
     uint8_t size;
     uint8_t fixup_count;
-    bool is_prefix; /* not an instruction by itself: `lock` on a line of its own */
+    bool is_data; /* only bytes, to be decoded if they run: `lock` on a line of its own, `.inst` */
     Fixup fixups[MAX_FIXUPS];
 } Encoding;
 

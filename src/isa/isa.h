@@ -51,6 +51,9 @@ typedef enum DirectiveResult {
     DIRECTIVE_UNKNOWN,
     DIRECTIVE_DONE,
     DIRECTIVE_FAILED,
+    /* It gives bytes, as `.inst` does. `parse` reads it under the same name, and again after each
+     * comma that it leaves. */
+    DIRECTIVE_INSTRUCTION,
 } DirectiveResult;
 
 /* What a compiler decides about a function. Defined in target.h. */
@@ -80,9 +83,9 @@ typedef struct Isa {
     bool (*encode)(const Mode *mode, Instruction *instruction, Encoding *encoding,
                    Diagnostics *diagnostics);
 
-    /* Fills in a fixup of the instruction at `bytes`. The value of a relative one is measured from
-     * the instruction's start. False, with nothing changed, if it does not fit. */
-    bool (*patch)(const Fixup *fixup, int64_t value, uint8_t *bytes);
+    /* Fills in a fixup of the instruction at `bytes`, which will run at `address`. The value of a
+     * relative one is measured from there. False, with nothing changed, if it does not fit. */
+    bool (*patch)(const Fixup *fixup, int64_t value, uint64_t address, uint8_t *bytes);
 
     /* Returns the size of the instruction at `bytes`, or zero if there is none. */
     size_t (*decode)(Mode *mode, const uint8_t *bytes, size_t size, Instruction *instruction);

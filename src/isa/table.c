@@ -66,7 +66,7 @@ const char *table_suggest(Arena *arena, const Table *table, const Names *names, 
     return suggestion_phrase(arena, &suggestion);
 }
 
-void table_describe_operands(const Table *table, const Form *form, bool reversed, Buffer *text)
+static void describe_operands(const Table *table, const Form *form, bool reversed, Buffer *text)
 {
     if (!form->operand_count)
         buffer_add(text, text_of("no operands"));
@@ -76,4 +76,20 @@ void table_describe_operands(const Table *table, const Form *form, bool reversed
         /* The many types of immediate differ in ways that only matter to the encoder. */
         buffer_format(text, "%s%s", i ? ", " : "", strstr(type, "imm") ? "imm" : type);
     }
+}
+
+void form_list_add(FormList *list, const Table *table, const Form *form, bool reversed)
+{
+    enum {
+        MOST_FORMS_LISTED = 16
+    };
+    Buffer operands = {.arena = list->text.arena};
+    describe_operands(table, form, reversed, &operands);
+    Text text = buffer_text(&operands);
+    size_t count = list->seen.count;
+    if (count > MOST_FORMS_LISTED || map_find(&list->seen, text))
+        return;
+    *map_slot(list->text.arena, &list->seen, text) = list;
+    buffer_format(&list->text, "%s%s", count ? "; " : "",
+                  count < MOST_FORMS_LISTED ? text.start : "and more");
 }

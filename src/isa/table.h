@@ -14,6 +14,11 @@ typedef enum Access {
     ACCESS_CONTROL = 1 << 4,
 } Access;
 
+enum {
+    MAX_SLOT_FIELDS = 4,
+    MAX_MODIFIER_FIELDS = 2,
+};
+
 /* One operand of a form. */
 typedef struct Slot {
     uint64_t classes; /* those that it accepts */
@@ -31,6 +36,10 @@ typedef struct Slot {
     uint8_t count;      /* of consecutive registers that it stands for */
     uint8_t first_lane; /* the part of the register that is used, if the row gives one */
     uint8_t lane_count;
+    /* These are for a form with a pattern. */
+    uint8_t codec;
+    int16_t argument;                 /* for the codec: a scale, a bias, a fixed value */
+    uint32_t fields[MAX_SLOT_FIELDS]; /* the bits of each of its letters */
 } Slot;
 
 /* What comes of an instruction whose two inputs are one register. */
@@ -67,7 +76,13 @@ typedef struct Form {
     uint8_t cancellation;
     uint8_t pushes;
     uint8_t pops;
-    bool has_rival; /* another form takes operands that look the same, in another size */
+    bool has_rival;       /* another form takes operands that look the same, in another size */
+                          /* These are for a row with a pattern. */
+    bool is_pseudo;       /* another spelling, or several instructions; never decoded */
+    uint8_t pattern_size; /* in bytes */
+    uint32_t pattern;     /* the constant bits */
+    uint32_t pattern_mask;
+    uint32_t modifier_fields[MAX_MODIFIER_FIELDS]; /* of the letters that no operand fills */
 } Form;
 
 typedef struct Mnemonic {
@@ -205,7 +220,13 @@ size_t table_forms_with_key(const Table *table, uint32_t key, const KeyedForm **
 /* "; did you mean 'x'?", or nothing. */
 const char *table_suggest(Arena *arena, const Table *table, const Names *names, Text written);
 
-/* Adds the types of a form's operands, as "r32/m32, imm8". */
-void table_describe_operands(const Table *table, const Form *form, bool reversed, Buffer *text);
+/* The operands that some forms take, as "r32/m32, imm; r8, r8", without repeats. Start one as
+ * `FormList list = {.text.arena = arena}`. */
+typedef struct FormList {
+    Buffer text;
+    Map seen;
+} FormList;
+
+void form_list_add(FormList *list, const Table *table, const Form *form, bool reversed);
 
 #endif

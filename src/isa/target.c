@@ -5,7 +5,6 @@
 #include "isa/x86/x86.h"
 
 static const Isa *const instruction_sets[] = {&x86_isa};
-static const char *const bare_names[] = {"x86_64", "x86"};
 
 #ifdef __x86_64__
 #define HOST "x86_64"
@@ -54,7 +53,7 @@ bool target_find(Arena *arena, const char *name, Target *target)
         return false;
     for (size_t i = 0; i < COUNT_OF(instruction_sets); i++) {
         *target = (Target){.isa = instruction_sets[i], .system = system};
-        if (!target->isa->compilers->find_target(architecture, target))
+        if (!target->isa->compilers->find_target(architecture, rest, target))
             continue;
         /* The instruction set gave its triple for Linux. Clang does not know every bare name. */
         Text linux_triple = text_of(target->triple);
@@ -71,8 +70,9 @@ bool target_find(Arena *arena, const char *name, Target *target)
 const char *target_names(Arena *arena)
 {
     Buffer names = {.arena = arena};
-    for (size_t i = 0; i < COUNT_OF(bare_names); i++)
-        buffer_format(&names, "%s%s", i ? ", " : "", bare_names[i]);
+    for (size_t i = 0; i < COUNT_OF(instruction_sets); i++)
+        for (const char *const *name = instruction_sets[i]->compilers->target_names; *name; name++)
+            buffer_format(&names, "%s%s", names.bytes.count ? ", " : "", *name);
     return buffer_text(&names).start;
 }
 

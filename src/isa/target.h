@@ -26,6 +26,10 @@ static inline bool has_register(const RegisterSet *set, Register reg)
 struct Target {
     const char *name;   /* the bare name, such as "x86_64" */
     const char *triple; /* as Clang takes it */
+    /* For a name with no compile command: the GCC that builds for it, and flags, with blanks
+     * between, that make that compiler and Clang do so. Either may be NULL. */
+    const char *compiler;
+    const char *flags;
     const Isa *isa;
     System system;
     Mode mode;

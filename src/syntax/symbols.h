@@ -51,6 +51,7 @@ typedef struct Symbols {
     size_t mentions;  /* counts every look-up, so a reader can tell that a text named no symbol */
     Map by_name;
     Map by_number;
+    Map register_aliases;
     ARRAY(Symbol *) all; /* in order of first mention */
 } Symbols;
 
@@ -63,6 +64,21 @@ Symbol *symbols_next_numeric(Symbols *symbols, Text digits, Span span);
 
 /* A new label at `here`, for `.`. */
 Symbol *symbols_here(Symbols *symbols, Span span);
+
+/* What `.req` gave a name to: a register's own name, in padded text, and where that was spelled. */
+typedef struct RegisterAlias {
+    Text name;
+    Location at;
+} RegisterAlias;
+
+/* NULL if the name is not one. */
+static inline const RegisterAlias *symbols_register_alias(Symbols *symbols, Text name)
+{
+    const RegisterAlias *alias =
+        symbols->register_aliases.count ? map_find(&symbols->register_aliases, name) : NULL;
+    symbols->mentions += alias != NULL;
+    return alias;
+}
 
 static inline uint64_t label_offset(const Symbol *label)
 {

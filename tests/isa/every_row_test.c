@@ -58,7 +58,7 @@ static void try_sample(Trial *trial, const Instruction *instruction, const Encod
     expect_bytes(trial, "parsing", line, reassembled(trial, line), bytes);
     PUSH(arena, &trial->samples, (Sample){instruction->form, bytes});
     PUSH(arena, &trial->verdicts, (Verdict){.line = line});
-    if (encoding->is_prefix)
+    if (encoding->is_data)
         return;
     Instruction decoded;
     Encoding again;

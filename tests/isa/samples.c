@@ -176,7 +176,7 @@ static bool patch_fixups(Encoding *encoding, bool *can_widen)
         Value value;
         *can_widen = fixup->can_widen;
         if (expression_evaluate(fixup->value, &value) ||
-            !x86_patch(fixup, value.number, encoding->bytes))
+            !x86_patch(fixup, value.number, 0, encoding->bytes))
             return false;
     }
     return true;

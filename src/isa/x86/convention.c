@@ -144,8 +144,9 @@ static void set_preserved(Target *target)
         preserved[X86_VECTOR] = bit_run(6, 10);
 }
 
-static bool find_target(Text architecture, Target *target)
+static bool find_target(Text architecture, Text rest, Target *target)
 {
+    (void)rest;
     static const char *const narrow_names[] = {"x86", "i386", "i486", "i586", "i686"};
     bool is_long = text_is(architecture, "x86_64") || text_is(architecture, "amd64");
     bool is_known = is_long;
@@ -252,6 +253,7 @@ const Compilers x86_compilers = {
                .fault = "the direction flag set",
                .remedy = "cld"},
     .stack_name = "x87 stack",
+    .target_names = (const char *const[]){"x86_64", "x86", NULL},
     .find_target = find_target,
     .configure = configure,
     .constraint = x86_constraint,

@@ -359,7 +359,7 @@ static bool put_instruction(const Encoder *encoder)
     Encoding *encoding = encoder->encoding;
     uint8_t *at = put_if(encoding->bytes, x86_wait(form), OPCODE_WAIT);
     encoding->fixup_count = 0;
-    encoding->is_prefix = x86_is_prefix(form);
+    encoding->is_data = x86_is_prefix(form);
     if (encoder->segment)
         *at++ = x86_segment_prefixes[encoder->segment - 1];
     at = put_if(at,
@@ -431,8 +431,9 @@ bool x86_encode(const Mode *mode, Instruction *instruction, Encoding *encoding,
     return true;
 }
 
-bool x86_patch(const Fixup *fixup, int64_t value, uint8_t *bytes)
+bool x86_patch(const Fixup *fixup, int64_t value, uint64_t address, uint8_t *bytes)
 {
+    (void)address;
     if (!fits_field(value, fixup->kind))
         return false;
     for (unsigned i = 0; i < (fixup->kind & ~FIXUP_SIGNED); i++)

@@ -246,7 +246,7 @@ static inline Segment default_segment(const Operand *address)
 bool x86_parse(Scanner *scanner, Mode *mode, Text name, Instruction *instruction);
 bool x86_encode(const Mode *mode, Instruction *instruction, Encoding *encoding,
                 Diagnostics *diagnostics);
-bool x86_patch(const Fixup *fixup, int64_t value, uint8_t *bytes);
+bool x86_patch(const Fixup *fixup, int64_t value, uint64_t address, uint8_t *bytes);
 size_t x86_decode(Mode *mode, const uint8_t *bytes, size_t size, Instruction *instruction);
 void x86_print(const Mode *mode, const Instruction *instruction, Buffer *text);
 void x86_effects(const Mode *mode, const Instruction *instruction, Effects *effects);

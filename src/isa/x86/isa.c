@@ -118,7 +118,7 @@ static size_t jump_over(const Mode *mode, uint8_t *bytes, size_t size)
     bytes[0] = PREFIX_DATA_SIZE;
     bytes[prefixes] = OPCODE_JUMP;
     const Fixup distance = {.kind = 4, .offset = (uint8_t)(prefixes + 1)};
-    x86_patch(&distance, (int64_t)(size - prefixes - JUMP_SIZE), bytes);
+    x86_patch(&distance, (int64_t)(size - prefixes - JUMP_SIZE), 0, bytes);
     return prefixes + JUMP_SIZE;
 }
 

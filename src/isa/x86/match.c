@@ -3,10 +3,6 @@
  * GNU as takes a later form, and the explanation when there is none. */
 #include "isa/x86/forms.h"
 
-enum {
-    MOST_FORMS_LISTED = 24
-};
-
 typedef struct Match {
     const Mode *mode;
     const Instruction *instruction;
@@ -251,23 +247,12 @@ static inline const Form *next_match(const Match *match, const Form *form)
 
 static const char *list_forms(const Match *match, Arena *arena)
 {
-    Buffer list = {.arena = arena};
-    Map seen = {0};
-    for (const Form *form = first_form(match->instruction->mnemonic); form < match->end; form++) {
-        Buffer operands = {.arena = arena};
-        table_describe_operands(&x86_table, form,
-                                match->mode->syntax == X86_ATT && !x86_unreversed(form), &operands);
-        Text text = buffer_text(&operands);
-        if (!form_exists_in(match->mode, form) || map_find(&seen, text))
-            continue;
-        if (seen.count == MOST_FORMS_LISTED) {
-            buffer_add(&list, text_of("; and more"));
-            break;
-        }
-        buffer_format(&list, "%s%s", seen.count ? "; " : "", text.start);
-        *map_slot(arena, &seen, text) = &list;
-    }
-    return buffer_text(&list).start;
+    FormList list = {.text.arena = arena};
+    for (const Form *form = first_form(match->instruction->mnemonic); form < match->end; form++)
+        if (form_exists_in(match->mode, form))
+            form_list_add(&list, &x86_table, form,
+                          match->mode->syntax == X86_ATT && !x86_unreversed(form));
+    return buffer_text(&list.text).start;
 }
 
 static void explain(const Match *match, Diagnostics *diagnostics)

@@ -1,0 +1,129 @@
+#include "isa/pattern.h"
+
+uint32_t get_number(const Coding *coding, const Slot *slot)
+{
+    uint32_t number = 0;
+    for (size_t i = 0; i < MAX_SLOT_FIELDS && slot->fields[i]; i++)
+        number = (uint32_t)((uint64_t)number << count_bits(slot->fields[i])) |
+                 extract_bits(slot->fields[i], coding->word);
+    return number;
+}
+
+static inline bool takes_classes(const Table *table, const Form *form, size_t count,
+                                 const uint64_t *classes)
+{
+    if (form->operand_count != count || (count > 0 && !(form->leading_classes[0] & classes[0])) ||
+        (count > 1 && !(form->leading_classes[1] & classes[1])))
+        return false;
+    for (size_t i = COUNT_OF(form->leading_classes); i < count; i++)
+        if (!(table->slots[form->operands + i].classes & classes[i]))
+            return false;
+    return true;
+}
+
+/* Returns NULL or an objection, and in `accepted` how many operands came before it. */
+static inline const char *try_form(const PatternSet *set, Coding *coding, const Form *form,
+                                   size_t *accepted)
+{
+    const Slot *slots = &set->table->slots[form->operands];
+    coding->form = form;
+    coding->word = form->pattern;
+    coding->encoding->fixup_count = 0;
+    for (*accepted = 0; *accepted < form->operand_count; ++*accepted) {
+        const Slot *slot = &slots[*accepted];
+        const char *objection = set->codecs[slot->codec].encode(
+            coding, slot, &coding->instruction->operands[*accepted]);
+        if (objection)
+            return objection;
+    }
+    return set->finish_encoding ? set->finish_encoding(coding) : NULL;
+}
+
+/* A missing feature is the best explanation, then the objection that came latest in a form. Among
+ * equals the last form wins, as it is usually the most general. */
+static bool explain(const PatternSet *set, Coding *coding, const uint64_t *classes,
+                    Diagnostics *diagnostics)
+{
+    const Table *table = set->table;
+    const Instruction *instruction = coding->instruction;
+    const Mnemonic *mnemonic = &table->mnemonics[instruction->mnemonic];
+    const char *name = table_mnemonic(table, instruction->mnemonic);
+    const char *nearest = NULL;
+    size_t furthest = 0;
+    FormList forms = {.text.arena = diagnostics->arena};
+    for (size_t i = 0; i < mnemonic->form_count; i++) {
+        const Form *form = &table->forms[mnemonic->first_form + i];
+        if (!set->has_form(coding->mode, form))
+            continue;
+        form_list_add(&forms, table, form, false);
+        if (!takes_classes(table, form, instruction->operand_count, classes))
+            continue;
+        size_t accepted;
+        const char *objection = try_form(set, coding, form, &accepted);
+        if (!objection)
+            return diagnose(diagnostics, instruction->span, "'%s' needs the %s extension", name,
+                            table->text +
+                                table->features[missing_feature(form, &coding->mode->features)]);
+        if (accepted >= furthest) {
+            furthest = accepted;
+            nearest = objection;
+        }
+    }
+    if (nearest && furthest < instruction->operand_count)
+        return diagnose(diagnostics, instruction->operands[furthest].span, "operand %zu of '%s' %s",
+                        furthest + 1, name, nearest);
+    if (nearest)
+        return diagnose(diagnostics, instruction->span, "'%s' %s", name, nearest);
+    if (!forms.seen.count)
+        return diagnose(diagnostics, instruction->span, "'%s' does not exist on this target", name);
+    return diagnose(diagnostics, instruction->span,
+                    "'%s' does not take these operands; it takes %s", name,
+                    buffer_text(&forms.text).start);
+}
+
+bool pattern_encode(const PatternSet *set, Coding *coding, const uint64_t *classes,
+                    Diagnostics *diagnostics)
+{
+    const Table *table = set->table;
+    Instruction *instruction = coding->instruction;
+    const Mnemonic *mnemonic = &table->mnemonics[instruction->mnemonic];
+    const Form *form = &table->forms[mnemonic->first_form];
+    for (const Form *end = form + mnemonic->form_count; form < end; form++) {
+        size_t accepted;
+        if (takes_classes(table, form, instruction->operand_count, classes) &&
+            !missing_feature(form, &coding->mode->features) && set->has_form(coding->mode, form) &&
+            !try_form(set, coding, form, &accepted)) {
+            instruction->form = form;
+            return true;
+        }
+    }
+    return explain(set, coding, classes, diagnostics);
+}
+
+bool pattern_decode_as(const PatternSet *set, Coding *coding, const Form *form)
+{
+    if ((coding->word & form->pattern_mask) != form->pattern || !set->has_form(coding->mode, form))
+        return false;
+    Instruction *instruction = coding->instruction;
+    *instruction = (Instruction){form, form->mnemonic, .operand_count = form->operand_count};
+    coding->form = form;
+    for (size_t i = 0; i < form->operand_count; i++) {
+        const Slot *slot = &set->table->slots[form->operands + i];
+        if (set->codecs[slot->codec].decode(coding, slot, &instruction->operands[i]))
+            return false;
+    }
+    return !set->finish_decoding || !set->finish_decoding(coding);
+}
+
+bool pattern_decode(const PatternSet *set, Coding *coding, size_t size)
+{
+    const Form *best = NULL;
+    const Form *end = set->table->forms + set->table->form_count;
+    for (const Form *form = set->table->forms; form < end; form++)
+        if ((coding->word & form->pattern_mask) == form->pattern && form->pattern_size == size &&
+            !form->is_pseudo &&
+            (!best || count_bits(form->pattern_mask) > count_bits(best->pattern_mask)) &&
+            pattern_decode_as(set, coding, form))
+            best = form;
+    return best && pattern_decode_as(set, coding, best);
+}

@@ -1,0 +1,85 @@
+/* Encoding and decoding for the instruction sets whose instructions are words of fixed fields. A
+ * row gives the word as a pattern of bits and letters, and each operand names its letters. What an
+ * operand's bits mean is the business of a codec, which the operand's type names. */
+#ifndef INLAY_ISA_PATTERN_H
+#define INLAY_ISA_PATTERN_H
+
+#include "isa/table.h"
+
+/* One instruction on its way to or from a word. */
+typedef struct Coding {
+    const Mode *mode;
+    Instruction *instruction;
+    Encoding *encoding; /* for fixups; NULL when decoding */
+    const Form *form;
+    uint32_t word;
+} Coding;
+
+/* Each returns NULL, or why the form does not fit: "must be from 0 to 31". */
+typedef struct Codec {
+    const char *(*encode)(Coding *coding, const Slot *slot, const Operand *operand);
+    const char *(*decode)(Coding *coding, const Slot *slot, Operand *operand);
+} Codec;
+
+typedef struct PatternSet {
+    const Table *table;
+    const Codec *codecs; /* by the table's numbers */
+    /* Whether the form exists in the mode at all. */
+    bool (*has_form)(const Mode *mode, const Form *form);
+    /* For what belongs to no operand, such as a condition or a width. Each runs after the operands'
+     * codecs, returns as they do, and may be NULL. */
+    const char *(*finish_encoding)(Coding *coding);
+    const char *(*finish_decoding)(Coding *coding);
+} PatternSet;
+
+/* The low bits of `value`, spread over the bits of `field`. */
+static inline uint32_t deposit_bits(uint32_t field, uint64_t value)
+{
+    uint32_t word = 0;
+    while (field) {
+        uint32_t run = field & ~(field + (field & (0 - field)));
+        unsigned first = first_bit(run);
+        word |= (uint32_t)(value << first) & run;
+        value >>= bit_length(run) - first;
+        field ^= run;
+    }
+    return word;
+}
+
+static inline uint32_t extract_bits(uint32_t field, uint32_t word)
+{
+    uint32_t value = 0;
+    unsigned position = 0;
+    EACH_BIT (bit, field)
+        value |= (word >> bit & 1) << position++;
+    return value;
+}
+
+/* Puts a number in a slot's fields, the first of which takes its highest bits; and the reverse. */
+static inline void put_number(Coding *coding, const Slot *slot, uint64_t number)
+{
+    for (size_t i = MAX_SLOT_FIELDS; i-- > 1;) {
+        if (slot->fields[i]) {
+            coding->word |= deposit_bits(slot->fields[i], number);
+            number >>= count_bits(slot->fields[i]);
+        }
+    }
+    coding->word |= deposit_bits(slot->fields[0], number);
+}
+
+uint32_t get_number(const Coding *coding, const Slot *slot);
+
+/* Finds the first form of the instruction's mnemonic that takes its operands, which are each of any
+ * of the `classes` given for them, and leaves it in the instruction and its word in `coding`. The
+ * caller stores the word. */
+bool pattern_encode(const PatternSet *set, Coding *coding, const uint64_t *classes,
+                    Diagnostics *diagnostics);
+
+/* Fills in the instruction from `coding->word`, as `form`. False if it is not one. */
+bool pattern_decode_as(const PatternSet *set, Coding *coding, const Form *form);
+
+/* The same with whichever form of `size` bytes fits and has the most fixed bits, the first of
+ * equals. Forms marked `pseudo` are left out. */
+bool pattern_decode(const PatternSet *set, Coding *coding, size_t size);
+
+#endif
