@@ -41,6 +41,7 @@ Register block_operand_register(const Block *block, const BlockOperand *operand,
     return (Register){
         .file = placement->choice.file,
         .number = placement->numbers[part],
+        .offset = placement->choice.offset,
         .size = operand->placement.choice.width,
         .symbol = owner->is_pinned ? 0 : (uint16_t)(owner - block->operands.items + 1),
     };
@@ -49,7 +50,16 @@ Register block_operand_register(const Block *block, const BlockOperand *operand,
 Lanes block_operand_lanes(const BlockOperand *operand)
 {
     const Choice *choice = &operand->placement.choice;
-    return choice->kind == CHOICE_FLAGS ? choice->flags : low_bits(choice->width);
+    return choice->kind == CHOICE_FLAGS ? choice->flags : bit_run(choice->offset, choice->width);
+}
+
+Lanes clobbered_lanes(const Contract *contract, Register reg)
+{
+    Lanes lanes = 0;
+    EACH (const Register, view, contract->clobbered_views)
+        if (same_register(*view, reg))
+            lanes |= view->size ? register_lanes(*view) : UINT64_MAX;
+    return lanes;
 }
 
 size_t named_registers(Instruction *instruction, Register *found[MAX_NAMED_REGISTERS])
@@ -69,6 +79,44 @@ size_t named_registers(Instruction *instruction, Register *found[MAX_NAMED_REGIS
     return count;
 }
 
+enum {
+    MOST_LISTED = 64
+};
+
+/* A list holds only numbers, so its members are told by those. */
+static void bind_witness(const Block *block, Register witness, bool only_lists,
+                         Instruction *instruction)
+{
+    Register *registers[MAX_NAMED_REGISTERS];
+    size_t count = only_lists ? 0 : named_registers(instruction, registers);
+    for (size_t i = 0; i < count; i++)
+        if (registers[i]->file == witness.file && registers[i]->number == witness.number)
+            registers[i]->symbol = witness.symbol;
+    for (size_t i = 0; i < instruction->operand_count; i++) {
+        const Operand *list = &instruction->operands[i];
+        if (list->kind != OPERAND_LIST || list->reg.file != witness.file)
+            continue;
+        if (!instruction->list_symbols)
+            instruction->list_symbols = NEW_ARRAY(block->sources->arena, uint16_t, MOST_LISTED);
+        ((uint16_t *)instruction->list_symbols)[witness.number] = witness.symbol;
+    }
+}
+
+static void bind_spelled(const Block *block, Span span, bool only_lists, Instruction *instruction)
+{
+    for (Location location = span.begin; location < span.end; location++) {
+        const BlockOperand *operand = operand_at(block, location);
+        for (unsigned part = 0; operand && part < operand_register_count(operand); part++)
+            bind_witness(block, block_operand_register(block, operand, part), only_lists,
+                         instruction);
+    }
+}
+
+void block_bind_spelled(const Block *block, Span span, Instruction *instruction)
+{
+    bind_spelled(block, span, false, instruction);
+}
+
 static void bind_instruction(const Block *block, Instruction *instruction, bool has_holes)
 {
     Register *registers[MAX_NAMED_REGISTERS];
@@ -78,9 +126,12 @@ static void bind_instruction(const Block *block, Instruction *instruction, bool 
         if (operand && operand->placement.choice.file == registers[i]->file)
             registers[i]->symbol = block_operand_register(block, operand, 0).symbol;
     }
-    for (size_t i = 0; has_holes && i < instruction->operand_count; i++) {
+    for (size_t i = 0; i < instruction->operand_count; i++) {
         Operand *operand = &instruction->operands[i];
-        operand->is_hole = block_operand_in(block, operand->span, CHOICE_CONSTANT) != NULL;
+        if (operand->kind == OPERAND_LIST)
+            bind_spelled(block, operand->span, true, instruction);
+        else if (has_holes)
+            operand->is_hole = block_operand_in(block, operand->span, CHOICE_CONSTANT) != NULL;
     }
 }
 

@@ -20,7 +20,8 @@ typedef struct BlockOperand {
 } BlockOperand;
 
 typedef struct Contract {
-    RegisterSet clobbers;
+    RegisterSet clobbers; /* in whole or in part */
+    ARRAY(Register) clobbered_views;
     bool clobbers_memory;
     bool clobbers_flags;
     bool is_volatile;   /* as written, or because there is no output */
@@ -51,6 +52,13 @@ typedef struct Block {
 
 /* Makes each witness in the instructions symbolic. A reader calls this once, after assembling. */
 void block_bind_operands(Block *block);
+
+/* The lanes of a physical register that the contract gives away. */
+Lanes clobbered_lanes(const Contract *contract, Register reg);
+
+/* Makes symbolic each register of an instruction that is the witness of an operand which had a part
+ * in spelling `span`. This is for bytes that an expression made from registers' names. */
+void block_bind_spelled(const Block *block, Span span, Instruction *instruction);
 
 /* The first operand of that kind that had a part in spelling `span`, or NULL. Of constants, only
  * holes count. */

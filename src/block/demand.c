@@ -80,8 +80,7 @@ static Lanes pickable(Machine *machine, const Facts *facts, const Slice *slice)
         unsigned index;
         bool is_entry = lane_is_entry(&machine->quantities, lanes[i], &index);
         const Cell *cell = is_entry ? &machine->cells.items[index] : NULL;
-        if (!cell || !cell->reg.file ||
-            (cell->input && lanes[i] - cell->entry[0] < cell->input->placement.choice.width))
+        if (!cell || !cell->reg.file || cell->input_lanes >> lanes[i] % MAX_LANES & 1)
             set |= BIT(i);
     }
     return set;

@@ -9,23 +9,11 @@ static int compare_with_item(const void *key, const void *element)
     return offset < item->offset ? -1 : offset >= item->offset + item->size;
 }
 
-static void adopt_symbol(Instruction *decoded, Register witness)
-{
-    Register *registers[MAX_NAMED_REGISTERS];
-    size_t count = named_registers(decoded, registers);
-    for (size_t i = 0; i < count; i++)
-        if (registers[i]->file == witness.file && registers[i]->number == witness.number)
-            registers[i]->symbol = witness.symbol;
-}
-
 /* Bytes do not say which registers are symbolic or which values are symbols; the text does. */
-static void adopt_instruction(Instruction *decoded, Instruction *written)
+static void adopt_instruction(const Block *block, Instruction *decoded, const Item *item)
 {
-    Register *registers[MAX_NAMED_REGISTERS];
-    size_t count = named_registers(written, registers);
-    for (size_t i = 0; i < count; i++)
-        if (registers[i]->symbol)
-            adopt_symbol(decoded, *registers[i]);
+    const Instruction *written = item->instruction;
+    block_bind_spelled(block, item->span, decoded);
     for (size_t i = 0; i < decoded->operand_count && i < written->operand_count; i++) {
         Operand *operand = &decoded->operands[i];
         if (operand->kind == written->operands[i].kind) {
@@ -39,9 +27,7 @@ static void adopt_instruction(Instruction *decoded, Instruction *written)
 
 static void adopt_data(const Block *block, Instruction *decoded, const Item *data)
 {
-    const BlockOperand *source = block_operand_in(block, data->span, CHOICE_REGISTER);
-    if (source)
-        adopt_symbol(decoded, block_operand_register(block, source, 0));
+    block_bind_spelled(block, data->span, decoded);
     Value value;
     bool is_address = !expression_evaluate(data->value, &value) && value.plus;
     bool is_unknown = is_address || block_operand_in(block, data->span, CHOICE_CONSTANT);
@@ -82,7 +68,7 @@ bool fetch(const Block *block, Place place, Fetched *fetched, Diagnostics *diagn
         if (item->kind == ITEM_DATA)
             adopt_data(block, decoded, item);
         else if (item->kind == ITEM_INSTRUCTION && item->offset > place.offset)
-            adopt_instruction(decoded, item->instruction);
+            adopt_instruction(block, decoded, item);
     }
     fetched->instruction = decoded;
     fetched->span = decoded->span;

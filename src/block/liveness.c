@@ -182,7 +182,7 @@ static void hand_over(Pass *pass)
         if (cell->output && !cell->reg.symbol && pass->is_essential)
             pass->live[i] = 0;
         if (cell->input && !cell->reg.symbol && !pass->is_essential)
-            pass->used[i] |= block_operand_lanes(cell->input);
+            pass->used[i] |= cell->input_lanes;
     }
 }
 

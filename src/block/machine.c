@@ -38,6 +38,8 @@ static void find_operands(const Block *block, Cell *cell)
             bool is_memory = operand_is(operand, CHOICE_MEMORY);
             if ((operand->is_input || is_memory) && !cell->input)
                 cell->input = operand;
+            if (operand->is_input || is_memory)
+                cell->input_lanes |= block_operand_lanes(operand);
             if (operand->is_output && !is_memory)
                 cell->output = operand;
         }

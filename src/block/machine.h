@@ -18,6 +18,7 @@ typedef struct Cell {
     const Lane *entry;
     const BlockOperand *input; /* what is in the register on entry; for memory, its address is */
     const BlockOperand *output;
+    Lanes input_lanes; /* of all the inputs that are in it */
 } Cell;
 
 enum {

@@ -11,17 +11,6 @@
 /* For when there is no GCC to ask. */
 #define ASSUMED_GCC_VERSION "12.2.0"
 
-static const struct {
-    const char *flags;
-    const char *targets;      /* the bare names to which the flag applies */
-    const char *architecture; /* that it selects */
-    const char *suffix;       /* of the triple */
-} width_flags[] = {
-    {"-m32 -m16", "x86_64", "i686", ""},
-    {"-m64", "x86", "x86_64", ""},
-    {"-mx32", "x86 x86_64", "x86_64", "x32"},
-};
-
 /* Macros of Clang's that GCC does not have, or has only under flags that Clang sees otherwise. */
 static const char clang_macros[] =
     "__clang__ __clang_major__ __clang_minor__ __clang_patchlevel__ __clang_version__ __llvm__";
@@ -81,18 +70,11 @@ static bool find_command_target(Arena *arena, const Command *command, Target *ta
 {
     if (!target_find(arena, command->target, target))
         return false;
-    for (size_t i = 0; command->width && i < COUNT_OF(width_flags); i++) {
-        if (!word_matches(text_of(command->width), width_flags[i].flags) ||
-            !word_matches(text_of(target->name), width_flags[i].targets))
-            continue;
-        Text system = text_of(target->triple);
-        text_split(&system, '-');
-        const char *suffix = word_matches(system, "*x32") ? "" : width_flags[i].suffix;
-        return target_find(
-            arena, format_text(arena, "%s-%s%s", width_flags[i].architecture, system.start, suffix),
-            target);
-    }
-    return true;
+    const Compilers *compilers = target->isa->compilers;
+    const char *triple = command->width && compilers->triple_with
+                             ? compilers->triple_with(arena, target, command->width)
+                             : NULL;
+    return !triple || target_find(arena, triple, target);
 }
 
 static bool is_clang(const Command *command)
@@ -112,7 +94,8 @@ static bool ask_compiler(Arena *arena, const Command *command, bool is_own_targe
         PUSH(arena, &flags, format_text(arena, "--target=%s", triple));
         return compiler_ask(arena, command->compiler, &flags, &toolchain->facts);
     }
-    const char *cross = format_text(arena, "%s-gcc", triple);
+    const char *cross = toolchain->target.compiler ? toolchain->target.compiler
+                                                   : format_text(arena, "%s-gcc", triple);
     const char *own = command->compiler ? command->compiler : command->target ? cross : "gcc";
     /* A GCC with no prefix builds for the host, whatever --target the command gives it. */
     if (command->target && !strstr(own, command->target))
@@ -224,7 +207,12 @@ static Toolchain *make_toolchain(Arena *arena, const Command *command, Target ta
 {
     Toolchain *toolchain = NEW(arena, Toolchain);
     toolchain->target = target;
-    toolchain->dialect = command->dialect;
+    /* A command that builds for the target has its compiler's defaults. */
+    for (Text rest =
+             text_of(target.flags && !(is_own_target && command->compiler) ? target.flags : "");
+         rest.length;)
+        PUSH(arena, &toolchain->dialect, text_copy(arena, text_split(&rest, ' ')));
+    words_add(arena, &toolchain->dialect, &command->dialect);
     toolchain->was_asked = ask_compiler(arena, command, is_own_target, toolchain);
     toolchain->is_gcc =
         toolchain->was_asked ? !macro_number(toolchain, "__clang__") : !is_clang(command);

@@ -53,9 +53,13 @@ const char *lanes_name(const Checker *checker, unsigned cell, Lanes lanes)
         return checker->block->operands.items[reg.symbol - 1].label;
     if (file->role == ROLE_FLAGS)
         return flag_names(checker->arena, file, lanes);
-    for (reg.size = (uint8_t)bit_length(lanes); reg.size <= file->lanes; reg.size++)
-        if (isa->register_name(reg))
+    for (unsigned size = 1; size <= file->lanes; size *= 2) {
+        reg.offset = (uint8_t)(first_bit(lanes) / size * size);
+        reg.size = (uint8_t)size;
+        if (!(lanes & ~register_lanes(reg)) && isa->register_name(reg))
             return isa->register_name(reg);
+    }
+    reg.offset = reg.size = 0;
     return isa->compilers->clobber_name(checker->target, reg);
 }
 

@@ -24,8 +24,7 @@ static Lanes kept_lanes(const Checker *checker, const Cell *cell)
         return used;
     if (register_role(target, reg) == ROLE_FLAGS)
         return contract->clobbers_flags || target->isa->compilers->assumes_cc ? 0 : used;
-    if (has_register(&contract->clobbers, reg))
-        return 0;
+    used &= ~clobbered_lanes(contract, reg);
     /* The far end of a register stack is where pushes go; check_machine_state looks at that. */
     if (register_role(target, reg) == ROLE_STACK && !cell->input &&
         reg.number >= target->isa->files[reg.file].count - deepest_push(checker))
@@ -100,6 +99,8 @@ static void report_registers(Checker *checker, const Breach *breaches, size_t co
     size_t named = count > MOST_NAMED ? MOST_NAMED - 1 : count;
     for (size_t i = 0; i < count; i++) {
         Register reg = cell_at(checker, breaches[i].cell)->reg;
+        reg.offset = (uint8_t)first_bit(breaches[i].changed);
+        reg.size = (uint8_t)(bit_length(breaches[i].changed) - reg.offset);
         if (i < named)
             buffer_format(&names, "%s%s", list_separator(i, count),
                           breach_name(checker, &breaches[i]));

@@ -37,7 +37,8 @@ static bool check_register(Checker *checker, const Item *item, Register reg)
 {
     const BlockOperand *operand = &checker->block->operands.items[reg.symbol - 1];
     const Choice *choice = &operand->placement.choice;
-    EACH_BIT (number, choice->numbers & ~BIT(reg.number)) {
+    /* The halves of a pair do not move one at a time. */
+    EACH_BIT (number, choice->count > 1 ? 0 : choice->numbers & ~BIT(reg.number)) {
         Instruction changed = *item->instruction;
         if (!move_register(checker->block, &changed, reg, (uint8_t)number))
             continue;
@@ -59,27 +60,31 @@ static bool check_register(Checker *checker, const Item *item, Register reg)
     return false;
 }
 
-/* Where a register would do too, an unknown value may turn out to be any constant of its type. An
- * instruction that takes every 32-bit constant was meant to take them all. */
+/* Where a register would do too, an unknown value may turn out to be any constant of its type. A
+ * field too small for a modest constant is a count or an index, whose values the caller limits. */
 static void check_wide_constant(Checker *checker, const Item *item, size_t index)
 {
+    const int64_t modest = 0x7f0;
+    const uint64_t awkward = 0x1234567812345678;
     Instruction changed = *item->instruction;
     Operand *immediate = &changed.operands[index];
     const BlockOperand *operand =
         block_operand_in(checker->block, immediate->span, CHOICE_CONSTANT);
-    if (!operand->has_other_kind || operand->value.type.size <= sizeof(int32_t) ||
-        operand->value.is_pointer || operand->placement.choice.most <= UINT32_MAX)
+    const Choice *choice = &operand->placement.choice;
+    if (!operand->has_other_kind || operand->value.is_pointer || choice->accepts ||
+        choice->most <= UINT32_MAX)
         return;
-    immediate->value.constant = INT32_MAX;
+    immediate->value.constant = modest;
     if (try_encoding(checker, item, &changed))
         return;
-    immediate->value.constant = INT64_MAX;
+    immediate->value.constant =
+        (int64_t)(awkward & low_bits(8 * (unsigned)operand->value.type.size));
     const char *failure = try_encoding(checker, item, &changed);
     if (!failure)
         return;
     Text name = sources_text(checker->block->sources, changed.span);
     Finding *finding = report(checker, RULE_BAD_CONSTRAINT, STEP_ENTRY, operand,
-                              "'%.*s' cannot be assembled when %s is a constant wider than 32 bits",
+                              "'%.*s' cannot be assembled when %s is a large constant",
                               TEXT_ARGUMENTS(name), operand->label);
     finding->span = changed.span;
     finding->consequence = failure;

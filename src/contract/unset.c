@@ -85,7 +85,7 @@ static Lanes given_lanes(const Checker *checker, const Cell *cell)
     if (!cell->reg.symbol && role != ROLE_FLAGS && !cell->input && !cell->output &&
         !has_register(&target->allocatable, cell->reg))
         return UINT64_MAX;
-    Lanes given = cell->input ? block_operand_lanes(cell->input) : 0;
+    Lanes given = cell->input_lanes;
     for (unsigned lane = 0; lane < cell->lane_count; lane++)
         given |= (Lanes)lane_is_constant(cell->entry[lane]) << lane;
     return given;

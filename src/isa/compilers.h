@@ -91,6 +91,8 @@ typedef struct Compilers {
     /* Fills in a target of this instruction set for the first part of a triple. `rest` is the other
      * parts; the system that they name is already set. */
     bool (*find_target)(Text architecture, Text rest, Target *target);
+    /* The triple that a flag such as -m32 turns the target into, or NULL. May be NULL itself. */
+    const char *(*triple_with)(Arena *arena, const Target *target, const char *flag);
     void (*configure)(Target *target, const Setting *settings, size_t count);
 
     /* Takes one constraint (a letter, or a few) off `letters` and adds what it allows for a value

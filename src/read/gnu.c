@@ -43,7 +43,7 @@ static const char *place_name(const Block *block, const BlockOperand *operand)
     const Placement *placement = &operand->placement;
     Arena *arena = block->sources->arena;
     if (operand_is(operand, CHOICE_MEMORY))
-        return "in memory";
+        return placement->shape ? "at an address with an offset or an index" : "in memory";
     if (operand_is(operand, CHOICE_CONSTANT))
         return operand->value.is_constant
                    ? format_text(arena, "%lld", (long long)placement->constant)
@@ -93,6 +93,10 @@ static void read_instructions(GnuReading *reading, Block *block, const Passage *
         report_obstacle(reading, block, first_obstacle(&block->doubts));
         return;
     }
+    /* Another shape of address only shows whether the instructions take it. */
+    EACH (const BlockOperand, operand, block->operands)
+        if (operand->placement.shape)
+            return;
     block_bind_operands(block);
     PUSH(arena, &reading->blocks, block);
 }

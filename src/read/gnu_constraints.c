@@ -153,6 +153,17 @@ static bool read_operand(GnuReading *reading, size_t index, Constraints *constra
     return true;
 }
 
+static void add_clobber(Arena *arena, const Target *target, Choice named, Contract *contract)
+{
+    bool is_whole = !named.offset && named.width >= target->used_lanes[named.file];
+    contract->clobbers.numbers[named.file] |= named.numbers;
+    contract->clobbers_flags |= target->isa->files[named.file].role == ROLE_FLAGS;
+    EACH_BIT (number, named.numbers)
+        PUSH(arena, &contract->clobbered_views,
+             (Register){named.file, (uint8_t)number, named.offset,
+                        .size = is_whole ? 0 : named.width});
+}
+
 static bool read_clobber(GnuReading *reading, const char *name, Contract *contract)
 {
     const Target *target = &reading->target;
@@ -164,7 +175,7 @@ static bool read_clobber(GnuReading *reading, const char *name, Contract *contra
     else if (strcmp(name, "redzone") == 0)
         reading->target.red_zone = 0;
     else if (target->isa->compilers->named_register(target, text_of(name), (CType){0}, &named))
-        contract->clobbers.numbers[named.file] |= named.numbers;
+        add_clobber(reading->sources.arena, target, named, contract);
     else
         return gnu_refuse(reading, RULE_NOT_ANALYSED, SIZE_MAX,
                           "%s has no register '%s' to clobber", target->name, name);

@@ -34,7 +34,8 @@ static int64_t printed_constant(const CValue *value)
 
 static bool in_range(const Choice *choice, int64_t constant)
 {
-    return choice->least <= constant && constant <= choice->most;
+    return choice->least <= constant && constant <= choice->most &&
+           (!choice->accepts || choice->accepts(constant));
 }
 
 static bool takes_constant(const Choice *choice, const CValue *value)
@@ -109,6 +110,17 @@ static void choose_constant(Arena *arena, size_t index, BlockOperand *operand)
         placement->constant = printed_constant(value);
 }
 
+/* Those of some registers that can hold the operand: of an even pair, both or neither. */
+static uint64_t fitting(const BlockOperand *operand, uint64_t numbers)
+{
+    const uint64_t even = UINT64_MAX / 3;
+    if (operand->placement.choice.is_even_pair && !operand->is_pinned) {
+        numbers &= numbers >> 1 & even;
+        numbers |= numbers << 1;
+    }
+    return count_bits(numbers) >= operand_register_count(operand) ? numbers : 0;
+}
+
 static void take_registers(BlockOperand *operand, uint64_t numbers, RegisterSet *taken)
 {
     Placement *placement = &operand->placement;
@@ -135,7 +147,7 @@ static void exclude_pinned(const Block *block, BlockOperand *operand)
         if (owner->is_pinned && owner->placement.choice.file == choice->file && conflicts)
             numbers &= ~owner->placement.choice.numbers;
     }
-    if (count_bits(numbers) >= operand_register_count(operand))
+    if (fitting(operand, numbers))
         choice->numbers = numbers;
 }
 
@@ -155,9 +167,9 @@ static void choose_registers(Block *block)
                 is_narrow != (round == 0))
                 continue;
             exclude_pinned(block, operand);
-            uint64_t free = choice->numbers & ~taken.numbers[choice->file];
-            bool is_enough = count_bits(free) >= operand_register_count(operand);
-            take_registers(operand, is_enough ? free : choice->numbers, &taken);
+            uint64_t free = fitting(operand, choice->numbers & ~taken.numbers[choice->file]);
+            uint64_t any = fitting(operand, choice->numbers);
+            take_registers(operand, free ? free : any ? any : choice->numbers, &taken);
         }
     }
 }

@@ -91,10 +91,10 @@ static void describe_use(Buffer *text, const char *verb, const RegisterUse *use)
 
 static const char *describe(const Effects *effects)
 {
-    static const char *const kinds[] = {"copy",    "extend",  "add",    "subtract", "and",
-                                        "or",      "xor",     "left",   "right",    "signed",
-                                        "rotate",  "address", "select", "carrying", "elements",
-                                        "permute", "pick"};
+    static const char *const kinds[] = {
+        "copy",   "extend",        "add",      "subtract", "and",     "or",
+        "xor",    "left",          "right",    "signed",   "rotate",  "address",
+        "select", "swap_if_equal", "carrying", "elements", "permute", "pick"};
     Buffer text = {.arena = effects->arena};
     EACH (RegisterUse, use, effects->reads)
         describe_use(&text, "reads", use);

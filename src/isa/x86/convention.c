@@ -104,8 +104,7 @@ static void apply_flag(Target *target, Units *units, Text flag)
         target->red_zone = 0;
     if (text_is(flag, "red-zone") && x86_is_long_mode(target) && target->system != SYSTEM_WINDOWS)
         target->red_zone = RED_ZONE_SIZE;
-    if (text_is(flag, "x32"))
-        target->pointer_size = 4;
+
     if (text_is(flag, "asm=intel") || text_is(flag, "asm=att")) {
         bool is_intel = text_is(flag, "asm=intel");
         target->mode.syntax = is_intel ? X86_INTEL : X86_ATT;
@@ -146,7 +145,7 @@ static void set_preserved(Target *target)
 
 static bool find_target(Text architecture, Text rest, Target *target)
 {
-    (void)rest;
+
     static const char *const narrow_names[] = {"x86", "i386", "i486", "i586", "i686"};
     bool is_long = text_is(architecture, "x86_64") || text_is(architecture, "amd64");
     bool is_known = is_long;
@@ -158,7 +157,9 @@ static bool find_target(Text architecture, Text rest, Target *target)
     uint8_t word = is_long ? 8 : 4;
     target->name = is_long ? "x86_64" : "x86";
     target->triple = is_long ? "x86_64-linux-gnu" : "i686-linux-gnu";
-    target->mode.address_size = target->pointer_size = word;
+    target->mode.address_size = word;
+    target->pointer_size =
+        rest.length >= 3 && text_is(text_after(rest, rest.length - 3), "x32") ? 4 : word;
     memset(&target->mode.features, UINT8_MAX, sizeof target->mode.features);
     target->red_zone = is_long && target->system != SYSTEM_WINDOWS ? RED_ZONE_SIZE : 0;
     target->stack_pointer = (Register){.file = X86_GENERAL, .number = X86_SP, .size = word};
@@ -170,6 +171,17 @@ static bool find_target(Text architecture, Text rest, Target *target)
     set_preserved(target);
     use_units(target, (Units){is_long ? LEVEL_SSE : LEVEL_NONE, .mmx = is_long, .x87 = true});
     return true;
+}
+
+static const char *triple_with(Arena *arena, const Target *target, const char *flag)
+{
+    bool is_narrow = strcmp(flag, "-m32") == 0 || strcmp(flag, "-m16") == 0;
+    bool is_x32 = strcmp(flag, "-mx32") == 0;
+    if (!is_x32 && is_narrow != x86_is_long_mode(target))
+        return NULL;
+    const char *system = strchr(target->triple, '-');
+    return format_text(arena, "%s%s%s", is_narrow ? "i686" : "x86_64", system,
+                       is_x32 && !strstr(system, "x32") ? "x32" : "");
 }
 
 static uint64_t general_arguments(const Target *target)
@@ -255,6 +267,7 @@ const Compilers x86_compilers = {
     .stack_name = "x87 stack",
     .target_names = (const char *const[]){"x86_64", "x86", NULL},
     .find_target = find_target,
+    .triple_with = triple_with,
     .configure = configure,
     .constraint = x86_constraint,
     .general_register = x86_general_register,
