@@ -118,11 +118,11 @@ static void every_form_round_trips_and_matches_gnu_as(void **state)
     for (size_t i = 0; i < x86_table.form_count; i++) {
         if (reached[i])
             continue;
-        Buffer operands = {.arena = &arena};
-        table_describe_operands(&x86_table, &x86_table.forms[i], false, &operands);
+        FormList operands = {.text.arena = &arena};
+        form_list_add(&operands, &x86_table, &x86_table.forms[i], false);
         print_error("nothing is encoded as %s %s\n",
                     table_mnemonic(&x86_table, x86_table.forms[i].mnemonic),
-                    buffer_text(&operands).start);
+                    buffer_text(&operands.text).start);
         failures++;
     }
     arena_free(&arena);
