@@ -2,6 +2,8 @@
  * named by its first word. */
 #include "tablegen.h"
 
+#include <ctype.h>
+
 enum {
     WORD_BITS = 64,
     ALIAS_BITS = 32,
@@ -65,26 +67,36 @@ static bool declare_word(Compiler *compiler, Text rest)
     return define(compiler, &compiler->words, name, &rest, sizeof rest);
 }
 
-static bool add_register(Compiler *compiler, Text name, Register *next)
-{
-    PUSH(compiler->arena, &compiler->registers, *next);
-    next->number++;
-    return add_names(compiler, &compiler->register_names, name, UINT16_MAX);
-}
-
-/* `xmm0..31` stands for 32 names. */
-static bool add_register_run(Compiler *compiler, Text run, Register *next)
+/* `xmm0..31` stands for 32 names, and `counter3..31h` for 29. */
+static bool add_run(Compiler *compiler, Vocabulary *vocabulary, Text run)
 {
     Text stem = text_split(&run, '.');
-    uint8_t last;
-    if (!stem.length || stem.start[stem.length - 1] != '0' || !text_strip_prefix(&run, "."))
-        return mistake(compiler, "a run of registers is written NAME0..LAST");
-    stem.length--;
-    bool is_added = read_byte(compiler, run, &last);
-    for (unsigned i = 0; is_added && i <= last; i++)
-        is_added = add_register(
-            compiler, text_of(format_text(compiler->arena, "%.*s%u", TEXT_ARGUMENTS(stem), i)),
-            next);
+    Text first = {stem.start + stem.length, 0};
+    for (; stem.length && isdigit((unsigned char)first.start[-1]); stem.length--)
+        first = (Text){first.start - 1, first.length + 1};
+    if (!first.length || !text_strip_prefix(&run, "."))
+        return mistake(compiler, "a run of names is written NAME0..LAST");
+    Text last = {run.start, 0};
+    while (last.length < run.length && isdigit((unsigned char)run.start[last.length]))
+        last.length++;
+    Text suffix = text_after(run, last.length);
+    uint8_t from = 0;
+    uint8_t to = 0;
+    bool is_added = read_byte(compiler, first, &from) && read_byte(compiler, last, &to);
+    for (unsigned i = from; is_added && i <= to; i++) {
+        const char *name = format_text(compiler->arena, "%.*s%u%.*s", TEXT_ARGUMENTS(stem), i,
+                                       TEXT_ARGUMENTS(suffix));
+        is_added = add_names(compiler, vocabulary, text_of(name), UINT16_MAX);
+    }
+    return is_added;
+}
+
+static bool add_names_and_runs(Compiler *compiler, Vocabulary *vocabulary, Text names)
+{
+    bool is_added = true;
+    for (Text name = take_word(&names); is_added && name.length; name = take_word(&names))
+        is_added = has_character(name, '.') ? add_run(compiler, vocabulary, name)
+                                            : add_names(compiler, vocabulary, name, UINT16_MAX);
     return is_added;
 }
 
@@ -93,10 +105,21 @@ static bool declare_registers(Compiler *compiler, Text rest)
     Register next = {.file = vocabulary_add(compiler->arena, &compiler->files, take_word(&rest))};
     bool is_added = read_byte(compiler, take_word(&rest), &next.size) &&
                     read_byte(compiler, take_word(&rest), &next.offset) &&
-                    read_byte(compiler, take_word(&rest), &next.number);
-    for (Text name = take_word(&rest); is_added && name.length; name = take_word(&rest))
-        is_added = has_character(name, '.') ? add_register_run(compiler, name, &next)
-                                            : add_register(compiler, name, &next);
+                    read_byte(compiler, take_word(&rest), &next.number) &&
+                    add_names_and_runs(compiler, &compiler->register_names, rest);
+    for (; compiler->registers.count < compiler->register_names.names.count; next.number++)
+        PUSH(compiler->arena, &compiler->registers, next);
+    return is_added;
+}
+
+static bool declare_keywords(Compiler *compiler, Text rest)
+{
+    unsigned group = vocabulary_add(compiler->arena, &compiler->keyword_groups, take_word(&rest));
+    uint64_t next = 0;
+    bool is_added = read_number(compiler, take_word(&rest), UINT32_MAX, &next) &&
+                    add_names_and_runs(compiler, &compiler->keyword_names, rest);
+    for (; compiler->keywords.count < compiler->keyword_names.names.count; next++)
+        PUSH(compiler->arena, &compiler->keywords, (Keyword){(uint32_t)next, (uint8_t)group});
     return is_added;
 }
 
@@ -243,8 +266,9 @@ static bool read_declaration(Compiler *compiler, Text rest)
         const char *keyword;
         bool (*read)(Compiler *compiler, Text rest);
     } readers[] = {
-        {"key", declare_key},   {"word", declare_word},   {"registers", declare_registers},
-        {"type", declare_type}, {"alias", declare_alias}, {"include", include_files},
+        {"key", declare_key},           {"word", declare_word},   {"registers", declare_registers},
+        {"type", declare_type},         {"alias", declare_alias}, {"include", include_files},
+        {"keywords", declare_keywords},
     };
     Text keyword = take_word(&rest);
     if (!keyword.length)

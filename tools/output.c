@@ -77,6 +77,8 @@ void write_header(Compiler *compiler, FILE *file)
     write_enum(compiler, file, text_of("place"), &compiler->places);
     write_enum(compiler, file, text_of("codec"), &compiler->codecs);
     write_enum(compiler, file, text_of("operation"), &compiler->operations);
+    write_enum(compiler, file, text_of("feature"), &compiler->features);
+    write_enum(compiler, file, text_of("keywords"), &compiler->keyword_groups);
     write_enum(compiler, file, text_of("mnemonic"), &compiler->mnemonics);
     write_layout(compiler, file, &compiler->form_layout, "Form", "encoding");
     write_layout(compiler, file, &compiler->alias_layout, "Spelling", "fields");
@@ -310,6 +312,19 @@ static const char *write_registers(Compiler *compiler, FILE *file)
     return write_names(compiler, file, "register", &compiler->register_names);
 }
 
+/* Returns the initialisers of Table.keyword_names and Table.keywords. */
+static const char *write_keywords(Compiler *compiler, FILE *file)
+{
+    if (!compiler->keywords.count)
+        return "{0}, NULL";
+    fputs("static const Keyword keywords[] = {\n", file);
+    EACH (Keyword, keyword, compiler->keywords)
+        fprintf(file, "{%" PRIu32 ",%u},\n", keyword->value, keyword->group);
+    fputs("};\n", file);
+    return format_text(compiler->arena, "%s, keywords",
+                       write_names(compiler, file, "keyword", &compiler->keyword_names));
+}
+
 static void write_text(Compiler *compiler, FILE *file)
 {
     fputs("static const uint16_t features[] = {\n", file);
@@ -329,12 +344,13 @@ void write_source(Compiler *compiler, FILE *file)
     write_mnemonics(compiler, file);
     const char *spelling_names = write_spellings(compiler, file);
     const char *register_names = write_registers(compiler, file);
+    const char *keywords = write_keywords(compiler, file);
     write_text(compiler, file);
     fprintf(file,
             "const Table %.*s_table = {text, slots, forms, by_key, %zu, mnemonics, %zu,\n"
-            "    %s, spellings,\n    %s, registers, features, %zu};\n",
+            "    %s, spellings,\n    %s, registers, features, %zu,\n    %s};\n",
             TEXT_ARGUMENTS(compiler->name), form_count, compiler->mnemonics.names.count,
-            spelling_names, register_names, compiler->features.names.count);
+            spelling_names, register_names, compiler->features.names.count, keywords);
     if (form_count > UINT16_MAX || writer.slot_count > UINT16_MAX ||
         compiler->text.bytes.count > UINT16_MAX || compiler->features.names.count > MAX_FEATURES)
         mistake(compiler, "the table has outgrown its indices");

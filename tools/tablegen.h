@@ -61,6 +61,9 @@ typedef struct Compiler {
     Vocabulary files;
     Vocabulary register_names;
     ARRAY(Register) registers;
+    Vocabulary keyword_groups;
+    Vocabulary keyword_names;
+    ARRAY(Keyword) keywords;
     Vocabulary mnemonics;
     ARRAY(Rows) rows; /* by mnemonic */
     Vocabulary alias_names;

@@ -107,6 +107,7 @@ typedef struct Assembler {
     const char *end;       /* of the text being read: a passage, or the body of a `.rept` */
     const char *statement; /* where the current one starts */
     Mode mode;
+    ARRAY(FeatureSet) pushed_features;
     const Mode *kept_mode; /* the last copy that a gap needed */
     Memo *memo;            /* NULL for a small text, and when items are kept */
     Buffer scratch;        /* for text that is needed only briefly */

@@ -97,6 +97,7 @@ const Directive directives[] = {
     {".ds.b", read_skip, 1, NESTING_NONE},
     {".ds.l", read_skip, 4, NESTING_NONE},
     {".ds.w", read_skip, 2, NESTING_NONE},
+    {".dword", read_integers, 8, NESTING_NONE},
     {".eject", ignore, 0, NESTING_NONE},
     {".else", read_else, false, NESTING_ELSE},
     {".elseif", read_else, true, NESTING_ELSE},
@@ -120,6 +121,7 @@ const Directive directives[] = {
     {".global", ignore, 0, NESTING_NONE},
     {".globl", ignore, 0, NESTING_NONE},
     {".gnu_attribute", ignore, 0, NESTING_NONE},
+    {".half", read_integers, 2, NESTING_NONE},
     {".hidden", ignore, 0, NESTING_NONE},
     {".hword", read_integers, 2, NESTING_NONE},
     {".ident", ignore, 0, NESTING_NONE},
@@ -250,6 +252,20 @@ static bool report_unknown(Assembler *assembler, Text name)
                        TEXT_ARGUMENTS(name), suggestion_phrase(assembler->arena, &suggestion));
 }
 
+static bool push_features(Assembler *assembler)
+{
+    PUSH(assembler->arena, &assembler->pushed_features, assembler->mode.features);
+    return true;
+}
+
+static bool pop_features(Assembler *assembler)
+{
+    if (!assembler->pushed_features.count)
+        return read_stray_end(assembler, 0);
+    assembler->mode.features = assembler->pushed_features.items[--assembler->pushed_features.count];
+    return true;
+}
+
 bool read_directive(Assembler *assembler, Text name)
 {
     if (has_ignored_prefix(name))
@@ -260,6 +276,10 @@ bool read_directive(Assembler *assembler, Text name)
     DirectiveResult result = assembler->isa->directive(&assembler->scanner, &assembler->mode, name);
     if (result == DIRECTIVE_INSTRUCTION)
         return read_instruction_directive(assembler, name);
+    if (result == DIRECTIVE_PUSH_FEATURES)
+        return push_features(assembler);
+    if (result == DIRECTIVE_POP_FEATURES)
+        return pop_features(assembler);
     if (result != DIRECTIVE_UNKNOWN)
         return result == DIRECTIVE_DONE;
     const Macro *macro = find_macro(assembler, name);

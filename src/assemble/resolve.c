@@ -5,6 +5,7 @@
 #include "base/spelling.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum {
     SUGGESTION_LIMIT = 100 /* each one looks at every symbol */
@@ -84,12 +85,52 @@ static bool find_number(Assembler *assembler, const Draft *draft, const Fixup *f
     return true;
 }
 
+static uint64_t patch_offset(const Patch *patch)
+{
+    return patch->position.anchor->offset + patch->position.offset;
+}
+
+static int compare_with_patch(const void *offset, const void *patch)
+{
+    uint64_t wanted = *(const uint64_t *)offset;
+    return (wanted > patch_offset(patch)) - (wanted < patch_offset(patch));
+}
+
+static bool find_paired_number(Assembler *assembler, const Draft *draft, const Fixup *fixup,
+                               int64_t *result)
+{
+    Value value;
+    const char *failure = expression_evaluate(fixup->value, &value);
+    if (!accept_value(assembler, draft, failure, &value, fixup->span))
+        return false;
+    const Patch *partner = NULL;
+    uint64_t offset = 0;
+    if (value.plus && !value.minus) {
+        draft = assembler->drafts.items[value.plus->position.anchor->section];
+        offset = label_offset(value.plus);
+        if (draft->patches.count)
+            partner = bsearch(&offset, draft->patches.items, draft->patches.count, sizeof *partner,
+                              compare_with_patch);
+    }
+    if (!partner || !partner->fixup.is_relative)
+        return diagnose(assembler->diagnostics, fixup->span,
+                        "this must be the label of the instruction that has the upper part");
+    Fixup whole = partner->fixup;
+    whole.value.constant = (int64_t)((uint64_t)whole.value.constant + (uint64_t)value.number);
+    /* The partner reports its own mistakes. */
+    size_t reported = assembler->diagnostics->list.count;
+    bool is_found = find_number(assembler, draft, &whole, offset, result);
+    assembler->diagnostics->list.count = reported;
+    return is_found;
+}
+
 static void apply_patch(Assembler *assembler, Draft *draft, const Fixup *fixup, uint64_t offset,
                         size_t data_size)
 {
     uint8_t *bytes = draft->bytes.items + offset;
     int64_t number = 0;
-    if (!find_number(assembler, draft, fixup, offset, &number))
+    if (fixup->is_paired ? !find_paired_number(assembler, draft, fixup, &number)
+                         : !find_number(assembler, draft, fixup, offset, &number))
         return;
     if (data_size) {
         check_integer(assembler, number, data_size, fixup->span);
@@ -166,8 +207,7 @@ static void write_section(Assembler *assembler, Draft *draft)
                       draft->bytes.items + gap_start(gap));
     }
     EACH (Patch, patch, draft->patches)
-        apply_patch(assembler, draft, &patch->fixup,
-                    patch->position.anchor->offset + patch->position.offset, patch->data_size);
+        apply_patch(assembler, draft, &patch->fixup, patch_offset(patch), patch->data_size);
     draft->section.bytes = draft->bytes.items;
 }
 

@@ -78,6 +78,8 @@ typedef struct Fixup {
     uint8_t offset;   /* of the field in the instruction */
     bool is_relative; /* to the instruction's address */
     bool can_widen;   /* if it does not fit or is external, a higher `reach` gives a longer form */
+    /* The value is the label of another instruction, whose relative fixup gives the number. */
+    bool is_paired;
     /* If not zero, the value goes in a literal pool in this many bytes, and the field gets its
      * address. */
     uint8_t literal_size;

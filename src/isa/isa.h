@@ -54,6 +54,9 @@ typedef enum DirectiveResult {
     /* It gives bytes, as `.inst` does. `parse` reads it under the same name, and again after each
      * comma that it leaves. */
     DIRECTIVE_INSTRUCTION,
+    /* The assembler is to save Mode.features on a stack, or to restore them from it. */
+    DIRECTIVE_PUSH_FEATURES,
+    DIRECTIVE_POP_FEATURES,
 } DirectiveResult;
 
 /* What a compiler decides about a function. Defined in target.h. */

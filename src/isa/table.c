@@ -33,6 +33,14 @@ const char *table_register_name(const Table *table, Register reg)
     return NULL;
 }
 
+const char *table_keyword_name(const Table *table, Keyword keyword)
+{
+    for (size_t i = 0; i < table->keyword_names.count; i++)
+        if (table->keywords[i].value == keyword.value && table->keywords[i].group == keyword.group)
+            return table->text + table->keyword_names.names[i].text;
+    return NULL;
+}
+
 unsigned table_find_feature(const Table *table, Text name)
 {
     for (unsigned feature = 1; feature < table->feature_count; feature++)

@@ -112,6 +112,12 @@ typedef struct Names {
     uint8_t bits;
 } Names;
 
+/* What a word among the operands stands for: a system register's number, a rounding mode. */
+typedef struct Keyword {
+    uint32_t value;
+    uint8_t group;
+} Keyword;
+
 typedef struct KeyedForm {
     uint32_t key;
     uint16_t form;
@@ -131,6 +137,8 @@ typedef struct Table {
     const Register *registers;
     const uint16_t *features; /* their names, in `text` */
     size_t feature_count;
+    Names keyword_names;
+    const Keyword *keywords;
 } Table;
 
 enum {
@@ -210,6 +218,9 @@ static inline unsigned missing_feature(const Form *form, const FeatureSet *featu
 /* As Isa.find_register and Isa.register_name. */
 bool table_find_register(const Table *table, Text name, Register *reg);
 const char *table_register_name(const Table *table, Register reg);
+
+/* The first name that is declared for it; NULL if there is none. */
+const char *table_keyword_name(const Table *table, Keyword keyword);
 
 /* Zero if there is none of that name. */
 unsigned table_find_feature(const Table *table, Text name);
