@@ -1,4 +1,4 @@
-/* Every form, in every mode that has it: the encoder, the decoder, both printers and both parsers
+/* Every form, in every variant that has it: the encoder, the decoder, the printer and the parser
  * agree with one another and with GNU as. */
 #include "gnu_as.h"
 #include "samples.h"
@@ -6,124 +6,205 @@
 #include <cmocka.h>
 
 enum {
-    SAMPLES_PER_FORM = 4
+    QUICK_SAMPLES = 4,
+    SWEEP_SAMPLES = 24,
+    MOST_SAMPLES = 64, /* of a form whose text keeps assembling as another */
 };
 
-/* What GNU as 2.40 cannot express, or not in every form. The Zydis test covers these. */
-static const char beyond_gnu_as[] =
-    " movzww movsww " /* an extension to the same size */
-    " salc "          /* no name */
-    " es ss "         /* prefixes that it refuses in 64-bit mode */
-    " encodekey128 encodekey256 " /* it adds a 66 prefix in 16-bit mode */;
-
-typedef struct Sample {
-    const Form *form;
-    const char *bytes;
-} Sample;
+typedef enum Reach {
+    REACH_NONE,
+    REACH_SAMPLED,
+    REACH_CHOSEN, /* its text assembled to its own bytes */
+} Reach;
 
 typedef struct Trial {
     Arena arena;
-    Mode mode;
-    ARRAY(Sample) samples;
-    ARRAY(Verdict) verdicts;
+    Arena scratch;
+    const Subject *subject;
+    ARRAY(Verdict) ours;
+    ARRAY(Verdict) theirs;
     unsigned failures;
 } Trial;
 
-static void expect_bytes(Trial *trial, const char *what, const char *line, const char *actual,
-                         const char *expected)
+/* A printed instruction, read again. */
+typedef struct Reading {
+    const char *text;  /* with its context */
+    const char *bytes; /* of all that, or else what is wrong with it */
+    Instruction instruction;
+    Encoding encoding; /* of the instruction alone */
+} Reading;
+
+static void report(Trial *trial, const char *line, const char *what, const char *actual,
+                   const char *expected)
 {
-    if (actual && strcmp(actual, expected) == 0)
-        return;
-    print_error("%u-bit: %s: %s gives %s, not %s\n", 8 * trial->mode.address_size, line, what,
-                actual ? actual : "an error", expected);
+    print_error("%s: %s: %s gives %s, not %s\n", trial->subject->variant->name, line, what, actual,
+                expected);
     trial->failures++;
 }
 
-static const char *reassembled(Trial *trial, const char *line)
+static bool same_bytes(const Encoding *a, const Encoding *b)
 {
-    Diagnostics diagnostics = {.arena = &trial->arena};
-    Instruction instruction;
-    Encoding encoding;
-    if (!assemble_line(&diagnostics, trial->mode, line, &instruction, &encoding) ||
-        diagnostics.list.count)
-        return diagnostics.list.items[0].message;
-    return in_hex(&trial->arena, encoding.bytes, encoding.size);
+    return a->size == b->size && memcmp(a->bytes, b->bytes, a->size) == 0;
 }
 
-static void try_sample(Trial *trial, const Instruction *instruction, const Encoding *encoding)
+static const char *hex_of(Trial *trial, const Encoding *encoding)
 {
-    Arena *arena = &trial->arena;
-    const char *bytes = in_hex(arena, encoding->bytes, encoding->size);
-    const char *line = printed(arena, &trial->mode, instruction);
-    expect_bytes(trial, "parsing", line, reassembled(trial, line), bytes);
-    PUSH(arena, &trial->samples, (Sample){instruction->form, bytes});
-    PUSH(arena, &trial->verdicts, (Verdict){.line = line});
-    if (encoding->is_data)
-        return;
-    Instruction decoded;
-    Encoding again;
+    return in_hex(&trial->scratch, encoding->bytes, encoding->size);
+}
+
+static bool read_back(Trial *trial, const Instruction *instruction, Reading *reading)
+{
+    Arena *arena = &trial->scratch;
+    const Subject *subject = trial->subject;
     Diagnostics diagnostics = {.arena = arena};
-    bool is_read =
-        x86_isa.decode(&trial->mode, encoding->bytes, encoding->size, &decoded) == encoding->size &&
-        x86_isa.encode(&trial->mode, &decoded, &again, &diagnostics);
-    expect_bytes(trial, "decoding", line, is_read ? in_hex(arena, again.bytes, again.size) : NULL,
-                 bytes);
-    if (is_read) {
-        line = printed(arena, &trial->mode, &decoded);
-        expect_bytes(trial, "parsing what was decoded", line, reassembled(trial, line), bytes);
+    Assembly assembly;
+    reading->text =
+        whole_line(arena, subject, printed(arena, subject->isa, &subject->mode, instruction));
+    assemble_text(&diagnostics, subject->isa, subject->outer_mode, reading->text, &assembly);
+    if (diagnostics.list.count) {
+        reading->bytes = format_text(arena, "\"%s\"", diagnostics.list.items[0].message);
+        return false;
     }
+    reading->bytes = assembly_in_hex(arena, &assembly);
+    if (!instruction_at(&assembly, subject->context.length, &reading->instruction,
+                        &reading->encoding))
+        reading->encoding = (Encoding){.is_data = true};
+    return true;
+}
+
+static size_t decode(const Subject *subject, const Encoding *encoding, size_t offset,
+                     Instruction *instruction)
+{
+    Mode mode = subject->mode;
+    return subject->isa->decode(&mode, encoding->bytes + offset, encoding->size - offset,
+                                instruction);
+}
+
+/* The bytes decode. If they are one instruction, its text gives them again, or gives other bytes
+ * with the same text, as a compressed form does. */
+static void try_decoding(Trial *trial, const Reading *first)
+{
+    const Subject *subject = trial->subject;
+    Instruction decoded;
+    size_t size = 0;
+    for (size_t offset = 0; offset < first->encoding.size; offset += size)
+        if (!(size = decode(subject, &first->encoding, offset, &decoded))) {
+            report(trial, first->text, "decoding", "nothing", first->bytes);
+            return;
+        }
+    if (size != first->encoding.size)
+        return;
+    Reading second;
+    Reading third;
+    Encoding again;
+    Diagnostics diagnostics = {.arena = &trial->scratch};
+    if (!read_back(trial, &decoded, &second))
+        report(trial, second.text, "parsing what was decoded", second.bytes, first->bytes);
+    else if (!subject->isa->encode(&subject->mode, &decoded, &again, &diagnostics))
+        report(trial, second.text, "encoding what was decoded", "an error", first->bytes);
+    else if (!again.fixup_count && !same_bytes(&again, &first->encoding) &&
+             !same_bytes(&again, &second.encoding))
+        report(trial, second.text, "encoding what was decoded", hex_of(trial, &again),
+               first->bytes);
+    else if (!same_bytes(&second.encoding, &first->encoding) &&
+             !(subject->suite->patterns && decode(subject, &second.encoding, 0, &decoded) &&
+               read_back(trial, &decoded, &third) && strcmp(third.text, second.text) == 0))
+        report(trial, second.text, "parsing what was decoded", second.bytes, first->bytes);
+}
+
+static Reach try_sample(Trial *trial, const Instruction *instruction, const Encoding *encoding)
+{
+    const Suite *suite = trial->subject->suite;
+    const Form *form = instruction->form;
+    Reading reading;
+    if (!read_back(trial, instruction, &reading)) {
+        report(trial, reading.text, "parsing", reading.bytes, hex_of(trial, encoding));
+        return REACH_CHOSEN;
+    }
+    if (!excuse(suite->beyond_gnu_as, table_mnemonic(suite->table, form->mnemonic), reading.text)) {
+        const char *line = text_copy(&trial->arena, text_of(reading.text));
+        PUSH(&trial->arena, &trial->theirs, (Verdict){.line = line});
+        PUSH(&trial->arena, &trial->ours,
+             (Verdict){.bytes = text_copy(&trial->arena, text_of(reading.bytes))});
+    }
+    if (reading.encoding.is_data)
+        return strcmp(reading.bytes, hex_of(trial, encoding)) == 0 ? REACH_CHOSEN : REACH_SAMPLED;
+    try_decoding(trial, &reading);
+    if (same_bytes(&reading.encoding, encoding) ||
+        (form->is_pseudo && reading.instruction.form == form))
+        return REACH_CHOSEN;
+    /* Random bits may be a rare encoding of their text, but a sampler's own bytes are the usual. */
+    if (!suite->patterns)
+        report(trial, reading.text, "parsing", reading.bytes, hex_of(trial, encoding));
+    return REACH_SAMPLED;
 }
 
 static void compare_with_gnu_as(Trial *trial)
 {
-    assert_true(
-        ask_gnu_as(&trial->arena, &trial->mode, trial->verdicts.items, trial->verdicts.count));
-    for (size_t i = 0; i < trial->samples.count; i++) {
-        const Verdict *verdict = &trial->verdicts.items[i];
-        const Sample *sample = &trial->samples.items[i];
-        Text line = text_of(verdict->line);
-        if (!is_listed(&trial->arena, beyond_gnu_as,
-                       text_copy(&trial->arena, text_split(&line, ' '))))
-            expect_bytes(trial, "GNU as", verdict->line, verdict->bytes, sample->bytes);
+    ask_gnu_as(&trial->arena, trial->subject->variant, trial->theirs.items, trial->theirs.count);
+    for (size_t i = 0; i < trial->theirs.count; i++) {
+        const Verdict *theirs = &trial->theirs.items[i];
+        const char *ours = trial->ours.items[i].bytes;
+        if (!theirs->bytes || strcmp(theirs->bytes, ours) != 0)
+            report(trial, theirs->line, "GNU as", theirs->bytes ? theirs->bytes : theirs->message,
+                   ours);
     }
 }
 
-static unsigned try_mode(Mode mode, bool *reached)
+static unsigned try_subject(const Subject *subject, Reach *reaches)
 {
-    Trial trial = {.arena = test_arena(), .mode = mode};
-    uint64_t seed = mode.address_size + mode.syntax;
-    for (size_t i = 0; i < x86_table.form_count * SAMPLES_PER_FORM; i++) {
-        Instruction instruction;
-        Encoding encoding;
-        if (!sample_form(&trial.arena, &mode, &x86_table.forms[i / SAMPLES_PER_FORM], &seed,
-                         &instruction, &encoding))
-            continue;
-        reached[i / SAMPLES_PER_FORM] = true;
-        try_sample(&trial, &instruction, &encoding);
+    Trial trial = {test_arena(), test_arena(), .subject = subject};
+    const Table *table = subject->suite->table;
+    unsigned samples = is_sweep() ? SWEEP_SAMPLES : QUICK_SAMPLES;
+    for (size_t i = 0; i < table->form_count; i++) {
+        uint64_t seed = text_hash(text_of(subject->variant->name)) + i;
+        for (unsigned n = 0; n < (reaches[i] == REACH_CHOSEN ? samples : MOST_SAMPLES); n++) {
+            Instruction instruction;
+            Encoding encoding;
+            if (!sample_form(&trial.scratch, subject, &table->forms[i], &seed, &instruction,
+                             &encoding))
+                break;
+            Reach reach = try_sample(&trial, &instruction, &encoding);
+            reaches[i] = reach > reaches[i] ? reach : reaches[i];
+        }
+        arena_reset(&trial.scratch);
     }
     compare_with_gnu_as(&trial);
+    print_message("%s: %zu lines compared with GNU as\n", subject->variant->name, trial.ours.count);
     arena_free(&trial.arena);
+    arena_free(&trial.scratch);
     return trial.failures;
+}
+
+static unsigned count_unreached(Arena *arena, const Suite *suite, const Reach *reaches)
+{
+    unsigned failures = 0;
+    for (size_t i = 0; i < suite->table->form_count; i++) {
+        const Form *form = &suite->table->forms[i];
+        const char *name = form_name(arena, suite->table, form);
+        if (reaches[i] == REACH_CHOSEN ||
+            excuse(suite->never_chosen, table_mnemonic(suite->table, form->mnemonic), name))
+            continue;
+        print_error("%s: %s [%x] is never %s\n", suite->name, name, form->pattern,
+                    reaches[i] ? "chosen for its own text" : "sampled");
+        failures++;
+    }
+    return failures;
 }
 
 static void every_form_round_trips_and_matches_gnu_as(void **state)
 {
     (void)state;
     Arena arena = test_arena();
-    bool *reached = NEW_ARRAY(&arena, bool, x86_table.form_count);
     unsigned failures = 0;
-    for (unsigned address_size = 2; address_size <= 8; address_size *= 2)
-        failures += try_mode(test_mode(address_size, X86_ATT), reached) +
-                    try_mode(test_mode(address_size, X86_INTEL), reached);
-    for (size_t i = 0; i < x86_table.form_count; i++) {
-        if (reached[i])
-            continue;
-        FormList operands = {.text.arena = &arena};
-        form_list_add(&operands, &x86_table, &x86_table.forms[i], false);
-        print_error("nothing is encoded as %s %s\n",
-                    table_mnemonic(&x86_table, x86_table.forms[i].mnemonic),
-                    buffer_text(&operands.text).start);
-        failures++;
+    for (const Suite *const *suite = suites; *suite; suite++) {
+        Subject *subjects;
+        size_t count = find_subjects(&arena, *suite, &subjects);
+        Reach *reaches = NEW_ARRAY(&arena, Reach, (*suite)->table->form_count);
+        for (size_t i = 0; i < count; i++)
+            failures += try_subject(&subjects[i], reaches);
+        if (!(*suite)->variants[count].name) /* none was left out */
+            failures += count_unreached(&arena, *suite, reaches);
     }
     arena_free(&arena);
     assert_int_equal(failures, 0);

@@ -1,110 +1,79 @@
-/* Each line gets a cell of the output to itself, which starts with the instruction's length. */
+/* Each line gets an aligned cell of the output to itself, in which a byte of one marks its end. */
 #include "gnu_as.h"
 
+#include "commands.h"
 #include "samples.h"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <stdio.h>
+#include "base/file.h"
+
+#include <cmocka.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum {
-    CELL_SIZE = 32,
-    LONGEST_MESSAGE = 1024,
-    ROUNDS = 4, /* some mistakes are only found once there are no others */
+    CELL_SIZE = 64,
+    ROUNDS = 5, /* some mistakes are only found once there are no others */
 };
 
-extern char **environ; /* NOLINT(readability-redundant-declaration): not in every unistd.h */
-
-typedef struct Files {
-    char *source;
-    char *object;
-    char *messages;
-} Files;
-
-static bool run(char *const *command, const char *messages)
+static void write_source(Arena *arena, const char *folder, const Variant *variant,
+                         const Verdict *verdicts, size_t count)
 {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, messages,
-                                     O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    pid_t child;
-    int status = -1;
-    if (posix_spawnp(&child, command[0], &actions, NULL, command, environ) == 0)
-        waitpid(child, &status, 0);
-    posix_spawn_file_actions_destroy(&actions);
-    return status == 0;
-}
-
-static bool write_source(const Files *files, const Mode *mode, const Verdict *verdicts,
-                         size_t count)
-{
-    FILE *file = fopen(files->source, "w");
-    if (!file)
-        return false;
-    fprintf(file, ".code%u; %s\n", 8 * mode->address_size,
-            mode->syntax == X86_INTEL ? ".intel_syntax noprefix" : "");
+    Buffer text = {.arena = arena};
+    buffer_format(&text, "%s\n", variant->directives ? variant->directives : "");
     for (size_t i = 0; i < count; i++)
-        fprintf(file, ".byte .Le%zu-.Ls%zu; .Ls%zu: %s; .Le%zu: .org %zu\n", i, i, i,
-                verdicts[i].bytes ? verdicts[i].line : "", i, (i + 1) * CELL_SIZE);
-    return fclose(file) == 0;
+        buffer_format(&text, "%s\n.byte 1; .org %zu, 0\n",
+                      verdicts[i].bytes ? verdicts[i].line : "", (i + 1) * CELL_SIZE);
+    assert_null(file_write(arena, format_text(arena, "%s/lines.s", folder), buffer_text(&text)));
 }
 
-static void read_messages(const Files *files, Verdict *verdicts, size_t count)
+static void read_messages(Arena *arena, Text rest, Verdict *verdicts, size_t count)
 {
-    FILE *file = fopen(files->messages, "r");
-    char message[LONGEST_MESSAGE];
-    while (file && fgets(message, sizeof message, file)) {
-        const char *place = strstr(message, ".s:");
-        size_t index = place ? strtoul(place + 3, NULL, 10) - 2 : count;
-        if (index < count && strstr(message, ": Error: "))
+    while (rest.length) {
+        Text message = text_split(&rest, '\n');
+        char *end = NULL;
+        size_t index = text_strip_prefix(&message, "lines.s:")
+                           ? strtoul(message.start, &end, 10) / 2 - 1
+                           : count;
+        if (index >= count)
+            continue;
+        message = text_after(message, (size_t)(end - message.start));
+        verdicts[index].message = text_copy(arena, message);
+        if (text_strip_prefix(&message, ": Error: "))
             verdicts[index].bytes = NULL;
-        else if (index < count)
-            verdicts[index].has_warning = true;
     }
-    if (file)
-        fclose(file);
 }
 
-static bool read_cells(Arena *arena, const Files *files, Verdict *verdicts, size_t count)
+static void read_cells(Arena *arena, Text cells, Verdict *verdicts, size_t count)
 {
-    FILE *file = fopen(files->object, "rb");
-    uint8_t cell[CELL_SIZE];
-    size_t done = 0;
-    for (; file && done < count && fread(cell, sizeof cell, 1, file) == 1; done++)
-        if (verdicts[done].bytes)
-            verdicts[done].bytes = in_hex(arena, cell + 1, cell[0] % CELL_SIZE);
-    if (file)
-        fclose(file);
-    return done == count;
+    assert_true(cells.length >= count * CELL_SIZE);
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *cell = (const uint8_t *)cells.start + i * CELL_SIZE;
+        size_t size = CELL_SIZE - 1;
+        while (size && !cell[size])
+            size--;
+        if (verdicts[i].bytes)
+            verdicts[i].bytes = in_hex(arena, cell, size);
+    }
 }
 
-bool ask_gnu_as(Arena *arena, const Mode *mode, Verdict *verdicts, size_t count)
+void ask_gnu_as(Arena *arena, const Variant *variant, Verdict *verdicts, size_t count)
 {
-    const char *temporary = getenv("TMPDIR");
-    char *folder = format_text(arena, "%s/inlay-as-XXXXXX", temporary ? temporary : "/tmp");
-    if (!mkdtemp(folder))
-        return false;
-    Files files = {format_text(arena, "%s/lines.s", folder),
-                   format_text(arena, "%s/lines.o", folder),
-                   format_text(arena, "%s/messages", folder)};
-    char *assemble[] = {"x86_64-linux-gnu-as", is_long_mode(mode) ? "--64" : "--32",
-                        files.source,          "-o",
-                        files.object,          NULL};
-    char *extract[] = {"x86_64-linux-gnu-objcopy", "-Obinary", "-j.text", files.object, NULL};
+    const char *folder = make_folder(arena);
     for (size_t i = 0; i < count; i++)
         verdicts[i].bytes = "";
-    bool is_done = false;
-    for (unsigned round = 0; round < ROUNDS && !is_done; round++) {
-        is_done = write_source(&files, mode, verdicts, count) && run(assemble, files.messages);
-        read_messages(&files, verdicts, count);
+    for (unsigned round = 1;; round++) {
+        write_source(arena, folder, variant, verdicts, count);
+        bool is_done = run_command(arena, "cd '%s' && %s lines.s -o lines.o 2>messages", folder,
+                                   variant->assembler);
+        Text messages = read_whole(arena, folder, "messages");
+        read_messages(arena, messages, verdicts, count);
+        if (is_done)
+            break;
+        if (round == ROUNDS)
+            fail_msg("%s, in %s: %.500s", variant->assembler, folder, messages.start);
     }
-    is_done = is_done && run(extract, files.messages) && read_cells(arena, &files, verdicts, count);
-    unlink(files.source);
-    unlink(files.object);
-    unlink(files.messages);
-    rmdir(folder);
-    return is_done;
+    int prefix = (int)(strstr(variant->assembler, "-as") - variant->assembler);
+    assert_true(run_command(arena, "cd '%s' && %.*s-objcopy -Obinary -j.text lines.o", folder,
+                            prefix, variant->assembler));
+    read_cells(arena, read_whole(arena, folder, "lines.o"), verdicts, count);
+    remove_folder(arena, folder);
 }

@@ -1,16 +1,17 @@
-/* GNU as, as an oracle for single instructions. */
+/* GNU as, as an oracle for single lines. */
 #ifndef INLAY_TESTS_ISA_GNU_AS_H
 #define INLAY_TESTS_ISA_GNU_AS_H
 
-#include "isa/isa.h"
+#include "suite.h"
 
 typedef struct Verdict {
     const char *line;
-    const char *bytes; /* in hex; NULL if it was refused */
-    bool has_warning;
+    const char *bytes;   /* in hex; NULL if it was refused */
+    const char *message; /* its error or warning, if it had one */
 } Verdict;
 
-/* Fills in each verdict from its line. False if GNU as cannot be run. */
-bool ask_gnu_as(Arena *arena, const Mode *mode, Verdict *verdicts, size_t count);
+/* Fills in each verdict from its line, which must leave the assembler's mode as it was. Fails the
+ * test if GNU as cannot be run. */
+void ask_gnu_as(Arena *arena, const Variant *variant, Verdict *verdicts, size_t count);
 
 #endif

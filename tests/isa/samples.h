@@ -2,27 +2,42 @@
 #ifndef INLAY_TESTS_ISA_SAMPLES_H
 #define INLAY_TESTS_ISA_SAMPLES_H
 
-#include "isa/x86/forms.h"
+#include "suite.h"
+
+#include "assemble/assembly.h"
 
 /* An arena that aborts when memory runs out. */
 Arena test_arena(void);
 
-Mode test_mode(unsigned address_size, X86Syntax syntax);
 uint64_t next_random(uint64_t *seed);
 
-/* Makes an instruction that encodes as `form`. False if the mode lacks the form, or if no operands
- * reach it because an earlier form always takes them. */
-bool sample_form(Arena *arena, const Mode *mode, const Form *form, uint64_t *seed,
+static inline unsigned random_below(uint64_t *seed, size_t limit)
+{
+    return (unsigned)(next_random(seed) % limit);
+}
+
+/* Makes an instruction of `form`, and its bytes. False if the mode lacks the form, or if no
+ * operands were found for it. */
+bool sample_form(Arena *arena, const Subject *subject, const Form *form, uint64_t *seed,
                  Instruction *instruction, Encoding *encoding);
 
-/* Parses and encodes one instruction at address zero, where every symbol also is. */
-bool assemble_line(Diagnostics *diagnostics, Mode mode, const char *line, Instruction *instruction,
-                   Encoding *encoding);
+/* A line between its variant's context and its suite's sequel. */
+const char *whole_line(Arena *arena, const Subject *subject, const char *line);
 
-const char *printed(Arena *arena, const Mode *mode, const Instruction *instruction);
+/* Assembles a fragment at address zero, and keeps its items. */
+bool assemble_text(Diagnostics *diagnostics, const Isa *isa, Mode mode, const char *text,
+                   Assembly *assembly);
+
+/* The instruction that starts at `offset`, and its bytes. False if none does. */
+bool instruction_at(const Assembly *assembly, size_t offset, Instruction *instruction,
+                    Encoding *encoding);
+
+/* Both of the above, for the first instruction. */
+bool assemble_line(Diagnostics *diagnostics, const Isa *isa, Mode mode, const char *line,
+                   Instruction *instruction, Encoding *encoding);
+
+const char *printed(Arena *arena, const Isa *isa, const Mode *mode, const Instruction *instruction);
 const char *in_hex(Arena *arena, const uint8_t *bytes, size_t size);
-
-/* Whether a name is in a list that has a blank before and after each. */
-bool is_listed(Arena *arena, const char *list, const char *name);
+const char *assembly_in_hex(Arena *arena, const Assembly *assembly);
 
 #endif

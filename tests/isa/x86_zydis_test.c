@@ -1,6 +1,6 @@
 /* The table against Zydis: it has the same mnemonics, each form is the instruction that Zydis says
  * it is and touches what Zydis says it touches, and both decoders agree on random bytes. */
-#include "samples.h"
+#include "x86_samples.h"
 
 #include <Zydis/Zydis.h>
 #include <cmocka.h>
@@ -106,6 +106,12 @@ typedef struct Opinion {
     ZydisDecodedInstruction instruction;
     ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
 } Opinion;
+
+/* Whether a name is in a list that has a blank before and after each. */
+static bool is_listed(Arena *arena, const char *list, const char *name)
+{
+    return strstr(list, format_text(arena, " %s ", name));
+}
 
 static bool ask_zydis(const Mode *mode, const uint8_t *bytes, size_t size, Opinion *opinion)
 {
@@ -309,7 +315,7 @@ static bool agrees(Arena *arena, const Mode *mode, const Instruction *instructio
 {
     size_t skipped = x86_wait(instruction->form);
     Opinion opinion;
-    const char *text = printed(arena, mode, instruction);
+    const char *text = printed(arena, &x86_isa, mode, instruction);
     if (vendors_differ(mode, instruction))
         return true;
     if (!ask_zydis(mode, encoding->bytes + skipped, encoding->size - skipped, &opinion)) {
@@ -352,11 +358,10 @@ static void every_form_has_the_effects_that_zydis_gives(void **state)
     uint64_t seed = 1;
     for (size_t i = 0; i < x86_table.form_count * SAMPLES_PER_FORM * 2; i++) {
         const Form *form = &x86_table.forms[i % x86_table.form_count];
-        Mode mode = test_mode(i / x86_table.form_count % 2 ? 4 : 8, X86_INTEL);
+        Mode mode = x86_test_mode(i / x86_table.form_count % 2 ? 4 : 8, X86_INTEL);
         Instruction instruction;
         Encoding encoding;
-        if (!x86_is_prefix(form) &&
-            sample_form(&arena, &mode, form, &seed, &instruction, &encoding))
+        if (!x86_is_prefix(form) && x86_sample(&arena, &mode, form, &seed, &instruction, &encoding))
             failures += !agrees(&arena, &mode, &instruction, &encoding);
         arena_reset(&arena);
     }
@@ -385,7 +390,7 @@ static void random_bytes_decode_as_in_zydis(void **state)
     unsigned both = 0;
     unsigned only_zydis = 0;
     for (size_t i = 0; i < RANDOM_STRINGS; i++, arena_reset(&arena)) {
-        Mode mode = test_mode(i % 2 ? 4 : 8, X86_INTEL);
+        Mode mode = x86_test_mode(i % 2 ? 4 : 8, X86_INTEL);
         size_t size = 1 + next_random(&seed) % LONGEST_INSTRUCTION;
         uint8_t *bytes = test_malloc(size);
         fill_randomly(bytes, size, &seed);
@@ -404,7 +409,7 @@ static void random_bytes_decode_as_in_zydis(void **state)
             (taken != opinion.instruction.length ||
              !is_same_mnemonic(&arena, &instruction, &opinion))) {
             print_error("%s: %s is %s to Zydis\n", in_hex(&arena, bytes, taken),
-                        printed(&arena, &mode, &instruction),
+                        printed(&arena, &x86_isa, &mode, &instruction),
                         ZydisMnemonicGetString(opinion.instruction.mnemonic));
             failures++;
         }

@@ -1,7 +1,7 @@
 /* The effects that no oracle gives: what is optional, what cancels, addresses, flow and traits.
  * Each expectation is a list of phrases that the description of the effects must hold or, after
  * `!`, must lack. Lanes are sets in hex, with `?` if optional and `c` for a control read. */
-#include "samples.h"
+#include "x86_samples.h"
 
 #include <cmocka.h>
 
@@ -122,7 +122,7 @@ static const char *describe(const Effects *effects)
 static unsigned count_failures(unsigned address_size, const char *const (*cases)[2], size_t count)
 {
     Arena arena = test_arena();
-    Mode mode = test_mode(address_size, X86_INTEL);
+    Mode mode = x86_test_mode(address_size, X86_INTEL);
     unsigned failures = 0;
     for (size_t i = 0; i < count; i++) {
         Diagnostics diagnostics = {.arena = &arena};
@@ -130,7 +130,7 @@ static unsigned count_failures(unsigned address_size, const char *const (*cases)
         Encoding encoding;
         Effects effects = {.arena = &arena};
         const char *line = cases[i][0];
-        assert_true(assemble_line(&diagnostics, mode, line, &instruction, &encoding));
+        assert_true(assemble_line(&diagnostics, &x86_isa, mode, line, &instruction, &encoding));
         instruction.operands[2].is_hole = strstr(line, "# hole");
         x86_isa.effects(&mode, &instruction, &effects);
         const char *text = describe(&effects);
@@ -160,7 +160,7 @@ static Instruction parsed(Arena *arena, const Mode *mode, const char *line)
     Diagnostics diagnostics = {.arena = arena};
     Instruction instruction;
     Encoding encoding;
-    assert_true(assemble_line(&diagnostics, *mode, line, &instruction, &encoding));
+    assert_true(assemble_line(&diagnostics, &x86_isa, *mode, line, &instruction, &encoding));
     return instruction;
 }
 
@@ -168,7 +168,7 @@ static void symbolic_registers_stay_symbolic(void **state)
 {
     (void)state;
     Arena arena = test_arena();
-    Mode mode = test_mode(8, X86_INTEL);
+    Mode mode = x86_test_mode(8, X86_INTEL);
     Instruction instruction = parsed(&arena, &mode, "add eax, 1000");
     Effects sum = {.arena = &arena};
     instruction.operands[0].reg.symbol = 1;
@@ -202,7 +202,7 @@ static void the_encoder_refuses_registers_put_in_after_parsing(void **state)
     };
     Arena arena = test_arena();
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Mode mode = test_mode(cases[i].address_size, X86_INTEL);
+        Mode mode = x86_test_mode(cases[i].address_size, X86_INTEL);
         Instruction instruction = parsed(&arena, &mode, cases[i].line);
         Diagnostics diagnostics = {.arena = &arena};
         Encoding encoding;

@@ -1,0 +1,76 @@
+/* What the tests of every table need to know about one instruction set. Each has a NAME_suite.c,
+ * and suites.c lists them. INLAY_ONLY=riscv, or the name of a target or a variant, runs a part. */
+#ifndef INLAY_TESTS_ISA_SUITE_H
+#define INLAY_TESTS_ISA_SUITE_H
+
+#include "isa/pattern.h"
+#include "isa/target.h"
+
+/* Instructions that a test passes over. `lines` are shell patterns with `|` between them, each for
+ * a mnemonic of the table or for a whole printed line: "adrp|ldra?|mrs *, midr_el1". A list of
+ * these ends with an empty one. */
+typedef struct Exception {
+    const char *lines;
+    const char *reason;
+} Exception;
+
+/* One mode of an assembler. A list of these ends with an empty one. */
+typedef struct Variant {
+    const char *name;       /* also that of its files: cases/NAME.s and cases/NAME-*.s */
+    const char *target;     /* for target_find */
+    const char *directives; /* that both assemblers read first, on one line */
+    const char *assembler;  /* the command for GNU as */
+    const char *context;    /* an instruction that comes before each sample: `it eq` */
+    bool has_halfwords;     /* a long instruction is stored as its high half, then its low */
+    /* The command that builds runner/, and the one that runs it, which is empty for the host. A
+     * variant with no compiler is not executed. */
+    const char *compiler;
+    const char *emulator;
+} Variant;
+
+typedef struct Suite {
+    const char *name;
+    const Table *table;
+    const Variant *variants;
+
+    /* One of these two makes samples; the second is as sample_form. */
+    const PatternSet *patterns;
+    bool (*sample)(Arena *arena, const Mode *mode, const Form *form, uint64_t *seed,
+                   Instruction *instruction, Encoding *encoding);
+
+    /* What must follow a line for it to be whole, such as the rest of an IT block. It may be NULL,
+     * and so may its result. */
+    const char *(*sequel)(Arena *arena, const char *line);
+
+    const Exception *beyond_gnu_as; /* which refuses them, or gives other bytes */
+    const Exception *never_chosen;  /* forms whose text always assembles as another form */
+} Suite;
+
+/* A variant, ready for use. */
+typedef struct Subject {
+    const Suite *suite;
+    const Variant *variant;
+    const Isa *isa;
+    const char *target; /* its bare name */
+    Mode outer_mode;    /* after the directives */
+    Mode mode;          /* after the context too */
+    Text context;       /* its bytes */
+} Subject;
+
+/* Ends with NULL. */
+extern const Suite *const suites[];
+extern const Suite x86_suite;
+
+/* The variants of a suite that INLAY_ONLY allows. Returns how many they are. */
+size_t find_subjects(Arena *arena, const Suite *suite, Subject **subjects);
+
+/* The reason that a list, which may be NULL, gives for an instruction; NULL if it gives none. */
+const char *excuse(const Exception *exceptions, const char *mnemonic, const char *line);
+
+/* The mnemonic and the types of the operands. */
+const char *form_name(Arena *arena, const Table *table, const Form *form);
+
+/* Whether INLAY_SWEEP asks for the tests at full size. */
+bool is_sweep(void);
+
+#endif
