@@ -75,7 +75,7 @@ static bool apply_setting(Draft *draft, Text value)
         return set_field(compiler, field, value, &form->encoding);
     if (key.length == 1 && draft->pattern.length && value.length &&
         isdigit((unsigned char)value.start[0]))
-        return fix_letter(compiler, &draft->pattern, key.start[0] & INT8_MAX, value);
+        return fix_letter(compiler, &draft->pattern, (char)(key.start[0] & INT8_MAX), value);
     if (text_is(key, "needs"))
         return add_feature(draft, vocabulary_add(compiler->arena, &compiler->features, value));
     if (text_is(key, "pushes"))

@@ -51,8 +51,8 @@ bool read_pool(Assembler *assembler, int variant)
 {
     (void)variant;
     Draft *draft = assembler->section.current;
-    for (uint8_t size = 1; size <= LARGEST_LITERAL; size *= 2)
-        emit_entries(assembler, draft, size);
+    for (unsigned size = 1; size <= LARGEST_LITERAL; size *= 2)
+        emit_entries(assembler, draft, (uint8_t)size);
     draft->pool.count = 0;
     return true;
 }

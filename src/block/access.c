@@ -23,8 +23,13 @@ Word address_value(Machine *machine, const State *state, const Address *address,
     Word sum =
         word_add(quantities, register_part(machine, state, address->base, size), index, size);
     Value displacement;
-    bool is_constant = !expression_evaluate(address->displacement, &displacement) &&
-                       !displacement.plus && !displacement.minus && !address->is_inexact;
+    if (expression_evaluate(address->displacement, &displacement))
+        return word_add(quantities, sum, unknown, size);
+    if (displacement.plus && displacement.plus->kind == SYMBOL_LABEL) {
+        Word own = {.first = machine->cells.items[machine->own_data].entry[0]};
+        return word_add(quantities, own, unknown, size);
+    }
+    bool is_constant = !displacement.plus && !displacement.minus && !address->is_inexact;
     return word_add(quantities, sum,
                     is_constant ? constant_word((uint64_t)displacement.number) : unknown, size);
 }
@@ -33,7 +38,7 @@ Word address_value(Machine *machine, const State *state, const Address *address,
 static void resolve_symbol(const Block *block, Value symbol, Access *access)
 {
     const Address *address = &access->use->address;
-    if (symbol.plus->kind == SYMBOL_LABEL || symbol.specifier.length)
+    if (symbol.specifier.length)
         access->region = REGION_PRIVATE;
     EACH (const BlockOperand, operand, block->operands) {
         const char *name = operand->placement.symbol;
@@ -51,7 +56,9 @@ static void resolve_pointer(const Machine *machine, Provenance provenance, Acces
     unsigned cell;
     if (!lane_is_entry(&machine->quantities, provenance.anchor, &cell))
         return;
-    access->region = cell == machine->stack_pointer ? REGION_STACK : REGION_OPERAND;
+    access->region = cell == machine->stack_pointer ? REGION_STACK
+                     : cell == machine->own_data    ? REGION_PRIVATE
+                                                    : REGION_OPERAND;
     access->operand = access->region == REGION_OPERAND ? machine->cells.items[cell].input : NULL;
     access->is_exact = provenance.is_exact;
     access->offset = provenance.offset;

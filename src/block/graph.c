@@ -175,30 +175,42 @@ static bool expand_all(Builder *builder)
     return true;
 }
 
-/* A return goes back to the block's own calls, if it makes any. Otherwise an indirect jump goes to
- * the labels whose addresses are taken, and to those that nothing else reaches: a table of
- * differences leaves no trace of its labels. */
-static void add_indirect_edges(Builder *builder, uint32_t from)
+/* A table of differences leaves no trace of its labels, so those that nothing else reaches are
+ * taken for its entries. */
+static bool go_to_unreached_labels(Builder *builder, uint32_t from)
 {
     const Block *block = builder->block;
+    EACH (Symbol *, label, block->assembly.symbols.all) {
+        if (!expand_all(builder))
+            return false;
+        if (is_code_label(block, *label) && !*slot_of(builder, label_place(*label)))
+            go_to_symbol(builder, from, *label, false);
+    }
+    return true;
+}
+
+/* A return goes back to the block's own calls, if it makes any. Otherwise it, like an indirect
+ * jump, goes to the labels whose addresses are taken. */
+static bool add_indirect_edges(Builder *builder, uint32_t from)
+{
     size_t edge_count = step_of(builder, from)->edges.count;
     bool is_return = step_of(builder, from)->effects.flow == FLOW_RETURN;
     if (is_return && builder->return_places.count) {
         EACH (const Place, place, builder->return_places)
             go_to_place(builder, from, *place, false);
-        return;
+        return true;
     }
     EACH (const Symbol *, label, builder->entries.taken)
         go_to_symbol(builder, from, *label, false);
-    EACH (Symbol *, label, block->assembly.symbols.all)
-        if (!is_return && is_code_label(block, *label) && !*slot_of(builder, label_place(*label)))
-            go_to_symbol(builder, from, *label, false);
+    if (!is_return && !go_to_unreached_labels(builder, from))
+        return false;
     if (step_of(builder, from)->edges.count > edge_count)
-        return;
-    if (!is_return && block->goto_count)
+        return true;
+    if (!is_return && builder->block->goto_count)
         add_edge(builder, from, STEP_GOTO, false);
     else
         step_of(builder, from)->escapes = true;
+    return true;
 }
 
 /* Reverse postorder, by a depth-first search with a stack of its own. */
@@ -250,7 +262,8 @@ bool graph_build(const Block *block, Graph *graph, Diagnostics *diagnostics)
             return false;
         if (resolved == builder.indirect.count)
             break;
-        add_indirect_edges(&builder, builder.indirect.items[resolved]);
+        if (!add_indirect_edges(&builder, builder.indirect.items[resolved]))
+            return false;
     }
     order_steps(arena, graph);
     return true;

@@ -128,6 +128,7 @@ void machine_start(Machine *machine, const Block *block)
                          .block = block,
                          .quantities = quantities_start(arena, block->target->red_zone)};
     machine->stack_pointer = machine_register_cell(machine, block->target->stack_pointer, 0);
+    machine->own_data = add_cell(machine, (Cell){.lane_count = 1}, true);
     EACH (const BlockOperand, operand, block->operands)
         for (unsigned part = 0; part < operand_register_count(operand); part++)
             machine_register_cell(machine, block_operand_register(block, operand, part), 0);

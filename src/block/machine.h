@@ -34,6 +34,7 @@ typedef struct Machine {
     Quantities quantities;
     ARRAY(Cell) cells;
     unsigned stack_pointer; /* its cell */
+    unsigned own_data;      /* a cell that stands for the address of any of the block's labels */
     unsigned stack_cell_count;
     unsigned memory_cell_count;
 } Machine;

@@ -38,7 +38,7 @@ static inline uint32_t deposit_bits(uint32_t field, uint64_t value)
     uint32_t word = 0;
     while (field) {
         uint32_t run = field & ~(field + (field & (0 - field)));
-        unsigned first = first_bit(run);
+        unsigned first = first_bit(field);
         word |= (uint32_t)(value << first) & run;
         value >>= bit_length(run) - first;
         field ^= run;

@@ -35,6 +35,14 @@ out:
     asm volatile("jmp abort" : :);
 }
 
+int jump_tables(long i)
+{
+    int r;
+    asm("leaq 2f(%%rip), %%rax; movslq (%%rax,%1,4), %%rcx; addq %%rcx, %%rax; jmp *%%rax; .pushsection .rodata; 2: .long 3f-2b, 4f-2b; .popsection; 3: movl $1, %0; jmp 5f; 4: movl $2, %0; 5:" : "=r"(r) : "r"(i) : "rax", "rcx"); use(r);
+    asm("leaq 2f(%%rip), %%rax; movslq (%%rax,%1,4), %%rcx; addq %%rcx, %%rax; jmp *%%rax; .pushsection .rodata; 2: .long 3f-2b, 4f-2b; .popsection; 3: movl $1, %0; 4:" : "=r"(r) : "r"(i) : "rax", "rcx"); // unset-output
+    return r;
+}
+
 void other_sections(u64 a, u64 *p)
 {
     u64 r;
