@@ -42,7 +42,7 @@ static void list_item(Listing *listing, const Item *item, uint64_t start)
     };
     const Item *before = item > listing->section->items.items ? item - 1 : NULL;
     inlay_entry *last = before ? &listing->entries.items[listing->entries.count - 1] : NULL;
-    if (last && last->kind == INLAY_DATA && before->statement.begin == item->statement.begin) {
+    if (before && last->kind == INLAY_DATA && before->statement.begin == item->statement.begin) {
         last->size += item->size;
         last->source.length = item->statement.end - item->statement.begin;
         return;

@@ -110,35 +110,69 @@ static bool check_output(Checker *checker, uint32_t step, unsigned written, Lane
     return false;
 }
 
-/* A register that is saved and restored needs no clobber, but then an operand may be in it. */
-static bool check_borrowed(Checker *checker, uint32_t step, unsigned written, Lanes lanes)
+/* Whether a cell is used, or written, while another that is borrowed does not hold its own value.
+ * One that is only carried across is saved and restored with it. */
+static bool is_touched_meanwhile(Checker *checker, unsigned borrowed, unsigned other)
 {
-    const Target *target = checker->target;
-    Register reg = cell_at(checker, written)->reg;
-    for (unsigned index = 0; index < checker->analysis.machine.cells.count; index++) {
-        const Cell *other = cell_at(checker, index);
-        const BlockOperand *operand = other->output ? other->output : other->input;
-        if (!other->reg.symbol || other->reg.file != reg.file || is_frame_relative(operand) ||
-            !(allowed_numbers(other) & BIT(reg.number)) ||
-            !destroys(checker, step, written, lanes, index))
-            continue;
-        const char *clobber = target->isa->compilers->clobber_name(target, reg);
-        Finding *finding = report(checker, RULE_CLOBBERED_REGISTER, step, NULL,
-                                  "%s writes %s, which may be holding %s", step_name(checker, step),
-                                  clobber, input_name(checker, operand));
-        finding->subject = clobber;
-        finding->consequence = "saving and restoring a register does not keep operands out of it";
-        finding->fix = format_text(checker->arena, "add \"%s\" to the clobbers", clobber);
-        return true;
+    Analysis *analysis = &checker->analysis;
+    Register reg = cell_at(checker, borrowed)->reg;
+    bool is_saved = false;
+    bool is_written = false;
+    EACH_STEP(step, checker)
+    {
+        const Effects *effects = &step_at(checker, *step)->effects;
+        const State *before = &analysis->facts[*step].before;
+        if ((is_written && lanes_written(effects, reg)) ||
+            (used_by(&analysis->needed, *step, other) &&
+             state_changed_lanes(&analysis->machine, before, borrowed)))
+            return true;
+        is_written |= is_saved && written_by(analysis, *step, other);
+        is_saved |= lanes_read(effects, reg) != 0;
     }
     return false;
 }
 
-static bool is_borrowed(const Checker *checker, unsigned index)
+static bool may_be_in(const Cell *other, const Cell *borrowed)
 {
-    const Cell *cell = cell_at(checker, index);
-    Lanes used = low_bits(checker->target->used_lanes[cell->reg.file]);
-    return !cell->reg.symbol && !cell->input && !(changed_at_exit(checker, index) & used);
+    const BlockOperand *operand = other->output ? other->output : other->input;
+    if (!operand || other == borrowed || other->reg.file != borrowed->reg.file ||
+        is_frame_relative(operand) || !(allowed_numbers(other) & allowed_numbers(borrowed)))
+        return false;
+    /* An output that shares an input's register is check_output's business. */
+
+    return !borrowed->input || (!other->output && may_be_equal(borrowed->input, other->input));
+}
+
+static void report_borrowed(Checker *checker, uint32_t step, const Cell *cell,
+                            const BlockOperand *operand)
+{
+    const char *clobber = checker->target->isa->compilers->clobber_name(checker->target, cell->reg);
+    const char *name = cell->input ? cell->input->label : clobber;
+    Finding *finding =
+        report(checker, cell->input ? RULE_CLOBBERED_INPUT : RULE_CLOBBERED_REGISTER, step, NULL,
+               "%s writes %s, %s may be holding %s", step_name(checker, step), name,
+               cell->input ? "whose register" : "which", input_name(checker, operand));
+    finding->subject = name;
+    finding->consequence = "restoring a register afterwards does not keep other operands out of it";
+    finding->fix = cell->input ? format_text(checker->arena, "make %s a \"+&\" operand", name)
+                               : format_text(checker->arena, "add \"%s\" to the clobbers", name);
+}
+
+/* A register that is restored needs no declaration, but then an operand may be in it. */
+static bool check_borrowed(Checker *checker, uint32_t step, unsigned written, Lanes lanes)
+{
+    const Cell *cell = cell_at(checker, written);
+    if (changed_at_exit(checker, written) & low_bits(checker->target->used_lanes[cell->reg.file]))
+        return false;
+    for (unsigned index = 0; index < checker->analysis.machine.cells.count; index++) {
+        const Cell *other = cell_at(checker, index);
+        if (may_be_in(other, cell) && destroys(checker, step, written, lanes, index) &&
+            is_touched_meanwhile(checker, written, index)) {
+            report_borrowed(checker, step, cell, other->output ? other->output : other->input);
+            return true;
+        }
+    }
+    return false;
 }
 
 void check_sharing(Checker *checker)
@@ -155,7 +189,7 @@ void check_sharing(Checker *checker)
                 continue;
             if (cell_at(checker, cell)->output)
                 is_reported[cell] = check_output(checker, *step, cell, write->lanes);
-            else if (is_borrowed(checker, cell))
+            else
                 is_reported[cell] = check_borrowed(checker, *step, cell, write->lanes);
         }
     }

@@ -67,6 +67,10 @@ u64 borrowed(u64 a)
     asm volatile("movq %%rbx, %%rsi; movl $1, %%ebx; movq %%rbx, %0; movq %%rsi, %%rbx" : "=r"(b) : : "rsi"); // clobbered-register
     a += b;
     asm volatile("movq %%rbx, %%rsi; movl $1, %%ebx; addq %1, %%rbx; movq %%rbx, %0; movq %%rsi, %%rbx" : "=a"(b) : "r"(a) : "rsi"); // clobbered-register
+    asm volatile("movq %%rbx, %%rsi; movl $1, %%ebx; movq %%rsi, %%rbx; addq %1, %0" : "+&r"(b) : "r"(a) : "rsi");
+    asm volatile("movq %%rbx, %%rsi; incq %0; movl $1, %%ebx; movq %%rsi, %%rbx" : "+r"(b) : : "rsi"); // clobbered-register
+    asm volatile("negq %1; addq %2, %0; negq %1" : "+&r"(b) : "r"(a), "r"(a ^ b)); // clobbered-input
+    asm volatile("negq %1; addq %1, %0; negq %1; addq %2, %0" : "+&r"(b) : "r"(a), "r"(a ^ b));
     return b;
 }
 
