@@ -240,6 +240,8 @@ static bool declare_names(Compiler *compiler, Text keyword, Text rest)
         return add_names(compiler, &compiler->places, rest, UINT8_MAX);
     if (text_is(keyword, "operations"))
         return add_names(compiler, &compiler->operations, rest, UINT8_MAX);
+    if (text_is(keyword, "features"))
+        return add_names(compiler, &compiler->features, rest, MAX_FEATURES);
     if (text_is(keyword, "flags"))
         return add_names(compiler, &compiler->flags, rest, FLAG_LIMIT);
     if (text_is(keyword, "modifiers")) {

@@ -330,6 +330,11 @@ bool read_row(Compiler *compiler, Text line)
     Text sizes = text_of("");
     Text encoding = columns[COLUMN_ENCODING];
     for (Text word = take_word(&encoding); word.length; word = take_word(&encoding)) {
+        const Text *definition = map_find(&compiler->words, word);
+        for (Text rest = definition ? *definition : (Text){0}; rest.length;) {
+            Text part = take_word(&rest);
+            word = has_character(part, ',') ? part : word;
+        }
         if (has_character(word, ',') && sizes.length)
             return mistake(compiler, "a row has at most one list of sizes");
         sizes = has_character(word, ',') ? word : sizes;

@@ -21,13 +21,18 @@ static inline bool takes_classes(const Table *table, const Form *form, size_t co
     return true;
 }
 
+static inline const char *start_form(const PatternSet *set, Coding *coding, const Form *form)
+{
+    coding->form = form;
+    coding->word = form->pattern;
+    return set->start_encoding ? set->start_encoding(coding) : NULL;
+}
+
 /* Returns NULL or an objection, and in `accepted` how many operands came before it. */
 static inline const char *try_form(const PatternSet *set, Coding *coding, const Form *form,
                                    size_t *accepted)
 {
     const Slot *slots = &set->table->slots[form->operands];
-    coding->form = form;
-    coding->word = form->pattern;
     coding->encoding->fixup_count = 0;
     for (*accepted = 0; *accepted < form->operand_count; ++*accepted) {
         const Slot *slot = &slots[*accepted];
@@ -49,6 +54,7 @@ static bool explain(const PatternSet *set, Coding *coding, const uint64_t *class
     const Mnemonic *mnemonic = &table->mnemonics[instruction->mnemonic];
     const char *name = table_mnemonic(table, instruction->mnemonic);
     const char *nearest = NULL;
+    const char *unsuited = NULL;
     size_t furthest = 0;
     FormList forms = {.text.arena = diagnostics->arena};
     for (size_t i = 0; i < mnemonic->form_count; i++) {
@@ -58,8 +64,13 @@ static bool explain(const PatternSet *set, Coding *coding, const uint64_t *class
         form_list_add(&forms, table, form, false);
         if (!takes_classes(table, form, instruction->operand_count, classes))
             continue;
+        const char *objection = start_form(set, coding, form);
+        if (objection) {
+            unsuited = objection;
+            continue;
+        }
         size_t accepted;
-        const char *objection = try_form(set, coding, form, &accepted);
+        objection = try_form(set, coding, form, &accepted);
         if (!objection)
             return diagnose(diagnostics, instruction->span, "'%s' needs the %s extension", name,
                             table->text +
@@ -72,8 +83,9 @@ static bool explain(const PatternSet *set, Coding *coding, const uint64_t *class
     if (nearest && furthest < instruction->operand_count)
         return diagnose(diagnostics, instruction->operands[furthest].span, "operand %zu of '%s' %s",
                         furthest + 1, name, nearest);
-    if (nearest)
-        return diagnose(diagnostics, instruction->span, "'%s' %s", name, nearest);
+    if (nearest || unsuited)
+        return diagnose(diagnostics, instruction->span, "'%s' %s", name,
+                        nearest ? nearest : unsuited);
     if (!forms.seen.count)
         return diagnose(diagnostics, instruction->span, "'%s' does not exist on this target", name);
     return diagnose(diagnostics, instruction->span,
@@ -92,7 +104,7 @@ bool pattern_encode(const PatternSet *set, Coding *coding, const uint64_t *class
         size_t accepted;
         if (takes_classes(table, form, instruction->operand_count, classes) &&
             !missing_feature(form, &coding->mode->features) && set->has_form(coding->mode, form) &&
-            !try_form(set, coding, form, &accepted)) {
+            !start_form(set, coding, form) && !try_form(set, coding, form, &accepted)) {
             instruction->form = form;
             return true;
         }

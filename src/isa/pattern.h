@@ -30,6 +30,8 @@ typedef struct PatternSet {
      * codecs, returns as they do, and may be NULL. */
     const char *(*finish_encoding)(Coding *coding);
     const char *(*finish_decoding)(Coding *coding);
+    /* Like finish_encoding, but before the codecs, for what rules out most forms. May be NULL. */
+    const char *(*start_encoding)(Coding *coding);
 } PatternSet;
 
 /* The low bits of `value`, spread over the bits of `field`. */
