@@ -19,8 +19,12 @@ typedef struct SystemCall {
 } SystemCall;
 
 enum {
-    MAX_SYSTEM_CALL_ARGUMENTS = 7
+    MAX_SYSTEM_CALL_ARGUMENTS = 7,
+    GENERIC_LINUX_CALL_COUNT = 63,
 };
+
+/* Those of AArch64 and RISC-V. */
+extern const SystemCall generic_linux_calls[GENERIC_LINUX_CALL_COUNT];
 
 typedef struct KernelConvention {
     Register number;

@@ -91,6 +91,9 @@ typedef struct Compilers {
     /* Fills in a target of this instruction set for the first part of a triple. `rest` is the other
      * parts; the system that they name is already set. */
     bool (*find_target)(Text architecture, Text rest, Target *target);
+    /* Where compilers take the extensions in such a first part as flags, and not in the triple:
+     * Target.flags. May be NULL. */
+    const char *(*flags_for)(Arena *arena, const Target *target, Text architecture);
     /* The triple that a flag such as -m32 turns the target into, or NULL. May be NULL itself. */
     const char *(*triple_with)(Arena *arena, const Target *target, const char *flag);
     void (*configure)(Target *target, const Setting *settings, size_t count);

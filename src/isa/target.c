@@ -53,11 +53,14 @@ bool target_find(Arena *arena, const char *name, Target *target)
         return false;
     for (size_t i = 0; i < COUNT_OF(instruction_sets); i++) {
         *target = (Target){.isa = instruction_sets[i], .system = system};
-        if (!target->isa->compilers->find_target(architecture, rest, target))
+        const Compilers *compilers = target->isa->compilers;
+        if (!compilers->find_target(architecture, rest, target))
             continue;
+        if (compilers->flags_for)
+            target->flags = compilers->flags_for(arena, target, architecture);
         /* The instruction set gave its triple for Linux. Clang does not know every bare name. */
         Text linux_triple = text_of(target->triple);
-        if (text_is(architecture, target->name))
+        if (text_is(architecture, target->name) || compilers->flags_for)
             architecture = text_split(&linux_triple, '-');
         if (rest.length)
             target->triple =

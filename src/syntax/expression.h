@@ -54,6 +54,13 @@ bool expression_parse_constant(Scanner *scanner, int64_t *result);
 Expression expression_of_symbol(Arena *arena, Symbol *symbol);
 Expression expression_combine(Arena *arena, Operator operation, Expression left, Expression right);
 
+/* Prints text that expression_parse reads back. `use` is where the expression stands, which gives a
+ * numeric label its direction. */
+void expression_print(Expression expression, Span use, Buffer *text);
+
+/* `plus` comes before a number that is not negative. */
+void number_print(int64_t value, const char *plus, Buffer *text);
+
 /* `plus` - `minus` + `number`, where either symbol may be absent. */
 typedef struct Value {
     int64_t number;

@@ -21,68 +21,9 @@ static void put_register(const Printer *printer, Register reg)
                   name ? name : "?");
 }
 
-static void put_number(Buffer *text, int64_t value, const char *plus)
-{
-    unsigned long long size = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
-    buffer_format(text, size < 10 ? "%s%llu" : "%s0x%llx", value < 0 ? "-" : plus, size);
-}
-
-static void put_symbol(Buffer *text, const Symbol *symbol, Span use)
-{
-    Text name = symbol->name;
-    if (symbol->is_numeric)
-        buffer_format(text, "%.*s%c", TEXT_ARGUMENTS(name),
-                      symbol->kind == SYMBOL_LABEL && symbol->span.begin < use.begin ? 'b' : 'f');
-    else
-        buffer_format(text, name_at(name.start).length == name.length ? "%.*s" : "\"%.*s\"",
-                      TEXT_ARGUMENTS(name));
-}
-
-/* `budget` bounds the output for terms that share their parts. */
-static void put_expression(Buffer *text, Expression expression, Span use, int *budget)
-{
-    static const char *const operators[] = {[OPERATOR_MULTIPLY] = "*",
-                                            "/",
-                                            "%",
-                                            "<<",
-                                            ">>",
-                                            "|",
-                                            "!",
-                                            "&",
-                                            "^",
-                                            "+",
-                                            "-",
-                                            "==",
-                                            "!=",
-                                            "<",
-                                            "<=",
-                                            ">",
-                                            ">=",
-                                            "&&",
-                                            "||"};
-    const Term *term = expression.term;
-    if (term && --*budget < 0) {
-        buffer_add(text, text_of("..."));
-    } else if (term && term->operation == OPERATOR_SYMBOL) {
-        put_symbol(text, term->symbol, use);
-    } else if (term && term->operation == OPERATOR_SPECIFIER) {
-        put_expression(text, term->left, use, budget);
-        buffer_format(text, "@%.*s", TEXT_ARGUMENTS(term->specifier));
-    } else if (term) {
-        buffer_add(text, text_of("(("));
-        put_expression(text, term->left, use, budget);
-        buffer_format(text, ")%s(", operators[term->operation]);
-        put_expression(text, term->right, use, budget);
-        buffer_add(text, text_of("))"));
-    }
-    if (!term || expression.constant)
-        put_number(text, expression.constant, term ? "+" : "");
-}
-
 static void put_value(const Printer *printer, const Operand *operand)
 {
-    int budget = EXPRESSION_SIZE_LIMIT;
-    put_expression(printer->text, operand->value, operand->span, &budget);
+    expression_print(operand->value, operand->span, printer->text);
 }
 
 static bool has_displacement(const Operand *operand)
@@ -170,7 +111,7 @@ static void put_operand(const Printer *printer, size_t position)
     const Operand *operand = &instruction->operands[position];
     if (operand->kind == OPERAND_TARGET && operand->detail & DETAIL_DISTANCE) {
         put(printer, ".");
-        put_number(printer->text, operand->value.constant, "+");
+        number_print(operand->value.constant, "+", printer->text);
     } else if (operand->kind == OPERAND_TARGET || operand->kind == OPERAND_IMMEDIATE) {
         if (operand->kind == OPERAND_IMMEDIATE)
             put(printer, printer->is_att ? "$" : operand->value.term ? "offset " : "");

@@ -1,0 +1,69 @@
+/* The commoner system calls of Linux, by the numbers that its newer architectures share, and which
+ * of their arguments are addresses. 62 is left out, as it has one where words are 32 bits. */
+#include "isa/calls.h"
+
+const SystemCall generic_linux_calls[GENERIC_LINUX_CALL_COUNT] = {
+    {17, "w-"},      /* getcwd */
+    {23, "-"},       /* dup */
+    {24, "---"},     /* dup3 */
+    {34, "-r-"},     /* mkdirat */
+    {35, "-r-"},     /* unlinkat */
+    {46, "--"},      /* ftruncate */
+    {48, "-r-"},     /* faccessat */
+    {49, "r"},       /* chdir */
+    {50, "-"},       /* fchdir */
+    {52, "--"},      /* fchmod */
+    {53, "-r-"},     /* fchmodat */
+    {56, "-r--"},    /* openat */
+    {57, "-"},       /* close */
+    {59, "w-"},      /* pipe2 */
+    {61, "-w-"},     /* getdents64 */
+    {63, "-w-"},     /* read */
+    {64, "-r-"},     /* write */
+    {66, "-r-"},     /* writev */
+    {67, "-w--"},    /* pread64 */
+    {68, "-r--"},    /* pwrite64 */
+    {73, "b-br-"},   /* ppoll */
+    {78, "-rw-"},    /* readlinkat */
+    {79, "-rw-"},    /* newfstatat */
+    {80, "-w"},      /* fstat */
+    {81, ""},        /* sync */
+    {82, "-"},       /* fsync */
+    {93, "-!"},      /* exit */
+    {94, "-!"},      /* exit_group */
+    {101, "rw"},     /* nanosleep */
+    {113, "-w"},     /* clock_gettime */
+    {114, "-w"},     /* clock_getres */
+    {115, "--rw"},   /* clock_nanosleep */
+    {124, ""},       /* sched_yield */
+    {129, "--"},     /* kill */
+    {130, "--"},     /* tkill */
+    {131, "---"},    /* tgkill */
+    {134, "-rw-"},   /* rt_sigaction */
+    {135, "-rw-"},   /* rt_sigprocmask */
+    {139, "!"},      /* rt_sigreturn */
+    {144, "-"},      /* setgid */
+    {146, "-"},      /* setuid */
+    {157, ""},       /* setsid */
+    {160, "w"},      /* uname */
+    {166, "-"},      /* umask */
+    {169, "ww"},     /* gettimeofday */
+    {172, ""},       /* getpid */
+    {173, ""},       /* getppid */
+    {174, ""},       /* getuid */
+    {175, ""},       /* geteuid */
+    {176, ""},       /* getgid */
+    {177, ""},       /* getegid */
+    {178, ""},       /* gettid */
+    {198, "---"},    /* socket */
+    {214, "-"},      /* brk */
+    {215, "--"},     /* munmap */
+    {221, "rrr"},    /* execve */
+    {222, "------"}, /* mmap */
+    {226, "---"},    /* mprotect */
+    {233, "---"},    /* madvise */
+    {260, "-w-w"},   /* wait4 */
+    {278, "w--"},    /* getrandom */
+    {279, "r-"},     /* memfd_create */
+    {291, "-r--w"},  /* statx */
+};
