@@ -99,7 +99,7 @@ typedef enum TransferKind {
     TRANSFER_ROTATE_LEFT,
     TRANSFER_ADDRESS,       /* the value of Effects.address */
     TRANSFER_SELECT,        /* `a` or `b`, chosen by `c` */
-    TRANSFER_SWAP_IF_EQUAL, /* `b` if `a` equals `c`, and otherwise `a` */
+    TRANSFER_SWAP_IF_EQUAL, /* `a`, or if that equals `c`, perhaps `b` */
     TRANSFER_CARRYING,      /* a lane depends on `c`, and on lanes of `a` and `b` up to its own */
     TRANSFER_ELEMENTS,      /* an element depends on the same element of `a`, `b` and `c` */
     TRANSFER_PERMUTE,       /* each lane is the one of `a` or `b` that Effects.permutation names */

@@ -3,6 +3,8 @@
 #ifndef INLAY_TESTS_ISA_SUITE_H
 #define INLAY_TESTS_ISA_SUITE_H
 
+#include "runner/protocol.h"
+
 #include "isa/pattern.h"
 #include "isa/target.h"
 
@@ -26,6 +28,7 @@ typedef struct Variant {
      * variant with no compiler is not executed. */
     const char *compiler;
     const char *emulator;
+    bool aligns_stack; /* the machine clears the lowest bits of the stack pointer */
 } Variant;
 
 typedef struct Suite {
@@ -44,6 +47,15 @@ typedef struct Suite {
 
     const Exception *beyond_gnu_as; /* which refuses them, or gives other bytes */
     const Exception *never_chosen;  /* forms whose text always assembles as another form */
+
+    /* The rest is for the prover. */
+    uint8_t areas[MAX_REGISTER_FILES]; /* the Area of each file that the runner has */
+    uint64_t flag_bits[16];            /* in State.status, by lane */
+    uint8_t lenient_file;              /* any write to it may leave some bits as they were */
+    /* Instructions to run before a line, which change nothing that a State holds. It may be NULL,
+     * and so may its result. */
+    const char *(*prologue)(Arena *arena, const char *line, uint64_t *seed);
+    const Exception *not_executed;
 } Suite;
 
 /* A variant, ready for use. */
@@ -54,7 +66,8 @@ typedef struct Subject {
     const char *target; /* its bare name */
     Mode outer_mode;    /* after the directives */
     Mode mode;          /* after the context too */
-    Text context;       /* its bytes */
+    Register stack_pointer;
+    Text context; /* its bytes */
 } Subject;
 
 /* Ends with NULL. */
@@ -63,6 +76,9 @@ extern const Suite x86_suite;
 
 /* The variants of a suite that INLAY_ONLY allows. Returns how many they are. */
 size_t find_subjects(Arena *arena, const Suite *suite, Subject **subjects);
+
+/* The mode after some text, which may be NULL, and its bytes. A mistake in it fails the test. */
+Mode mode_after(Arena *arena, const Isa *isa, Mode mode, const char *text, Text *bytes);
 
 /* The reason that a list, which may be NULL, gives for an instruction; NULL if it gives none. */
 const char *excuse(const Exception *exceptions, const char *mnemonic, const char *line);

@@ -15,7 +15,7 @@ const Suite *const suites[] = {
     NULL,
 };
 
-static Mode mode_after(Arena *arena, const Isa *isa, Mode mode, const char *text, Text *bytes)
+Mode mode_after(Arena *arena, const Isa *isa, Mode mode, const char *text, Text *bytes)
 {
     Diagnostics diagnostics = {.arena = arena};
     Assembly assembly;
@@ -35,7 +35,8 @@ size_t find_subjects(Arena *arena, const Suite *suite, Subject **subjects)
         if (only && strcmp(only, suite->name) != 0 && strcmp(only, target.name) != 0 &&
             strcmp(only, variant->name) != 0)
             continue;
-        Subject subject = {suite, variant, target.isa, .target = target.name};
+        Subject subject = {suite, variant, target.isa, .target = target.name,
+                           .stack_pointer = target.stack_pointer};
         subject.outer_mode =
             mode_after(arena, target.isa, target.mode, variant->directives, &subject.context);
         subject.mode =

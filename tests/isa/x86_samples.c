@@ -79,7 +79,9 @@ static void random_memory(Sampler *sampler, const Slot *slot, Operand *operand)
     if (slot->place == X86_PLACE_RM)
         random_address(sampler, slot, operand);
     else if (slot->place == X86_PLACE_OFFSET)
-        operand->value.constant = random_number(sampler, 8 * sampler->mode->address_size);
+        operand->value.constant = sampler->address_size > 2 && below(sampler, 2)
+                                      ? MEMORY_ADDRESS + below(sampler, MEMORY_SIZE)
+                                      : random_number(sampler, 8 * sampler->mode->address_size);
     else
         operand->reg = (Register){X86_GENERAL, (uint8_t)implied_base(slot->place),
                                   .size = (uint8_t)sampler->address_size};

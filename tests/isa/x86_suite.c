@@ -22,10 +22,35 @@ static const Exception beyond_gnu_as[] = {
     {0},
 };
 
+static const Exception not_executed[] = {
+    {"in|out|ins|outs|cli|sti", "it needs I/O privilege"},
+    {"ljmp|lcall|retf|iret", "it loads a code segment"},
+    {"vmfunc|enclu|getsec|senduipi|enqcmd", "it calls on firmware, a hypervisor or a device"},
+    {"wrpkru", "it can take the runner's own memory away"},
+    {"umwait|tpause|mwaitx", "it waits"},
+    {"bsf|bsr", "its result is undefined for zero, and the row does not keep the old one"},
+    {"enter", "it probes the new frame, and can read a chain of old ones"},
+    {"retw*|callw *|jmpw *|call word *|jmp word *|call ?[xpi]|jmp ?[xpi]|call r*w|jmp r*w",
+     "processors differ on a jump with a 16-bit operand"},
+    {"sldt|str|smsw|sgdt|sidt", "the kernel may emulate it"},
+    {"bndmov", "it does nothing unless the kernel turns MPX on"},
+    {"push [c-gs]s", "it may store only two bytes"},
+    {0},
+};
+
 const Suite x86_suite = {
     .name = "x86",
     .table = &x86_table,
     .variants = variants,
     .sample = x86_sample,
     .beyond_gnu_as = beyond_gnu_as,
+    .areas = {[X86_GENERAL] = AREA_GENERAL,
+              [X86_VECTOR] = AREA_VECTOR,
+              [X86_MASK] = AREA_SCALAR,
+              [X86_MMX] = AREA_MMX,
+              [X86_X87] = AREA_STACK,
+              [X86_FLAGS] = AREA_FLAGS},
+    .flag_bits = {BIT(0), BIT(2), BIT(4), BIT(6), BIT(7), BIT(11), BIT(10)},
+    .lenient_file = X86_FLAGS, /* one that is undefined counts as written */
+    .not_executed = not_executed,
 };

@@ -156,6 +156,9 @@ static void find_use(Usage *usage, Use *use, const Operand *operand)
         use->slice = use_memory(usage, slot, operand);
     } else if (slot->file) {
         use->slice = slice_of_register(usage, slot, operand);
+        /* A bit's number also chooses the word of memory that holds it. */
+        if (usage->form->operation == X86_OPERATION_BIT_TEST && usage->effects->memory.count)
+            use->access |= ACCESS_CONTROL;
     } else if (slot->place == X86_PLACE_TARGET) {
         usage->effects->target = operand;
     } else {
@@ -260,7 +263,9 @@ static void advance(const Usage *usage, Register pointer, Slice amount)
     Slice slice = register_slice(pointer);
     effects_transfer(usage->effects,
                      (Transfer){TRANSFER_ADD, .to = slice, .a = slice, .b = amount});
-    use_register(usage, slice, 0, ACCESS_WRITE);
+    /* No repeats at all leave the upper half of a short pointer as it was. */
+    bool may_stay = usage->is_repeated && pointer.size < usage->mode->address_size;
+    use_register(usage, slice, 0, ACCESS_WRITE | (may_stay ? ACCESS_OPTIONAL_WRITE : 0));
 }
 
 static Slice stack_movement(const Usage *usage, const Slot *slot)
