@@ -97,6 +97,23 @@ static void prove_subject(Arena *lasting, const Subject *subject, Proof *proofs)
     arena_free(&arena);
 }
 
+/* Forms that only a variant with no machine has. */
+static void note_unrunnable(Arena *arena, const Subject *subject, Proof *proofs)
+{
+    const Table *table = subject->suite->table;
+    uint64_t seed = 0;
+    for (size_t i = 0; i < table->form_count; i++) {
+        Instruction instruction;
+        Encoding encoding;
+        if (proofs[i].outcome || proofs[i].reason ||
+            !sample_form(arena, subject, &table->forms[i], &seed, &instruction, &encoding))
+            continue;
+        bool is_privileged = table->forms[i].traits & TRAIT_PRIVILEGED;
+        proofs[i] = (Proof){is_privileged ? OUTCOME_PRIVILEGED : OUTCOME_UNDEFINED,
+                            .reason = "no machine here has its mode"};
+    }
+}
+
 /* A line for each reason why forms with that outcome were left, with their mnemonics. */
 static void print_reasons(Arena *arena, const Table *table, Proof *proofs, Outcome outcome)
 {
@@ -145,7 +162,6 @@ static bool report(Arena *arena, const Subject *subject, Proof *proofs)
 static bool prove_target(Arena *arena, const Subject *subjects, size_t count, const Subject *first)
 {
     Proof *proofs = NEW_ARRAY(arena, Proof, first->suite->table->form_count);
-    bool has_run = false;
     for (const Subject *subject = subjects; subject < subjects + count; subject++) {
         if (strcmp(subject->target, first->target) != 0)
             continue;
@@ -153,9 +169,11 @@ static bool prove_target(Arena *arena, const Subject *subjects, size_t count, co
             return true;
         if (subject->variant->compiler)
             prove_subject(arena, subject, proofs);
-        has_run |= subject->variant->compiler != NULL;
     }
-    return has_run && report(arena, first, proofs);
+    for (const Subject *subject = first; subject < subjects + count; subject++)
+        if (strcmp(subject->target, first->target) == 0 && !subject->variant->compiler)
+            note_unrunnable(arena, subject, proofs);
+    return report(arena, first, proofs);
 }
 
 static void the_machine_does_what_the_effects_say(void **state)

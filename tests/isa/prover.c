@@ -140,10 +140,6 @@ static const char *check_changes(const Trial *trial)
 static bool is_possible(const Experiment *experiment, const Transfer *transfer, unsigned lane,
                         int value)
 {
-    const Subject *subject = experiment->machine->subject;
-    if (subject->variant->aligns_stack && transfer->to.kind == SLICE_REGISTER && lane == 0 &&
-        same_register(transfer->to.reg, subject->stack_pointer))
-        return true;
     int first = predict(experiment, transfer, lane);
     int second = first;
     if (transfer->kind == TRANSFER_SELECT && transfer->a.kind && transfer->b.kind) {

@@ -24,11 +24,10 @@ typedef struct Variant {
     const char *assembler;  /* the command for GNU as */
     const char *context;    /* an instruction that comes before each sample: `it eq` */
     bool has_halfwords;     /* a long instruction is stored as its high half, then its low */
-    /* The command that builds runner/, and the one that runs it, which is empty for the host. A
-     * variant with no compiler is not executed. */
+    /* The command that builds runner/, and the one that runs it, which is empty for the host. Each
+     * file there starts with its own. A variant with no compiler is not executed. */
     const char *compiler;
     const char *emulator;
-    bool aligns_stack; /* the machine clears the lowest bits of the stack pointer */
 } Variant;
 
 typedef struct Suite {
@@ -66,8 +65,7 @@ typedef struct Subject {
     const char *target; /* its bare name */
     Mode outer_mode;    /* after the directives */
     Mode mode;          /* after the context too */
-    Register stack_pointer;
-    Text context; /* its bytes */
+    Text context;       /* its bytes */
 } Subject;
 
 /* Ends with NULL. */

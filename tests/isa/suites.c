@@ -35,8 +35,7 @@ size_t find_subjects(Arena *arena, const Suite *suite, Subject **subjects)
         if (only && strcmp(only, suite->name) != 0 && strcmp(only, target.name) != 0 &&
             strcmp(only, variant->name) != 0)
             continue;
-        Subject subject = {suite, variant, target.isa, .target = target.name,
-                           .stack_pointer = target.stack_pointer};
+        Subject subject = {suite, variant, target.isa, .target = target.name};
         subject.outer_mode =
             mode_after(arena, target.isa, target.mode, variant->directives, &subject.context);
         subject.mode =

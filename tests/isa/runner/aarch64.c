@@ -1,4 +1,7 @@
-/* The runner's part for AArch64, on a processor without SVE. */
+/* The runner's part for AArch64, on a processor without SVE.
+ *
+ *     aarch64-linux-gnu-gcc
+ *     qemu-aarch64 -cpu max,sve=off,sme=off,pauth-impdef=on */
 #include "runner.h"
 
 enum {

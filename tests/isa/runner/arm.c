@@ -1,4 +1,8 @@
-/* The runner's part for Arm. The code runs as Thumb if the runner was compiled as Thumb. */
+/* The runner's part for Arm. The code runs as Thumb if the runner was compiled as Thumb. qemu 7.2
+ * aborts on any program for an M-profile processor.
+ *
+ *     arm-linux-gnueabihf-gcc -marm (or -mthumb)
+ *     qemu-arm -cpu max */
 #include "runner.h"
 
 enum {
