@@ -2,9 +2,10 @@
 #include "isa/target.h"
 
 #include "isa/compilers.h"
+#include "isa/riscv/riscv.h"
 #include "isa/x86/x86.h"
 
-static const Isa *const instruction_sets[] = {&x86_isa};
+static const Isa *const instruction_sets[] = {&x86_isa, &riscv_isa};
 
 #ifdef __x86_64__
 #define HOST "x86_64"
@@ -12,6 +13,8 @@ static const Isa *const instruction_sets[] = {&x86_isa};
 #define HOST "x86"
 #elif defined(__aarch64__)
 #define HOST "aarch64"
+#elif defined(__riscv) && __riscv_xlen == 64
+#define HOST "riscv64"
 #else
 #define HOST "unknown"
 #endif

@@ -71,6 +71,7 @@ typedef struct Subject {
 /* Ends with NULL. */
 extern const Suite *const suites[];
 extern const Suite x86_suite;
+extern const Suite riscv_suite;
 
 /* The variants of a suite that INLAY_ONLY allows. Returns how many they are. */
 size_t find_subjects(Arena *arena, const Suite *suite, Subject **subjects);

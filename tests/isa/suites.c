@@ -12,6 +12,7 @@ enum {
 
 const Suite *const suites[] = {
     &x86_suite,
+    &riscv_suite,
     NULL,
 };
 

@@ -1,0 +1,67 @@
+/* RISC-V as an Isa: its register files and its padding. */
+#include "isa/riscv/forms.h"
+
+enum {
+    NOP = 0x13,
+    SHORT_NOP = 0x01,
+};
+
+static const RegisterFile files[RISCV_FILE_COUNT] = {
+    [RISCV_GENERAL] = {ROLE_VALUE, RISCV_REGISTER_COUNT, sizeof(uint64_t), NULL},
+    [RISCV_FLOAT] = {ROLE_VALUE, RISCV_REGISTER_COUNT, RISCV_FLOAT_SIZE, NULL},
+    [RISCV_VECTOR] = {ROLE_VALUE, RISCV_REGISTER_COUNT, RISCV_VECTOR_SIZE, NULL},
+    [RISCV_CONFIGURATION] = {ROLE_VALUE, RISCV_CONFIGURATION_COUNT, sizeof(uint64_t), NULL},
+};
+
+/* As in GNU as, the odd bytes come first, so that the words are aligned. */
+static void pad(const Mode *mode, uint8_t *bytes, size_t size)
+{
+    (void)mode;
+    memset(bytes, 0, size);
+    if (size % WORD_SIZE >= SHORT_SIZE)
+        bytes[size % SHORT_SIZE] = SHORT_NOP;
+    for (size_t at = size % WORD_SIZE; at < size; at += WORD_SIZE)
+        bytes[at] = NOP;
+}
+
+static const char *mnemonic(const Instruction *instruction)
+{
+    return table_mnemonic(&riscv_table, instruction->mnemonic);
+}
+
+/* One name serves every view of a register. */
+static const char *register_name(Register reg)
+{
+    if (!reg.file || reg.file >= RISCV_FILE_COUNT)
+        return NULL;
+    reg.offset = 0;
+    reg.size = files[reg.file].lanes;
+    return table_register_name(&riscv_table, reg);
+}
+
+static bool find_register(Text name, Register *reg)
+{
+    return table_find_register(&riscv_table, name, reg);
+}
+
+const Isa riscv_isa = {
+    .files = files,
+    .file_count = RISCV_FILE_COUNT,
+    .syntaxes = (const char *const[]){"gnu", NULL},
+    .comment = "#",
+    .word_punctuation = "",
+    .word_size = WORD_SIZE,
+    .align_is_power = true,
+    .compilers = &riscv_compilers,
+    .parse = riscv_parse,
+    .directive = riscv_directive,
+    .encode = riscv_encode,
+    .patch = riscv_patch,
+    .decode = riscv_decode,
+    .print = riscv_print,
+    .pad = pad,
+    .effects = riscv_effects,
+    .mnemonic = mnemonic,
+    .register_name = register_name,
+    .find_register = find_register,
+};

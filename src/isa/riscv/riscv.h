@@ -1,0 +1,49 @@
+/* RISC-V, in 32 and 64 bits: its registers, and the state of its assembler. */
+#ifndef INLAY_ISA_RISCV_RISCV_H
+#define INLAY_ISA_RISCV_RISCV_H
+
+#include "isa/compilers.h"
+#include "isa/pattern.h"
+
+extern const Isa riscv_isa;
+extern const Compilers riscv_compilers;
+extern const PatternSet riscv_patterns;
+
+typedef enum RiscvFile {
+    RISCV_GENERAL = 1,
+    RISCV_FLOAT,
+    RISCV_VECTOR,
+    RISCV_CONFIGURATION, /* vl and vtype */
+    RISCV_FILE_COUNT,
+} RiscvFile;
+
+/* General registers, as they are encoded. The ABI gives floating-point ones the same roles. */
+typedef enum RiscvGeneral {
+    RISCV_ZERO,
+    RISCV_RA,
+    RISCV_SP,
+    RISCV_GP,
+    RISCV_TP,
+    RISCV_T0,
+    RISCV_S0 = 8,
+    RISCV_A0 = 10,
+    RISCV_A7 = 17,
+    RISCV_S2,
+} RiscvGeneral;
+
+enum {
+    RISCV_REGISTER_COUNT = 32,
+    RISCV_EMBEDDED_COUNT = 16, /* of general registers, with E */
+    RISCV_SHORT_COUNT = 8,     /* from s0 on, that a field of three bits can name */
+    RISCV_CONFIGURATION_COUNT = 2,
+    RISCV_FLOAT_SIZE = 8,
+    /* The least that V allows. In a longer register, each lane stands for several bytes. */
+    RISCV_VECTOR_SIZE = 16,
+};
+
+/* Mode.state is the vtype that the last vsetvli gave, with this bit; zero if there was none. */
+enum {
+    RISCV_KNOWN_VTYPE = 1 << 8
+};
+
+#endif
