@@ -18,9 +18,12 @@ import corpus
 import instructions
 
 LIBRARIES = Path("/usr/lib/x86_64-linux-gnu")
-# A name, a binary, and how many of its instructions to take.
-ENCODE_INPUTS = [("libc, start", "libc.so.6", 1000), ("libc", "libc.so.6", None),
-                 ("libcrypto", "libcrypto.so.3", None), ("libaom", "libaom.so.3", None)]
+# A target, a binary, and how many of its instructions to take.
+ENCODE_INPUTS = [("x86_64", LIBRARIES / "libc.so.6", 1000),
+                 ("x86_64", LIBRARIES / "libcrypto.so.3", None),
+                 ("x86_64", LIBRARIES / "libaom.so.3", None),
+                 *((target, Path(tools.libc), None)
+                   for target, tools in instructions.TOOLS.items())]
 ENCODE_RUNS = 5
 
 
@@ -63,27 +66,31 @@ def drop_refused(commands: list[list[str]], source: Path, lines: list[str]) -> i
         lines = [line for index, line in enumerate(lines) if index not in refused]
 
 
-def compare_encode(inlay: str, folder: Path) -> None:
+def time_encoders(inlay: str, folder: Path, target: str, lines: list[str]) -> str:
     source, output = folder / "in.s", folder / "out"
     commands = [
-        [inlay, "encode", "--target", "x86_64", str(source), "-o", str(output)],
-        instructions.assembler("x86_64", source, output),
-        ["llvm-mc-22", "-triple=x86_64", "-filetype=obj", str(source), "-o", str(output)],
+        [inlay, "encode", "--target", target, str(source), "-o", str(output)],
+        instructions.assembler(target, source, output),
+        ["llvm-mc-22", *instructions.TOOLS[target].llvm_flags.split(), "-filetype=obj",
+         str(source), "-o", str(output)],
     ]
+    count = drop_refused(commands, source, lines)
+    rounds = [[cost_of(lambda: run(command)).cpu for command in commands]
+              for _ in range(ENCODE_RUNS)]
+    best = [min(times) for times in zip(*rounds)]
+    cells = "".join(f"{cpu * 1000:9.1f}{peak_megabytes(command):7.1f}"
+                    for cpu, command in zip(best, commands))
+    return f"{count:9}{cells}{min(best[1:]) / best[0]:10.1f}x"
+
+
+def compare_encode(inlay: str, folder: Path) -> None:
     print(f"encode: CPU milliseconds (best of {ENCODE_RUNS}) and peak megabytes\n"
-          f"{'input':18}{'lines':>9}{'inlay':>16}{'GNU as':>16}{'llvm-mc':>16}  peer / inlay")
-    for syntax in instructions.HEADER:
-        texts = {binary: instructions.instructions("x86_64", LIBRARIES / binary, syntax)
-                 for binary in {binary for _, binary, _ in ENCODE_INPUTS}}
-        for name, binary, count in ENCODE_INPUTS:
-            lines = drop_refused(commands, source, texts[binary][:count])
-            rounds = [[cost_of(lambda: run(command)).cpu for command in commands]
-                      for _ in range(ENCODE_RUNS)]
-            best = [min(times) for times in zip(*rounds)]
-            cells = "".join(f"{cpu * 1000:9.1f}{peak_megabytes(command):7.1f}"
-                            for cpu, command in zip(best, commands))
-            print(f"{name + ' ' + syntax:18}{lines:9}{cells}{min(best[1:]) / best[0]:10.1f}x",
-                  flush=True)
+          f"{'input':24}{'lines':>9}{'inlay':>16}{'GNU as':>16}{'llvm-mc':>16}  peer / inlay")
+    for target, binary, count in ENCODE_INPUTS:
+        for syntax in instructions.syntaxes(target):
+            lines = instructions.instructions(target, binary, syntax)[:count]
+            name = f"{target} {binary.name.partition('.')[0]} {syntax}"
+            print(f"{name:24}{time_encoders(inlay, folder, target, lines)}", flush=True)
 
 
 def syntax_check(database: Path) -> None:
@@ -101,8 +108,8 @@ def compare_check(inlay: str, root: Path) -> None:
     print("check: CPU and wall seconds, both tools on all cores\n"
           f"{'database':20}{'inlay check':>16}{'gcc syntax-only':>16}{'inlay / gcc':>16}")
     rows = []
-    for package in corpus.RECIPES:
-        for target in corpus.TARGETS:
+    for package, recipe in corpus.RECIPES.items():
+        for target in recipe.targets:
             database = corpus.database(root, package, target)
             ours = cost_of(lambda: run([inlay, "check", "-p", str(database.parent)], (0, 1)))
             rows.append((ours, cost_of(lambda: syntax_check(database))))

@@ -22,18 +22,37 @@ class Target(NamedTuple):
     name: str
     tool_prefix: str
     flags: str
-    debian: str
-    arch: str  # as musl and Linux's makefile name it
-    linux_flags: str
-    linux_files: str
+    debian: str  # empty if Debian 12 has no port
+    musl: str
 
 
-TARGETS = [
-    Target("x86_64", "x86_64-linux-gnu-", "", "amd64", "x86_64", "-mcmodel=kernel -mno-red-zone",
-           "arch/x86/kernel/cpu/common.c arch/x86/kernel/fpu/core.c"),
-    Target("x86", "i686-linux-gnu-", "-msse2", "i386", "i386", "",
-           "arch/x86/kernel/cpu/common.c arch/x86/lib/string_32.c arch/x86/lib/usercopy_32.c"),
-]
+X86_64 = Target("x86_64", "x86_64-linux-gnu-", "", "amd64", "x86_64")
+X86 = Target("x86", "i686-linux-gnu-", "-msse2", "i386", "i386")
+AARCH64 = Target("aarch64", "aarch64-linux-gnu-", "", "arm64", "aarch64")
+THUMB = Target("thumb", "arm-linux-gnueabihf-", "-mthumb -mfpu=neon", "armhf", "arm")
+ARM = THUMB._replace(name="arm", flags="-marm")
+RISCV64 = Target("riscv64", "riscv64-linux-gnu-", "", "", "riscv64")
+PORTS = [X86_64, X86, AARCH64, THUMB]
+
+
+class Kernel(NamedTuple):
+    arch: str  # as the makefile names it
+    folder: str
+    flags: str
+    files: str
+    configuration: str = "defconfig"
+
+
+KERNELS = {
+    X86_64: Kernel("x86_64", "x86", "-mcmodel=kernel -mno-red-zone",
+                   "kernel/cpu/common.c kernel/fpu/core.c"),
+    X86: Kernel("i386", "x86", "", "kernel/cpu/common.c lib/string_32.c lib/usercopy_32.c"),
+    AARCH64: Kernel("arm64", "arm64", "-DKASAN_SHADOW_SCALE_SHIFT=",
+                    "kernel/cpufeature.c mm/fault.c"),
+    ARM: Kernel("arm", "arm", "-D__LINUX_ARM_ARCH__=7 -Uarm", "kernel/setup.c mm/alignment.c",
+                "multi_v7_defconfig"),
+    RISCV64: Kernel("riscv", "riscv", "-mcmodel=medany", "kernel/sbi.c mm/context.c"),
+}
 
 
 def apt_sources() -> tuple[str, str]:
@@ -64,19 +83,20 @@ class Corpus:
         """An apt-get command with lists of its own, which leaves the system's alone."""
         apt = self.root / "apt"
         command = ["apt-get", "-qq", "-c", str(apt / "apt.conf")]
-        if not (apt / "ready").exists():
+        architectures = " ".join(f'"{target.debian}";' for target in PORTS)
+        ready = apt / "ready"
+        if not ready.exists() or ready.read_text() != architectures:
             for folder in ("lists/partial", "cache/archives/partial", "sources"):
                 (apt / folder).mkdir(parents=True, exist_ok=True)
             for name, text in zip(("debian.list", "debian.sources"), apt_sources()):
                 (apt / "sources" / name).write_text(text)
-            architectures = " ".join(f'"{target.debian}";' for target in TARGETS)
             (apt / "apt.conf").write_text(
                 f'Dir::Etc::SourceList "/dev/null"; Dir::Etc::SourceParts "{apt}/sources";\n'
                 f'Dir::State::Lists "{apt}/lists"; Dir::Cache "{apt}/cache";\n'
                 f'Acquire::Languages "none"; APT::Architectures {{ {architectures} }};\n'
                 'APT::Sandbox::User "root";\n')
             subprocess.run([*command, "update"], check=True)
-            (apt / "ready").touch()
+            ready.write_text(architectures)
         return shlex.join(command)
 
     def binary(self, name: str, debian: str = "amd64") -> Path:
@@ -146,22 +166,23 @@ def zstd(corpus: Corpus, _: Target) -> Inputs:
     return [source / part / "*.c" for part in ("common", "compress", "decompress")], ""
 
 
-def libyuv(corpus: Corpus, _: Target) -> Inputs:
+def libyuv(corpus: Corpus, target: Target) -> Inputs:
     source = corpus.source("libyuv")
-    return [source / "source/*_gcc.cc"], include(source / "include")
+    pattern = {AARCH64: "*_neon64.cc", THUMB: "*_neon.cc"}.get(target, "*_gcc.cc")
+    return [source / "source" / pattern], include(source / "include")
 
 
 def musl(corpus: Corpus, target: Target) -> Inputs:
     source = corpus.source("musl")
     made = corpus.once(
-        f"cfg/musl-{target.arch}",
-        f'mkdir bits; s={quote(source)}; b="$s/arch/{target.arch}/bits"; '
+        f"cfg/musl-{target.musl}",
+        f'mkdir bits; s={quote(source)}; b="$s/arch/{target.musl}/bits"; '
         'sed -f "$s/tools/mkalltypes.sed" "$b/alltypes.h.in" "$s/include/alltypes.h.in" '
         '>bits/alltypes.h; '
         '(cat "$b/syscall.h.in"; sed -n s/__NR_/SYS_/p "$b/syscall.h.in") >bits/syscall.h')
-    headers = include(source / "arch" / target.arch, source / "arch/generic",
+    headers = include(source / "arch" / target.musl, source / "arch/generic",
                       source / "src/include", source / "src/internal", made, source / "include")
-    files = ["src/thread/pthread_create.c", "crt/crt1.c", f"src/math/{target.arch}/*.c"]
+    files = ["src/thread/pthread_create.c", "crt/crt1.c", f"src/math/{target.musl}/*.c"]
     return ([source / name for name in files],
             f"-std=c99 -nostdinc -ffreestanding -D_XOPEN_SOURCE=700{headers}")
 
@@ -170,24 +191,41 @@ def linux(corpus: Corpus, target: Target) -> Inputs:
     tarball = corpus.binary("linux-source-6.1") / "usr/src/linux-source-6.1.tar.xz"
     source = corpus.once("src/linux", f"tar xf {quote(tarball)} --strip-components=1 "
                          "--exclude='*/drivers/*.[ch]' --exclude='*/sound/*.c'")
-    make = (f'make -s -C {quote(source)} O="$PWD" ARCH={target.arch} '
+    kernel = KERNELS[target]
+    make = (f'make -s -C {quote(source)} O="$PWD" ARCH={kernel.arch} '
             f"CROSS_COMPILE={target.tool_prefix} HOSTCFLAGS=-O0")
-    made = corpus.once(f"cfg/linux-{target.name}", f"{make} defconfig; {make} prepare0")
-    arch = "arch/x86/include"
-    flags = f"{target.linux_flags} -std=gnu11 -nostdinc -fno-pic -fshort-wchar -D__KERNEL__"
+    made = corpus.once(f"cfg/linux-{target.name}",
+                       f"{make} {kernel.configuration}; {make} prepare0")
+    arch = f"arch/{kernel.folder}/include"
+    flags = f"{kernel.flags} -std=gnu11 -nostdinc -fno-pic -fshort-wchar -D__KERNEL__"
     flags += include(source / arch, made / arch / "generated", source / "include", made / "include",
                      source / arch / "uapi", made / arch / "generated/uapi",
                      source / "include/uapi", made / "include/generated/uapi")
     flags += "".join(f" -DKBUILD_{name}='\"m\"'" for name in ("MODNAME", "BASENAME", "MODFILE"))
     for header in ("compiler-version.h", "kconfig.h", "compiler_types.h"):
         flags += f" -include {quote(source / 'include/linux' / header)}"
-    files = ["kernel/fork.c", "kernel/futex/core.c", *target.linux_files.split()]
+    files = ["kernel/fork.c", "kernel/futex/core.c",
+             *(f"arch/{kernel.folder}/{name}" for name in kernel.files.split())]
     return [source / name for name in files], flags
 
 
-RECIPES: dict[str, Callable[[Corpus, Target], Inputs]] = {
-    recipe.__name__: recipe
-    for recipe in (ck, atomic_ops, valgrind, boost, tomcrypt, mbedtls, zstd, libyuv, musl, linux)}
+class Recipe(NamedTuple):
+    inputs: Callable[[Corpus, Target], Inputs]
+    targets: list[Target]  # those for which the package has assembly
+
+
+RECIPES = {recipe.inputs.__name__: recipe for recipe in (
+    Recipe(ck, PORTS),
+    Recipe(atomic_ops, [X86_64, X86, THUMB]),
+    Recipe(valgrind, PORTS),
+    Recipe(boost, PORTS),
+    Recipe(tomcrypt, [X86_64, X86]),
+    Recipe(mbedtls, PORTS),
+    Recipe(zstd, [X86_64, X86, AARCH64]),
+    Recipe(libyuv, PORTS),
+    Recipe(musl, [*PORTS, RISCV64]),
+    Recipe(linux, list(KERNELS)),
+)}
 
 
 def database(root: Path, package: str, target: Target) -> Path:
@@ -199,10 +237,10 @@ def main() -> None:
         sys.exit(f"{__doc__}\npackages: {' '.join(RECIPES)}")
     corpus = Corpus(Path(sys.argv[1]))
     for package in sys.argv[2:] or RECIPES:
-        for target in TARGETS:
+        for target in RECIPES[package].targets:
             path = database(corpus.root, package, target)
             if not path.exists():
-                corpus.write_database(path, target, *RECIPES[package](corpus, target))
+                corpus.write_database(path, target, *RECIPES[package].inputs(corpus, target))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
-"""The instructions of real libraries get GNU as's bytes, in both syntaxes.
+"""The instructions of real libraries get GNU as's bytes, on every target and in every syntax.
 
-The 64-bit C library is always tried; set INLAY_SWEEP for the larger ones too.
+Each C library is always tried; set INLAY_SWEEP for larger ones too, or INLAY_ONLY to the start of
+a target's name.
 """
 import os
 import re
@@ -11,11 +12,11 @@ from pathlib import Path
 
 import instructions
 
-LIBRARIES = [("x86_64", "/usr/lib/x86_64-linux-gnu/libc.so.6")]
+LIBRARIES = [(target, tools.libc) for target, tools in instructions.TOOLS.items()]
 if os.environ.get("INLAY_SWEEP"):
     LIBRARIES += [("x86_64", "/usr/lib/x86_64-linux-gnu/libcrypto.so.3"),
-                  ("x86_64", "/usr/lib/x86_64-linux-gnu/libaom.so.3"),
-                  ("x86", "/usr/i686-linux-gnu/lib/libc.so.6")]
+                  ("x86_64", "/usr/lib/x86_64-linux-gnu/libaom.so.3")]
+ONLY = os.environ.get("INLAY_ONLY", "")
 MOST_REFUSED = 0.005
 
 
@@ -38,13 +39,14 @@ class RealBinaries(unittest.TestCase):
 
     def test_bytes_are_those_of_gnu_as(self):
         for target, library in LIBRARIES:
-            for syntax in ("att", "intel"):
-                with self.subTest(library=library, syntax=syntax), \
+            for syntax in instructions.syntaxes(target) if target.startswith(ONLY) else []:
+                with self.subTest(target=target, library=library, syntax=syntax), \
                         tempfile.TemporaryDirectory() as folder:
                     lines = instructions.instructions(target, library, syntax, distinct=True)
                     self.assertGreater(len(lines), 10000)
                     refused = self.compare(folder, target, lines)
-                    print(f"{library} {syntax}: {len(lines)} lines, {len(refused)} refused",
+                    print(f"{target} {Path(library).name} {syntax}: {len(lines)} lines, "
+                          f"{len(refused)} refused",
                           *sorted(refused)[:10], sep="\n  ")
                     self.assertLessEqual(len(refused), MOST_REFUSED * len(lines))
 
