@@ -264,7 +264,7 @@ static Proof run_round(Trial *trial, unsigned round)
         trial->after[1 + i] = trial->variations[i];
     }
     if (!machine_run(trial->machine, trial->code, trial->after, 1 + trial->claim_count))
-        return (Proof){OUTCOME_UNDEFINED, .reason = "the machine does not come back from it"};
+        return (Proof){OUTCOME_WRONG, .reason = "makes the runner die or hang"};
     if (!has_completed(trial->after))
         return judge_fault(trial);
     const char *fault = check_round(trial);

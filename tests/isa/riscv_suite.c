@@ -1,16 +1,50 @@
 /* RISC-V in both widths, with and without compressed forms. */
-#include "suite.h"
+#include "samples.h"
+
+#include "isa/riscv/riscv.h"
 
 #include "riscv_table.h"
 
 #define EXTENSIONS "vh_zfh_zba_zbb_zbc_zbs_zicbom_zicbop_zicboz_zihintpause_zawrs_svinval"
-#define GNU_AS "riscv64-linux-gnu-as -mno-relax"
+#define VARIANT(name, bits, base, abi)                                              \
+    {name,                                                                          \
+     "riscv" bits base EXTENSIONS,                                                  \
+     .assembler = "riscv64-linux-gnu-as -mno-relax -march=rv" bits base EXTENSIONS, \
+     .compiler = "riscv64-linux-gnu-gcc -mno-relax -march=rv" bits "gc -mabi=" abi, \
+     .emulator = "qemu-riscv" bits " -cpu rv" bits                                  \
+                 ",v=true,vext_spec=v1.0,vlen=128,Zfh=true,svinval=true",           \
+     .llvm_triple = "riscv" bits,                                                   \
+     .llvm_features = "+m,+a,+d,+c,+v,+h,+zicbom,+svinval"}
 
 static const Variant variants[] = {
-    {"riscv64", "riscv64g" EXTENSIONS, .assembler = GNU_AS " -march=rv64g" EXTENSIONS},
-    {"riscv64c", "riscv64gc" EXTENSIONS, .assembler = GNU_AS " -march=rv64gc" EXTENSIONS},
-    {"riscv32", "riscv32g" EXTENSIONS, .assembler = GNU_AS " -march=rv32g" EXTENSIONS},
-    {"riscv32c", "riscv32gc" EXTENSIONS, .assembler = GNU_AS " -march=rv32gc" EXTENSIONS},
+    VARIANT("riscv64", "64", "g", "lp64d"),
+    VARIANT("riscv64c", "64", "gc", "lp64d"),
+    VARIANT("riscv32", "32", "g", "ilp32d"),
+    VARIANT("riscv32c", "32", "gc", "ilp32d"),
+    {0},
+};
+
+/* A vector instruction needs a length and a type, and a conditional store a reservation. */
+static const char *prologue(Arena *arena, const char *line, uint64_t *seed)
+{
+    static const char *const groups[] = {"m1", "m1", "m1", "m1", "m2", "m4", "mf2"};
+    if (strncmp(line, "sc.", strlen("sc.")) == 0)
+        return format_text(arena, "lr.%c zero, %s", line[strlen("sc.")], strchr(line, '('));
+    if (*line != 'v')
+        return NULL;
+    unsigned length = random_below(seed, 2) ? 31 : random_below(seed, 8);
+    unsigned element = 8U << random_below(seed, 4);
+    return format_text(arena, "vsetivli zero, %u, e%u, %s, tu, mu", length, element,
+                       groups[random_below(seed, COUNT_OF(groups))]);
+}
+
+static const Exception not_executed[] = {
+    {"vf*cvt.rtz.*|vfncvt.rod.*", "qemu 7.2 aborts on it"},
+    {0},
+};
+
+static const Exception unlike_llvm[] = {
+    {"uret|hret", "they were withdrawn, and it has dropped them"},
     {0},
 };
 
@@ -19,4 +53,11 @@ const Suite riscv_suite = {
     .table = &riscv_table,
     .variants = variants,
     .patterns = &riscv_patterns,
+    .areas = {[RISCV_GENERAL] = AREA_GENERAL,
+              [RISCV_FLOAT] = AREA_SCALAR,
+              [RISCV_VECTOR] = AREA_VECTOR},
+    .prologue = prologue,
+    .not_executed = not_executed,
+    .constant_registers = BIT(RISCV_ZERO),
+    .unlike_llvm = unlike_llvm,
 };

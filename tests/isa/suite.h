@@ -28,6 +28,8 @@ typedef struct Variant {
      * file there starts with its own. A variant with no compiler is not executed. */
     const char *compiler;
     const char *emulator;
+    const char *llvm_triple; /* if its privileged forms are compared with LLVM's */
+    const char *llvm_features;
 } Variant;
 
 typedef struct Suite {
@@ -47,7 +49,7 @@ typedef struct Suite {
     const Exception *beyond_gnu_as; /* which refuses them, or gives other bytes */
     const Exception *never_chosen;  /* forms whose text always assembles as another form */
 
-    /* The rest is for the prover. */
+    /* For the prover. */
     uint8_t areas[MAX_REGISTER_FILES]; /* the Area of each file that the runner has */
     uint64_t flag_bits[16];            /* in State.status, by lane */
     uint8_t lenient_file;              /* any write to it may leave some bits as they were */
@@ -55,6 +57,9 @@ typedef struct Suite {
      * and so may its result. */
     const char *(*prologue)(Arena *arena, const char *line, uint64_t *seed);
     const Exception *not_executed;
+
+    uint64_t constant_registers; /* general ones that are never a use: zero, the program counter */
+    const Exception *unlike_llvm;
 } Suite;
 
 /* A variant, ready for use. */

@@ -1,8 +1,5 @@
 /* The runner's part for RISC-V. qemu leaves the vector registers out of a signal's context, so the
- * handler has them as the code does.
- *
- *     riscv64-linux-gnu-gcc -mno-relax (and for 32 bits, -march=rv32gc -mabi=ilp32d)
- *     qemu-riscv64 -cpu rv64,v=true,vext_spec=v1.0,vlen=128,Zfh=true (or qemu-riscv32, rv32) */
+ * handler has them as the code does. */
 #include "runner.h"
 
 #define EACH_VECTOR(instruction)                                                          \

@@ -1,0 +1,189 @@
+/* The prover can fail: it passes each of these lines, and fails it once its row has been corrupted
+ * in the table itself. */
+#include "prover.h"
+#include "samples.h"
+
+#include <cmocka.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    ROUNDS = 28
+};
+
+typedef enum Damage {
+    DROP_READ,
+    DROP_WRITE,
+    DROP_FLAG_READ,
+    DROP_FLAG_WRITE,
+    NARROW_LANES,
+    DROP_TRAITS,
+    DROP_POP,
+    TAKE_OPERATION, /* that of another line */
+    TAKE_FLOW,
+} Damage;
+
+typedef struct Corruption {
+    const char *target;
+    const char *line;
+    Damage damage;
+    unsigned slot;
+    const char *other;
+    const char *complaint; /* a part of the prover's */
+} Corruption;
+
+static const Corruption corruptions[] = {
+    {"x86_64", "imul rax, rbx", DROP_READ, 1, NULL, "does not read"},
+    {"x86_64", "mul rbx", DROP_WRITE, 2, NULL, "does not list"},
+    {"x86_64", "mov [rax], rbx", DROP_WRITE, 0, NULL, "does not list"},
+    {"x86_64", "setc al", DROP_FLAG_READ, 0, NULL, "does not read"},
+    {"x86_64", "jz .+64", DROP_FLAG_READ, 0, NULL, "takes a path"},
+    {"x86_64", "add rax, rbx", DROP_FLAG_WRITE, 0, NULL, "does not list"},
+    {"x86_64", "popcnt rax, rbx", NARROW_LANES, 1, NULL, "does not read"},
+    {"x86_64", "sqrtpd xmm0, xmm1", NARROW_LANES, 0, NULL, "does not list"},
+    {"x86_64", "add rax, rbx", TAKE_OPERATION, 0, "sub rax, rbx", "another value"},
+    {"x86_64", "paddq xmm0, xmm1", TAKE_OPERATION, 0, "paddb xmm0, xmm1", "does not take"},
+    {"x86_64", "jz .+64", TAKE_FLOW, 0, "jmp .+64", "goes on"},
+    {"x86_64", "jmp .+64", TAKE_FLOW, 0, "call .+64", "no return address"},
+    {"x86_64", "divsd xmm0, xmm1", DROP_TRAITS, 0, NULL, "rounding mode"},
+    {"x86", "faddp", DROP_POP, 0, NULL, "pops"},
+    {"x86", "fsqrt", DROP_READ, 0, NULL, "does not read"},
+
+    {"riscv64", "mulh a0, a1, a2", DROP_READ, 2, NULL, "does not read"},
+    {"riscv64", "add a0, a1, a2", DROP_WRITE, 0, NULL, "does not list"},
+    {"riscv64", "sd a0, 8(a1)", DROP_WRITE, 1, NULL, "does not list"},
+    {"riscv64", "cpop a0, a1", NARROW_LANES, 1, NULL, "does not read"},
+    {"riscv64", "add a0, a1, a2", TAKE_OPERATION, 0, "sub a0, a1, a2", "another value"},
+    {"riscv64", "blt a0, a1, .+64", DROP_READ, 1, NULL, "takes a path"},
+    {"riscv64", "fdiv.d fa0, fa1, fa2", DROP_TRAITS, 0, NULL, "rounding mode"},
+    {"riscv32", "vadd.vv v8, v16, v24", DROP_READ, 1, NULL, "does not read"},
+    {"riscv32", "lb a0, 0(a1)", TAKE_OPERATION, 0, "lbu a0, 0(a1)", "another value"},
+};
+
+/* The tables are constant, so their pages must first be made writable. */
+static void overwrite(const void *place, const void *bytes, size_t size)
+{
+    size_t offset = (uintptr_t)place % (size_t)sysconf(_SC_PAGESIZE);
+    assert_int_equal(mprotect((char *)place - offset, offset + size, PROT_READ | PROT_WRITE), 0);
+    memcpy((void *)place, bytes, size);
+}
+
+/* It is decoded, so that a target is a distance. */
+static Instruction instruction_of(Arena *arena, const Subject *subject, const char *line,
+                                  Encoding *encoding)
+{
+    Diagnostics diagnostics = {.arena = arena};
+    Instruction instruction;
+    Mode mode = subject->mode;
+    assert_true(assemble_line(&diagnostics, subject->isa, mode, line, &instruction, encoding));
+    assert_true(subject->isa->decode(&mode, encoding->bytes, encoding->size, &instruction));
+    return instruction;
+}
+
+static void corrupt(Damage damage, const Form *other, Form *form, Slot *slot)
+{
+    switch (damage) {
+    case DROP_READ:
+        slot->access &= ~ACCESS_READ;
+        break;
+    case DROP_WRITE:
+        slot->access &= ~ACCESS_WRITE;
+        break;
+    case DROP_FLAG_READ:
+        form->flags_read &= form->flags_read - 1;
+        break;
+    case DROP_FLAG_WRITE:
+        form->flags_written &= form->flags_written - 1;
+        break;
+    case NARROW_LANES:
+        slot->lane_count = 1;
+        break;
+    case DROP_TRAITS:
+        form->traits = 0;
+        break;
+    case DROP_POP:
+        form->pops--;
+        break;
+    case TAKE_OPERATION:
+        form->operation = other->operation;
+        form->element = other->element;
+        break;
+    case TAKE_FLOW:
+        form->flow = other->flow;
+        break;
+    }
+}
+
+static bool is_caught(Arena *arena, Machine *machine, const Corruption *corruption)
+{
+    const Subject *subject = machine->subject;
+    Encoding encoding;
+    const Form *other =
+        instruction_of(arena, subject, corruption->other ? corruption->other : corruption->line,
+                       &encoding)
+            .form;
+    Instruction instruction = instruction_of(arena, subject, corruption->line, &encoding);
+    uint64_t seed = 0;
+    assert_int_equal(prove(arena, machine, &instruction, &encoding, ROUNDS, &seed).outcome,
+                     OUTCOME_PROVED);
+
+    const Slot *slot = &subject->suite->table->slots[instruction.form->slots + corruption->slot];
+    Form forms[] = {*instruction.form, *instruction.form};
+    Slot slots[] = {*slot, *slot};
+    corrupt(corruption->damage, other, &forms[1], &slots[1]);
+    overwrite(instruction.form, &forms[1], sizeof *forms);
+    overwrite(slot, &slots[1], sizeof *slots);
+    Proof proof = prove(arena, machine, &instruction, &encoding, ROUNDS, &seed);
+    overwrite(instruction.form, &forms[0], sizeof *forms);
+    overwrite(slot, &slots[0], sizeof *slots);
+
+    if (proof.outcome == OUTCOME_WRONG && strstr(proof.reason, corruption->complaint))
+        return true;
+    print_error("%s: %s with damage %d: %s\n", subject->target, corruption->line,
+                corruption->damage, proof.reason ? proof.reason : "not caught");
+    return false;
+}
+
+static unsigned count_missed(Arena *arena, const Subject *subject)
+{
+    Machine machine;
+    machine_open(arena, subject, &machine);
+    unsigned tried = 0;
+    unsigned caught = 0;
+    for (size_t i = 0; i < COUNT_OF(corruptions); i++) {
+        if (strcmp(corruptions[i].target, subject->target) != 0)
+            continue;
+        tried++;
+        caught += is_caught(arena, &machine, &corruptions[i]);
+    }
+    machine_close(&machine);
+    print_message("%s: %u of %u corrupted rows are caught\n", subject->variant->name, caught,
+                  tried);
+    return tried - caught + !tried;
+}
+
+static void a_corrupted_row_is_caught(void **state)
+{
+    (void)state;
+    Arena arena = test_arena();
+    unsigned missed = 0;
+    for (const Suite *const *suite = suites; *suite; suite++) {
+        Subject *subjects;
+        size_t count = find_subjects(&arena, *suite, &subjects);
+        const char *last = "";
+        for (const Subject *subject = subjects; subject < subjects + count; subject++) {
+            if (!subject->variant->compiler || strcmp(subject->target, last) == 0)
+                continue;
+            last = subject->target;
+            missed += count_missed(&arena, subject);
+        }
+    }
+    arena_free(&arena);
+    assert_int_equal(missed, 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_corrupted_row_is_caught)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
