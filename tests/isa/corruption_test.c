@@ -44,6 +44,7 @@ static const Corruption corruptions[] = {
     {"x86_64", "add rax, rbx", TAKE_OPERATION, 0, "sub rax, rbx", "another value"},
     {"x86_64", "paddq xmm0, xmm1", TAKE_OPERATION, 0, "paddb xmm0, xmm1", "does not take"},
     {"x86_64", "jz .+64", TAKE_FLOW, 0, "jmp .+64", "goes on"},
+    {"x86_64", "cmc", TAKE_FLOW, 0, "ret", "goes on"},
     {"x86_64", "jmp .+64", TAKE_FLOW, 0, "call .+64", "no return address"},
     {"x86_64", "divsd xmm0, xmm1", DROP_TRAITS, 0, NULL, "rounding mode"},
     {"x86", "faddp", DROP_POP, 0, NULL, "pops"},

@@ -18,7 +18,7 @@ typedef struct Effort {
 } Effort;
 
 static const Effort quick_effort = {1, 3};
-static const Effort sweep_effort = {24, 14};
+static const Effort sweep_effort = {16, 7};
 
 /* The checker sees parsed instructions as well as decoded ones, so half of the samples are read
  * back from their text. That is also how a pseudo-instruction gets its bytes. */

@@ -11,6 +11,7 @@
 enum {
     CODE_ALIGNMENT = 4, /* Thumb rounds its program counter down to this */
     MOST_FAULTS = 14,   /* rounds that may be lost before an instruction is given up */
+    MOST_STAYS = 2,
 };
 
 /* Some lanes, and the only ones that they may depend on. */
@@ -28,6 +29,7 @@ typedef struct Trial {
     Machine *machine;
     Text code;
     uint64_t return_address;
+    unsigned stays; /* how many of the last rounds went on to the next instruction */
     Experiment experiment;
     Claim claims[MOST_STATES - 1];
     size_t claim_count;
@@ -166,30 +168,38 @@ static const char *check_transfers(const Trial *trial)
     return NULL;
 }
 
-/* Thumb sets its lowest bit, and a 16-bit call keeps only two bytes of it. */
+/* Thumb sets its lowest bit. */
 static bool holds_return_address(const Trial *trial)
 {
     const uint8_t *after = bytes_of(&trial->after->image);
     const uint8_t *written = bytes_of(&trial->claims->results);
-    for (size_t i = 0; i + 1 < sizeof(Image); i++)
-        if (written[i] && written[i + 1] &&
-            (after[i] | after[i + 1] << 8 | 1) == (uint16_t)(trial->return_address | 1))
+    for (size_t i = 0; i + sizeof(uint32_t) <= sizeof(Image); i++) {
+        uint32_t word;
+        memcpy(&word, after + i, sizeof word);
+        if (written[i] && (word | 1) == (trial->return_address | 1))
             return true;
+    }
     return false;
 }
 
-static const char *check_flow(const Trial *trial)
+static bool always_leaves(const Effects *effects)
+{
+    return effects->flow != FLOW_NEXT && effects->flow != FLOW_BRANCH && !effects->condition;
+}
+
+/* One run of a computed jump may reach the next instruction by chance, but not many in a row. */
+static const char *check_flow(Trial *trial)
 {
     const Experiment *experiment = &trial->experiment;
     const Effects *effects = experiment->effects;
     uint64_t next = trial->after->next;
     if (effects->flow == FLOW_STOP && !effects->condition)
         return "does not trap";
-    if (next == MEMORY_ADDRESS)
-        return effects->flow == FLOW_NEXT || effects->flow == FLOW_BRANCH || effects->condition ||
-                       !effects->target
-                   ? NULL
-                   : "goes on to the next instruction";
+    trial->stays = next == MEMORY_ADDRESS ? trial->stays + 1 : 0;
+    if (trial->stays)
+        return always_leaves(effects) && (effects->target || trial->stays > MOST_STAYS)
+                   ? "goes on to the next instruction"
+                   : NULL;
     if (effects->flow == FLOW_NEXT)
         return "does not go on to the next instruction";
     if (effects->target && next != address_before(experiment, &(Address){0}))
@@ -223,7 +233,7 @@ static const char *check_claim(const Trial *trial, size_t number)
     return NULL;
 }
 
-static const char *check_round(const Trial *trial)
+static const char *check_round(Trial *trial)
 {
     const char *fault = check_changes(trial);
     fault = fault ? fault : check_transfers(trial);
@@ -322,6 +332,7 @@ Proof prove(Arena *arena, Machine *machine, const Instruction *instruction,
     Trial trial;
     trial.arena = arena;
     trial.machine = machine;
+    trial.stays = 0;
     trial.experiment = (Experiment){machine, &effects, .seed = seed};
     for (size_t i = 0; i < instruction->operand_count; i++)
         if (instruction->operands[i].kind == OPERAND_TARGET)
