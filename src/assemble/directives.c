@@ -209,6 +209,7 @@ const Directive directives[] = {
     {".weak_reference", ignore, 0, NESTING_NONE},
     {".weakref", ignore, 0, NESTING_NONE},
     {".word", read_integers, SIZE_OF_WORD, NESTING_NONE},
+    {".xword", read_integers, 8, NESTING_NONE},
     {".zero", read_skip, 1, NESTING_NONE},
 };
 

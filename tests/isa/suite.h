@@ -76,6 +76,7 @@ typedef struct Subject {
 /* Ends with NULL. */
 extern const Suite *const suites[];
 extern const Suite x86_suite;
+extern const Suite aarch64_suite;
 extern const Suite riscv_suite;
 
 /* The variants of a suite that INLAY_ONLY allows. Returns how many they are. */

@@ -12,6 +12,7 @@ enum {
 
 const Suite *const suites[] = {
     &x86_suite,
+    &aarch64_suite,
     &riscv_suite,
     NULL,
 };

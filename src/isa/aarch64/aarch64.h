@@ -1,0 +1,31 @@
+/* AArch64: what the rest of inlay, and its table, may name. */
+#ifndef INLAY_ISA_AARCH64_AARCH64_H
+#define INLAY_ISA_AARCH64_AARCH64_H
+
+#include "isa/compilers.h"
+#include "isa/pattern.h"
+
+extern const Isa aarch64_isa;
+extern const Compilers aarch64_compilers;
+extern const PatternSet aarch64_patterns;
+
+typedef enum Aarch64File {
+    AARCH64_GENERAL = 1,
+    AARCH64_VECTOR,
+    AARCH64_FLAGS,
+    AARCH64_ZERO, /* xzr, which only operands name: in effects it is a constant */
+    AARCH64_FILE_COUNT,
+} Aarch64File;
+
+enum {
+    AARCH64_PLATFORM = 18,
+    AARCH64_FP = 29,
+    AARCH64_LR = 30,
+    AARCH64_SP = 31, /* and the number of the zero register */
+    AARCH64_REGISTER_COUNT = 32,
+    AARCH64_GENERAL_SIZE = 8,
+    AARCH64_VECTOR_SIZE = 16,
+    AARCH64_INSTRUCTION_SIZE = 4,
+};
+
+#endif

@@ -1,0 +1,122 @@
+/* Turns instructions into words and back. The table and its codecs do most of it; this file adds
+ * the rules that span operands. */
+#include "isa/aarch64/codecs.h"
+#include "isa/aarch64/keywords.h"
+
+#define CODEC_ENTRY(constant, name) \
+    [AARCH64_CODEC_##constant] = {aarch64_encode_##name, aarch64_decode_##name},
+
+static const Codec codecs[] = {EACH_CODEC(CODEC_ENTRY)};
+
+static bool has_form(const Mode *mode, const Form *form)
+{
+    (void)mode;
+    (void)form;
+    return true;
+}
+
+static bool overlaps(const Operand *a, const Operand *b)
+{
+    return a->reg.file == b->reg.file && a->reg.number == b->reg.number;
+}
+
+/* NULL, or why the architecture does not say what this load or store does. */
+static const char *unpredictability(const Instruction *instruction, const Form *form)
+{
+    const Operand *first = instruction->operands;
+    const Operand *address = first + instruction->operand_count - 1;
+    if (form->traits & TRAIT_DISTINCT_REGISTERS)
+        for (const Operand *other = first + 1; other <= address; other++)
+            if (overlaps(first, other))
+                return "its status register is also a source";
+    bool is_load = form->operation == AARCH64_OPERATION_LOAD ||
+                   form->operation == AARCH64_OPERATION_LOAD_SIGNED;
+    if (is_load && address == first + 2 && overlaps(first, first + 1))
+        return "it loads one register twice";
+    bool moves_data = is_load || (form->operation == AARCH64_OPERATION_STORE &&
+                                  form->mnemonic != AARCH64_MNEMONIC_STGP);
+    for (const Operand *data = first; moves_data && writes_back(address) && data < address; data++)
+        if (overlaps(data, address))
+            return "it writes back to a register that it transfers";
+    return NULL;
+}
+
+static const char *finish_decoding(Coding *coding)
+{
+    const Form *form = coding->form;
+    /* An operand that is left out stands for zeros. */
+    for (size_t i = 0; i < form->slot_count; i++) {
+        const Slot *slot = &aarch64_table.slots[form->slots + i];
+        if (slot->is_implicit && get_number(coding, slot))
+            return RESERVED;
+    }
+    return aarch64_bytes(form) ? unpredictability(coding->instruction, form) : NULL;
+}
+
+const PatternSet aarch64_patterns = {&aarch64_table, codecs, has_form,
+                                     .finish_decoding = finish_decoding};
+
+static void check_direction(const Instruction *instruction, Diagnostics *diagnostics)
+{
+    bool reads = instruction->mnemonic == AARCH64_MNEMONIC_MRS;
+    const Operand *name = &instruction->operands[reads];
+    if (variant_of(name) & wrong_direction(instruction))
+        diagnose_as(diagnostics, DIAGNOSTIC_DOUBTFUL, name->span,
+                    "this system register cannot be %s", reads ? "read" : "written");
+}
+
+static void add_doubts(const Instruction *instruction, Diagnostics *diagnostics)
+{
+    const Form *form = instruction->form;
+    const char *reason = aarch64_bytes(form) ? unpredictability(instruction, form) : NULL;
+    if (reason)
+        diagnose_as(diagnostics, DIAGNOSTIC_DOUBTFUL, instruction->span,
+                    "'%s' is unpredictable here, as %s",
+                    table_mnemonic(&aarch64_table, form->mnemonic), reason);
+    if (form->operation == AARCH64_OPERATION_READ_SYSTEM ||
+        form->operation == AARCH64_OPERATION_WRITE_SYSTEM)
+        check_direction(instruction, diagnostics);
+}
+
+static bool encode_word(Coding *coding, Diagnostics *diagnostics)
+{
+    const Operand *operand = coding->instruction->operands;
+    uint64_t word;
+    if (operand->value.term)
+        return diagnose_as(diagnostics, DIAGNOSTIC_UNSUPPORTED, operand->span,
+                           "the word of an instruction must be known here");
+    if (!narrow_constant(operand->value.constant, 32, &word))
+        diagnose_as(diagnostics, DIAGNOSTIC_DOUBTFUL, operand->span,
+                    "this does not fit in 32 bits, and is cut short");
+    coding->word = (uint32_t)word;
+    return true;
+}
+
+bool aarch64_encode(const Mode *mode, Instruction *instruction, Encoding *encoding,
+                    Diagnostics *diagnostics)
+{
+    Coding coding = {mode, instruction, .encoding = encoding};
+    uint64_t classes[MAX_OPERANDS];
+    for (size_t i = 0; i < instruction->operand_count; i++)
+        classes[i] = BIT(class_of(&instruction->operands[i]));
+    encoding->size = AARCH64_INSTRUCTION_SIZE;
+    encoding->fixup_count = 0;
+    encoding->is_data = instruction->modifiers == GIVEN_AS_WORD;
+    if (!(encoding->is_data ? encode_word(&coding, diagnostics)
+                            : pattern_encode(&aarch64_patterns, &coding, classes, diagnostics)))
+        return false;
+    store_word(encoding->bytes, coding.word);
+    if (!encoding->is_data)
+        add_doubts(instruction, diagnostics);
+    return true;
+}
+
+size_t aarch64_decode(Mode *mode, const uint8_t *bytes, size_t size, Instruction *instruction)
+{
+    if (size < AARCH64_INSTRUCTION_SIZE)
+        return 0;
+    Coding coding = {mode, instruction, .word = load_word(bytes)};
+    return pattern_decode(&aarch64_patterns, &coding, AARCH64_INSTRUCTION_SIZE)
+               ? AARCH64_INSTRUCTION_SIZE
+               : 0;
+}

@@ -1,0 +1,61 @@
+/* AArch64 as an Isa: its register files and its padding. */
+#include "isa/aarch64/forms.h"
+#include "isa/conditions.h"
+
+#define NOP 0xd503201f
+
+static const char *const flag_names[ARITHMETIC_FLAG_COUNT] = {"n", "z", "c", "v"};
+
+static const RegisterFile files[AARCH64_FILE_COUNT] = {
+    [AARCH64_GENERAL] = {ROLE_VALUE, AARCH64_REGISTER_COUNT, AARCH64_GENERAL_SIZE, NULL},
+    [AARCH64_VECTOR] = {ROLE_VALUE, AARCH64_REGISTER_COUNT, AARCH64_VECTOR_SIZE, NULL},
+    [AARCH64_FLAGS] = {ROLE_FLAGS, 1, ARITHMETIC_FLAG_COUNT, flag_names},
+    [AARCH64_ZERO] = {ROLE_SYSTEM, AARCH64_REGISTER_COUNT, AARCH64_GENERAL_SIZE, NULL},
+};
+
+/* Zeros reach the next word. */
+static void pad(const Mode *mode, uint8_t *bytes, size_t size)
+{
+    (void)mode;
+    size_t done = size % AARCH64_INSTRUCTION_SIZE;
+    memset(bytes, 0, done);
+    for (; done < size; done += AARCH64_INSTRUCTION_SIZE)
+        store_word(bytes + done, NOP);
+}
+
+static const char *mnemonic(const Instruction *instruction)
+{
+    return table_mnemonic(&aarch64_table, instruction->mnemonic);
+}
+
+static const char *register_name(Register reg)
+{
+    return reg.file == AARCH64_FLAGS ? "nzcv" : table_register_name(&aarch64_table, reg);
+}
+
+static bool find_register(Text name, Register *reg)
+{
+    return table_find_register(&aarch64_table, name, reg);
+}
+
+const Isa aarch64_isa = {
+    .files = files,
+    .file_count = AARCH64_FILE_COUNT,
+    .syntaxes = (const char *const[]){"gnu", NULL},
+    .comment = "//",
+    .word_size = 4,
+    .align_is_power = true,
+    .word_punctuation = "",
+    .compilers = &aarch64_compilers,
+    .parse = aarch64_parse,
+    .directive = aarch64_directive,
+    .encode = aarch64_encode,
+    .patch = aarch64_patch,
+    .decode = aarch64_decode,
+    .print = aarch64_print,
+    .pad = pad,
+    .effects = aarch64_effects,
+    .mnemonic = mnemonic,
+    .register_name = register_name,
+    .find_register = find_register,
+};

@@ -1,0 +1,40 @@
+/* AArch64 for the tests of every table. */
+#include "suite.h"
+
+#include "isa/aarch64/forms.h"
+#include "isa/conditions.h"
+
+static const Variant variants[] = {
+    {"aarch64", "aarch64",
+     .assembler =
+         "aarch64-linux-gnu-as -march=armv8.5-a+crypto+sha3+sm4+fp16fml+memtag+rng+profile+sve",
+     .compiler = "aarch64-linux-gnu-gcc",
+     .emulator = "qemu-aarch64 -cpu max,sve=off,sme=off,pauth-impdef=on"},
+    {0},
+};
+
+static const Exception beyond_gnu_as[] = {
+    {"adrp", "it takes only a symbol, and leaves the field to the linker"},
+    {0},
+};
+
+static const Exception never_chosen[] = {
+    {"ldr ?, literal", "the value is not in the word, so cases/ has these"},
+    {0},
+};
+
+const Suite aarch64_suite = {
+    .name = "aarch64",
+    .table = &aarch64_table,
+    .variants = variants,
+    .patterns = &aarch64_patterns,
+    .beyond_gnu_as = beyond_gnu_as,
+    .never_chosen = never_chosen,
+    .areas = {[AARCH64_GENERAL] = AREA_GENERAL,
+              [AARCH64_VECTOR] = AREA_VECTOR,
+              [AARCH64_FLAGS] = AREA_FLAGS},
+    .flag_bits = {[FLAG_NEGATIVE] = BIT(31),
+                  [FLAG_ZERO] = BIT(30),
+                  [FLAG_CARRY] = BIT(29),
+                  [FLAG_OVERFLOW] = BIT(28)},
+};
