@@ -80,6 +80,14 @@ static size_t decode(const Subject *subject, const Encoding *encoding, size_t of
                                 instruction);
 }
 
+static void expect_of_gnu_as(Trial *trial, const Reading *reading)
+{
+    const char *line = text_copy(&trial->arena, text_of(reading->text));
+    PUSH(&trial->arena, &trial->theirs, (Verdict){.line = line});
+    PUSH(&trial->arena, &trial->ours,
+         (Verdict){.bytes = text_copy(&trial->arena, text_of(reading->bytes))});
+}
+
 /* The bytes decode. If they are one instruction, its text gives them again, or gives other bytes
  * with the same text, as a compressed form does. */
 static void try_decoding(Trial *trial, const Reading *first)
@@ -106,6 +114,8 @@ static void try_decoding(Trial *trial, const Reading *first)
              !same_bytes(&again, &second.encoding))
         report(trial, second.text, "encoding what was decoded", hex_of(trial, &again),
                first->bytes);
+    else if (subject->suite->patterns && second.encoding.size < first->encoding.size)
+        expect_of_gnu_as(trial, &second); /* `mv a0, zero` stays long, but its `addi` does not */
     else if (!same_bytes(&second.encoding, &first->encoding) &&
              !(subject->suite->patterns && decode(subject, &second.encoding, 0, &decoded) &&
                read_back(trial, &decoded, &third) && strcmp(third.text, second.text) == 0))
@@ -121,12 +131,8 @@ static Reach try_sample(Trial *trial, const Instruction *instruction, const Enco
         report(trial, reading.text, "parsing", reading.bytes, hex_of(trial, encoding));
         return REACH_CHOSEN;
     }
-    if (!excuse(suite->beyond_gnu_as, table_mnemonic(suite->table, form->mnemonic), reading.text)) {
-        const char *line = text_copy(&trial->arena, text_of(reading.text));
-        PUSH(&trial->arena, &trial->theirs, (Verdict){.line = line});
-        PUSH(&trial->arena, &trial->ours,
-             (Verdict){.bytes = text_copy(&trial->arena, text_of(reading.bytes))});
-    }
+    if (!excuse(suite->beyond_gnu_as, table_mnemonic(suite->table, form->mnemonic), reading.text))
+        expect_of_gnu_as(trial, &reading);
     if (reading.encoding.is_data)
         return strcmp(reading.bytes, hex_of(trial, encoding)) == 0 ? REACH_CHOSEN : REACH_SAMPLED;
     try_decoding(trial, &reading);

@@ -8,8 +8,8 @@
 #define EXTENSIONS "vh_zfh_zba_zbb_zbc_zbs_zicbom_zicbop_zicboz_zihintpause_zawrs_svinval"
 #define VARIANT(name, bits, base, abi)                                              \
     {name,                                                                          \
-     "riscv" bits base EXTENSIONS,                                                  \
-     .assembler = "riscv64-linux-gnu-as -mno-relax -march=rv" bits base EXTENSIONS, \
+     "riscv" bits base,                                                  \
+     .assembler = "riscv64-linux-gnu-as -mno-relax -march=rv" bits base, \
      .compiler = "riscv64-linux-gnu-gcc -mno-relax -march=rv" bits "gc -mabi=" abi, \
      .emulator = "qemu-riscv" bits " -cpu rv" bits                                  \
                  ",v=true,vext_spec=v1.0,vlen=128,Zfh=true,svinval=true",           \
@@ -18,9 +18,9 @@
 
 static const Variant variants[] = {
     VARIANT("riscv64", "64", "g", "lp64d"),
-    VARIANT("riscv64c", "64", "gc", "lp64d"),
+    VARIANT("riscv64c", "64", "gc" EXTENSIONS, "lp64d"),
     VARIANT("riscv32", "32", "g", "ilp32d"),
-    VARIANT("riscv32c", "32", "gc", "ilp32d"),
+    VARIANT("riscv32c", "32", "gc" EXTENSIONS, "ilp32d"),
     {0},
 };
 
@@ -38,6 +38,12 @@ static const char *prologue(Arena *arena, const char *line, uint64_t *seed)
                        groups[random_below(seed, COUNT_OF(groups))]);
 }
 
+static const Exception never_chosen[] = {
+    {"* *symbol*|* *callee*|l[ai] x, imm|lla x, imm|.insn|add *tprel_add",
+     "no bits hold one of its operands, so riscv_text_test.py and cases/ write it out"},
+    {0},
+};
+
 static const Exception not_executed[] = {
     {"vf*cvt.rtz.*|vfncvt.rod.*", "qemu 7.2 aborts on it"},
     {0},
@@ -53,6 +59,7 @@ const Suite riscv_suite = {
     .table = &riscv_table,
     .variants = variants,
     .patterns = &riscv_patterns,
+    .never_chosen = never_chosen,
     .areas = {[RISCV_GENERAL] = AREA_GENERAL,
               [RISCV_FLOAT] = AREA_SCALAR,
               [RISCV_VECTOR] = AREA_VECTOR},

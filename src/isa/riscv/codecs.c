@@ -503,6 +503,18 @@ static const char *check_opcode(const Coding *coding, uint32_t opcode)
                : "needs an opcode of seven bits that ends in 11, but not in 11111";
 }
 
+static const char *check_comparison(const Instruction *instruction)
+{
+    bool is_masked = instruction->predicate.file;
+    if (instruction->operand_count > COMPARISON_TEMPORARY)
+        return is_masked && instruction->operands[COMPARISON_TEMPORARY].reg.number
+                   ? NULL
+                   : "takes a temporary only after 'v0.t', and not v0";
+    return is_masked && !instruction->operands[0].reg.number
+               ? "needs a temporary after 'v0.t' to write to v0"
+               : NULL;
+}
+
 static const char *finish_encoding(Coding *coding)
 {
     const Instruction *instruction = coding->instruction;
@@ -513,6 +525,8 @@ static const char *finish_encoding(Coding *coding)
         return "takes no mask with these operands";
     else if (instruction->predicate.number)
         return "can only be masked by v0";
+    if (riscv_expansion(coding->form) == RISCV_EXPANSION_COMPARE)
+        return check_comparison(instruction);
     if (!fields[ROUNDING_FIELD])
         return instruction->modifiers ? "takes no rounding mode" : NULL;
     uint32_t value = instruction->modifiers ? instruction->modifiers - 1 : ROUNDING_DYNAMIC;
@@ -526,6 +540,8 @@ static const char *finish_decoding(Coding *coding)
     const uint32_t *fields = coding->form->modifier_fields;
     if (fields[MASK_FIELD] & ~coding->word)
         instruction->predicate = whole_register(coding->mode, RISCV_VECTOR, 0);
+    if (riscv_expansion(coding->form) == RISCV_EXPANSION_COMPARE)
+        return check_comparison(instruction);
     if (!fields[ROUNDING_FIELD])
         return NULL;
     uint32_t value = extract_bits(fields[ROUNDING_FIELD], coding->word);

@@ -125,37 +125,26 @@ static void add_far(const Expansion *expansion, uint32_t word)
 
 /* vmsge.vx and vmsgeu.vx. `word` finds the elements that are less, under the mask if there is one.
  */
-static bool add_comparison(const Expansion *expansion, uint32_t word)
+static void add_comparison(const Expansion *expansion, uint32_t word)
 {
     const Instruction *whole = expansion->whole;
+    bool has_temporary = whole->operand_count > COMPARISON_TEMPORARY;
     Operand result = whole->operands[0];
+    Operand less = has_temporary ? whole->operands[COMPARISON_TEMPORARY] : result;
     Operand mask = {OPERAND_REGISTER, .reg = whole->predicate};
-    if (whole->operand_count < 4) {
-        add_word(expansion->encoding, word, WORD_SIZE);
-        if (!mask.reg.file)
-            add_part(expansion, RISCV_MNEMONIC_VMNAND_MM, result, result, result);
-        else if (result.reg.number)
-            add_part(expansion, RISCV_MNEMONIC_VMXOR_MM, result, result, mask);
-        else
-            return diagnose(expansion->diagnostics, result.span,
-                            "a masked comparison into v0 needs a temporary after 'v0.t'");
-        return true;
-    }
-    Operand less = whole->operands[3];
-    if (!mask.reg.file || !less.reg.number)
-        return diagnose(expansion->diagnostics, less.span,
-                        "a temporary must follow 'v0.t', and may not be v0");
     word ^= (uint32_t)(result.reg.number ^ less.reg.number) << DESTINATION_SHIFT;
-    if (!result.reg.number) {
-        add_word(expansion->encoding, word | whole->form->modifier_fields[MASK_FIELD], WORD_SIZE);
-        add_part(expansion, RISCV_MNEMONIC_VMANDN_MM, result, result, less);
-        return true;
-    }
     add_word(expansion->encoding, word, WORD_SIZE);
-    add_part(expansion, RISCV_MNEMONIC_VMANDN_MM, less, mask, less);
-    add_part(expansion, RISCV_MNEMONIC_VMANDN_MM, result, result, mask);
-    add_part(expansion, RISCV_MNEMONIC_VMOR_MM, result, less, result);
-    return true;
+    if (!mask.reg.file) {
+        add_part(expansion, RISCV_MNEMONIC_VMNAND_MM, result, result, result);
+    } else if (!has_temporary) {
+        add_part(expansion, RISCV_MNEMONIC_VMXOR_MM, result, result, mask);
+    } else if (!result.reg.number) {
+        add_part(expansion, RISCV_MNEMONIC_VMANDN_MM, result, result, less);
+    } else {
+        add_part(expansion, RISCV_MNEMONIC_VMANDN_MM, less, mask, less);
+        add_part(expansion, RISCV_MNEMONIC_VMANDN_MM, result, result, mask);
+        add_part(expansion, RISCV_MNEMONIC_VMOR_MM, result, less, result);
+    }
 }
 
 /* `.insn VALUE` and `.insn LENGTH, VALUE` */
@@ -191,7 +180,8 @@ __attribute__((noinline)) static bool expand(const Coding *coding, Diagnostics *
         add_far(&expansion, coding->word);
         return true;
     case RISCV_EXPANSION_COMPARE:
-        return add_comparison(&expansion, coding->word);
+        add_comparison(&expansion, coding->word);
+        return true;
     default:
         return add_literal(&expansion);
     }

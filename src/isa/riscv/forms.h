@@ -11,6 +11,11 @@ enum {
     HIGH_BITS = 20,
 };
 
+/* The operand of vmsge.vx and vmsgeu.vx that may follow `v0.t`. */
+enum {
+    COMPARISON_TEMPORARY = 3
+};
+
 /* The fields of vtype. */
 enum {
     VTYPE_GROUP_BITS = 3,

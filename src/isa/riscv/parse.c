@@ -280,11 +280,13 @@ static bool report_unknown(Scanner *scanner, Text name)
                                      &riscv_table.spelling_names, name));
 }
 
+/* The label of `la` is only an address. */
 static void mark_target(Instruction *instruction)
 {
+    const Form *form = &riscv_table.forms[riscv_table.mnemonics[instruction->mnemonic].first_form];
     bool is_first = instruction->mnemonic == RISCV_MNEMONIC_JUMP;
     Operand *target = &instruction->operands[is_first ? 0 : instruction->operand_count - 1];
-    if (target->kind == OPERAND_IMMEDIATE)
+    if (target->kind == OPERAND_IMMEDIATE && (form->flow || riscv_raw(form)))
         target->kind = OPERAND_TARGET;
 }
 

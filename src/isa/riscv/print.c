@@ -74,9 +74,7 @@ void riscv_print(const Mode *mode, const Instruction *instruction, Buffer *text)
         buffer_add(text, name);
     bool is_masked = instruction->predicate.file;
     for (size_t i = 0; i < instruction->operand_count; i++) {
-        /* A comparison's temporary comes after the mask. */
-        if (is_masked && i && operand_slots(form)[i].access == ACCESS_WRITE &&
-            instruction->operands[i].kind == OPERAND_REGISTER) {
+        if (is_masked && i == COMPARISON_TEMPORARY) {
             buffer_add(text, text_of(", v0.t"));
             is_masked = false;
         }
