@@ -8,8 +8,8 @@
 #define EXTENSIONS "vh_zfh_zba_zbb_zbc_zbs_zicbom_zicbop_zicboz_zihintpause_zawrs_svinval"
 #define VARIANT(name, bits, base, abi)                                              \
     {name,                                                                          \
-     "riscv" bits base,                                                  \
-     .assembler = "riscv64-linux-gnu-as -mno-relax -march=rv" bits base, \
+     "riscv" bits base,                                                             \
+     .assembler = "riscv64-linux-gnu-as -mno-relax -march=rv" bits base,            \
      .compiler = "riscv64-linux-gnu-gcc -mno-relax -march=rv" bits "gc -mabi=" abi, \
      .emulator = "qemu-riscv" bits " -cpu rv" bits                                  \
                  ",v=true,vext_spec=v1.0,vlen=128,Zfh=true,svinval=true",           \

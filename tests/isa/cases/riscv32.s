@@ -1,6 +1,6 @@
 li a0, 0xffffffff                       // 13 05 f0 ff
 sext.h a0, a1                           // 13 95 05 01 13 55 05 41
-.option rvc; nop; nop                   // 01 00 01 00
+.option push; .option rvc; nop; nop; .option pop // 01 00 01 00
 c.nop                                   // ERROR "needs the c extension"
 clz a0, a1                              // ERROR "needs the zbb extension"
 ld a0, 0(a1)                            // ERROR "does not exist on this target"

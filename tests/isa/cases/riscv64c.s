@@ -12,7 +12,7 @@ csrr a0, vl                             // 73 25 00 c2
 a0: j a0                                // 01 a0
 add a0, a0, tp, %tprel_add(x)           // 33 05 45 00
 lui a0, %tprel_hi(x)                    // 37 05 00 00
-.option pic; la a0, x                   // 17 05 00 00 03 35 05 00
+.option push; .option pic; la a0, x; .option pop // 17 05 00 00 03 35 05 00
 la.tls.ie a0, x                         // 17 05 00 00 03 35 05 00
 la.tls.gd a0, x                         // 17 05 00 00 13 05 05 00
 ADDI A0, A0, 1                          // 05 05 // unlike GNU as: any letter case
