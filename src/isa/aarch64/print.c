@@ -17,12 +17,20 @@ static void put_value(Buffer *text, const Operand *operand)
 {
     Expression value = operand->value;
     unsigned relocation = variant_of(operand);
+    Buffer number = {.arena = text->arena};
+    expression_print(aarch64_operator_needs_linker(relocation) ? value.term->left : value,
+                     operand->span, &number);
+    /* A label needs no mark, unless it could be taken for a register or a keyword. */
+    Text name = name_at(buffer_text(&number).start);
+    Operand other;
+    bool is_plain = operand->kind == OPERAND_TARGET && value.term &&
+                    !aarch64_find_keyword(KEYWORD_CLASSES, name, &other) &&
+                    !aarch64_isa.find_register(text_split(&name, '.'), &other.reg);
     if (relocation)
         buffer_format(text, ":%s:", aarch64_operator_name(relocation));
-    else if (operand->kind != OPERAND_TARGET || !value.term)
+    else if (!is_plain)
         put(text, class_of(operand) == CLASS(LITERAL) ? "=" : "#");
-    expression_print(aarch64_operator_needs_linker(relocation) ? value.term->left : value,
-                     operand->span, text);
+    buffer_add(text, buffer_text(&number));
 }
 
 /* A register, an element or a list. */

@@ -14,12 +14,13 @@ static Slice share_of(const Use *source, unsigned index, unsigned count)
                                           : part_of(source->slice, index * size, size);
 }
 
+/* A transfer can name only one source that is wider than its result. */
 static void add_element(const Usage *usage, Slice to, const Slice *from)
 {
-    uint8_t largest = to.size;
-    for (size_t i = 0; i < MOST_TRANSFER_SOURCES; i++)
-        largest = from[i].size > largest ? from[i].size : largest;
-    add_transfer(usage, (Transfer){TRANSFER_ELEMENTS, largest, to, from[0], from[1], from[2]});
+    if (from[0].size <= to.size)
+        add_transfer(usage, (Transfer){TRANSFER_ELEMENTS, 0, to, from[0], from[1], from[2]});
+    else if (!from[1].kind)
+        add_transfer(usage, (Transfer){TRANSFER_CARRYING, .to = to, .c = from[0]});
 }
 
 static void add_elements(const Usage *usage)
