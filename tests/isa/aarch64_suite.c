@@ -23,6 +23,12 @@ static const Exception never_chosen[] = {
     {0},
 };
 
+static const Exception not_executed[] = {
+    {"ldg|stg|st2g", "it can fault on an address whose tag is all that it touches"},
+    {"fcvtzs h*, h*, #*", "qemu 7.2 extends the sign past the element"},
+    {0},
+};
+
 const Suite aarch64_suite = {
     .name = "aarch64",
     .table = &aarch64_table,
@@ -30,6 +36,7 @@ const Suite aarch64_suite = {
     .patterns = &aarch64_patterns,
     .beyond_gnu_as = beyond_gnu_as,
     .never_chosen = never_chosen,
+    .not_executed = not_executed,
     .areas = {[AARCH64_GENERAL] = AREA_GENERAL,
               [AARCH64_VECTOR] = AREA_VECTOR,
               [AARCH64_FLAGS] = AREA_FLAGS},

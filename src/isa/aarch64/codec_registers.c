@@ -306,13 +306,21 @@ ENCODER(keyword)
     return check_keyword(slot, operand);
 }
 
+/* Hints, barriers, fields of PSTATE and `sys` take up most of the numbers below the registers'. */
+static bool is_other_instruction(unsigned number)
+{
+    return number < REGISTER(2, 0, 0, 0, 0) &&
+           (number & REGISTER(1, 0, 15, 0, 0)) != REGISTER(0, 0, 1, 0, 0);
+}
+
 DECODER(keyword)
 {
     unsigned class = bit_length(slot->classes) - 1;
     unsigned number = get_field(coding, slot, 0);
     *operand = (Operand){OPERAND_KEYWORD, .detail = (uint16_t)class, .value.constant = number};
-    if (class == CLASS(SYSTEM_REGISTER) ||
-        (aarch64_keyword_numbered(class, number, 0).name && !check_keyword(slot, operand)))
+    if (class == CLASS(SYSTEM_REGISTER))
+        return is_other_instruction(number) ? RESERVED : NULL;
+    if (aarch64_keyword_numbered(class, number, 0).name && !check_keyword(slot, operand))
         return NULL;
     return slot->classes & BIT(CLASS(IMMEDIATE)) ? give_number(slot, number, operand) : RESERVED;
 }

@@ -42,7 +42,7 @@ static const struct {
 } parts[] = {{"s", 2}, {"_", 3}, {"_c", 4}, {"_c", 4}, {"_", 3}};
 
 enum {
-    OP0_HIGH_BIT = 1 << 15
+    REGISTER_BITS = 16
 };
 
 static bool find_numbered_register(Text name, int64_t *number)
@@ -63,8 +63,7 @@ static bool find_numbered_register(Text name, int64_t *number)
         *number = *number << parts[i].bits | part;
         name = text_after(name, end);
     }
-    *number -= OP0_HIGH_BIT;
-    return !name.length && *number >= 0;
+    return !name.length;
 }
 
 bool aarch64_find_keyword(uint64_t classes, Text token, Operand *operand)
@@ -115,10 +114,10 @@ void aarch64_print_keyword(const Operand *operand, unsigned unwanted, Buffer *te
         buffer_add(text, text_of(name));
         return;
     }
-    unsigned left = bit_length(OP0_HIGH_BIT);
+    unsigned left = REGISTER_BITS;
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         left -= parts[i].bits;
         buffer_format(text, "%s%u", parts[i].prefix,
-                      (unsigned)((number | OP0_HIGH_BIT) >> left & low_bits(parts[i].bits)));
+                      (unsigned)(number >> left & low_bits(parts[i].bits)));
     }
 }

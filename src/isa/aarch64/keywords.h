@@ -20,9 +20,9 @@ typedef enum KeywordTrait {
     ZEROES = 1 << 9, /* a block of memory */
 } KeywordTrait;
 
-/* As they are encoded. The high bit of op0 is always one, and is left out. */
+/* The number of a system register. */
 #define REGISTER(op0, op1, crn, crm, op2) \
-    (((op0) & 1) << 14 | (op1) << 11 | (crn) << 7 | (crm) << 3 | (op2))
+    ((op0) << 14 | (op1) << 11 | (crn) << 7 | (crm) << 3 | (op2))
 
 /* Makes the operand the keyword that a token names, if that is of one of the classes. Its traits
  * are a question for aarch64_keyword_numbered, but its variant has those of direction. */

@@ -102,7 +102,7 @@ static bool take_index_modifier(Scanner *scanner, Operand *operand)
 }
 
 /* What follows the brackets is part of the address: `[x0, #8]!`, `[x0], #8`, `[x0], x1`. */
-static bool take_address(Scanner *scanner, Operand *operand)
+static bool take_address(Scanner *scanner, uint64_t classes, Operand *operand)
 {
     operand->kind = OPERAND_MEMORY;
     if (!aarch64_take_plain_register(scanner, &operand->reg))
@@ -111,7 +111,9 @@ static bool take_address(Scanner *scanner, Operand *operand)
         if (!scanner_expect(scanner, ']'))
             return false;
         if (!scanner_take(scanner, ',')) {
-            operand->detail = CLASS(OFFSET);
+            /* ldraa and ldrab, which have no post-index, may leave out a zero. */
+            bool is_pre_index = !(classes & BIT(CLASS(POST_INDEX))) && scanner_take(scanner, '!');
+            operand->detail = is_pre_index ? CLASS(PRE_INDEX) : CLASS(OFFSET);
             return true;
         }
         bool has_register = aarch64_take_plain_register(scanner, &operand->index);
@@ -185,7 +187,7 @@ static bool take_operand(Scanner *scanner, uint64_t classes, size_t position, Op
     if (character_is(*scanner->at, CHARACTER_NAME_START))
         return take_named(scanner, classes, position, operand);
     if (scanner_take(scanner, '['))
-        return take_address(scanner, operand);
+        return take_address(scanner, classes, operand);
     if (scanner_take(scanner, '{'))
         return aarch64_take_list(scanner, operand);
     if (!scanner_take(scanner, '='))

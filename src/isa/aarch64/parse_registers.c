@@ -161,7 +161,8 @@ bool aarch64_take_list(Scanner *scanner, Operand *operand)
                             "a list has up to four consecutive registers of one arrangement");
         count = position + 1;
     }
-    if (!scanner_expect(scanner, '}') || !take_index(scanner, &class, operand))
+    if (!scanner_expect(scanner, '}') ||
+        (class >= CLASS(ELEMENT_B) && !take_index(scanner, &class, operand)))
         return false;
     if (class > CLASS(2D) && (class < CLASS(ELEMENT_B) || class > CLASS(ELEMENT_D)))
         return diagnose(scanner->diagnostics, scanner_span_from(scanner, start),
