@@ -88,8 +88,18 @@ static void expect_of_gnu_as(Trial *trial, const Reading *reading)
          (Verdict){.bytes = text_copy(&trial->arena, text_of(reading->bytes))});
 }
 
-/* The bytes decode. If they are one instruction, its text gives them again, or gives other bytes
- * with the same text, as a compressed form does. */
+/* The second has the first's bytes, or others with its own text. */
+static bool is_equivalent(Trial *trial, const Reading *first, const Reading *second)
+{
+    Instruction decoded;
+    Reading third;
+    return same_bytes(&second->encoding, &first->encoding) ||
+           (trial->subject->suite->patterns &&
+            decode(trial->subject, &second->encoding, 0, &decoded) &&
+            read_back(trial, &decoded, &third) && strcmp(third.text, second->text) == 0);
+}
+
+/* The bytes decode, and if they are one instruction, both it and its text give them again. */
 static void try_decoding(Trial *trial, const Reading *first)
 {
     const Subject *subject = trial->subject;
@@ -103,10 +113,12 @@ static void try_decoding(Trial *trial, const Reading *first)
     if (size != first->encoding.size)
         return;
     Reading second;
-    Reading third;
     Encoding again;
     Diagnostics diagnostics = {.arena = &trial->scratch};
-    if (!read_back(trial, &decoded, &second))
+    bool is_read = read_back(trial, &decoded, &second);
+    if (is_read && subject->suite->patterns && second.encoding.size < first->encoding.size)
+        expect_of_gnu_as(trial, &second); /* `mv a0, zero` stays long, but its `addi` does not */
+    else if (!is_read || !is_equivalent(trial, first, &second))
         report(trial, second.text, "parsing what was decoded", second.bytes, first->bytes);
     else if (!subject->isa->encode(&subject->mode, &decoded, &again, &diagnostics))
         report(trial, second.text, "encoding what was decoded", "an error", first->bytes);
@@ -114,12 +126,6 @@ static void try_decoding(Trial *trial, const Reading *first)
              !same_bytes(&again, &second.encoding))
         report(trial, second.text, "encoding what was decoded", hex_of(trial, &again),
                first->bytes);
-    else if (subject->suite->patterns && second.encoding.size < first->encoding.size)
-        expect_of_gnu_as(trial, &second); /* `mv a0, zero` stays long, but its `addi` does not */
-    else if (!same_bytes(&second.encoding, &first->encoding) &&
-             !(subject->suite->patterns && decode(subject, &second.encoding, 0, &decoded) &&
-               read_back(trial, &decoded, &third) && strcmp(third.text, second.text) == 0))
-        report(trial, second.text, "parsing what was decoded", second.bytes, first->bytes);
 }
 
 static Reach try_sample(Trial *trial, const Instruction *instruction, const Encoding *encoding)

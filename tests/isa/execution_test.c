@@ -153,6 +153,7 @@ static bool report(Arena *arena, const Subject *subject, Proof *proofs)
     print_reasons(arena, table, proofs, OUTCOME_NOT_RUN);
     if (is_sweep())
         print_reasons(arena, table, proofs, OUTCOME_UNDEFINED);
+    fflush(stdout);
     return !counts[OUTCOME_WRONG] &&
            100 * counts[OUTCOME_PROVED] >= LEAST_PERCENT_PROVED * runnable &&
            100 * runnable >= LEAST_PERCENT_RUNNABLE * forms;

@@ -39,6 +39,16 @@ static inline uint8_t *bytes_of(const Image *image)
     return (uint8_t *)image;
 }
 
+/* Eight lanes at once. Images are compared and mixed in these. */
+static inline uint64_t word_of(const Image *image, size_t place)
+{
+    uint64_t word;
+    memcpy(&word, bytes_of(image) + place, sizeof word);
+    return word;
+}
+
+#define EACH_WORD(place) for (size_t place = 0; place < sizeof(Image); place += sizeof(uint64_t))
+
 /* experiment.c */
 
 /* An index into an Image, or UNSEEN. */

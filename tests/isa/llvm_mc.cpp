@@ -63,8 +63,8 @@ bool llvm_describe(const Llvm *llvm, const uint8_t *bytes, size_t size, Opinion 
     opinion->may_load = description.mayLoad();
     opinion->may_store = description.mayStore();
     opinion->has_unknown_effects = description.hasUnmodeledSideEffects();
-    const char **reads = opinion->reads;
-    const char **writes = opinion->writes;
+    size_t reads = 0;
+    size_t writes = 0;
     for (unsigned i = 0; i < instruction.getNumOperands(); i++) {
         const llvm::MCOperand &operand = instruction.getOperand(i);
         const bool is_written =
@@ -72,11 +72,12 @@ bool llvm_describe(const Llvm *llvm, const uint8_t *bytes, size_t size, Opinion 
                 ? i < description.getNumDefs() || description.operands()[i].isOptionalDef()
                 : description.variadicOpsAreDefs();
         if (operand.isReg() && operand.getReg())
-            *(is_written ? writes : reads)++ = llvm->registers->getName(operand.getReg());
+            (is_written ? opinion->writes[writes++] : opinion->reads[reads++]) =
+                llvm->registers->getName(operand.getReg());
     }
     for (const llvm::MCPhysReg reg : description.implicit_uses())
-        *reads++ = llvm->registers->getName(reg);
+        opinion->reads[reads++] = llvm->registers->getName(reg);
     for (const llvm::MCPhysReg reg : description.implicit_defs())
-        *writes++ = llvm->registers->getName(reg);
+        opinion->writes[writes++] = llvm->registers->getName(reg);
     return true;
 }

@@ -16,10 +16,9 @@ enum {
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): not in every unistd.h */
 
-/* It is linked at an address that no drawn value is likely to be. */
 static const char runner_flags[] =
     "-std=c11 -O2 -Wall -Wextra -Wshadow -Werror -ffreestanding -fno-stack-protector -fno-pie "
-    "-no-pie -static -nostdlib -Wl,--entry=start,-z,noexecstack,-Ttext-segment=0x51230000";
+    "-no-pie -static -nostdlib -Wl,--entry=start,-z,noexecstack";
 
 static bool receive(const Machine *machine, void *bytes, size_t size)
 {
@@ -55,9 +54,11 @@ static void start_runner(Machine *machine)
 void machine_open(Arena *arena, const Subject *subject, Machine *machine)
 {
     *machine = (Machine){arena, subject, .folder = make_folder(arena)};
-    assert_true(run_command(arena, "cd '%s/tests/isa/runner' && %s %s runner.c %s.c -o '%s/runner'",
-                            INLAY_SOURCE_DIRECTORY, subject->variant->compiler, runner_flags,
-                            subject->suite->name, machine->folder));
+    assert_true(run_command(
+        arena,
+        "cd '%s/tests/isa/runner' && %s %s -Wl,-Ttext-segment=%#x runner.c %s.c -o '%s/runner'",
+        INLAY_SOURCE_DIRECTORY, subject->variant->compiler, runner_flags, RUNNER_ADDRESS,
+        subject->suite->name, machine->folder));
     start_runner(machine);
 }
 

@@ -126,12 +126,14 @@ static const char *check_changes(const Trial *trial)
 {
     const Experiment *experiment = &trial->experiment;
     const Effects *effects = experiment->effects;
-    const uint8_t *before = bytes_of(&experiment->before.image);
-    const uint8_t *after = bytes_of(&trial->after->image);
-    for (size_t i = 0; i < sizeof(Image); i++)
-        if ((before[i] ^ after[i]) & ~bytes_of(&trial->claims->results)[i])
+    EACH_WORD (i) {
+        uint64_t unlisted =
+            (word_of(&experiment->before.image, i) ^ word_of(&trial->after->image, i)) &
+            ~word_of(&trial->claims->results, i);
+        if (unlisted)
             return format_text(trial->arena, "changes %s, which it does not list",
-                               place_name(trial->arena, experiment, i));
+                               place_name(trial->arena, experiment, i + first_bit(unlisted) / 8));
+    }
     size_t stack_size = COUNT_OF(trial->after->image.stack);
     if (!(effects->traits & TRAIT_SIDE_EFFECT) &&
         (trial->after->stack_top + effects->pushes) % stack_size != effects->pops)
@@ -218,17 +220,18 @@ static const char *check_claim(const Trial *trial, size_t number)
         return number ? NULL : "faults because of something that it does not read";
     if (claim->includes_path && first->next != second->next)
         return format_text(trial->arena, "takes a path that depends on what %s", claim->what);
-    for (size_t i = 0; i < sizeof(Image); i++) {
-        if (!bytes_of(&claim->results)[i])
-            continue;
-        unsigned one = bytes_of(&first->image)[i];
-        unsigned other = bytes_of(&second->image)[i];
-        unsigned changed = (one ^ bytes_of(&trial->experiment.before.image)[i]) |
-                           (other ^ bytes_of(&trial->variations[number].image)[i]);
-        if ((one ^ other) & (changed | ~bytes_of(&claim->lenient)[i]))
-            return format_text(trial->arena, "leaves in %s a value that depends on what %s%s",
-                               place_name(trial->arena, &trial->experiment, i), claim->what,
-                               claim->includes_rounding ? "" : ", or on the rounding mode");
+    EACH_WORD (i) {
+        uint64_t one = word_of(&first->image, i);
+        uint64_t other = word_of(&second->image, i);
+        uint64_t changed = (one ^ word_of(&trial->experiment.before.image, i)) |
+                           (other ^ word_of(&trial->variations[number].image, i));
+        uint64_t differing =
+            (one ^ other) & word_of(&claim->results, i) & (changed | ~word_of(&claim->lenient, i));
+        if (differing)
+            return format_text(
+                trial->arena, "leaves in %s a value that depends on what %s%s",
+                place_name(trial->arena, &trial->experiment, i + first_bit(differing) / 8),
+                claim->what, claim->includes_rounding ? "" : ", or on the rounding mode");
     }
     return NULL;
 }
@@ -344,7 +347,7 @@ Proof prove(Arena *arena, Machine *machine, const Instruction *instruction,
     if (proof.outcome != OUTCOME_PROVED)
         return proof;
     proof.outcome = OUTCOME_ABSENT;
-    unsigned round = (unsigned)random_below(seed, UINT16_MAX);
+    unsigned round = random_below(seed, UINT16_MAX);
     for (unsigned done = 0, lost = 0; done < rounds && lost < MOST_FAULTS; round++) {
         Proof next = run_round(&trial, round);
         proof = next.outcome >= proof.outcome ? next : proof;

@@ -48,12 +48,15 @@ static void fill_image(const Machine *machine, Style style, Image *image, uint64
 {
     bool is_narrow = machine->subject->mode.address_size < sizeof(uint64_t);
     uint64_t twin = (uint32_t)next_random(seed) * (BIT(32) + 1);
-    for (size_t i = 0; i < sizeof *image; i += sizeof(uint64_t)) {
+    EACH_WORD (i) {
         uint64_t word = random_word(style, twin, seed);
         if (style == STYLE_POINTERS && is_narrow)
             word |= word << 32;
         memcpy(bytes_of(image) + i, &word, sizeof word);
     }
+    /* A signal cannot be delivered while the stack pointer is at the end of the handler's stack. */
+    for (size_t i = 0; i < COUNT_OF(image->general); i++)
+        image->general[i][3] += image->general[i][3] == RUNNER_ADDRESS >> 24;
     for (size_t i = 0; i < COUNT_OF(image->stack); i++) {
         unsigned exponent = EXTENDED_BIAS - 2 + random_below(seed, 6);
         image->stack[i][7] |= 0x80;
@@ -189,7 +192,9 @@ void vary_state(const Experiment *experiment, const Image *kept, State *state)
         for (size_t lane = 0; lane < sizeof other.flags; lane++)
             other.flags[0][lane] = before->flags[0][lane] ^ 1;
     *state = experiment->before;
-    for (size_t i = 0; i < sizeof other; i++)
-        bytes_of(&state->image)[i] ^=
-            (bytes_of(before)[i] ^ bytes_of(&other)[i]) & ~bytes_of(kept)[i];
+    EACH_WORD (i) {
+        uint64_t word =
+            (word_of(before, i) & word_of(kept, i)) | (word_of(&other, i) & ~word_of(kept, i));
+        memcpy(bytes_of(&state->image) + i, &word, sizeof word);
+    }
 }

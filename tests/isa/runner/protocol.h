@@ -11,6 +11,7 @@
  * goes next, a fault reports the place. */
 enum {
     MEMORY_ADDRESS = 0x23450000,
+    RUNNER_ADDRESS = 0x51230000, /* where no drawn value points */
     CODE_PAGE_SIZE = 4096,
     MEMORY_SIZE = 1024,
     MAPPED_SIZE = 16384, /* the rest is room for accesses that have no stated size */

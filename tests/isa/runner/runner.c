@@ -45,7 +45,7 @@ typedef unsigned long __attribute__((may_alias)) Word;
 static Request request;
 static State states[MOST_STATES];
 static State *running;
-static uint8_t *const memory = (uint8_t *)MEMORY_ADDRESS; /* NOLINT(performance-no-int-to-ptr) */
+static uint8_t *memory;
 
 void copy_bytes(void *to, const void *from, size_t size)
 {
@@ -108,8 +108,6 @@ void restore_context(void);
 #define RESTORER .flags = 0
 #endif
 
-void start(void);
-
 void start(void)
 {
     static const uint8_t signals[] = {SIGNAL_ILLEGAL, SIGNAL_TRAP, SIGNAL_BUS, SIGNAL_ARITHMETIC,
@@ -125,9 +123,10 @@ void start(void)
     long flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED;
     failure |= system_call(MAP_CALL, MEMORY_ADDRESS - CODE_PAGE_SIZE, CODE_PAGE_SIZE,
                            PROT_READ | PROT_WRITE | PROT_EXEC, flags, -1);
-    failure |=
+    long mapped =
         system_call(MAP_CALL, MEMORY_ADDRESS, MAPPED_SIZE, PROT_READ | PROT_WRITE, flags, -1);
-    if (failure < 0)
+    memory = (uint8_t *)mapped; /* NOLINT(performance-no-int-to-ptr) */
+    if ((failure | mapped) < 0)
         system_call(__NR_exit_group, 1, 0, 0, 0, 0);
     __builtin_trap();
 }

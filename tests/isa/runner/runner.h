@@ -23,6 +23,9 @@ enum {
     SIGNAL_SET_SIZE = 128
 };
 
+/* The entry point. */
+void start(void);
+
 long system_call(long number, long a, long b, long c, long d, long e);
 
 /* Is given the first context, which the runner itself was in. */

@@ -3,7 +3,6 @@
 #include "runner.h"
 
 #include <cpuid.h>
-#include <x86gprintrin.h>
 
 enum {
     STACK_COUNT = 8,
@@ -211,7 +210,8 @@ void load_state(Context *context, const State *state, uintptr_t start)
 void save_state(const Context *context, State *state)
 {
     static const uint8_t zeros[sizeof *state->image.vectors];
-    __writeeflags(0); /* the code may have turned on the checking of alignment */
+    /* The code may have turned on the checking of alignment. */
+    __asm__ volatile("push $0; popf" : : : "memory", "cc");
     Image *image = &state->image;
     const Saved *saved = saved_in(context);
     for (size_t i = 0; i < GENERAL_COUNT; i++)
