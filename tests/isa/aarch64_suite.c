@@ -1,5 +1,5 @@
 /* AArch64 for the tests of every table. */
-#include "suite.h"
+#include "samples.h"
 
 #include "isa/aarch64/forms.h"
 #include "isa/conditions.h"
@@ -9,7 +9,8 @@ static const Variant variants[] = {
      .assembler =
          "aarch64-linux-gnu-as -march=armv8.5-a+crypto+sha3+sm4+fp16fml+memtag+rng+profile+sve",
      .compiler = "aarch64-linux-gnu-gcc",
-     .emulator = "qemu-aarch64 -cpu max,sve=off,sme=off,pauth-impdef=on"},
+     .emulator = "qemu-aarch64 -cpu max,sve=off,sme=off,pauth-impdef=on", .llvm_triple = "aarch64",
+     .llvm_features = "+all"},
     {0},
 };
 
@@ -29,11 +30,29 @@ static const Exception not_executed[] = {
     {0},
 };
 
+static const Exception unlike_llvm[] = {
+    {"sysl", "it has the result as an input"},
+    {"ereta?", "it reads x30 in place of the exception's link register"},
+    {0},
+};
+
+/* An exclusive store succeeds only after a load from its address. */
+static const char *prologue(Arena *arena, const char *line, uint64_t *seed)
+{
+    Text rest = text_of(line);
+    bool is_exclusive = text_strip_prefix(&rest, "stx") || text_strip_prefix(&rest, "stlx");
+    return is_exclusive && random_below(seed, 4)
+               ? format_text(arena, "ldxr xzr, %s", strchr(line, '['))
+               : NULL;
+}
+
 const Suite aarch64_suite = {
     .name = "aarch64",
     .table = &aarch64_table,
     .variants = variants,
     .patterns = &aarch64_patterns,
+    .prologue = prologue,
+    .unlike_llvm = unlike_llvm,
     .beyond_gnu_as = beyond_gnu_as,
     .never_chosen = never_chosen,
     .not_executed = not_executed,

@@ -8,7 +8,8 @@
 #include <unistd.h>
 
 enum {
-    ROUNDS = 28
+    PROOFS = 4, /* each has a prologue of its own */
+    ROUNDS = 7,
 };
 
 typedef enum Damage {
@@ -49,6 +50,17 @@ static const Corruption corruptions[] = {
     {"x86_64", "divsd xmm0, xmm1", DROP_TRAITS, 0, NULL, "rounding mode"},
     {"x86", "faddp", DROP_POP, 0, NULL, "pops"},
     {"x86", "fsqrt", DROP_READ, 0, NULL, "does not read"},
+
+    {"aarch64", "umulh x0, x1, x2", DROP_READ, 2, NULL, "does not read"},
+    {"aarch64", "add x0, x1, x2", DROP_WRITE, 0, NULL, "does not list"},
+    {"aarch64", "stxr w0, x1, [x2]", DROP_WRITE, 2, NULL, "does not list"},
+    {"aarch64", "adc x0, x1, x2", DROP_FLAG_READ, 0, NULL, "does not read"},
+    {"aarch64", "cmp x0, x1", DROP_FLAG_WRITE, 0, NULL, "does not list"},
+    {"aarch64", "clz x0, x1", NARROW_LANES, 1, NULL, "does not read"},
+    {"aarch64", "eor x0, x1, x2", TAKE_OPERATION, 0, "orr x0, x1, x2", "another value"},
+    {"aarch64", "zip1 v0.4s, v1.4s, v2.4s", TAKE_OPERATION, 0, "uzp1 v0.4s, v1.4s, v2.4s",
+     "another value"},
+    {"aarch64", "cbz x0, .+64", TAKE_FLOW, 0, "b .+64", "goes on"},
 
     {"riscv64", "mulh a0, a1, a2", DROP_READ, 2, NULL, "does not read"},
     {"riscv64", "add a0, a1, a2", DROP_WRITE, 0, NULL, "does not list"},
@@ -115,6 +127,18 @@ static void corrupt(Damage damage, const Form *other, Form *form, Slot *slot)
     }
 }
 
+static Proof prove_repeatedly(Arena *arena, Machine *machine, const Instruction *instruction,
+                              const Encoding *encoding)
+{
+    uint64_t seed = 0;
+    Proof worst = {0};
+    for (unsigned i = 0; i < PROOFS; i++) {
+        Proof proof = prove(arena, machine, instruction, encoding, ROUNDS, &seed);
+        worst = proof.outcome > worst.outcome ? proof : worst;
+    }
+    return worst;
+}
+
 static bool is_caught(Arena *arena, Machine *machine, const Corruption *corruption)
 {
     const Subject *subject = machine->subject;
@@ -124,8 +148,7 @@ static bool is_caught(Arena *arena, Machine *machine, const Corruption *corrupti
                        &encoding)
             .form;
     Instruction instruction = instruction_of(arena, subject, corruption->line, &encoding);
-    uint64_t seed = 0;
-    assert_int_equal(prove(arena, machine, &instruction, &encoding, ROUNDS, &seed).outcome,
+    assert_int_equal(prove_repeatedly(arena, machine, &instruction, &encoding).outcome,
                      OUTCOME_PROVED);
 
     const Slot *slot = &subject->suite->table->slots[instruction.form->slots + corruption->slot];
@@ -134,7 +157,7 @@ static bool is_caught(Arena *arena, Machine *machine, const Corruption *corrupti
     corrupt(corruption->damage, other, &forms[1], &slots[1]);
     overwrite(instruction.form, &forms[1], sizeof *forms);
     overwrite(slot, &slots[1], sizeof *slots);
-    Proof proof = prove(arena, machine, &instruction, &encoding, ROUNDS, &seed);
+    Proof proof = prove_repeatedly(arena, machine, &instruction, &encoding);
     overwrite(instruction.form, &forms[0], sizeof *forms);
     overwrite(slot, &slots[0], sizeof *slots);
 
