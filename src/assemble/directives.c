@@ -281,6 +281,8 @@ bool read_directive(Assembler *assembler, Text name)
         return push_features(assembler);
     if (result == DIRECTIVE_POP_FEATURES)
         return pop_features(assembler);
+    if (result == DIRECTIVE_ALIGN_WORD)
+        return align_to_word(assembler);
     if (result != DIRECTIVE_UNKNOWN)
         return result == DIRECTIVE_DONE;
     const Macro *macro = find_macro(assembler, name);

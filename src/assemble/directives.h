@@ -96,6 +96,9 @@ DirectiveReader read_align;
 DirectiveReader read_byte_align;  /* the size of the filler */
 DirectiveReader read_power_align; /* the same */
 
+/* Fills with zeros up to a multiple of Isa.word_size. */
+bool align_to_word(Assembler *assembler);
+
 /* sections.c */
 
 DirectiveReader read_named_section; /* .text, .data or .bss */

@@ -143,6 +143,16 @@ static bool read_alignment(Assembler *assembler, bool is_power, int size)
     return emit_statement(assembler, gap);
 }
 
+bool align_to_word(Assembler *assembler)
+{
+    Draft *first = assembler->section.current->first;
+    uint8_t size = assembler->isa->word_size;
+    if (first->alignment < size)
+        first->alignment = size;
+    return emit_statement(assembler,
+                          (Gap){.kind = GAP_ALIGN, .amount.constant = size, .filler.size = 1});
+}
+
 bool read_align(Assembler *assembler, int variant)
 {
     (void)variant;

@@ -57,6 +57,7 @@ typedef enum DirectiveResult {
     /* The assembler is to save Mode.features on a stack, or to restore them from it. */
     DIRECTIVE_PUSH_FEATURES,
     DIRECTIVE_POP_FEATURES,
+    DIRECTIVE_ALIGN_WORD, /* done, once zeros have filled the section up to a whole `.word` */
 } DirectiveResult;
 
 /* What a compiler decides about a function. Defined in target.h. */

@@ -1,12 +1,13 @@
 /* Finds a target by name. Each instruction set recognises its own architectures. */
 #include "isa/target.h"
 
-#include "isa/compilers.h"
 #include "isa/aarch64/aarch64.h"
+#include "isa/arm/arm.h"
+#include "isa/compilers.h"
 #include "isa/riscv/riscv.h"
 #include "isa/x86/x86.h"
 
-static const Isa *const instruction_sets[] = {&x86_isa, &aarch64_isa, &riscv_isa};
+static const Isa *const instruction_sets[] = {&x86_isa, &aarch64_isa, &arm_isa, &riscv_isa};
 
 #ifdef __x86_64__
 #define HOST "x86_64"

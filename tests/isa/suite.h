@@ -77,6 +77,7 @@ typedef struct Subject {
 extern const Suite *const suites[];
 extern const Suite x86_suite;
 extern const Suite aarch64_suite;
+extern const Suite arm_suite;
 extern const Suite riscv_suite;
 
 /* The variants of a suite that INLAY_ONLY allows. Returns how many they are. */

@@ -13,6 +13,7 @@ enum {
 const Suite *const suites[] = {
     &x86_suite,
     &aarch64_suite,
+    &arm_suite,
     &riscv_suite,
     NULL,
 };

@@ -1,0 +1,48 @@
+/* The 32-bit Arm instruction sets, Arm and Thumb: what the rest of inlay and its tests may name. */
+#ifndef INLAY_ISA_ARM_ARM_H
+#define INLAY_ISA_ARM_ARM_H
+
+#include "isa/conditions.h"
+#include "isa/pattern.h"
+
+typedef enum ArmFile {
+    ARM_CORE = 1,
+    ARM_VECTOR, /* the q registers, of which the d and s registers are views */
+    ARM_FLAGS,
+    ARM_FILE_COUNT,
+} ArmFile;
+
+enum {
+    ARM_IP = 12,
+    ARM_SP,
+    ARM_LR,
+    ARM_PC,
+    ARM_REGISTER_COUNT,
+};
+
+enum {
+    ARM_WORD = 4, /* the size of a core register, and of an s register */
+    ARM_D_SIZE = 8,
+    ARM_Q_SIZE = 16,
+};
+
+/* The lanes of the flags after NZCV. Compilers keep nothing in them. */
+enum {
+    ARM_FLAG_Q = ARITHMETIC_FLAG_COUNT,
+    ARM_FLAG_GE,    /* all four */
+    ARM_FLAG_FLOAT, /* the NZCV of FPSCR */
+    ARM_FLAG_COUNT,
+};
+
+/* Mode.state */
+enum {
+    ARM_IT_STATE = 0xff, /* as the processor has it: a condition above a mask */
+    ARM_THUMB = 1 << 8,
+    ARM_DIVIDED = 1 << 9,
+    ARM_IMPLICIT_IT = 1 << 10,
+};
+
+extern const Isa arm_isa;
+extern const PatternSet arm_patterns;
+
+#endif

@@ -1,0 +1,170 @@
+/* Prints an instruction in unified syntax, as GNU as and inlay both read it. */
+#include "isa/arm/forms.h"
+
+static void put(Buffer *text, const char *string)
+{
+    buffer_add(text, text_of(string));
+}
+
+static void put_register(Buffer *text, Register reg)
+{
+    const char *name = table_register_name(&arm_table, reg);
+    put(text, name ? name : "?");
+}
+
+static void put_lane(Buffer *text, const Operand *operand)
+{
+    if (operand->detail & HAS_LANE)
+        buffer_format(text, "[%u]", operand->scale);
+    else if (operand->detail & HAS_ALL_LANES)
+        put(text, "[]");
+}
+
+static void put_shift(Buffer *text, const Operand *operand)
+{
+    Shift shift = shift_of(operand);
+    if (!shift)
+        return;
+    buffer_format(text, ", %s%s", arm_shift_names[shift], shift == SHIFT_RRX ? "" : " ");
+    if (operand->kind == OPERAND_REGISTER && operand->index.file)
+        put_register(text, operand->index);
+    else if (shift != SHIFT_RRX)
+        buffer_format(text, "#%u", operand->scale);
+}
+
+static void put_offset(Buffer *text, const Operand *address)
+{
+    const char *sign = address->detail & IS_NEGATIVE ? "-" : "";
+    if (address->index.file) {
+        buffer_format(text, ", %s", sign);
+        put_register(text, address->index);
+        put_shift(text, address);
+    } else {
+        buffer_format(text, ", #%s", sign);
+        expression_print(address->value, address->span, text);
+    }
+}
+
+static void put_address(Buffer *text, const Operand *address)
+{
+    bool is_post = address->detail & IS_POST;
+    put(text, "[");
+    put_register(text, address->reg);
+    if (address->detail & IS_ALIGNED)
+        buffer_format(text, ":%u", 8U * address->scale);
+    if (!is_post && (address->index.file || address->value.term || address->value.constant ||
+                     address->detail & IS_NEGATIVE))
+        put_offset(text, address);
+    put(text, !is_post && address->detail & WRITES_BACK ? "]!" : "]");
+    if (is_post && address->detail & WRITES_BACK)
+        put_offset(text, address);
+    else if (is_post)
+        buffer_format(text, ", {%u}", (unsigned)address->value.constant);
+}
+
+static void put_list(Buffer *text, const Operand *list)
+{
+    const char *separator = "{";
+    EACH_BIT (number, members_of(list)) {
+        put(text, separator);
+        put_register(text, view_like(list->reg, (unsigned)number));
+        put_lane(text, list);
+        separator = ", ";
+    }
+    put(text, list->detail & IS_USER ? "}^" : "}");
+}
+
+static void put_immediate(Buffer *text, const Operand *operand)
+{
+    put(text, operand->detail & IS_LITERAL ? "=" : "#");
+    if (operand->detail & (IS_LOWER_HALF | IS_UPPER_HALF))
+        put(text, operand->detail & IS_LOWER_HALF ? ":lower16:" : ":upper16:");
+    if (operand->detail & IS_FLOAT)
+        print_float((uint64_t)operand->value.constant, text);
+    else if (operand->detail & IS_ROTATED)
+        buffer_format(text, "%u, %u",
+                      rotate_right((uint32_t)operand->value.constant, WORD_BITS - operand->scale),
+                      operand->scale);
+    else
+        expression_print(operand->value, operand->span, text);
+}
+
+static void put_status(Buffer *text, unsigned number, bool is_read)
+{
+    if (is_read) {
+        put(text, number & STATUS_SAVED ? "spsr" : "apsr");
+    } else if (!(number & ~(unsigned)(STATUS_FLAGS | STATUS_GE))) {
+        buffer_format(text, "apsr_%s%s", number & STATUS_FLAGS ? "nzcvq" : "",
+                      number & STATUS_GE ? "g" : "");
+    } else {
+        put(text, number & STATUS_SAVED ? "spsr_" : "cpsr_");
+        EACH_BIT (field, number % STATUS_SAVED)
+            buffer_add_char(text, "cxsf"[field]);
+    }
+}
+
+static void put_keyword(Buffer *text, const Operand *operand, bool is_first)
+{
+    uint32_t value = (uint32_t)operand->value.constant;
+    if (operand->detail == ARM_CLASS_CONDITION)
+        put(text, condition_name((Condition)value));
+    else if (operand->detail == ARM_CLASS_STATUS)
+        put_status(text, value, !is_first);
+    else if (operand->detail == ARM_CLASS_FLAGS)
+        put(text, "APSR_nzcv"); /* GNU as knows it in no other case */
+    else
+        put(text, table_keyword_name(
+                      &arm_table, (Keyword){value, (uint8_t)(operand->detail - ARM_CLASS_OPTION)}));
+}
+
+static void put_operand(Buffer *text, const Operand *operand, bool is_first)
+{
+    switch (operand->kind) {
+    case OPERAND_REGISTER:
+        put_register(text, operand->reg);
+        put(text, operand->detail & WRITES_BACK ? "!" : "");
+        put_lane(text, operand);
+        put_shift(text, operand);
+        break;
+    case OPERAND_MEMORY:
+        put_address(text, operand);
+        break;
+    case OPERAND_LIST:
+        put_list(text, operand);
+        break;
+    case OPERAND_KEYWORD:
+        put_keyword(text, operand, is_first);
+        break;
+    case OPERAND_TARGET:
+        if (!operand->value.term && !operand->span.begin)
+            put(text, operand->value.constant < 0 ? "." : ".+");
+        expression_print(operand->value, operand->span, text);
+        break;
+    default:
+        put_immediate(text, operand);
+    }
+}
+
+static void put_type(Buffer *text, unsigned type)
+{
+    static const char *const kinds[] = {NULL, "", "i", "s", "u", "f", "p"};
+    if (type)
+        buffer_format(text, ".%s%u", kinds[type / SIZES_PER_KIND], 8U << type % SIZES_PER_KIND);
+}
+
+void arm_print(const Mode *mode, const Instruction *instruction, Buffer *text)
+{
+    uint32_t modifiers = instruction->modifiers;
+    put(text, table_mnemonic(&arm_table, instruction->mnemonic));
+    put(text, modifiers & SETS_FLAGS ? "s" : "");
+    if (!(condition_of(instruction) == CONDITION_AL || instruction->mnemonic == ARM_MNEMONIC_BKPT))
+        put(text, condition_name(condition_of(instruction)));
+    if (modifiers & WANTS_WIDE && is_thumb(mode) && is_narrow(first_form(instruction->mnemonic)))
+        put(text, ".w");
+    put_type(text, modifiers >> TYPE_SHIFT & TYPE_BITS);
+    put_type(text, modifiers >> FROM_SHIFT & TYPE_BITS);
+    for (size_t i = 0; i < instruction->operand_count; i++) {
+        put(text, i ? ", " : " ");
+        put_operand(text, &instruction->operands[i], i == 0);
+    }
+}

@@ -1,0 +1,54 @@
+/* Arm and Thumb, the latter also inside an IT block and as the microcontrollers have it. */
+#include "samples.h"
+
+#include "isa/arm/arm.h"
+
+#include "arm_table.h"
+
+#define GNU_AS "arm-linux-gnueabihf-as "
+#define APPLICATION ".syntax unified; .arch armv8-a; .fpu crypto-neon-fp-armv8; .arch_extension crc"
+#define RUNNER(state) .compiler = "arm-linux-gnueabihf-gcc " state, .emulator = "qemu-arm -cpu max"
+#define LLVM_FEATURES "+v8,+neon,+fp-armv8,+trustzone,+virtualization"
+#define MICROCONTROLLER(name, target, flags) \
+    {name, target, ".syntax unified", GNU_AS "-mthumb " flags, .has_halfwords = true}
+
+static const Variant variants[] = {
+    {"arm", "arm", APPLICATION, GNU_AS, RUNNER("-marm"), .llvm_triple = "armv8a",
+     .llvm_features = LLVM_FEATURES},
+    {"thumb", "thumb", APPLICATION, GNU_AS "-mthumb", .has_halfwords = true, RUNNER("-mthumb"),
+     .llvm_triple = "thumbv8a", .llvm_features = LLVM_FEATURES},
+    {"thumb_it", "thumb", APPLICATION, GNU_AS "-mthumb", "it gt", true, RUNNER("-mthumb")},
+    MICROCONTROLLER("thumbv6m", "thumbv6m-none-eabi", "-march=armv6s-m -mfpu=softvfp"),
+    MICROCONTROLLER("thumbv7em", "thumbv7em-none-eabihf", "-march=armv7e-m -mfpu=fpv4-sp-d16"),
+    MICROCONTROLLER("thumbv8m_base", "thumbv8m.base-none-eabi",
+                    "-march=armv8-m.base -mfpu=softvfp"),
+    MICROCONTROLLER("thumbv8m_main", "thumbv8m.main-none-eabihf",
+                    "-march=armv8-m.main -mfpu=fpv5-sp-d16"),
+    {0},
+};
+
+/* An `it` is followed by an instruction for each of its letters. */
+static const char *sequel(Arena *arena, const char *line)
+{
+    Text operand = text_of(line);
+    Text name = text_split(&operand, ' ');
+    Condition condition;
+    if (!text_strip_prefix(&name, "i") || !find_condition(operand, &condition))
+        return NULL;
+    Buffer text = {.arena = arena};
+    for (size_t i = 0; i < name.length; i++)
+        buffer_format(&text, "%smov%s r8, r8", i ? "; " : "",
+                      condition_name((Condition)(condition ^ (name.start[i] == 'e'))));
+    return buffer_text(&text).start;
+}
+
+const Suite arm_suite = {
+    .name = "arm",
+    .table = &arm_table,
+    .variants = variants,
+    .patterns = &arm_patterns,
+    .sequel = sequel,
+    .areas = {[ARM_CORE] = AREA_GENERAL, [ARM_VECTOR] = AREA_VECTOR, [ARM_FLAGS] = AREA_FLAGS},
+    .flag_bits = {BIT(31), BIT(30), BIT(29), BIT(28), BIT(27), 0xf0000, 0xf000000000000000},
+    .constant_registers = BIT(ARM_PC),
+};
