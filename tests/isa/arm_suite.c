@@ -42,12 +42,35 @@ static const char *sequel(Arena *arena, const char *line)
     return buffer_text(&text).start;
 }
 
+static const Exception beyond_gnu_as[] = {
+    {"swp|swpb", "ARMv8 dropped them, and cases/arm-v7.s has them"},
+    {"ldc* p9, *|stc* p9, *", "it scales the offset as for half precision"},
+    {"mrc2* APSR_nzcv, *", "it takes only `pc` there"},
+    {"vmov??.[su]8 *|vmov??.[su]16 *", "it allows no condition on a move from a narrow lane"},
+    {"vmov*.32 *, d*", "it wants double precision for a move from a lane"},
+    {"vmrs* mvfr2|vmsr* mvfr2, *", "it has this register only for ARMv8-A"},
+    {"movs.w *, [la]s[lr] *|movs.w *, ror *|movgt.w *, [la]s[lr] *|movgt.w *, ror *",
+     "it takes the 16-bit shift, and then objects to '.w'"},
+    {"ldr.w *, =*", "it refuses '.w' on ARMv8-M Baseline"},
+    {"bl .[+-]0x[4-9a-f]?????", "without Thumb-2 it has the reach of ARMv5"},
+    {"it* al*", "it allows nothing in such a block"},
+    {0},
+};
+
+static const Exception never_chosen[] = {
+    {"adr|ldr*|vldr", "a label's distance depends on alignment, so cases/ has these"},
+    {"mov|nop", "they are for divided syntax, and cases/ has them"},
+    {0},
+};
+
 const Suite arm_suite = {
     .name = "arm",
     .table = &arm_table,
     .variants = variants,
     .patterns = &arm_patterns,
     .sequel = sequel,
+    .beyond_gnu_as = beyond_gnu_as,
+    .never_chosen = never_chosen,
     .areas = {[ARM_CORE] = AREA_GENERAL, [ARM_VECTOR] = AREA_VECTOR, [ARM_FLAGS] = AREA_FLAGS},
     .flag_bits = {BIT(31), BIT(30), BIT(29), BIT(28), BIT(27), 0xf0000, 0xf000000000000000},
     .constant_registers = BIT(ARM_PC),

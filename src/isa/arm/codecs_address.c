@@ -98,7 +98,8 @@ static const char *put_base(Coding *coding, const Slot *slot, const Operand *ope
 static const char *put_signed_offset(Coding *coding, unsigned place, const Operand *operand)
 {
     const char *objection = arm_put_place(coding, place, operand);
-    if (operand->detail & IS_NEGATIVE)
+    /* GNU as drops the sign of `#-0` in Thumb's own instructions. */
+    if (operand->detail & IS_NEGATIVE && arm_state(coding->form) != ARM_STATE_THUMB)
         coding->word &= ~(uint32_t)ADDS_OFFSET;
     return objection ? "has an offset that is out of range" : NULL;
 }
@@ -167,7 +168,7 @@ const char *arm_put_address(Coding *coding, const Slot *slot, const Operand *ope
     if (slot->argument &&
         ((!is_bare && !(operand->detail & IS_POST)) || is_core(operand->reg, ARM_PC)))
         return WRONG_MODE;
-    if (!slot->argument && !(operand->detail & IS_POST))
+    if (!slot->argument && slot->access && !(operand->detail & IS_POST))
         coding->word |= INDEXES_FIRST | (operand->detail & WRITES_BACK ? UPDATES_BASE : 0);
     if (!operand->index.file) {
         coding->word |= is_short ? HAS_SHORT_OFFSET : 0;
@@ -186,7 +187,7 @@ const char *arm_get_address(Coding *coding, const Slot *slot, Operand *operand)
 {
     uint32_t word = coding->word;
     bool is_short = slot->place == ARM_PLACE_SHORT_OFFSET;
-    bool is_first = word & INDEXES_FIRST;
+    bool is_first = word & INDEXES_FIRST || !slot->access; /* pli has that bit clear */
     if (!is_first && word & UPDATES_BASE && !slot->argument)
         return WRONG_MODE;
     if (is_short ? word & HAS_SHORT_OFFSET : !(word & HAS_INDEX)) {

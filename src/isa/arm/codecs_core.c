@@ -38,11 +38,6 @@ const char *arm_get_fixed(Coding *coding, const Slot *slot, Operand *operand)
     return give_register(operand, core_register(slot->number));
 }
 
-static bool is_same_view(Register a, Register b)
-{
-    return a.file == b.file && a.number == b.number && a.offset == b.offset && a.size == b.size;
-}
-
 const char *arm_put_same(Coding *coding, const Slot *slot, const Operand *operand)
 {
     (void)slot;
@@ -91,7 +86,7 @@ const char *arm_get_next(Coding *coding, const Slot *slot, Operand *operand)
     (void)coding;
     (void)slot;
     Register next = view_like(operand[-1].reg, own_number(operand[-1].reg) + 1);
-    return next.number < ARM_REGISTER_COUNT ? give_register(operand, next) : OUT_OF_RANGE;
+    return table_register_name(&arm_table, next) ? give_register(operand, next) : OUT_OF_RANGE;
 }
 
 /* Any shift by zero is `lsl #0`, since the other types use zero for 32 and for rrx. */

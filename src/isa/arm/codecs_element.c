@@ -126,8 +126,7 @@ static bool fits_element(const Form *form, const Operand *operand)
 {
     unsigned bits = (unsigned)element_bits(form);
     int64_t value = operand->value.constant;
-    if (operand->detail & IS_FLOAT)
-        return arm_type(form) == ARM_TYPE_F32 && !value;
+
     return !operand->value.term && (fits_unsigned(value, bits) || fits_signed(value, bits));
 }
 
@@ -173,6 +172,8 @@ static const char *give_element(const Form *form, VectorConstant constant, bool 
                     : constant.cmode >= CMODE_HALVES && constant.cmode < CMODE_ONES_IN ? 2
                                                                                        : ARM_WORD;
     uint64_t bits = expand_vector_constant(constant);
+    if (form->is_pseudo && size < element_bytes(form))
+        size = element_bytes(form);
     if (size != element_bytes(form))
         return NO_SUCH_CONSTANT;
     return give_number(operand, (int64_t)((is_inverted ? ~bits : bits) & low_bits(8 * size)));
@@ -200,7 +201,7 @@ const char *arm_put_mask(Coding *coding, const Slot *slot, const Operand *operan
     unsigned size = element_bytes(coding->form);
     VectorConstant constant;
     if (!fits_element(coding->form, operand) ||
-        !find_cmode(arm_vector_bits(coding->form, slot, operand), size < 2 ? 2 : size, &constant) ||
+        !find_cmode(arm_vector_bits(coding->form, slot, operand), size, &constant) ||
         !is_mask_cmode(constant.cmode + 1U))
         return NO_SUCH_CONSTANT;
     put_field(coding, slot, 0, constant.cmode + 1U);

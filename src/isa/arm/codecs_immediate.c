@@ -2,6 +2,7 @@
 #include "isa/arm/codecs.h"
 
 enum {
+    MASKS_ABORTS = 4,
     ROTATION_SHIFT = 7, /* of a rotation's distance among the twelve bits of a constant */
     THUMB_REPEATED = 4, /* the top four of those bits are below this if the byte is repeated */
 };
@@ -65,7 +66,7 @@ const char *arm_put_zero(Coding *coding, const Slot *slot, const Operand *operan
 const char *arm_get_zero(Coding *coding, const Slot *slot, Operand *operand)
 {
     (void)coding;
-    (void)slot;
+    operand->detail = slot->classes & CLASS(FLOAT) ? IS_FLOAT : 0;
     return give_number(operand, 0);
 }
 
@@ -200,6 +201,9 @@ const char *arm_put_keyword(Coding *coding, const Slot *slot, const Operand *ope
 {
     if (operand->kind == OPERAND_IMMEDIATE)
         return arm_put_unsigned(coding, slot->fields[0], 1, operand);
+    if (operand->detail == ARM_CLASS_MASKS && operand->value.constant & MASKS_ABORTS &&
+        !has_feature(&coding->mode->features, ARM_FEATURE_APPLICATION))
+        return "can only have 'i' and 'f' on a microcontroller";
     if (!slot->fields[0])
         return operand->value.constant == slot->argument ? NULL : "must be fpscr";
     put_number(coding, slot, (uint64_t)operand->value.constant);
@@ -226,6 +230,8 @@ const char *arm_put_status(Coding *coding, const Slot *slot, const Operand *oper
     if (!has_feature(&coding->mode->features, ARM_FEATURE_APPLICATION) &&
         number & ~(uint64_t)(STATUS_FLAGS | STATUS_GE))
         return "does not exist on a microcontroller";
+    if (number & STATUS_GE && !has_feature(&coding->mode->features, ARM_FEATURE_DSP))
+        return "needs the dsp extension";
     if (slot->argument && number != STATUS_FLAGS &&
         number % STATUS_SAVED != (STATUS_FLAGS | STATUS_CONTROL))
         return "must be apsr, cpsr or spsr";

@@ -215,6 +215,9 @@ static const char *check_registers(const Mode *mode, const Form *form,
     for (size_t i = 1; form->traits & TRAIT_DISTINCT_REGISTERS && i < form->operand_count; i++)
         if (operands[i].reg.number == operands[0].reg.number)
             return "needs a status register that differs from the others";
+    if (form->operation == ARM_OPERATION_SWAP &&
+        (core_numbers(&operands[0]) | core_numbers(&operands[1])) >> operands[2].reg.number & 1)
+        return "needs a base that differs from the other registers";
     if (!is_thumb(mode))
         return NULL;
     bool is_sum = form->operation == ARM_OPERATION_ADD || form->operation == ARM_OPERATION_SUBTRACT;
@@ -240,27 +243,45 @@ static const char *finish_encoding(Coding *coding)
     return check_registers(coding->mode, form, instruction);
 }
 
-/* Why the architecture does not say what the instruction does; NULL if it does. */
-static const char *find_doubt(const Form *form, const Instruction *instruction)
+static bool writes_twice(const Form *form, const Operand *operands)
 {
     const Slot *slots = slots_of(form);
-    const Operand *operands = instruction->operands;
-    if (form->operand_count < 2)
-        return NULL;
-    if (slots[0].access & slots[1].access & ACCESS_WRITE && operands[1].kind == OPERAND_REGISTER &&
-        !memcmp(&operands[0].reg, &operands[1].reg, offsetof(Register, symbol)))
-        return "writes one register twice";
+    for (size_t i = 1; i < form->operand_count; i++)
+        if (slots[i - 1].access & slots[i].access & ACCESS_WRITE &&
+            operands[i].kind == OPERAND_REGISTER &&
+            is_same_view(operands[i - 1].reg, operands[i].reg))
+            return true;
+    return false;
+}
+
+/* The number of the register that an instruction writes an address back to; pc if there is none. */
+static unsigned updated_base(const Form *form, const Operand *operands)
+{
+    const Slot *slot = &slots_of(form)[form->operand_count - 1];
     const Operand *last = &operands[form->operand_count - 1];
-    const Operand *base = last->kind == OPERAND_MEMORY ? last : operands;
-    bool is_implied = base == last && slots[form->operand_count - 1].argument &&
-                      slots[form->operand_count - 1].codec == ARM_CODEC_ADDRESS;
-    if (!is_implied && (base->kind == OPERAND_KEYWORD || !(base->detail & WRITES_BACK)))
-        return NULL;
-    for (size_t i = 0; i < form->operand_count; i++) {
-        uint64_t numbers = &operands[i] == base ? 0 : core_numbers(&operands[i]);
-        bool is_stored_first = operands[i].kind == OPERAND_LIST && slots[i].access == ACCESS_READ &&
-                               first_bit(numbers) == base->reg.number;
-        if (numbers >> base->reg.number & 1 && !is_stored_first)
+    if (last->kind == OPERAND_MEMORY)
+        return last->detail & WRITES_BACK || (slot->codec == ARM_CODEC_ADDRESS && slot->argument)
+                   ? last->reg.number
+                   : ARM_PC;
+    if (last->kind != OPERAND_LIST)
+        return ARM_PC;
+    return last == operands                 ? ARM_SP
+           : operands->detail & WRITES_BACK ? operands->reg.number
+                                            : ARM_PC;
+}
+
+/* Why the architecture does not say what the instruction does; NULL if it does. */
+static const char *find_doubt(const Form *form, const Operand *operands)
+{
+    if (writes_twice(form, operands))
+        return "writes one register twice";
+    unsigned base = form->operand_count ? updated_base(form, operands) : ARM_PC;
+    for (size_t i = 0; base != ARM_PC && i < form->operand_count; i++) {
+        uint64_t numbers = operands[i].detail & WRITES_BACK ? 0 : core_numbers(&operands[i]);
+        bool is_stored_first = operands[i].kind == OPERAND_LIST && first_bit(numbers) == base &&
+                               slots_of(form)[i].access == ACCESS_READ &&
+                               (is_narrow(form) || arm_state(form) == ARM_STATE_ARM);
+        if (numbers >> base & 1 && !is_stored_first)
             return "transfers the register that it writes back";
     }
     return NULL;
@@ -303,7 +324,7 @@ static const char *finish_decoding(Coding *coding)
                         : "does not take these operands";
     }
     objection = objection ? objection : check_registers(coding->mode, form, instruction);
-    return objection ? objection : find_doubt(form, instruction);
+    return objection ? objection : find_doubt(form, instruction->operands);
 }
 
 #define PATTERNS(has) {&arm_table, codecs, has, finish_encoding, finish_decoding, start_encoding}
@@ -384,7 +405,7 @@ bool arm_encode(const Mode *mode, Instruction *instruction, Encoding *encoding,
                    is_shared ? convert_shared(coding.word, true) : coding.word, form->pattern_size,
                    is_thumb(mode));
     encoding->size += form->pattern_size;
-    const char *doubt = find_doubt(form, instruction);
+    const char *doubt = find_doubt(form, instruction->operands);
     if (doubt)
         diagnose_as(diagnostics, DIAGNOSTIC_DOUBTFUL, instruction->span,
                     "'%s' %s, which is unpredictable", table_mnemonic(&arm_table, form->mnemonic),

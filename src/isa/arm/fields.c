@@ -218,6 +218,8 @@ bool arm_patch(const Fixup *fixup, int64_t value, uint64_t address, uint8_t *byt
         if (in_thumb && place >= ARM_PLACE_EXCHANGE && place != ARM_PLACE_FORWARD)
             lead -= (address + lead) % ARM_WORD;
         value = (int64_t)((uint64_t)value - lead);
+        if (in_thumb && place == ARM_PLACE_EXCHANGE) /* which goes to a whole word */
+            value = (int64_t)((uint64_t)value + ((uint64_t)value & NARROW_SIZE));
     }
     uint32_t word = arm_load_word(bytes + fixup->offset, size, in_thumb);
     if (place == ARM_PLACE_FORWARD && value == -NARROW_SIZE)

@@ -130,6 +130,11 @@ static inline bool is_core(Register reg, unsigned number)
     return reg.file == ARM_CORE && reg.number == number;
 }
 
+static inline bool is_same_view(Register a, Register b)
+{
+    return a.file == b.file && a.number == b.number && a.offset == b.offset && a.size == b.size;
+}
+
 /* The number in a view's name, such as 3 for d3; and the reverse. */
 static inline unsigned own_number(Register reg)
 {
