@@ -36,14 +36,17 @@ static const Exception unlike_llvm[] = {
     {0},
 };
 
-/* An exclusive store succeeds only after a load from its address. */
+/* An exclusive store succeeds only after a load of its size from its address. */
 static const char *prologue(Arena *arena, const char *line, uint64_t *seed)
 {
     Text rest = text_of(line);
-    bool is_exclusive = text_strip_prefix(&rest, "stx") || text_strip_prefix(&rest, "stlx");
-    return is_exclusive && random_below(seed, 4)
-               ? format_text(arena, "ldxr xzr, %s", strchr(line, '['))
-               : NULL;
+    if (!(text_strip_prefix(&rest, "stx") || text_strip_prefix(&rest, "stlx")) ||
+        !random_below(seed, 4))
+        return NULL;
+    Text kind = text_split(&rest, ' ');
+    const char *zero = strchr(rest.start, ' ')[1] == 'x' ? "xzr, " : "wzr, ";
+    return format_text(arena, "ldx%.*s %s%s%s", TEXT_ARGUMENTS(kind), zero,
+                       text_is(kind, "p") ? zero : "", strchr(line, '['));
 }
 
 const Suite aarch64_suite = {

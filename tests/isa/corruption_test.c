@@ -54,7 +54,7 @@ static const Corruption corruptions[] = {
     {"aarch64", "umulh x0, x1, x2", DROP_READ, 2, NULL, "does not read"},
     {"aarch64", "add x0, x1, x2", DROP_WRITE, 0, NULL, "does not list"},
     {"aarch64", "stxr w0, x1, [x2]", DROP_WRITE, 2, NULL, "does not list"},
-    {"aarch64", "adc x0, x1, x2", DROP_FLAG_READ, 0, NULL, "does not read"},
+    {"aarch64", "adc x0, x1, x2", DROP_FLAG_READ, 0, NULL, "depends on"},
     {"aarch64", "cmp x0, x1", DROP_FLAG_WRITE, 0, NULL, "does not list"},
     {"aarch64", "clz x0, x1", NARROW_LANES, 1, NULL, "does not read"},
     {"aarch64", "eor x0, x1, x2", TAKE_OPERATION, 0, "orr x0, x1, x2", "another value"},
