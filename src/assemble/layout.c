@@ -1,6 +1,6 @@
-/* Settles the size of each gap. Branches start short and only grow, and passes over a section go on
- * until nothing changes. Where alignment can absorb growth there is more than one stable layout, so
- * the passes make their estimates as GNU as does, and reach the same one. */
+/* Settles the size of each gap. Branches usually start short and only grow, and passes over a
+ * section go on until nothing changes. Where alignment can absorb growth there is more than one
+ * stable layout, so the passes make their estimates as GNU as does, and reach the same one. */
 #include "assemble/assembler.h"
 
 enum {
@@ -47,10 +47,10 @@ bool encode_branch(Assembler *assembler, const Gap *gap, Encoding *encoding)
     return is_encoded;
 }
 
-static void widen(Assembler *assembler, Gap *gap)
+static void set_reach(Assembler *assembler, Gap *gap, unsigned reach)
 {
     Encoding encoding;
-    gap->instruction->reach++;
+    gap->instruction->reach = (uint8_t)reach;
     gap->fixup.can_widen = false;
     if (!encode_branch(assembler, gap, &encoding))
         return;
@@ -58,6 +58,11 @@ static void widen(Assembler *assembler, Gap *gap)
     const Fixup *fixup = widening_fixup(&encoding);
     if (fixup)
         gap->fixup = *fixup;
+}
+
+static void widen(Assembler *assembler, Gap *gap)
+{
+    set_reach(assembler, gap, gap->instruction->reach + 1U);
 }
 
 /* False if the value of a branch's fixup depends on where its section is put. Otherwise `before`
@@ -106,6 +111,19 @@ static void relax(Assembler *assembler, Gap *gap, uint64_t start, int64_t stretc
     widen_unless_it_fits(assembler, gap, before ? target - start : target, start);
 }
 
+/* For Isa.branches_shrink: the shortest form that reaches where the target last was. */
+static void refit(Assembler *assembler, Gap *gap, uint64_t start)
+{
+    uint64_t target;
+    const Gap *before;
+    if (!find_target(gap, &target, &before))
+        return;
+    if (gap->instruction->reach)
+        set_reach(assembler, gap, 0);
+    for (unsigned reach = 0; gap->fixup.can_widen && gap->instruction->reach == reach; reach++)
+        widen_unless_it_fits(assembler, gap, before ? target - start : target, start);
+}
+
 /* A size that is out of bounds may be right in a later pass. Resolving reports one that is not. */
 static uint32_t measure(const Gap *gap, uint64_t start)
 {
@@ -127,7 +145,9 @@ static bool sweep(Assembler *assembler, Draft *draft, bool resizes)
         uint64_t start = gap->at + grown;
         uint32_t old_size = gap->size;
         if (gap->kind == GAP_BRANCH) {
-            if (resizes && gap->fixup.can_widen)
+            if (resizes && assembler->isa->branches_shrink)
+                refit(assembler, gap, start);
+            else if (resizes && gap->fixup.can_widen)
                 relax(assembler, gap, start, (int64_t)(start + old_size - gap->after.offset));
         } else if (gap->kind == GAP_ALIGN || (resizes && gap->kind != GAP_START)) {
             gap->size = measure(gap, start);
@@ -185,7 +205,8 @@ static void prepare(Assembler *assembler, Draft *draft)
         if (gap->kind == GAP_BRANCH)
             prepare_branch(assembler, gap);
     }
-    sweep(assembler, draft, false);
+    /* No anchor has moved from zero yet, so most forward branches that can shrink start long. */
+    sweep(assembler, draft, assembler->isa->branches_shrink);
 }
 
 static bool report_unsettled(Assembler *assembler, const Draft *draft)

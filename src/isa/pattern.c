@@ -127,6 +127,14 @@ bool pattern_decode_as(const PatternSet *set, Coding *coding, const Form *form)
     return !set->finish_decoding || !set->finish_decoding(coding);
 }
 
+/* Without its extension, a hint is the instruction whose bits it borrows. */
+static unsigned rank_of(const Mode *mode, const Form *form)
+{
+    unsigned most_bits = 8 * sizeof form->pattern_mask;
+    return count_bits(form->pattern_mask) +
+           (missing_feature(form, &mode->features) ? 0 : most_bits);
+}
+
 bool pattern_decode(const PatternSet *set, Coding *coding, size_t size)
 {
     const Form *best = NULL;
@@ -134,7 +142,7 @@ bool pattern_decode(const PatternSet *set, Coding *coding, size_t size)
     for (const Form *form = set->table->forms; form < end; form++)
         if ((coding->word & form->pattern_mask) == form->pattern && form->pattern_size == size &&
             !form->is_pseudo &&
-            (!best || count_bits(form->pattern_mask) > count_bits(best->pattern_mask)) &&
+            (!best || rank_of(coding->mode, form) > rank_of(coding->mode, best)) &&
             pattern_decode_as(set, coding, form))
             best = form;
     return best && pattern_decode_as(set, coding, best);

@@ -81,7 +81,7 @@ bool pattern_encode(const PatternSet *set, Coding *coding, const uint64_t *class
 bool pattern_decode_as(const PatternSet *set, Coding *coding, const Form *form);
 
 /* The same with whichever form of `size` bytes fits and has the most fixed bits, the first of
- * equals. Forms marked `pseudo` are left out. */
+ * equals. Those whose extension is off come last. Forms marked `pseudo` are left out. */
 bool pattern_decode(const PatternSet *set, Coding *coding, size_t size);
 
 #endif

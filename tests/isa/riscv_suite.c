@@ -45,6 +45,7 @@ static const Exception never_chosen[] = {
 };
 
 static const Exception not_executed[] = {
+    {"ctzw", "qemu 7.2 counts on into the upper half when the lower is zero"},
     {"vf*cvt.rtz.*|vfncvt.rod.*", "qemu 7.2 aborts on it"},
     {"ctzw", "qemu 7.2 counts on into the upper half"},
     {0},

@@ -184,9 +184,18 @@ class RiscvText(unittest.TestCase):
         distances = [edge + step for edge in (256, 2048, 4096) for step in range(-8, 6, 2)]
         self.assert_like_gnu("\n".join(
             f"{branch} 1f; .skip {distance}; 1: .skip {distance}; {branch} 1b"
-            for branch in branches for distance in distances) + "\n.balign 8")
+            for branch in branches for distance in distances) + "\n.balign 4")
         self.assert_like_gnu(".option rvc; c.beqz a0, 1f; c.j 1f; .skip 3000; 1: c.bnez a1, 1f\n"
                              ".skip 5000; 1: nop; .balign 8")
+
+    def test_crowded_branches_settle_as_in_gnu_as(self):
+        chance = random.Random(3)
+        count = 4000
+        statements = ["beqz a0,", "bnez s0,", "blt a0, a1,", "j"]
+        self.assert_like_gnu("\n".join(
+            f"l{i}: mv a0, a1; {chance.choice(statements)} "
+            f"l{min(max(i + chance.choice((1, -1)) * chance.choice((45, 350, 650)) + i % 21, 0), count)}"
+            for i in range(count)) + f"\nl{count}: .balign 4")
 
     def test_parts_of_addresses(self):
         self.assert_like_gnu("""

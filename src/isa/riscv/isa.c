@@ -52,6 +52,7 @@ const Isa riscv_isa = {
     .word_punctuation = "",
     .word_size = WORD_SIZE,
     .align_is_power = true,
+    .branches_shrink = true,
     .compilers = &riscv_compilers,
     .parse = riscv_parse,
     .directive = riscv_directive,

@@ -69,7 +69,7 @@ void calls(u64 a)
     asm volatile("ecall" : "=r"(result) : "r"(number));
     asm volatile("ecall" : : "r"(number)); // clobbered-register
     asm volatile("la t0, 1f; jr t0; 1:" : : : "t0");
-    asm volatile("j callee" : :); // undeclared-jump
+    asm volatile("beqz %0, callee" : : "r"(a)); // undeclared-jump
     asm goto("beqz %0, %l1" : : "r"(a) : : out);
 out:;
 }
