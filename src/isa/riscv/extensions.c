@@ -7,21 +7,24 @@ static const struct {
     const char *name;
     const char *implied;
 } implications[] = {
-    {"g", "m a d zifencei"},
+    {"g", "m zmmul a f d zicsr zifencei"},
     {"m", "zmmul"},
     {"f", "zicsr"},
-    {"d", "f"},
-    {"q", "d"},
-    {"b", "zba zbb zbs"},
-    {"v", "zicsr"},
-    {"zfh", "zfhmin"},
-    {"zfhmin", "f"},
+    {"d", "f zicsr"},
+    {"q", "f d zicsr"},
+    {"v", "f d zicsr"},
+    {"b", "zba named_zba zbb named_zbb zbs"},
     {"zba", "named_zba"},
     {"zbb", "named_zbb"},
-    {"zca", "c"},
+    {"zfh", "zfhmin f zicsr"},
+    {"zfhmin", "f zicsr"},
     {"zaamo", "a"},
     {"zalrsc", "a"},
-    {"zve*", "v"},
+    {"zca", "c"},
+    {"zve*", "v zicsr"},
+    {"zve32f", "f"},
+    {"zve64f", "f"},
+    {"zve64d", "f d"},
 };
 
 static void set_feature(FeatureSet *features, unsigned feature, bool is_on)
@@ -58,7 +61,7 @@ void riscv_set_extension(FeatureSet *features, Text name, bool is_on)
         while (rest.length && matches(name, implications[i].name)) {
             Text implied = text_split(&rest, ' ');
             if (is_on || matches(implied, "named_*"))
-                riscv_set_extension(features, implied, is_on);
+                set_feature(features, table_find_feature(&riscv_table, implied), is_on);
         }
     }
 }
@@ -97,8 +100,6 @@ static bool add_extensions(FeatureSet *features, Text part)
         if (!letter || !strchr("iegmafdqcbvh", letter))
             return false;
         riscv_set_extension(features, (Text){part.start + i, 1}, true);
-        if (letter == 'v')
-            riscv_set_extension(features, text_of("d"), true);
     }
     return true;
 }

@@ -146,8 +146,10 @@ static inline unsigned slot_width(const Slot *slot)
 /* Keeps Mode.state up to date after an instruction. */
 static inline void follow_vtype(Mode *mode, const Instruction *instruction)
 {
-    if (instruction->mnemonic < RISCV_MNEMONIC_VSETVLI ||
-        instruction->mnemonic > RISCV_MNEMONIC_VSETVL || instruction->operand_count != 3)
+    unsigned mnemonic = instruction->mnemonic;
+    bool sets_vtype = mnemonic == RISCV_MNEMONIC_VSETVLI || mnemonic == RISCV_MNEMONIC_VSETIVLI ||
+                      mnemonic == RISCV_MNEMONIC_VSETVL;
+    if (!sets_vtype || instruction->operand_count != 3)
         return;
     const Operand *vtype = &instruction->operands[2];
     bool is_known =
@@ -163,6 +165,8 @@ size_t riscv_decode(Mode *mode, const uint8_t *bytes, size_t size, Instruction *
 bool riscv_patch(const Fixup *fixup, int64_t value, uint64_t address, uint8_t *bytes);
 void riscv_print(const Mode *mode, const Instruction *instruction, Buffer *text);
 void riscv_effects(const Mode *mode, const Instruction *instruction, Effects *effects);
+
+extern const Codec riscv_codecs[];
 
 /* patch.c: makes the branch or jump in `encoding` as long as `reach` asks. */
 void riscv_extend_branch(Encoding *encoding, unsigned reach);

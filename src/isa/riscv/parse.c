@@ -35,6 +35,13 @@ static inline bool takes(const Parser *parser, unsigned class)
     return parser->classes >> class & 1;
 }
 
+/* The floating-point instructions with numbers among their operands are loads, stores and `.insn`.
+ */
+static inline bool may_round(const Parser *parser)
+{
+    return takes(parser, RISCV_CLASS_F) && !takes(parser, RISCV_CLASS_NUMBER);
+}
+
 static inline void take_token(Scanner *scanner, Text token)
 {
     scanner_advance_to(scanner, token.start + token.length);
@@ -197,9 +204,7 @@ static bool take_modifier(const Parser *parser, Text name)
         take_token(parser->scanner, name);
         return true;
     }
-    if (!takes(parser, RISCV_CLASS_F) || takes(parser, RISCV_CLASS_NUMBER) ||
-        instruction->modifiers ||
-        !take_keyword(parser->scanner, RISCV_KEYWORDS_ROUNDING, &rounding))
+    if (!may_round(parser) || !take_keyword(parser->scanner, RISCV_KEYWORDS_ROUNDING, &rounding))
         return false;
     instruction->modifiers = rounding + 1;
     return true;
@@ -229,12 +234,13 @@ static inline bool read_operand(const Parser *parser)
 }
 
 /* Only the comparisons that need a temporary have anything after a modifier. */
-static bool may_go_on(const Instruction *instruction)
+static bool may_go_on(const Parser *parser)
 {
+    const Instruction *instruction = parser->instruction;
     if (instruction->predicate.file)
         return instruction->mnemonic == RISCV_MNEMONIC_VMSGE_VX ||
                instruction->mnemonic == RISCV_MNEMONIC_VMSGEU_VX;
-    return !instruction->modifiers || instruction->mnemonic >= RISCV_MNEMONIC__INSN_R;
+    return !instruction->modifiers || !may_round(parser);
 }
 
 static int find_mnemonic(Text name)
@@ -308,8 +314,8 @@ bool riscv_parse(Scanner *scanner, Mode *mode, Text name, Instruction *instructi
     do {
         if (!read_operand(&parser))
             return false;
-    } while (may_go_on(instruction) && scanner_take(scanner, ','));
-    if (takes(&parser, RISCV_CLASS_LABEL))
+    } while (may_go_on(&parser) && scanner_take(scanner, ','));
+    if (takes(&parser, RISCV_CLASS_LABEL) && instruction->operand_count)
         mark_target(instruction);
     follow_vtype(mode, instruction);
     return true;

@@ -39,3 +39,5 @@ vmsge.vx v0, v1, a0, v0.t               // ERROR "needs a temporary"
 .option pop                             // UNSUPPORTED "has nothing to close"
 .option rcv                             // UNSUPPORTED "unknown option" // unlike GNU as: it warns
 1: nop; addi a0, a0, %pcrel_lo(1b)      // ERROR "the upper part" // unlike GNU as: ld reports it
+j v0.t, v0.t                            // ERROR "does not take these operands"
+vmsge.vx v1, v2, a0, rtz                // ERROR "does not take these operands"
