@@ -105,7 +105,12 @@ __attribute__((noinline)) static void record_instruction(Assembler *assembler, c
         memcpy(extend(assembler, encoding->size), encoding->bytes, encoding->size);
     }
     ItemKind kind = encoding->is_data ? ITEM_DATA : ITEM_INSTRUCTION;
-    add_item(assembler, (Item){kind, .span = span, .mode = *mode, .instruction = kept}, start, gap);
+    Item item = {kind, .span = span, .mode = *mode, .instruction = kept};
+    /* Whoever decodes such data needs the symbol, unless the bytes say more, as for `.+8`. */
+    const Fixup *fixup = encoding->is_data && encoding->fixup_count ? encoding->fixups : NULL;
+    if (fixup && !(fixup->is_relative && fixup->value.constant))
+        item.value = fixup->value;
+    add_item(assembler, item, start, gap);
 }
 
 void emit_instruction(Assembler *assembler, const Mode *mode, const Instruction *instruction,

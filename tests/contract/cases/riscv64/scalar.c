@@ -71,5 +71,7 @@ void calls(u64 a)
     asm volatile("la t0, 1f; jr t0; 1:" : : : "t0");
     asm volatile("beqz %0, callee" : : "r"(a)); // undeclared-jump
     asm goto("beqz %0, %l1" : : "r"(a) : : out);
+    asm goto("li t0, 1; .insn j JAL, zero, %l0" : : : : out); // clobbered-register
+    asm volatile(".insn i OP_IMM, 0, %0, %0, %%lo(global)" : : "r"(a)); // clobbered-input
 out:;
 }
