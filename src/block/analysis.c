@@ -1,7 +1,5 @@
 #include "block/analysis.h"
 
-#include "block/conditions.h"
-
 bool same_object(const BlockOperand *a, const BlockOperand *b)
 {
     uint32_t root = operand_address(a).root;
@@ -74,7 +72,7 @@ bool analyse(const Block *block, Analysis *analysis, Diagnostics *diagnostics)
         if (is_reached(analysis, *step))
             graph->order.items[kept++] = *step;
     graph->order.count = kept;
-    find_completed_steps(block->target, graph);
+
     compute_liveness(analysis);
     return true;
 }

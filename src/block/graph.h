@@ -18,7 +18,6 @@ typedef struct Step {
     const Symbol *outside; /* the name that it calls or jumps to, if that is not in the block */
     bool calls_out;        /* to a function or a handler, which then returns */
     bool is_trusted;       /* its callee has a convention of its own, and is not checked */
-    bool is_completed;     /* where its condition fails, a later step writes the same registers */
     bool escapes;          /* leaves the block other than to a C label */
 } Step;
 

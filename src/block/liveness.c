@@ -124,7 +124,8 @@ static void use_transfer(Pass *pass, const Transfer *transfer)
     if (!wanted)
         return;
     Demand demand = transfer_demand(pass->machine, pass->facts, effects, transfer, wanted);
-    if (transfer->kind == TRANSFER_SELECT && pass->step->is_completed)
+    /* The old value of a conditional write is not used, only left in place. */
+    if (transfer->kind == TRANSFER_SELECT && effects->condition)
         demand.b = 0;
     if (transfer->kind == TRANSFER_ADDRESS) {
         const Address *address = &effects->address;
@@ -186,19 +187,30 @@ static void hand_over(Pass *pass)
     }
 }
 
-static void forget_written(Pass *pass)
+/* Those of a write's lanes that matter on the runs that skip it. */
+static Lanes live_if_skipped(const Pass *pass, uint32_t index, const RegisterUse *write)
 {
-    const Target *target = pass->analysis->block->target;
     const Effects *effects = &pass->step->effects;
-    EACH (const RegisterUse, write, effects->writes) {
-        /* Flags are skipped only for a count of zero, which the caller may well rule out. */
-        if (!write->is_optional || pass->step->is_completed ||
-            register_role(target, write->reg) == ROLE_FLAGS)
-            pass->live[written_cell(pass, write->reg)] &= ~write->lanes;
-    }
+    /* Flags are skipped for a count of zero, which the caller may well rule out. */
+    bool is_flags = register_role(pass->analysis->block->target, write->reg) == ROLE_FLAGS;
+    if (!write->is_optional || (is_flags && !effects->condition))
+        return 0;
+    if (effects->condition)
+        return live_after_if(pass->analysis, pass->liveness, index, written_cell(pass, write->reg),
+                             effects->condition ^ 1);
+    Lanes lanes = UINT64_MAX;
     EACH (const Transfer, transfer, effects->transfers)
-        if (transfer->to.kind == SLICE_REGISTER)
-            pass->live[written_cell(pass, transfer->to.reg)] &= ~slice_lanes(transfer->to);
+        if (transfer->to.kind == SLICE_REGISTER && same_register(transfer->to.reg, write->reg))
+            lanes &= ~slice_lanes(transfer->to);
+    return lanes;
+}
+
+static void forget_written(Pass *pass, uint32_t index)
+{
+    const Effects *effects = &pass->step->effects;
+    EACH (const RegisterUse, write, effects->writes)
+        pass->live[written_cell(pass, write->reg)] &=
+            ~write->lanes | live_if_skipped(pass, index, write);
     for (size_t i = 0; i < effects->memory.count; i++) {
         const Access *access = &pass->facts->accesses[i];
         bool overwrites = access->use->writes && access->runs[0].cell != NO_CELL &&
@@ -253,10 +265,12 @@ static bool visit(Pass *pass, uint32_t index)
             if (output->is_output && !output->value.is_discarded &&
                 (index == STEP_FALL_THROUGH || !pass->is_essential || output->is_input))
                 use_output(pass, output);
-    find_uses(pass);
+    /* Where a return out of the block goes is beside the point: that it leaves is the fault. */
+    if (!pass->is_essential || !pass->step->escapes || pass->step->effects.flow != FLOW_RETURN)
+        find_uses(pass);
     if (pass->step->calls_out || pass->step->escapes)
         hand_over(pass);
-    forget_written(pass);
+    forget_written(pass, index);
 
     bool grows = false;
     Lanes *before = pass->liveness->before + index * count;

@@ -64,7 +64,8 @@ static bool destroys(Checker *checker, uint32_t step, unsigned written, Lanes la
     const State *after = &analysis->facts[step].after;
     const Lane *stored = state_row(&analysis->machine, after, written);
     const Lane *wanted = state_row(&analysis->machine, after, other);
-    lanes &= live_after(analysis, &analysis->needed, step, other);
+    lanes &= live_after_if(analysis, &analysis->needed, step, other,
+                           step_at(checker, step)->effects.condition);
     EACH_BIT (lane, lanes ? lanes & ~written_by(analysis, step, other) : 0)
         if (!lanes_agree(&analysis->machine.quantities, stored[lane], wanted[lane]))
             return true;

@@ -1,0 +1,16 @@
+// Common statements in the Arm state, each beside a mistake that is easily made in it.
+typedef unsigned u32;
+void use(u32);
+
+void conditions(u32 a, u32 b, u32 *p)
+{
+    u32 r, lost;
+    asm("cmp %1, %2; movhi %0, %1; movls %0, %2" : "=r"(r) : "r"(a), "r"(b) : "cc"); use(r);
+    asm("cmp %1, %2; movhi %0, %1" : "=r"(r) : "r"(a), "r"(b) : "cc"); use(r); // unset-output
+    asm volatile("1: ldrex %0, [%3]; teq %0, #0; strexeq %1, %4, [%3]; teqeq %1, #0; bne 1b" : "=&r"(r), "=&r"(lost), "+Qo"(*p) : "r"(p), "r"(a) : "cc");
+    asm("add %0, %1, %2" : "=r"(r) : "r"(a), "rI"(b)); use(r);
+    asm("add %0, %1, %2" : "=r"(r) : "r"(a), "i"(0x12345)); use(r); // bad-constraint
+    asm volatile("ldr %0, [%1], #4" : "=&r"(r) : "r"(p) : "memory"); use(r); // clobbered-input
+    asm volatile("cmp %0, #0; bxeq lr" : : "r"(a) : "cc"); // undeclared-jump unset-register
+    asm volatile("mov r7, #20; svc #0; mov %0, r0" : "=r"(r) : : "r0"); use(r); // clobbered-register
+}
