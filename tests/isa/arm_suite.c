@@ -17,7 +17,7 @@ static const Variant variants[] = {
      .llvm_features = LLVM_FEATURES},
     {"thumb", "thumb", APPLICATION, GNU_AS "-mthumb", .has_halfwords = true, RUNNER("-mthumb"),
      .llvm_triple = "thumbv8a", .llvm_features = LLVM_FEATURES},
-    {"thumb_it", "thumb", APPLICATION, GNU_AS "-mthumb", "it gt", true, RUNNER("-mthumb")},
+    {"thumb_it", "thumb", APPLICATION, GNU_AS "-mthumb", "nop; it gt", true, RUNNER("-mthumb")},
     MICROCONTROLLER("thumbv6m", "thumbv6m-none-eabi", "-march=armv6s-m -mfpu=softvfp"),
     MICROCONTROLLER("thumbv7em", "thumbv7em-none-eabihf", "-march=armv7e-m -mfpu=fpv4-sp-d16"),
     MICROCONTROLLER("thumbv8m_base", "thumbv8m.base-none-eabi",
@@ -42,17 +42,39 @@ static const char *sequel(Arena *arena, const char *line)
     return buffer_text(&text).start;
 }
 
+/* An exclusive store succeeds only after a load of its size from its address. The load goes to the
+ * status register, so the store must have no condition. */
+static const char *prologue(Arena *arena, const char *line, uint64_t *seed)
+{
+    Text rest = text_of(line);
+    if (!(text_strip_prefix(&rest, "strex") || text_strip_prefix(&rest, "stlex")) ||
+        !random_below(seed, 4))
+        return NULL;
+    Text size = text_split(&rest, ' ');
+    Text status = text_split(&rest, ',');
+    if (size.length > 1 || text_is(size, "d"))
+        return NULL;
+    return format_text(arena, "ldrex%.*s %.*s, %s", TEXT_ARGUMENTS(size), TEXT_ARGUMENTS(status),
+                       strchr(line, '['));
+}
+
+static const Exception not_executed[] = {
+    {"hlt", "qemu takes some of its numbers for requests to the host"},
+    {0},
+};
+
 static const Exception beyond_gnu_as[] = {
     {"swp|swpb", "ARMv8 dropped them, and cases/arm-v7.s has them"},
-    {"ldc* p9, *|stc* p9, *", "it scales the offset as for half precision"},
-    {"mrc2* APSR_nzcv, *", "it takes only `pc` there"},
+    {"*ldc* p9, *|*stc* p9, *", "it scales the offset as for half precision"},
+    {"*mrc2* APSR_nzcv, *", "it takes only `pc` there"},
     {"vmov??.[su]8 *|vmov??.[su]16 *", "it allows no condition on a move from a narrow lane"},
-    {"vmov*.32 *, d*", "it wants double precision for a move from a lane"},
+    {"vmov.32 *", "it wants double precision for a move from a lane"},
     {"vmrs* mvfr2|vmsr* mvfr2, *", "it has this register only for ARMv8-A"},
-    {"movs.w *, [la]s[lr] *|movs.w *, ror *|movgt.w *, [la]s[lr] *|movgt.w *, ror *",
+    {"movs.w *, [la]s[lr] *|movs.w *, ror *|*movgt.w *, [la]s[lr] *|*movgt.w *, ror *",
      "it takes the 16-bit shift, and then objects to '.w'"},
     {"ldr.w *, =*", "it refuses '.w' on ARMv8-M Baseline"},
     {"bl .[+-]0x[4-9a-f]?????", "without Thumb-2 it has the reach of ARMv5"},
+    {"ssbb|pssbb", "it wants Thumb-2 for these encodings of dsb"},
     {"it* al*", "it allows nothing in such a block"},
     {0},
 };
@@ -68,7 +90,10 @@ const Suite arm_suite = {
     .table = &arm_table,
     .variants = variants,
     .patterns = &arm_patterns,
+    .stored_word = arm_stored_word,
     .sequel = sequel,
+    .prologue = prologue,
+    .not_executed = not_executed,
     .beyond_gnu_as = beyond_gnu_as,
     .never_chosen = never_chosen,
     .areas = {[ARM_CORE] = AREA_GENERAL, [ARM_VECTOR] = AREA_VECTOR, [ARM_FLAGS] = AREA_FLAGS},

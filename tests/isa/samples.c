@@ -56,6 +56,8 @@ bool sample_form(Arena *arena, const Subject *subject, const Form *form, uint64_
         if (!pattern_decode_as(set, &coding, form))
             continue;
         *encoding = (Encoding){.size = form->pattern_size};
+        if (subject->suite->stored_word)
+            word = subject->suite->stored_word(mode, form, word);
         if (subject->variant->has_halfwords && encoding->size == sizeof word)
             word = word << 16 | word >> 16;
         for (size_t i = 0; i < encoding->size; i++)

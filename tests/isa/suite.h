@@ -42,6 +42,9 @@ typedef struct Suite {
     bool (*sample)(Arena *arena, const Mode *mode, const Form *form, uint64_t *seed,
                    Instruction *instruction, Encoding *encoding);
 
+    /* The word that stands for a pattern's word, where the two can differ. May be NULL. */
+    uint32_t (*stored_word)(const Mode *mode, const Form *form, uint32_t word);
+
     /* What must follow a line for it to be whole, such as the rest of an IT block. It may be NULL,
      * and so may its result. */
     const char *(*sequel)(Arena *arena, const char *line);

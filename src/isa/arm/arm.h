@@ -45,4 +45,7 @@ enum {
 extern const Isa arm_isa;
 extern const PatternSet arm_patterns;
 
+/* The instruction for a word of a form's pattern, which differs where Thumb shares Arm's row. */
+uint32_t arm_stored_word(const Mode *mode, const Form *form, uint32_t word);
+
 #endif

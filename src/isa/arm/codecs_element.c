@@ -192,6 +192,8 @@ const char *arm_get_splat(Coding *coding, const Slot *slot, Operand *operand)
     if (is_mask_cmode(constant.cmode) || constant.cmode == CMODE_FLOAT)
         return NO_SUCH_CONSTANT;
     bool is_inverted = constant.op && constant.cmode != CMODE_BYTES;
+    if (is_inverted != slot->argument && !coding->form->is_pseudo)
+        return NO_SUCH_CONSTANT;
     return give_element(coding->form, constant, is_inverted != slot->argument, operand);
 }
 

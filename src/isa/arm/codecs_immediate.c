@@ -65,8 +65,9 @@ const char *arm_put_zero(Coding *coding, const Slot *slot, const Operand *operan
 
 const char *arm_get_zero(Coding *coding, const Slot *slot, Operand *operand)
 {
-    (void)coding;
-    operand->detail = slot->classes & CLASS(FLOAT) ? IS_FLOAT : 0;
+    /* GNU as wants `#0.0` in a move, and `#0` in a vector comparison. */
+    bool is_move = coding->form->mnemonic == ARM_MNEMONIC_VMOV;
+    operand->detail = slot->classes & CLASS(FLOAT) && is_move ? IS_FLOAT : 0;
     return give_number(operand, 0);
 }
 

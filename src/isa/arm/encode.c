@@ -235,9 +235,8 @@ static const char *finish_encoding(Coding *coding)
 {
     const Form *form = coding->form;
     const Instruction *instruction = coding->instruction;
-    bool is_shared = is_thumb(coding->mode) && arm_state(form) == ARM_STATE_BOTH;
-    coding->word |= deposit_bits(form->modifier_fields[CONDITION_FIELD],
-                                 is_shared ? CONDITION_AL : condition_of(instruction));
+
+    coding->word |= deposit_bits(form->modifier_fields[CONDITION_FIELD], condition_of(instruction));
     if (instruction->modifiers & SETS_FLAGS)
         coding->word |= form->modifier_fields[FLAGS_FIELD];
     return check_registers(coding->mode, form, instruction);
@@ -342,6 +341,14 @@ static uint32_t convert_shared(uint32_t word, bool to_thumb)
     return word;
 }
 
+uint32_t arm_stored_word(const Mode *mode, const Form *form, uint32_t word)
+{
+    if (!is_thumb(mode) || arm_state(form) != ARM_STATE_BOTH)
+        return word;
+    uint32_t field = form->modifier_fields[CONDITION_FIELD];
+    return field ? (word & ~field) | deposit_bits(field, CONDITION_AL) : convert_shared(word, true);
+}
+
 static bool encode_raw(const Mode *mode, const Instruction *instruction, Encoding *encoding,
                        Diagnostics *diagnostics)
 {
@@ -400,10 +407,9 @@ bool arm_encode(const Mode *mode, Instruction *instruction, Encoding *encoding,
          !encode_condition(mode, instruction, encoding, diagnostics)))
         return false;
     const Form *form = instruction->form;
-    bool is_shared = is_thumb(mode) && arm_state(form) == ARM_STATE_BOTH;
-    arm_store_word(encoding->bytes + encoding->size,
-                   is_shared ? convert_shared(coding.word, true) : coding.word, form->pattern_size,
-                   is_thumb(mode));
+
+    arm_store_word(encoding->bytes + encoding->size, arm_stored_word(mode, form, coding.word),
+                   form->pattern_size, is_thumb(mode));
     encoding->size += form->pattern_size;
     const char *doubt = find_doubt(form, instruction->operands);
     if (doubt)
