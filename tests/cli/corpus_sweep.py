@@ -5,13 +5,10 @@ import subprocess
 import unittest
 from pathlib import Path
 
-TARGETS = ("x86_64", "x86")
-
 
 class Corpus(unittest.TestCase):
     def test_every_file_parses_and_nearly_every_statement_is_analysed(self):
-        databases = [path for target in TARGETS
-                     for path in sorted(Path(os.environ["INLAY_CORPUS"]).glob(f"db/*.{target}"))]
+        databases = sorted(Path(os.environ["INLAY_CORPUS"]).glob("db/*"))
         self.assertTrue(databases)
         for database in databases:
             with self.subTest(database.name):
