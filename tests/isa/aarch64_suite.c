@@ -25,6 +25,7 @@ static const Exception never_chosen[] = {
 };
 
 static const Exception not_executed[] = {
+    {"hlt", "qemu may take it as a call on the host"},
     {"ldg|stg|st2g", "it can fault on an address whose tag is all that it touches"},
     {"fcvtzs h*, h*, #*", "qemu 7.2 extends the sign past the element"},
     {0},

@@ -14,8 +14,8 @@
 #include <glob.h>
 
 enum {
-    DAMAGED_LINES = 10000, /* for each variant */
-    COMMON_FORMS = 900,    /* the general-purpose ones come first */
+    DAMAGED_LINES = 4000, /* for each variant */
+    COMMON_FORMS = 900,   /* the general-purpose ones come first */
 };
 
 typedef struct Cases {

@@ -25,7 +25,7 @@ typedef enum Damage {
 } Damage;
 
 typedef struct Corruption {
-    const char *target;
+    const char *variant;
     const char *line;
     Damage damage;
     unsigned slot;
@@ -34,22 +34,22 @@ typedef struct Corruption {
 } Corruption;
 
 static const Corruption corruptions[] = {
-    {"x86_64", "imul rax, rbx", DROP_READ, 1, NULL, "does not read"},
-    {"x86_64", "mul rbx", DROP_WRITE, 2, NULL, "does not list"},
-    {"x86_64", "mov [rax], rbx", DROP_WRITE, 0, NULL, "does not list"},
-    {"x86_64", "setc al", DROP_FLAG_READ, 0, NULL, "does not read"},
-    {"x86_64", "jz .+64", DROP_FLAG_READ, 0, NULL, "takes a path"},
-    {"x86_64", "add rax, rbx", DROP_FLAG_WRITE, 0, NULL, "does not list"},
-    {"x86_64", "popcnt rax, rbx", NARROW_LANES, 1, NULL, "does not read"},
-    {"x86_64", "sqrtpd xmm0, xmm1", NARROW_LANES, 0, NULL, "does not list"},
-    {"x86_64", "add rax, rbx", TAKE_OPERATION, 0, "sub rax, rbx", "another value"},
-    {"x86_64", "paddq xmm0, xmm1", TAKE_OPERATION, 0, "paddb xmm0, xmm1", "does not take"},
-    {"x86_64", "jz .+64", TAKE_FLOW, 0, "jmp .+64", "goes on"},
-    {"x86_64", "cmc", TAKE_FLOW, 0, "ret", "goes on"},
-    {"x86_64", "jmp .+64", TAKE_FLOW, 0, "call .+64", "no return address"},
-    {"x86_64", "divsd xmm0, xmm1", DROP_TRAITS, 0, NULL, "rounding mode"},
-    {"x86", "faddp", DROP_POP, 0, NULL, "pops"},
-    {"x86", "fsqrt", DROP_READ, 0, NULL, "does not read"},
+    {"intel_64", "imul rax, rbx", DROP_READ, 1, NULL, "does not read"},
+    {"intel_64", "mul rbx", DROP_WRITE, 2, NULL, "does not list"},
+    {"intel_64", "mov [rax], rbx", DROP_WRITE, 0, NULL, "does not list"},
+    {"intel_64", "setc al", DROP_FLAG_READ, 0, NULL, "does not read"},
+    {"intel_64", "jz .+64", DROP_FLAG_READ, 0, NULL, "takes a path"},
+    {"intel_64", "add rax, rbx", DROP_FLAG_WRITE, 0, NULL, "does not list"},
+    {"intel_64", "popcnt rax, rbx", NARROW_LANES, 1, NULL, "does not read"},
+    {"intel_64", "sqrtpd xmm0, xmm1", NARROW_LANES, 0, NULL, "does not list"},
+    {"intel_64", "add rax, rbx", TAKE_OPERATION, 0, "sub rax, rbx", "another value"},
+    {"intel_64", "paddq xmm0, xmm1", TAKE_OPERATION, 0, "paddb xmm0, xmm1", "does not take"},
+    {"intel_64", "jz .+64", TAKE_FLOW, 0, "jmp .+64", "goes on"},
+    {"intel_64", "cmc", TAKE_FLOW, 0, "ret", "goes on"},
+    {"intel_64", "jmp .+64", TAKE_FLOW, 0, "call .+64", "no return address"},
+    {"intel_64", "divsd xmm0, xmm1", DROP_TRAITS, 0, NULL, "rounding mode"},
+    {"intel_32", "faddp", DROP_POP, 0, NULL, "pops"},
+    {"intel_32", "fsqrt", DROP_READ, 0, NULL, "does not read"},
 
     {"aarch64", "umulh x0, x1, x2", DROP_READ, 2, NULL, "does not read"},
     {"aarch64", "add x0, x1, x2", DROP_WRITE, 0, NULL, "does not list"},
@@ -62,15 +62,26 @@ static const Corruption corruptions[] = {
      "another value"},
     {"aarch64", "cbz x0, .+64", TAKE_FLOW, 0, "b .+64", "goes on"},
 
-    {"riscv64", "mulh a0, a1, a2", DROP_READ, 2, NULL, "does not read"},
-    {"riscv64", "add a0, a1, a2", DROP_WRITE, 0, NULL, "does not list"},
-    {"riscv64", "sd a0, 8(a1)", DROP_WRITE, 1, NULL, "does not list"},
-    {"riscv64", "cpop a0, a1", NARROW_LANES, 1, NULL, "does not read"},
-    {"riscv64", "add a0, a1, a2", TAKE_OPERATION, 0, "sub a0, a1, a2", "another value"},
-    {"riscv64", "blt a0, a1, .+64", DROP_READ, 1, NULL, "takes a path"},
-    {"riscv64", "fdiv.d fa0, fa1, fa2", DROP_TRAITS, 0, NULL, "rounding mode"},
-    {"riscv32", "vadd.vv v8, v16, v24", DROP_READ, 1, NULL, "does not read"},
-    {"riscv32", "lb a0, 0(a1)", TAKE_OPERATION, 0, "lbu a0, 0(a1)", "another value"},
+    {"arm", "mul r0, r1, r2", DROP_READ, 2, NULL, "does not read"},
+    {"arm", "umull r0, r1, r2, r3", DROP_WRITE, 1, NULL, "does not list"},
+    {"arm", "addeq r0, r1, r2", DROP_WRITE, 0, NULL, "does not list"},
+    {"arm", "adc r0, r1, r2", DROP_FLAG_READ, 0, NULL, "depends on"},
+    {"arm", "clz r0, r1", NARROW_LANES, 1, NULL, "does not read"},
+    {"arm", "eor r0, r1, r2", TAKE_OPERATION, 0, "orr r0, r1, r2", "another value"},
+    {"thumb", "cmp r0, r1", DROP_FLAG_WRITE, 0, NULL, "does not list"},
+    {"thumb", "str r0, [r1]", DROP_WRITE, 1, NULL, "does not list"},
+    {"thumb", "cbz r0, .+64", DROP_READ, 0, NULL, "takes a path"},
+    {"thumb", "vdiv.f64 d0, d1, d2", DROP_TRAITS, 0, NULL, "rounding mode"},
+
+    {"riscv64c", "mulh a0, a1, a2", DROP_READ, 2, NULL, "does not read"},
+    {"riscv64c", "add a0, a1, a2", DROP_WRITE, 0, NULL, "does not list"},
+    {"riscv64c", "sd a0, 8(a1)", DROP_WRITE, 1, NULL, "does not list"},
+    {"riscv64c", "cpop a0, a1", NARROW_LANES, 1, NULL, "does not read"},
+    {"riscv64c", "add a0, a1, a2", TAKE_OPERATION, 0, "sub a0, a1, a2", "another value"},
+    {"riscv64c", "blt a0, a1, .+64", DROP_READ, 1, NULL, "takes a path"},
+    {"riscv64c", "fdiv.d fa0, fa1, fa2", DROP_TRAITS, 0, NULL, "rounding mode"},
+    {"riscv32c", "vadd.vv v8, v16, v24", DROP_READ, 1, NULL, "does not read"},
+    {"riscv32c", "lb a0, 0(a1)", TAKE_OPERATION, 0, "lbu a0, 0(a1)", "another value"},
 };
 
 /* The tables are constant, so their pages must first be made writable. */
@@ -163,47 +174,44 @@ static bool is_caught(Arena *arena, Machine *machine, const Corruption *corrupti
 
     if (proof.outcome == OUTCOME_WRONG && strstr(proof.reason, corruption->complaint))
         return true;
-    print_error("%s: %s with damage %d: %s\n", subject->target, corruption->line,
+    print_error("%s: %s with damage %d: %s\n", corruption->variant, corruption->line,
                 corruption->damage, proof.reason ? proof.reason : "not caught");
     return false;
 }
 
-static unsigned count_missed(Arena *arena, const Subject *subject)
+/* Returns how many corruptions the subject has, and adds those that are caught. */
+static size_t try_subject(Arena *arena, const Subject *subject, size_t *caught)
 {
     Machine machine;
-    machine_open(arena, subject, &machine);
-    unsigned tried = 0;
-    unsigned caught = 0;
+    size_t tried = 0;
     for (size_t i = 0; i < COUNT_OF(corruptions); i++) {
-        if (strcmp(corruptions[i].target, subject->target) != 0)
+        if (strcmp(corruptions[i].variant, subject->variant->name) != 0)
             continue;
-        tried++;
-        caught += is_caught(arena, &machine, &corruptions[i]);
+        if (!tried++)
+            machine_open(arena, subject, &machine);
+        *caught += is_caught(arena, &machine, &corruptions[i]);
     }
-    machine_close(&machine);
-    print_message("%s: %u of %u corrupted rows are caught\n", subject->variant->name, caught,
-                  tried);
-    return tried - caught + !tried;
+    if (tried)
+        machine_close(&machine);
+    return tried;
 }
 
 static void a_corrupted_row_is_caught(void **state)
 {
     (void)state;
     Arena arena = test_arena();
-    unsigned missed = 0;
     for (const Suite *const *suite = suites; *suite; suite++) {
         Subject *subjects;
         size_t count = find_subjects(&arena, *suite, &subjects);
-        const char *last = "";
-        for (const Subject *subject = subjects; subject < subjects + count; subject++) {
-            if (!subject->variant->compiler || strcmp(subject->target, last) == 0)
-                continue;
-            last = subject->target;
-            missed += count_missed(&arena, subject);
-        }
+        size_t tried = 0;
+        size_t caught = 0;
+        for (size_t i = 0; i < count; i++)
+            tried += try_subject(&arena, &subjects[i], &caught);
+        print_message("%s: %zu of %zu corrupted rows are caught\n", (*suite)->name, caught, tried);
+        assert_int_equal(caught, tried);
+        assert_true(tried || (*suite)->variants[count].name); /* unless variants were left out */
     }
     arena_free(&arena);
-    assert_int_equal(missed, 0);
 }
 
 int main(void)
