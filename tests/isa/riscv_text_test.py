@@ -22,7 +22,7 @@ EXAMPLES = {
     "csr": ["mstatus", "fcsr", "0x7c0", "4096"],
     "set": ["r", "rw", "iorw", "ow"],
     "tprel": [],
-    "label|symbol|callee": ["start", "start+8"],
+    "label|symbol|callee": ["1b", "1b+8"],
     "sp[36]|c[36]|c$|m|block|at": [f"{number}({base})" for number in NUMBERS + [""] * 20
                                    for base in ("a0", "sp", "t0")],
     "v": ["v0", "v8", "v8", "v24"],
@@ -94,8 +94,6 @@ class RiscvText(unittest.TestCase):
         refused = set()
         while True:
             text = "\n".join(f".org {ROOM * i}; 1: {'' if i in refused else line}"
-                             .replace("start", "1b") if "start" in line
-                             else f".org {ROOM * i}; {'' if i in refused else line}"
                              for i, line in enumerate(lines))
             output, messages = assembler(architecture, text + f"\n.org {ROOM * len(lines)}")
             if output is not None:
@@ -114,7 +112,7 @@ class RiscvText(unittest.TestCase):
             wrong = [f"{line}: {a}, not {b}" for line, a, b in zip(lines, ours, theirs)
                      if a != b and (b is not None or architecture != "64g")]
             with self.subTest(architecture):
-                self.assertFalse(wrong, f"{len(wrong)}:\n" + "\n".join(wrong[::len(wrong) // 25 + 1]))
+                self.assertEqual(len(wrong), 0, "\n".join(["", *wrong[::len(wrong) // 25 + 1]]))
 
     def assert_like_gnu(self, text):
         for architecture in ARCHITECTURES:
@@ -166,18 +164,20 @@ class RiscvText(unittest.TestCase):
             "r MADD, 7, 1, f1, f2, f3, f4", "r4 NMSUB, 0, 3, a0, a1, a2, a3",
             "r 0x33, 8, 0, a0, a1, a2", "r 0x33, 0, 128, a0, a1, a2", "r 0x32, 0, 0, a0, a1, a2",
             "i OP_IMM, 0, a0, a1, -13", "i LOAD, 2, a0, -4(a1)", "i JALR, 0, a0, 2048(a1)",
-            "i CUSTOM_0, 0, a0, a1, %lo(0x1801)", "s STORE, 2, a0, -36(a1)", "s STORE_FP, 3, f1, (sp)",
-            "b BRANCH, 1, a0, a1, start", "sb BRANCH, 4, a0, a1, start+8", "u LUI, a0, 0xfffff",
-            "u AUIPC, a0, 1", "j JAL, a0, start+16", "uj JAL, zero, start", "cr C2, 8, a0, a1",
-            "ci C1, 0, a0, -32", "ci C1, 0, a0, 32", "ciw C0, 0, a1, 201", "ciw C0, 0, t0, 1",
-            "css C2, 6, a0, 37", "cl C0, 2, a0, 21(a1)", "cs C0, 6, a0, 10(a1)",
-            "ca C1, 0x23, 3, a0, a1", "cb C1, 6, a1, start+4", "cj C1, 5, start+6", "cr 3, 8, a0, a1",
-            "0x00a58533", "0x4501", "4, 0x13", "2, 0x13", "0x14501", "6, 0x12345678901f",
-            "8, 0x123456789012343f", "r CUSTOM_1, 0, 0, x0, x0, x0", "r CUSTOM_2, 0, 0, x0, x0, x0",
+            "i CUSTOM_0, 0, a0, a1, %lo(0x1801)", "s STORE, 2, a0, -36(a1)",
+            "s STORE_FP, 3, f1, (sp)", "b BRANCH, 1, a0, a1, 1b",
+            "sb BRANCH, 4, a0, a1, 1b+8", "u LUI, a0, 0xfffff", "u AUIPC, a0, 1",
+            "j JAL, a0, 1b+16", "uj JAL, zero, 1b", "cr C2, 8, a0, a1", "ci C1, 0, a0, -32",
+            "ci C1, 0, a0, 32", "ciw C0, 0, a1, 201", "ciw C0, 0, t0, 1", "css C2, 6, a0, 37",
+            "cl C0, 2, a0, 21(a1)", "cs C0, 6, a0, 10(a1)", "ca C1, 0x23, 3, a0, a1",
+            "cb C1, 6, a1, 1b+4", "cj C1, 5, 1b+6", "cr 3, 8, a0, a1", "0x00a58533", "0x4501",
+            "4, 0x13", "2, 0x13", "0x14501", "6, 0x12345678901f", "8, 0x123456789012343f",
+            "r CUSTOM_1, 0, 0, x0, x0, x0", "r CUSTOM_2, 0, 0, x0, x0, x0",
             "r CUSTOM_3, 0, 0, x0, x0, x0", "i MISC_MEM, 0, x0, x0, 0", "i OP_IMM_32, 0, x0, x0, 0",
             "i LOAD_FP, 0, x0, x0, 0", "i SYSTEM, 0, x0, x0, 0", "r AMO, 0, 0, x0, x0, x0",
             "r OP, 0, 0, x0, x0, x0", "r OP_32, 0, 0, x0, x0, x0", "r MSUB, 0, 0, x0, x0, x0",
-            "r NMADD, 0, 0, x0, x0, x0")], ["64g", "32gc"])
+            "r NMADD, 0, 0, x0, x0, x0",
+        )], ["64g", "32gc"])
 
     def test_branches_grow_at_the_edge_of_each_reach(self):
         branches = ["beqz a0,", "bne a5, zero,", "bltu a0, t0,", "bgtz a0,", "j", "jal"]
@@ -192,10 +192,12 @@ class RiscvText(unittest.TestCase):
         chance = random.Random(3)
         count = 4000
         statements = ["beqz a0,", "bnez s0,", "blt a0, a1,", "j"]
-        self.assert_like_gnu("\n".join(
-            f"l{i}: mv a0, a1; {chance.choice(statements)} "
-            f"l{min(max(i + chance.choice((1, -1)) * chance.choice((45, 350, 650)) + i % 21, 0), count)}"
-            for i in range(count)) + f"\nl{count}: .balign 4")
+        lines = []
+        for i in range(count):
+            distance = chance.choice((1, -1)) * chance.choice((45, 350, 650)) + i % 21
+            target = min(max(i + distance, 0), count)
+            lines.append(f"l{i}: mv a0, a1; {chance.choice(statements)} l{target}")
+        self.assert_like_gnu("\n".join(lines) + f"\nl{count}: .balign 4")
 
     def test_parts_of_addresses(self):
         self.assert_like_gnu("""
@@ -215,7 +217,8 @@ class RiscvText(unittest.TestCase):
             mv a0, a1; .option pop; mv a0, a1
             .option push; .option arch, +zbb, +zba1p0; sext.b a0, a1; zext.h a0, a1; .option pop
             sext.b a0, a1; .option csr-check; .option no-csr-check; .option nopic
-            .option arch, +c; nop; .p2align 4; .byte 1; .balign 16; .option arch, -c; nop; .align 4""")
+            .option arch, +c; nop; .p2align 4; .byte 1; .balign 16
+            .option arch, -c; nop; .align 4""")
 
     def test_an_attribute_chooses_the_extensions(self):
         text = '.attribute arch, "rv64i2p1_m2p0_c2p0"; .attribute stack_align, 16; mv a0, a1; nop\n'

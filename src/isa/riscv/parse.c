@@ -253,7 +253,7 @@ static int find_mnemonic(Text name)
 static bool read_format(Scanner *scanner, Instruction *instruction)
 {
     static const char prefix[] = ".insn.";
-    char name[2 * NAME_WORD_SIZE + sizeof prefix] = {0};
+    char name[sizeof prefix + NAME_WORD_SIZE + TEXT_PADDING] = {0};
     Text format = name_here(scanner);
     if (!format.length || format.length > NAME_WORD_SIZE)
         return true;
