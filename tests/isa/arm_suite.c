@@ -8,15 +8,21 @@
 #define GNU_AS "arm-linux-gnueabihf-as "
 #define APPLICATION ".syntax unified; .arch armv8-a; .fpu crypto-neon-fp-armv8; .arch_extension crc"
 #define RUNNER(state) .compiler = "arm-linux-gnueabihf-gcc " state, .emulator = "qemu-arm -cpu max"
-#define LLVM_FEATURES "+v8,+neon,+fp-armv8,+trustzone,+virtualization"
+#define LLVM_FEATURES "+neon,+vfp4,+trustzone,+virtualization"
 #define MICROCONTROLLER(name, target, flags) \
-    {name, target, ".syntax unified", GNU_AS "-mthumb " flags, .has_halfwords = true}
+    {name,                                   \
+     target,                                 \
+     ".syntax unified",                      \
+     GNU_AS "-mthumb " flags,                \
+     .has_halfwords = true,                  \
+     .llvm_triple = target,                  \
+     .llvm_features = "+fp-armv8d16sp"}
 
 static const Variant variants[] = {
-    {"arm", "arm", APPLICATION, GNU_AS, RUNNER("-marm"), .llvm_triple = "armv8a",
+    {"arm", "arm", APPLICATION, GNU_AS, RUNNER("-marm"), .llvm_triple = "armv7a",
      .llvm_features = LLVM_FEATURES},
     {"thumb", "thumb", APPLICATION, GNU_AS "-mthumb", .has_halfwords = true, RUNNER("-mthumb"),
-     .llvm_triple = "thumbv8a", .llvm_features = LLVM_FEATURES},
+     .llvm_triple = "thumbv7a", .llvm_features = LLVM_FEATURES},
     {"thumb_it", "thumb", APPLICATION, GNU_AS "-mthumb", "nop; it gt", true, RUNNER("-mthumb")},
     MICROCONTROLLER("thumbv6m", "thumbv6m-none-eabi", "-march=armv6s-m -mfpu=softvfp"),
     MICROCONTROLLER("thumbv7em", "thumbv7em-none-eabihf", "-march=armv7e-m -mfpu=fpv4-sp-d16"),
@@ -79,6 +85,17 @@ static const Exception beyond_gnu_as[] = {
     {0},
 };
 
+static const Exception unlike_llvm[] = {
+    {"ldm*}^", "it has the loaded registers as inputs"},
+    {"rfe*!|srs* sp!, *|ldc*!|stc*!|ldc*], #*|stc*], #*", "it leaves out the write-back"},
+    {"smc|subs.w pc, lr, *", "it gives smc the stack pointer, and leaves out this lr"},
+    {"* p1[01], *", "it keeps these coprocessors for floating point"},
+    {"vmrs* mvfr2|vmsr* mvfr?, *|mrs *_ns|msr *_ns, *|mrs *splim|msr ?splim, *|mrs *, basepri*|msr "
+     "basepri*|mrs *, faultmask|msr faultmask, *",
+     "it decodes a special register only where that exists and allows the access"},
+    {0},
+};
+
 static const Exception never_chosen[] = {
     {"adr|ldr*|vldr", "a label's distance depends on alignment, so cases/ has these"},
     {"mov|nop", "they are for divided syntax, and cases/ has them"},
@@ -99,4 +116,5 @@ const Suite arm_suite = {
     .areas = {[ARM_CORE] = AREA_GENERAL, [ARM_VECTOR] = AREA_VECTOR, [ARM_FLAGS] = AREA_FLAGS},
     .flag_bits = {BIT(31), BIT(30), BIT(29), BIT(28), BIT(27), 0xf0000, 0xf000000000000000},
     .constant_registers = BIT(ARM_PC),
+    .unlike_llvm = unlike_llvm,
 };

@@ -63,6 +63,7 @@ void load_state(Context *context, const State *state, uintptr_t start)
         copy_bytes(&context->general[i], state->image.general[i], sizeof(uint32_t));
     for (size_t i = 0; i < vector_count; i++)
         copy_bytes(context->vectors[i], state->image.vectors[i], VECTOR_SIZE);
+    __asm__ volatile("clrex"); /* an earlier run may have reserved an address */
     context->pc = start;
     context->status = (uint32_t)state->status | mode;
     context->float_status = (uint32_t)(state->status >> 32) | (uint32_t)state->rounding
