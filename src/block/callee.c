@@ -2,13 +2,23 @@
 
 #include "block/side_entries.h"
 
-/* A constant does not count, as a variadic function may take one in a register of its own. */
-static bool passes_foreign_argument(const Block *block, const Step *call)
+static bool is_read_by_any(const Graph *graph, Register reg)
+{
+    EACH (const Step, step, graph->steps)
+        if (lanes_read(&step->effects, reg))
+            return true;
+    return false;
+}
+
+/* An input that neither the instructions nor a C callee would read. A constant does not count, as a
+ * variadic function may take one in a register of its own. */
+static bool passes_foreign_argument(const Block *block, const Graph *graph, const Step *call)
 {
     EACH (const BlockOperand, operand, block->operands) {
         Register reg = block_operand_register(block, operand, 0);
+        bool is_preserved = has_register(&block->target->preserved, reg);
         if (operand->is_input && !operand->value.is_constant && reg.file && !reg.symbol &&
-            !has_register(&block->target->preserved, reg) && !lanes_read(&call->effects, reg))
+            !(is_preserved ? is_read_by_any(graph, reg) : lanes_read(&call->effects, reg) != 0))
             return true;
     }
     return false;
@@ -24,18 +34,23 @@ static bool is_operand(const Block *block, Register reg, bool must_be_output)
     return false;
 }
 
-static bool declares_most_scratch(const Block *block, const Step *call)
+/* Of the general registers that a C callee may change. */
+typedef struct Scratch {
+    size_t count;
+    size_t declared;
+} Scratch;
+
+static Scratch count_scratch(const Block *block, const Step *call)
 {
-    size_t scratch = 0;
-    size_t declared = 0;
+    Scratch scratch = {0};
     EACH (const RegisterUse, write, call->effects.writes) {
         if (write->reg.file != block->target->stack_pointer.file)
             continue;
-        scratch++;
-        declared += has_register(&block->contract.clobbers, write->reg) ||
-                    is_operand(block, write->reg, true);
+        scratch.count++;
+        scratch.declared += has_register(&block->contract.clobbers, write->reg) ||
+                            is_operand(block, write->reg, true);
     }
-    return 2 * declared > scratch;
+    return scratch;
 }
 
 static bool has_patch(const Block *block)
@@ -47,11 +62,15 @@ static bool has_patch(const Block *block)
     return false;
 }
 
-/* A call that stands in for other instructions must keep their contract, and whoever makes the
- * stack pointer an operand has thought about the call's effects. */
-bool has_own_convention(const Block *block, const Step *call)
+/* Names that start with two underscores are those of run-time helpers. A call that stands in for
+ * other instructions must keep their contract, and whoever makes the stack pointer an operand has
+ * thought about the call's effects. */
+bool has_own_convention(const Block *block, const Graph *graph, const Step *call)
 {
-    return passes_foreign_argument(block, call) ||
-           (!declares_most_scratch(block, call) &&
+    Scratch scratch = count_scratch(block, call);
+    Text name = call->outside ? call->outside->name : text_of("");
+    return passes_foreign_argument(block, graph, call) ||
+           (scratch.declared < scratch.count && text_strip_prefix(&name, "__")) ||
+           (2 * scratch.declared <= scratch.count &&
             (has_patch(block) || is_operand(block, block->target->stack_pointer, false)));
 }

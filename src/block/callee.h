@@ -6,6 +6,6 @@
 
 /* A routine written in assembler often has a convention of its own, which the contract then
  * describes and nothing can confirm. `call` has the effects of a call to a C function. */
-bool has_own_convention(const Block *block, const Step *call);
+bool has_own_convention(const Block *block, const Graph *graph, const Step *call);
 
 #endif

@@ -10,6 +10,8 @@ typedef struct Pass {
     Liveness *liveness;
     bool is_essential;
     const bool *is_written; /* by cell: whether any step writes it */
+    bool dumps_registers;
+    bool has_loop;
     /* The step in hand. */
     const Step *step;
     const Facts *facts;
@@ -54,7 +56,7 @@ static void use_everything_read(Pass *pass)
 }
 
 /* Those of some lanes that only save a register: one that the block goes on to use and restore,
- * or, in memory, one that belongs to a caller. */
+ * or one of those that it dumps to memory. */
 static Lanes saved_lanes(const Pass *pass, const Lane *row, Lanes lanes, bool is_memory)
 {
     const Block *block = pass->analysis->block;
@@ -67,7 +69,7 @@ static Lanes saved_lanes(const Pass *pass, const Lane *row, Lanes lanes, bool is
         if (!cell->reg.file || cell->reg.symbol || cell->input || cell->output)
             continue;
         if ((pass->is_written[index] && !has_register(&block->contract.clobbers, cell->reg)) ||
-            (is_memory && has_register(&block->target->preserved, cell->reg)))
+            (is_memory && pass->dumps_registers))
             saved |= BIT(lane);
     }
     return saved;
@@ -211,10 +213,12 @@ static void forget_written(Pass *pass, uint32_t index)
     EACH (const RegisterUse, write, effects->writes)
         pass->live[written_cell(pass, write->reg)] &=
             ~write->lanes | live_if_skipped(pass, index, write);
+    /* An exclusive store, which writes a status, is retried until it succeeds. */
+    bool is_retried = pass->has_loop && effects->writes.count && !effects->condition;
     for (size_t i = 0; i < effects->memory.count; i++) {
         const Access *access = &pass->facts->accesses[i];
         bool overwrites = access->use->writes && access->runs[0].cell != NO_CELL &&
-                          (!access->use->is_optional || access->use->repeats.file);
+                          (!access->use->is_optional || access->use->repeats.file || is_retried);
         for (size_t part = 0; overwrites && part < COUNT_OF(access->runs); part++)
             pass->live[access->runs[part].cell] &= ~access->runs[part].lanes;
     }
@@ -295,7 +299,26 @@ static bool has_loop(const Analysis *analysis)
     return false;
 }
 
-static void run_pass(Pass pass, bool repeats)
+/* Storing a register that belongs to a caller is the mark of setjmp, a context switch or a dump. */
+static bool dumps_registers(const Analysis *analysis)
+{
+    const Target *target = analysis->block->target;
+    EACH (const uint32_t, step, analysis->graph.order) {
+        const Effects *effects = &analysis->graph.steps.items[*step].effects;
+        EACH (const Transfer, transfer, effects->transfers) {
+            Register reg = transfer->a.reg;
+            if (transfer->to.kind == SLICE_MEMORY && transfer->a.kind == SLICE_REGISTER &&
+                !reg.symbol &&
+                analysis->facts[*step].accesses[transfer->to.access].region != REGION_STACK &&
+                has_register(&target->preserved, reg) &&
+                !has_register(&analysis->block->contract.clobbers, reg))
+                return true;
+        }
+    }
+    return false;
+}
+
+static void run_pass(Pass pass)
 {
     const Graph *graph = &pass.analysis->graph;
     Arena *arena = pass.machine->arena;
@@ -308,7 +331,7 @@ static void run_pass(Pass pass, bool repeats)
         grows = false;
         for (size_t i = graph->order.count; i--;)
             grows |= visit(&pass, graph->order.items[i]);
-    } while (grows && repeats);
+    } while (grows && pass.has_loop);
 }
 
 /* The tables have a column for each cell, so those that only an exit uses are made first. */
@@ -335,11 +358,15 @@ void compute_liveness(Analysis *analysis)
         EACH (const RegisterUse, write, effects->writes)
             is_written[machine_register_cell(machine, write->reg, pushed)] = true;
     }
-    bool repeats = has_loop(analysis);
-    Pass pass = {.analysis = analysis, .machine = machine, .is_written = is_written};
+
+    Pass pass = {.analysis = analysis,
+                 .machine = machine,
+                 .is_written = is_written,
+                 .dumps_registers = dumps_registers(analysis),
+                 .has_loop = has_loop(analysis)};
     pass.liveness = &analysis->needed;
-    run_pass(pass, repeats);
+    run_pass(pass);
     pass.liveness = &analysis->essential;
     pass.is_essential = true;
-    run_pass(pass, repeats);
+    run_pass(pass);
 }

@@ -29,6 +29,14 @@ static bool constant_of(const Item *item, uint64_t *constant)
     return is_constant;
 }
 
+static bool has_label_at(const Block *block, Place place)
+{
+    EACH (Symbol *, symbol, block->assembly.symbols.all)
+        if ((*symbol)->kind == SYMBOL_LABEL && same_place(label_place(*symbol), place))
+            return true;
+    return false;
+}
+
 /* Looks through the rest of a table's entry for `end - to`. The length of what is replaced comes
  * just before that, unless it is the same. */
 static void find_patch(const Block *block, const Item *item, const Item *end, Detour *detour)
@@ -40,7 +48,8 @@ static void find_patch(const Block *block, const Item *item, const Item *end, De
         if (!term || term->operation != OPERATOR_SUBTRACT || !term->right.term ||
             term->right.term->symbol != detour->to || !constant_of(item, &length))
             continue;
-        if (item[-1].size != item->size || !constant_of(&item[-1], &replaced))
+        if (item[-1].size != item->size || !constant_of(&item[-1], &replaced) ||
+            !has_label_at(block, (Place){detour->from.section, detour->from.offset + replaced}))
             replaced = length;
         detour->is_patch = true;
         detour->patch_end = label_offset(detour->to) + length;

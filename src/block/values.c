@@ -10,6 +10,7 @@
 typedef struct Execution {
     Knowledge knowledge; /* first, so that its callback can find the rest */
     Machine *machine;
+    const Graph *graph;
     Step *step;
     uint32_t index;
     Facts *facts;
@@ -48,8 +49,8 @@ static void refine_effects(Execution *run)
     reset_effects(run);
     target->isa->compilers->refine(target, step->fetched.instruction, &run->knowledge,
                                    &step->effects);
-    step->is_trusted =
-        step->effects.flow == FLOW_CALL && has_own_convention(run->machine->block, step);
+    step->is_trusted = step->effects.flow == FLOW_CALL &&
+                       has_own_convention(run->machine->block, run->graph, step);
     if (step->is_trusted) {
         reset_effects(run);
         add_callee_return(target, &step->effects);
@@ -215,7 +216,7 @@ Facts *track_values(Machine *machine, Graph *graph)
             has_run = true;
             Step *step = &graph->steps.items[*index];
             if (step->fetched.instruction)
-                execute(&(Execution){{content_of}, machine, step, *index, &facts[*index]});
+                execute(&(Execution){{content_of}, machine, graph, step, *index, &facts[*index]});
             else
                 facts[*index].after = facts[*index].before;
             pass_on(machine, graph, facts, *index, is_due);

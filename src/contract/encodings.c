@@ -33,12 +33,22 @@ static bool move_register(const Block *block, Instruction *instruction, Register
     return true;
 }
 
+/* The halves of a pair do not move one at a time, so they stay where they are. */
+static uint64_t paired_numbers(const Block *block, uint8_t file)
+{
+    uint64_t numbers = 0;
+    EACH (const BlockOperand, operand, block->operands)
+        if (operand_register_count(operand) > 1 && operand->placement.choice.file == file)
+            numbers |= BIT(operand->placement.numbers[0]) | BIT(operand->placement.numbers[1]);
+    return numbers;
+}
+
 static bool check_register(Checker *checker, const Item *item, Register reg)
 {
     const BlockOperand *operand = &checker->block->operands.items[reg.symbol - 1];
     const Choice *choice = &operand->placement.choice;
-    /* The halves of a pair do not move one at a time. */
-    EACH_BIT (number, choice->count > 1 ? 0 : choice->numbers & ~BIT(reg.number)) {
+    uint64_t paired = paired_numbers(checker->block, reg.file);
+    EACH_BIT (number, choice->count > 1 ? 0 : choice->numbers & ~paired & ~BIT(reg.number)) {
         Instruction changed = *item->instruction;
         if (!move_register(checker->block, &changed, reg, (uint8_t)number))
             continue;

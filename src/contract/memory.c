@@ -120,6 +120,15 @@ static bool changes_input(const Checker *checker, const Access *access)
            find_cover(checker->block, access, false) == COVER_WHOLE;
 }
 
+/* A load into a zero register only makes a dependency. */
+static bool has_result(const Effects *effects)
+{
+    bool writes_memory = false;
+    EACH (const MemoryUse, use, effects->memory)
+        writes_memory |= use->writes;
+    return writes_memory || effects->writes.count || effects->traits || effects->flow != FLOW_NEXT;
+}
+
 void check_memory(Checker *checker)
 {
     bool has_read = false;
@@ -130,7 +139,8 @@ void check_memory(Checker *checker)
     {
         EACH_ACCESS(access, checker, *step)
         {
-            if (!has_read && (has_read = reads_undeclared_memory(checker, access)))
+            if (!has_read && has_result(&step_at(checker, *step)->effects) &&
+                (has_read = reads_undeclared_memory(checker, access)))
                 report_access(checker, *step, access, false);
             if (has_written || !(has_written = writes_undeclared_memory(checker, access)))
                 continue;

@@ -103,7 +103,7 @@ static void choose_constant(Arena *arena, size_t index, BlockOperand *operand)
                       !operand->has_other_kind);
     operand->is_hole = !is_symbol && !value->is_constant;
     if (is_symbol)
-        placement->symbol = format_text(arena, "__inlay_operand_%zu", index);
+        placement->symbol = format_text(arena, "inlay.operand.%zu", index);
     else if (operand->is_hole)
         placement->constant = in_range(choice, 1) ? 1 : choice->least;
     else

@@ -47,6 +47,14 @@ void arithmetic(u64 a, u64 b, u32 w, u64 *p)
     asm volatile("t .req %0; add t, t, #1; .unreq t" : : "r"(a)); // clobbered-input
 }
 
+void saving(u64 *p, u64 a)
+{
+    u64 r;
+    asm volatile("stp x0, x19, [%0]" : : "r"(p) : "memory");
+    asm volatile("str x0, [%0]" : : "r"(p) : "memory"); // unset-register
+    asm volatile("eor %0, %1, %1; add %0, sp, %0; ldr xzr, [%0]" : "=r"(r) : "r"(a));
+}
+
 void vectors(v4 a, int *p, double d)
 {
     v4 r;

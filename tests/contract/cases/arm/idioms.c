@@ -2,6 +2,24 @@
 typedef unsigned u32;
 void use(u32);
 
+void pairs(unsigned long long *p, unsigned long long v)
+{
+    unsigned long long old;
+    u32 lost;
+    asm volatile("1: ldrexd %0, %H0, [%2]; strexd %0, %3, %H3, [%2]; teq %0, #0; bne 1b" : "=&r"(old), "=Qo"(*p) : "r"(p), "r"(v) : "cc");
+    asm volatile("strexd %0, %3, %H3, [%2]" : "=&r"(lost), "=Qo"(*p) : "r"(p), "r"(v)); // unset-output
+}
+
+void helpers(u32 a)
+{
+    register u32 first asm("r0") = a;
+    register u32 fifth asm("r4") = a;
+    asm volatile("bl __fetch" : "+r"(first) : : "ip", "lr", "cc");
+    asm volatile("bl divide" : "+r"(first) : "r"(fifth) : "ip", "lr", "cc");
+    asm volatile("bl fetch" : "+r"(first) : : "ip", "lr", "cc", "memory"); // clobbered-register
+    asm volatile("bl __fetch" : "+r"(first) : : "ip", "cc"); // clobbered-register
+}
+
 void conditions(u32 a, u32 b, u32 *p)
 {
     u32 r, lost;
