@@ -61,6 +61,15 @@ bool next_statement(Assembler *assembler)
     return false;
 }
 
+/* As in GNU as, an instruction that follows an alignment is left where that put it. */
+static inline void align_instruction(Assembler *assembler)
+{
+    const Isa *isa = assembler->isa;
+    if (isa->aligns_instructions && current_position(assembler).offset & (isa->word_size - 1U) &&
+        assembler->section.current->section.is_code)
+        align_to_word(assembler);
+}
+
 /* If there is a `search`, it is for this line, which the memo does not have. */
 static bool read_instruction(Assembler *assembler, Text name, const MemoSearch *search)
 {
@@ -73,6 +82,7 @@ static bool read_instruction(Assembler *assembler, Text name, const MemoSearch *
     if (!assembler->isa->parse(scanner, &assembler->mode, name, &instruction) ||
         !assembler->isa->encode(&mode, &instruction, &encoding, assembler->diagnostics))
         return false;
+    align_instruction(assembler);
     emit_instruction(assembler, &mode, &instruction, &encoding);
     if (search && scanner->at == search->line_end && !encoding.fixup_count &&
         encoding.size <= MAX_INSTRUCTION_SIZE && scanner->symbols->mentions == mentions &&
@@ -91,6 +101,7 @@ bool read_instruction_directive(Assembler *assembler, Text name)
 
 static bool recall_instruction(Assembler *assembler, const MemoSearch *search)
 {
+    align_instruction(assembler);
     emit_encoded(assembler, search->entry->bytes, search->entry->size);
     assembler->scanner.at = search->line_end;
     return true;

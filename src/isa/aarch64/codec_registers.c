@@ -76,7 +76,7 @@ DECODER(next)
     return give_register(slot, operand[-1].reg.number + 1U, operand);
 }
 
-/* The first byte of an element, plus `mark`, shifted above the mark. */
+/* An element is encoded as its first byte, times `scale`, plus `mark`. */
 static const char *put_position(Coding *coding, const Slot *slot, const Operand *operand,
                                 unsigned scale, unsigned mark)
 {
@@ -89,7 +89,6 @@ static const char *put_position(Coding *coding, const Slot *slot, const Operand 
 static const char *get_position(Coding *coding, const Slot *slot, Operand *operand, unsigned scale,
                                 unsigned mark)
 {
-    give_register(slot, get_field(coding, slot, 0), operand);
     unsigned step = shape_of(operand)->size * scale;
     operand->scale = (uint8_t)(get_field(coding, slot, 1) / step);
     return get_field(coding, slot, 1) % step == mark ? NULL : RESERVED;
@@ -103,8 +102,8 @@ ENCODER(element)
 
 DECODER(element)
 {
-    unsigned size = aarch64_shapes[first_bit(slot->classes)].size;
-    return slot->argument ? get_position(coding, slot, operand, 2, size)
+    give_register(slot, get_field(coding, slot, 0), operand);
+    return slot->argument ? get_position(coding, slot, operand, 2, shape_of(operand)->size)
                           : get_position(coding, slot, operand, 1, 0);
 }
 
@@ -170,10 +169,10 @@ ENCODER(list)
 
 DECODER(list)
 {
-    const char *objection = get_position(coding, slot, operand, 1, lane_mark(slot));
+    give_register(slot, get_field(coding, slot, 0), operand);
     operand->kind = OPERAND_LIST;
     operand->value.constant = list_numbers(operand->reg.number, aarch64_members(coding->form));
-    return objection;
+    return get_position(coding, slot, operand, 1, lane_mark(slot));
 }
 
 static const char *give_modifier(Modifier modifier, unsigned amount, Operand *operand)

@@ -131,7 +131,8 @@ static void merge_field(Use *destination, BitField field)
         return;
     unsigned end = field.to + field.width;
     destination->written = lanes_of_bits(field.to, field.width);
-    destination->read = (field.to % 8 ? BIT(field.to / 8) : 0) | (end % 8 ? BIT(end / 8) : 0);
+    Lanes whole = low_bits(end / 8) & ~low_bits((field.to + 7) / 8);
+    destination->read = destination->written & ~whole;
 }
 
 static void add_field_move(Usage *usage)

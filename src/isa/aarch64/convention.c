@@ -6,7 +6,7 @@
 #include "isa/conditions.h"
 #include "isa/uses.h"
 
-#define X(n) {AARCH64_GENERAL, n, .size = AARCH64_GENERAL_SIZE}
+#define X(n) {AARCH64_GENERAL, (uint8_t)(n), .size = AARCH64_GENERAL_SIZE}
 
 enum {
     ARGUMENT_COUNT = 8,
@@ -124,7 +124,7 @@ static void refine_system_call(const Target *target, const Instruction *instruct
         return;
     }
     unsigned results = !is_kernel && !instruction->operands->value.constant ? FIRMWARE_RESULTS : 1;
-    for (uint8_t number = 0; number < ARGUMENT_COUNT; number++)
+    for (unsigned number = 0; number < ARGUMENT_COUNT; number++)
         effects_use(effects, (Register)X(number), low_bits(AARCH64_GENERAL_SIZE),
                     ACCESS_READ | ACCESS_OPTIONAL_READ | (number < results ? ACCESS_WRITE : 0));
     if (is_kernel && (target->system == SYSTEM_DARWIN || target->system == SYSTEM_BSD))

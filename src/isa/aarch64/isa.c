@@ -45,6 +45,7 @@ const Isa aarch64_isa = {
     .comment = "//",
     .word_size = 4,
     .align_is_power = true,
+    .aligns_instructions = true,
     .word_punctuation = "",
     .compilers = &aarch64_compilers,
     .parse = aarch64_parse,

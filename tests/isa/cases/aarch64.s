@@ -97,6 +97,8 @@ isb ish                                      // ERROR "can only be sy"
 // Directives
 .inst 0xd503201f, 0xd65f03c0                 // 1f 20 03 d5 c0 03 5f d6
 .xword 1; .word 2; .hword 3, 4               // 01 00 00 00 00 00 00 00 02 00 00 00 03 00 04 00
+.byte 1; nop                                 // 01 00 00 00 1f 20 03 d5
+.byte 1; .balign 2; .inst 5                  // 01 00 05 00 00 00
 .arch armv8-a; ldadd x0, x1, [x2]            // ERROR "needs the lse extension"
 .arch armv8-a+crc; crc32b w0, w1, w2         // 20 40 c2 1a
 .arch armv8.1-a; .arch_extension nofp; add v0.4s, v0.4s, v0.4s // ERROR "needs the simd extension"

@@ -41,7 +41,7 @@ void memory(u64 *p, u64 a)
     u64 r;
     u32 failed;
     asm("ldr %0, %1" : "=r"(r) : "m"(*p)); use(r);
-    asm("ldxr %0, %1" : "=r"(r) : "m"(*p)); use(r); // bad-constraint
+    asm("ldxr %0, %1" : "=r"(r) : "Ump"(*p)); use(r); // bad-constraint
     asm("ldr %0, [%1], #8" : "=&r"(r) : "r"(p) : "memory"); use(r); // clobbered-input
     asm volatile("stxr %w0, %2, %1" : "=r"(failed), "+Q"(*p) : "r"(a)); // early-clobber
     asm volatile("stxr %w0, %2, %1" : "=&r"(failed), "+Q"(*p) : "r"(a));
@@ -52,7 +52,7 @@ void memory(u64 *p, u64 a)
     asm volatile("dc zva, %0" : : "r"(p)); // memory-write
     asm volatile("sys #3, c7, c4, #1, %0" : : "r"(p)); // memory-write
     asm volatile("stp x19, x20, [sp, #-16]!; mov x19, #1; ldp x19, x20, [sp], #16" : :);
-    asm volatile("stp x19, x20, [sp, #-16]!; mov x19, #1; ldp x20, x19, [sp], #16" : :); // clobbered-register
+    asm volatile("stp x19, x20, [sp, #-16]!; mov x19, #1; ldp x20, x19, [sp], #16" : : : "x20"); // clobbered-register
     asm volatile("str xzr, [sp, #-16]!" : :); // unbalanced-stack
     asm("ldr %0, =0x123456789" : "=r"(r)); use(r);
 }
@@ -63,6 +63,8 @@ void constants(u64 a, unsigned __int128 *p, unsigned __int128 pair)
     asm("add %0, %0, %1" : "+r"(a) : "ir"(4097)); use(a); // bad-constraint
     asm("and %0, %0, %1" : "+r"(a) : "Lr"(0x1234L)); use(a);
     asm("and %0, %0, %1" : "+r"(a) : "Ir"(0x123L)); use(a); // bad-constraint
-    asm volatile("casp %0, %H0, %2, %H2, %1" : "+r"(pair), "+Q"(*p) : "r"(pair + 1));
-    asm volatile("casp %0, %1, %0, %1, %2" : "+r"(a), "+r"(p), "+Q"(*p)); // bad-constraint
+    register unsigned __int128 *base asm("x8") = p;
+    register u64 odd asm("x5") = 0;
+    asm volatile("casp %0, %H0, %1, %H1, [%2]" : "+r"(pair) : "r"(pair + 1), "r"(base) : "memory");
+    asm volatile("casp %0, %1, %0, %1, [%2]" : "+r"(a), "+r"(odd) : "r"(base) : "memory"); // bad-constraint
 }
