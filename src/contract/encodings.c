@@ -24,8 +24,9 @@ static bool move_register(const Block *block, Instruction *instruction, Register
         if (same_register(*reg, moved)) {
             reg->number = number;
         } else if (reg->file == moved.file && reg->number == number) {
-            if (!reg->symbol || !(block->operands.items[reg->symbol - 1].placement.choice.numbers &
-                                  BIT(moved.number)))
+            const Choice *other =
+                reg->symbol ? &block->operands.items[reg->symbol - 1].placement.choice : NULL;
+            if (!other || other->count > 1 || !(other->numbers & BIT(moved.number)))
                 return false;
             reg->number = moved.number;
         }

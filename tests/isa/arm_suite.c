@@ -70,7 +70,7 @@ static const Exception not_executed[] = {
 };
 
 static const Exception beyond_gnu_as[] = {
-    {"swp|swpb", "ARMv8 dropped them, and cases/arm-v7.s has them"},
+    {"swp|swpb", "ARMv8 dropped them, and cases/arm.s has them"},
     {"*ldc* p9, *|*stc* p9, *", "it scales the offset as for half precision"},
     {"*mrc2* APSR_nzcv, *", "it takes only `pc` there"},
     {"vmov??.[su]8 *|vmov??.[su]16 *", "it allows no condition on a move from a narrow lane"},

@@ -97,11 +97,10 @@ static const char *put_base(Coding *coding, const Slot *slot, const Operand *ope
 
 static const char *put_signed_offset(Coding *coding, unsigned place, const Operand *operand)
 {
-    const char *objection = arm_put_place(coding, place, operand);
     /* GNU as drops the sign of `#-0` in Thumb's own instructions. */
-    if (operand->detail & IS_NEGATIVE && arm_state(coding->form) != ARM_STATE_THUMB)
-        coding->word &= ~(uint32_t)ADDS_OFFSET;
-    return objection ? "has an offset that is out of range" : NULL;
+    if (!(operand->detail & IS_NEGATIVE) || arm_state(coding->form) == ARM_STATE_THUMB)
+        coding->word |= ADDS_OFFSET;
+    return arm_put_place(coding, place, operand) ? "has an offset that is out of range" : NULL;
 }
 
 static const char *put_wide_index(Coding *coding, const Operand *operand)

@@ -10,7 +10,7 @@ enum {
 const char *arm_put_core(Coding *coding, const Slot *slot, const Operand *operand)
 {
     put_field(coding, slot, 0, operand->reg.number);
-    put_field(coding, slot, 1, operand->detail == WRITES_BACK);
+    coding->word |= operand->detail == WRITES_BACK ? slot->fields[1] : 0;
     return NULL;
 }
 

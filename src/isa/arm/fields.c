@@ -38,8 +38,12 @@ uint32_t arm_load_word(const uint8_t *bytes, size_t size, bool in_thumb)
 void arm_store_word(uint8_t *bytes, uint32_t word, size_t size, bool in_thumb)
 {
     word = in_thumb && size == ARM_WORD ? rotate_right(word, 16) : word;
-    for (size_t i = 0; i < size; i++)
-        bytes[i] = (uint8_t)(word >> 8 * i);
+    bytes[0] = (uint8_t)word;
+    bytes[1] = (uint8_t)(word >> 8);
+    if (size == NARROW_SIZE)
+        return;
+    bytes[2] = (uint8_t)(word >> 16);
+    bytes[3] = (uint8_t)(word >> 24);
 }
 
 static bool pack_thumb_constant(uint32_t value, uint32_t *bits)
@@ -87,7 +91,8 @@ static int64_t magnitude(int64_t value)
 
 static bool fill_offset(uint32_t field, unsigned scale, int64_t value, uint32_t *word)
 {
-    *word = value < 0 ? *word & ~(uint32_t)ADDS_OFFSET : *word | ADDS_OFFSET;
+    if (value) /* zero keeps the sign that the word has */
+        *word = value < 0 ? *word & ~(uint32_t)ADDS_OFFSET : *word | ADDS_OFFSET;
     return fill_unsigned(field, scale, magnitude(value), word);
 }
 
@@ -230,25 +235,32 @@ bool arm_patch(const Fixup *fixup, int64_t value, uint64_t address, uint8_t *byt
     return true;
 }
 
-static const char *add_fixup(Coding *coding, unsigned place, const Operand *operand)
+/* Whether a 32-bit form may take the place of the 16-bit one that is being tried. */
+static bool can_widen(const Coding *coding, unsigned place)
 {
     const Mode *mode = coding->mode;
-    bool is_short = is_narrow(coding->form);
-    bool is_literal = operand->kind == OPERAND_IMMEDIATE && operand->detail & IS_LITERAL;
-    if (is_literal && place > ARM_PLACE_OFFSET)
-        return "must be a constant";
-    bool has_wide = place != ARM_PLACE_FORWARD && coding->form->flow != FLOW_SYSTEM_CALL &&
-                    coding->form->flow != FLOW_STOP && !coding->form->traits &&
+    bool has_wide = place != ARM_PLACE_FORWARD && !coding->form->traits &&
                     has_feature(&mode->features, place == ARM_PLACE_BRANCH11 ? ARM_FEATURE_BASELINE
                                                                              : ARM_FEATURE_THUMB2);
+    return is_narrow(coding->form) && has_wide && !(mode->state & ARM_DIVIDED) &&
+           !(coding->instruction->modifiers & WANTS_NARROW);
+}
+
+static const char *add_fixup(Coding *coding, unsigned place, const Operand *operand)
+{
+    bool is_literal = operand->kind == OPERAND_IMMEDIATE && operand->detail & IS_LITERAL;
+    bool is_relative = operand->kind == OPERAND_TARGET || is_literal;
+    /* GNU as relaxes only labels, and gives any other unknown value the wide form at once. */
+    if ((is_literal && place > ARM_PLACE_OFFSET) || (!is_relative && can_widen(coding, place)))
+        return "must be known by now";
     coding->encoding->fixup_count = 1;
     coding->encoding->fixups[0] = (Fixup){
         .value = operand->value,
         .span = operand->span,
-        .kind = (uint8_t)(place | (is_short ? KIND_NARROW : 0) | (is_thumb(mode) ? KIND_THUMB : 0)),
-        .is_relative = operand->kind == OPERAND_TARGET || is_literal,
-        .can_widen = is_short && has_wide && !(mode->state & ARM_DIVIDED) &&
-                     !(coding->instruction->modifiers & WANTS_NARROW),
+        .kind = (uint8_t)(place | (is_narrow(coding->form) ? KIND_NARROW : 0) |
+                          (is_thumb(coding->mode) ? KIND_THUMB : 0)),
+        .is_relative = is_relative,
+        .can_widen = can_widen(coding, place),
         .literal_size = is_literal ? ARM_WORD : 0,
     };
     return NULL;

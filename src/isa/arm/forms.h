@@ -176,7 +176,7 @@ bool arm_encode(const Mode *mode, Instruction *instruction, Encoding *encoding,
                 Diagnostics *diagnostics);
 size_t arm_decode(Mode *mode, const uint8_t *bytes, size_t size, Instruction *instruction);
 
-/* Whether an instruction that has a form writes the flags that the form lists. */
+/* match.c. Whether an instruction that has a form writes the flags that the form lists. */
 bool arm_writes_flags(const Mode *mode, const Instruction *instruction);
 
 bool arm_writes_pc(const Form *form, const Instruction *instruction);

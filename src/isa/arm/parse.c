@@ -128,11 +128,19 @@ static bool parse_raw(Scanner *scanner, Text name, Instruction *instruction)
     return true;
 }
 
+/* The name up to any dot, found with no branch on the length of a short one. */
+static Text stem_of(Text name)
+{
+    uint64_t others = load_characters(name.start) ^ EACH_BYTE('.');
+    size_t dot = first_bit((others - EACH_BYTE(1)) & ~others & EACH_BYTE(0x80)) / 8;
+    if (dot == NAME_WORD_SIZE && name.length > dot)
+        return text_split(&name, '.');
+    return (Text){name.start, dot < name.length ? dot : name.length};
+}
+
 static bool read_mnemonic(Scanner *scanner, Text name, Instruction *instruction)
 {
-    Text stem = {name.start, 1};
-    while (stem.length < name.length && name.start[stem.length] != '.')
-        stem.length++;
+    Text stem = stem_of(name);
     Condition condition = CONDITION_AL;
     int index = find_spelling(stem);
     if (index == NO_NAME)
