@@ -106,6 +106,11 @@ static void configure(Target *target, const Setting *settings, size_t count)
     use_registers(target, build.has_float, build.has_d32);
 }
 
+static bool is_bare(Text architecture)
+{
+    return text_is(architecture, "arm") || text_is(architecture, "thumb");
+}
+
 static bool has_hard_float(Text rest)
 {
     return !rest.length || (rest.length >= 2 && text_is(text_after(rest, rest.length - 2), "hf"));
@@ -114,21 +119,44 @@ static bool has_hard_float(Text rest)
 /* The unit that a triple's `hf` stands for on a microcontroller. */
 static const char *microcontroller_unit(const Mode *mode, Text rest)
 {
-    if (!has_hard_float(rest) || !has_feature(&mode->features, ARM_FEATURE_THUMB2))
+    if (!rest.length || !has_hard_float(rest) || !has_feature(&mode->features, ARM_FEATURE_THUMB2))
         return "softvfp";
     return has_feature(&mode->features, ARM_FEATURE_V8) ? "fpv5-sp-d16" : "fpv4-sp-d16";
 }
 
 static bool select_features(Text architecture, Text rest, Mode *mode)
 {
-    bool is_plain = text_is(architecture, "arm") || text_is(architecture, "thumb");
-    if (!arm_select_architecture(is_plain ? text_of("armv7ve") : architecture, mode))
+    if (!arm_select_architecture(is_bare(architecture) ? text_of("armv7ve") : architecture, mode))
         return false;
     if (has_feature(&mode->features, ARM_FEATURE_MICROCONTROLLER))
         return arm_select_unit(text_of(microcontroller_unit(mode, rest)), mode);
     bool is_v8 = has_feature(&mode->features, ARM_FEATURE_V8);
     bool is_v7 = has_feature(&mode->features, ARM_FEATURE_THUMB2);
     return arm_select_unit(text_of(is_v8 ? "neon-fp-armv8" : is_v7 ? "neon-vfpv4" : "vfp"), mode);
+}
+
+/* For a microcontroller that is named without the rest of a triple. */
+static const char *microcontroller_triple(const FeatureSet *features)
+{
+    bool has_thumb2 = has_feature(features, ARM_FEATURE_THUMB2);
+    if (has_feature(features, ARM_FEATURE_V8))
+        return has_thumb2 ? "thumbv8m.main-none-eabi" : "thumbv8m.base-none-eabi";
+    if (has_feature(features, ARM_FEATURE_DSP))
+        return "thumbv7em-none-eabi";
+    return has_thumb2 ? "thumbv7m-none-eabi" : "thumbv6m-none-eabi";
+}
+
+static void set_names(Target *target, bool in_thumb, Text architecture, Text rest)
+{
+    target->name = in_thumb ? "thumb" : "arm";
+    target->triple = in_thumb ? "thumbv7a-linux-gnueabihf" : "armv7a-linux-gnueabihf";
+    if (is_bare(architecture) && target->system == SYSTEM_LINUX && has_hard_float(rest)) {
+        target->compiler = "arm-linux-gnueabihf-gcc";
+        target->flags = in_thumb ? "-mthumb -mfpu=neon" : "-marm -mfpu=neon";
+    } else if (!rest.length && has_feature(&target->mode.features, ARM_FEATURE_MICROCONTROLLER)) {
+        target->triple = microcontroller_triple(&target->mode.features);
+        target->system = SYSTEM_NONE;
+    }
 }
 
 static bool find_target(Text architecture, Text rest, Target *target)
@@ -138,13 +166,7 @@ static bool find_target(Text architecture, Text rest, Target *target)
         return false;
     bool is_small = has_feature(&mode->features, ARM_FEATURE_MICROCONTROLLER);
     bool in_thumb = is_small || architecture.start[0] == 't';
-    bool is_plain = text_is(architecture, "arm") || text_is(architecture, "thumb");
-    target->name = in_thumb ? "thumb" : "arm";
-    target->triple = in_thumb ? "thumbv7a-linux-gnueabihf" : "armv7a-linux-gnueabihf";
-    if (is_plain && target->system == SYSTEM_LINUX && has_hard_float(rest)) {
-        target->compiler = "arm-linux-gnueabihf-gcc";
-        target->flags = in_thumb ? "-mthumb -mfpu=neon" : "-marm -mfpu=neon";
-    }
+    set_names(target, in_thumb, architecture, rest);
     mode->state = in_thumb ? ARM_THUMB : 0;
     mode->address_size = target->pointer_size = ARM_WORD;
     target->options = has_hard_float(rest) ? OPTION_FLOAT_ARGUMENTS : 0;
@@ -204,7 +226,6 @@ static void refine(const Target *target, const Instruction *instruction, const K
         write->is_optional = true;
 }
 
-/* -mthumb and -marm need no other triple, since the macros tell the state. */
 const Compilers arm_compilers = {
     .macros = macros,
     .target_names = (const char *const[]){"thumb", "arm", NULL},
