@@ -130,7 +130,7 @@ static void bind_instruction(const Block *block, Instruction *instruction, bool 
         Operand *operand = &instruction->operands[i];
         if (operand->kind == OPERAND_LIST)
             bind_spelled(block, operand->span, true, instruction);
-        else if (has_holes)
+        if (has_holes)
             operand->is_hole = block_operand_in(block, operand->span, CHOICE_CONSTANT) != NULL;
     }
 }

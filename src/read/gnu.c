@@ -25,9 +25,11 @@ static const Diagnostic *first_obstacle(const Diagnostics *diagnostics)
     return first;
 }
 
-/* The template's own statement around a span of it. */
-static Span line_around(const Passage *template, Span span)
+/* The statement of the template that spells a span. */
+static Span line_of(const GnuReading *reading, Span span)
 {
+    const Passage *template = reading->template;
+    span = sources_spelling(&reading->sources, span);
     const char *text = template->text.start;
     size_t begin = span.begin - template->start;
     if (span.begin < template->start || begin > template->text.length)
@@ -56,7 +58,11 @@ static const char *place_name(const Block *block, const BlockOperand *operand)
 static void report_obstacle(GnuReading *reading, const Block *block, const Diagnostic *obstacle)
 {
     Arena *arena = reading->sources.arena;
-    Span line = line_around(reading->template, sources_spelling(&reading->sources, obstacle->span));
+    Span line = line_of(reading, obstacle->span);
+    /* Other placements often fail at the same instruction. */
+    EACH (const Finding, earlier, reading->findings)
+        if (line_of(reading, earlier->span).begin == line.begin)
+            return;
     Buffer when = {.arena = arena};
     uint64_t mentioned = 0;
     bool rests_on_guess = false;

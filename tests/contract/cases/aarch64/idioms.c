@@ -17,6 +17,8 @@ void atomics(u32 *p, u64 *q, u32 v, u64 w)
     asm volatile("cas %0, %2, %1" : "=r"(seen), "+Q"(*q) : "r"(w)); use(seen); // unset-output
     asm volatile("stlr %w1, %0" : "=Q"(*p) : "rZ"(0));
     asm volatile("ldr %w0, %1" : "=r"(old) : "m"(*p)); use(old);
+    asm volatile("ldxr %0, %1" : "=r"(seen) : "m"(*q)); // bad-constraint
+    asm volatile("casp %0, %H0, %2, %H2, %1" : "+r"(*(__int128 *)q), "+Q"(*(__int128 *)p) : "r"((__int128)w));
     asm volatile("dmb ish" : :); // missing-barrier
     asm volatile("msr daifset, #2" : :); // missing-barrier
 }
