@@ -104,7 +104,8 @@ static bool is_nop(const Assembler *assembler, Filler filler)
            assembler->isa->decode(&mode, &nop, 1, &instruction);
 }
 
-static bool take_boundary(Assembler *assembler, bool is_power, int64_t *boundary)
+/* `usual` stands in for zero. */
+static bool take_boundary(Assembler *assembler, bool is_power, int usual, int64_t *boundary)
 {
     Scanner *scanner = &assembler->scanner;
     const char *start = scanner->at;
@@ -112,6 +113,7 @@ static bool take_boundary(Assembler *assembler, bool is_power, int64_t *boundary
     if (!scanner_at_statement_end(scanner) && !expression_parse_constant(scanner, &written.value))
         return false;
     written.span = scanner_span_from(scanner, start);
+    written.value = written.value ? written.value : usual;
     if (is_power && !is_within(assembler, written, 62, "the power of two"))
         return false;
     *boundary = is_power ? (int64_t)BIT(written.value) : written.value ? written.value : 1;
@@ -122,14 +124,14 @@ static bool take_boundary(Assembler *assembler, bool is_power, int64_t *boundary
            refuse(assembler, written.span, "the alignment is too large", OUTPUT_LIMIT);
 }
 
-static bool read_alignment(Assembler *assembler, bool is_power, int size)
+static bool read_alignment(Assembler *assembler, bool is_power, int usual, int size)
 {
     Draft *draft = assembler->section.current;
     int64_t boundary;
     Option pattern = {0};
     Option most = {0};
-    if (!take_boundary(assembler, is_power, &boundary) || !take_option(assembler, &pattern) ||
-        !take_option(assembler, &most) ||
+    if (!take_boundary(assembler, is_power, usual, &boundary) ||
+        !take_option(assembler, &pattern) || !take_option(assembler, &most) ||
         !is_within(assembler, most, UINT32_MAX, "the most to skip"))
         return false;
     if (boundary == 1)
@@ -156,15 +158,16 @@ bool align_to_word(Assembler *assembler)
 bool read_align(Assembler *assembler, int variant)
 {
     (void)variant;
-    return read_alignment(assembler, assembler->isa->align_is_power, 1);
+    return read_alignment(assembler, assembler->isa->align_is_power,
+                          assembler->isa->usual_alignment, 1);
 }
 
 bool read_byte_align(Assembler *assembler, int variant)
 {
-    return read_alignment(assembler, false, variant);
+    return read_alignment(assembler, false, 0, variant);
 }
 
 bool read_power_align(Assembler *assembler, int variant)
 {
-    return read_alignment(assembler, true, variant);
+    return read_alignment(assembler, true, 0, variant);
 }

@@ -70,6 +70,8 @@ typedef struct Isa {
     const char *comment;         /* as Scanner.comment */
     uint8_t word_size;           /* of `.word` */
     bool align_is_power;         /* `.align 4` means 16 bytes */
+    uint8_t usual_alignment;     /* what `.align` takes for no number or for zero */
+    bool has_slash_comments;     /* as in Scanner */
     bool aligns_instructions;    /* to a `.word`, where they follow data in a code section */
     bool branches_shrink;        /* in layout, where otherwise they only grow */
     /* Punctuation that GNU as treats like a letter when blanks separate a macro's arguments. */

@@ -28,7 +28,7 @@ enum {
     LONGEST_QUOTED_TOKEN = 40,
 };
 
-const char *skip_block_comments(const char *at)
+const char *skip_comments(const Scanner *scanner, const char *at)
 {
     while (at[0] == '/' && at[1] == '*') {
         const char *close = strstr(at + 2, "*/");
@@ -37,7 +37,8 @@ const char *skip_block_comments(const char *at)
         for (at = close + 2; character_is(*at, CHARACTER_BLANK);)
             at++;
     }
-    return at;
+    return scanner->has_slash_comments && at[0] == '/' && at[1] == '/' ? at + strcspn(at, "\n")
+                                                                       : at;
 }
 
 bool scanner_expected(Scanner *scanner, const char *what)

@@ -12,6 +12,7 @@ typedef struct Scanner {
     const char *token_end; /* of the last token taken */
     const Passage *passage;
     const char *comment; /* the one or two characters that start a comment to the end of the line */
+    bool has_slash_comments; /* `//` starts one too */
     Symbols *symbols;
     Diagnostics *diagnostics;
 } Scanner;
@@ -32,7 +33,7 @@ static inline bool character_is(char c, unsigned classes)
 }
 
 /* The first character after the C comments, and the blanks between and after them, at `at`. */
-const char *skip_block_comments(const char *at);
+const char *skip_comments(const Scanner *scanner, const char *at);
 
 /* Ends the current token at `end`. */
 static inline void scanner_advance_to(Scanner *scanner, const char *end)
@@ -40,7 +41,7 @@ static inline void scanner_advance_to(Scanner *scanner, const char *end)
     scanner->token_end = end;
     while (character_is(*end, CHARACTER_BLANK))
         end++;
-    scanner->at = *end == '/' ? skip_block_comments(end) : end;
+    scanner->at = *end == '/' ? skip_comments(scanner, end) : end;
 }
 
 static inline bool scanner_take(Scanner *scanner, char c)

@@ -26,11 +26,12 @@ class Compiled(unittest.TestCase):
     def compare(self, folder, target, text):
         source, unlinked, linked, ours = (Path(folder, name) for name in ("s", "o", "elf", "ours"))
         source.write_text(text)
-        run("as", source, "-o", unlinked)
+        state = ["-mthumb"] if target.startswith("thumb") else []
+        run("as", *state, source, "-o", unlinked)
         undefined = run("nm", "-u", unlinked).split()[1::2]
         source.write_text("\n".join([text, ".balign 4", *(f"{name}:" for name in undefined),
                                      ".word 0", ""]))
-        run("as", source, "-o", unlinked)
+        run("as", *state, source, "-o", unlinked)
         run("ld", "-e0", "-Ttext=0", unlinked, "-o", linked)
         run("objcopy", "-O", "binary", "-j", ".text", linked)
         subprocess.run([os.environ["INLAY"], "encode", "--target", target, source, "-o", ours],
@@ -46,6 +47,11 @@ class Compiled(unittest.TestCase):
                     text = run("gcc", *flags.split(), "-fno-pic", "-I", ROOT / "src", "-S", "-o-",
                                ROOT / name)
                     self.compare(folder, target, LINKAGE.sub("", text))
+
+    def test_both_kinds_of_comment_end_a_line(self):
+        text = "mov r0, #4 // 2; nop\nmov r1, #4 / 2 @ one; nop\n"
+        with tempfile.TemporaryDirectory() as folder:
+            self.compare(folder, "arm", text * 100)
 
 
 if __name__ == "__main__":

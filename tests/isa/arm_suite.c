@@ -97,7 +97,7 @@ static const Exception unlike_llvm[] = {
 };
 
 static const Exception never_chosen[] = {
-    {"adr|ldr*|vldr", "a label's distance depends on alignment, so cases/ has these"},
+    {"adr|ldr*|vldr|pld|pli", "a label's distance depends on alignment, so cases/ has these"},
     {"mov|nop", "they are for divided syntax, and cases/ has them"},
     {0},
 };

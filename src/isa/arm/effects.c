@@ -61,7 +61,7 @@ static Slice slice_of(const Usage *usage, size_t index)
 
 static bool cancels(const Usage *usage)
 {
-    if (!usage->form->cancellation)
+    if (!usage->form->cancellation || usage->form->operand_count < 2)
         return false;
     const Operand *second = &usage->operands[usage->form->operand_count - 1];
     const Operand *first = second - 1;
@@ -111,11 +111,11 @@ static void use_operands(const Usage *usage, bool is_cancelled)
 
 /* How a logical operation writes the carry: it is the last bit that a shift or a constant's
  * rotation moves out, if there is one. */
-static unsigned carry_access(const Usage *usage)
+static unsigned carry_access(const Usage *usage, size_t index)
 {
     const Form *form = usage->form;
-    const Slot *slot = &slots_of(form)[form->operand_count - 1];
-    const Operand *last = &usage->operands[form->operand_count - 1];
+    const Slot *slot = &slots_of(form)[index];
+    const Operand *last = &usage->operands[index];
     if (last->is_hole || last->value.term || last->index.file ||
         (is_shift(form) && last->kind == OPERAND_REGISTER))
         return ACCESS_WRITE | ACCESS_OPTIONAL_WRITE;
@@ -146,8 +146,8 @@ static void use_flags(const Usage *usage)
         return;
     effects_use(effects, flags, form->flags_written, ACCESS_WRITE);
     effects_use(effects, flags, form->flags_optionally_written,
-                form->flags_optionally_written == BIT(FLAG_CARRY)
-                    ? carry_access(usage)
+                form->flags_optionally_written == BIT(FLAG_CARRY) && form->operand_count
+                    ? carry_access(usage, form->operand_count - 1U)
                     : ACCESS_WRITE | ACCESS_OPTIONAL_WRITE);
 }
 

@@ -2,21 +2,23 @@
  * that triples and the assembler's directives give them. */
 #include "isa/arm/forms.h"
 
-#define HAS(name) BIT(ARM_FEATURE_##name)
+#define HAS(name) (1 << ARM_FEATURE_##name)
 
-#define THUMB2 (HAS(THUMB2) | HAS(BASELINE))
-#define V6_M HAS(MICROCONTROLLER)
-#define V7_M (V6_M | THUMB2 | HAS(IDIV))
-#define V8_M (V6_M | HAS(BASELINE) | HAS(IDIV) | HAS(V8) | HAS(CMSE))
-#define V6 (HAS(APPLICATION) | HAS(DSP) | HAS(SEC))
-#define V7_A (V6 | THUMB2)
-#define V7_VE (V7_A | HAS(IDIV) | HAS(MP) | HAS(VIRT))
-#define V8_A (V7_VE | HAS(V8))
+enum {
+    THUMB2 = HAS(THUMB2) | HAS(BASELINE),
+    V6_M = HAS(MICROCONTROLLER),
+    V7_M = V6_M | THUMB2 | HAS(IDIV),
+    V8_M = V6_M | HAS(BASELINE) | HAS(IDIV) | HAS(V8) | HAS(CMSE),
+    V6 = HAS(APPLICATION) | HAS(DSP) | HAS(SEC),
+    V7_A = V6 | THUMB2,
+    V7_VE = V7_A | HAS(IDIV) | HAS(MP) | HAS(VIRT),
+    V8_A = V7_VE | HAS(V8),
 
-#define VFP2 (HAS(VFP) | HAS(DOUBLE))
-#define VFP4_SINGLE (HAS(VFP) | HAS(FP16) | HAS(VFPV4))
-#define NEON (VFP2 | HAS(D32) | HAS(NEON))
-#define UNITS (NEON | VFP4_SINGLE | HAS(FPV5) | HAS(CRYPTO))
+    VFP2 = HAS(VFP) | HAS(DOUBLE),
+    VFP4_SINGLE = HAS(VFP) | HAS(FP16) | HAS(VFPV4),
+    NEON = VFP2 | HAS(D32) | HAS(NEON),
+    UNITS = NEON | VFP4_SINGLE | HAS(FPV5) | HAS(CRYPTO),
+};
 
 /* `prefixes` are how names start, with blanks between. In each list the first match wins. */
 typedef struct Named {

@@ -138,8 +138,7 @@ static inline bool is_same_view(Register a, Register b)
 /* The number in a view's name, such as 3 for d3; and the reverse. */
 static inline unsigned own_number(Register reg)
 {
-    return reg.file == ARM_CORE ? reg.number
-                                : (reg.number * ARM_Q_SIZE + reg.offset) >> first_bit(reg.size);
+    return reg.file == ARM_CORE ? reg.number : (reg.number * ARM_Q_SIZE + reg.offset) / reg.size;
 }
 
 static inline Register view_like(Register reg, unsigned number)

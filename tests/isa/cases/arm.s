@@ -19,6 +19,7 @@ ldm r0, {r1-r3}^                                    // 0e 00 d0 e8
 ldr r0, [r1, #-0]                                   // 00 00 11 e5
 ldrt r0, [r1]                                       // 00 00 b1 e4
 pli [r0, #-4]                                       // 04 f0 50 f4
+1: pld 1b; pli 1b                                   // 08 f0 5f f5 0c f0 5f f4
 ldr r0, [r0], #4                                    // DOUBTFUL "unpredictable" 04 00 90 e4
 umull r0, r0, r1, r2                                // DOUBTFUL "twice" 91 02 80 e0
 ldrd r1, r2, [r0]                                   // ERROR "even register"
@@ -43,4 +44,4 @@ total .req r3; add total, total, #1                 // 01 30 83 e2
 .fpu vfpv3-d16; vadd.f64 d16, d0, d0                // ERROR "must be below d16"
 .arch armv7-a; sdiv r0, r1, r2                      // ERROR "needs the idiv extension"
 .arch armv7-a; .arch_extension idiv; sdiv r0, r1, r2 // 11 f2 10 e7
-.arch armv5te; swp r0, r1, [r2]; swpb r0, r0, [r2]; .arch armv8-a  // 91 00 02 e1 90 00 42 e1
+.arch armv5te; swp r0, r1, [r2]; swpb r0, r0, [r2]; .arch armv8-a // 91 00 02 e1 90 00 42 e1

@@ -69,7 +69,9 @@ ldr r0, =1; ldr r1, =-2; ldr r2, =0x1234            // 4f f0 01 00 6f f0 01 01 4
 movw r0, #:lower16:0x12345678; movt r0, #:upper16:0x12345678 // 45 f2 78 60 c1 f2 34 20
 movs r0, #later; ldr r0, [r1, #later]; later = 8    // 5f f0 08 00 d1 f8 08 00
 nop; .balign 16; nop; nop                           // 00 bf 00 bf af f3 00 80 af f3 00 80 af f3 00 80 00 bf 00 bf
+nop; .align; nop; .align 0; nop; nop                // 00 bf 00 bf 00 bf 00 bf 00 bf 00 bf
 nop; .arm; nop; .thumb                              // 00 bf 00 00 00 f0 20 e3
+pld 1f; pli 1f; 1:                                  // 9f f8 04 f0 9f f9 00 f0
 
 // NEON
 vld1.8 {d0-d3}, [r0:256]!                           // 20 f9 3d 02
