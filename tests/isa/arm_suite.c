@@ -66,6 +66,7 @@ static const char *prologue(Arena *arena, const char *line, uint64_t *seed)
 
 static const Exception not_executed[] = {
     {"hlt", "qemu takes some of its numbers for requests to the host"},
+    {"mov* pc, pc|bx* pc", "its target is the end of the code"},
     {0},
 };
 
@@ -80,6 +81,7 @@ static const Exception beyond_gnu_as[] = {
      "it takes the 16-bit shift, and then objects to '.w'"},
     {"ldr.w *, =*", "it refuses '.w' on ARMv8-M Baseline"},
     {"bl .[+-]0x[4-9a-f]?????", "without Thumb-2 it has the reach of ARMv5"},
+    {"msr* #*, *", "it takes no rotation there"},
     {"ssbb|pssbb", "it wants Thumb-2 for these encodings of dsb"},
     {"it* al*", "it allows nothing in such a block"},
     {0},
@@ -90,8 +92,8 @@ static const Exception unlike_llvm[] = {
     {"rfe*!|srs* sp!, *|ldc*!|stc*!|ldc*], #*|stc*], #*", "it leaves out the write-back"},
     {"smc|subs.w pc, lr, *", "it gives smc the stack pointer, and leaves out this lr"},
     {"* p1[01], *", "it keeps these coprocessors for floating point"},
-    {"vmrs* mvfr2|vmsr* mvfr?, *|mrs *_ns|msr *_ns, *|mrs *splim|msr ?splim, *|mrs *, basepri*|msr "
-     "basepri*|mrs *, faultmask|msr faultmask, *",
+    {"vmrs* mvfr2|vmsr* mvfr?, *|mrs *_ns|msr *_ns, *|mrs *splim|msr ?splim, *|"
+     "mrs *, basepri*|msr basepri*|mrs *, faultmask|msr faultmask, *",
      "it decodes a special register only where that exists and allows the access"},
     {0},
 };

@@ -159,12 +159,20 @@ static const char *check_registers(const Mode *mode, const Form *form,
     if (form->operation == ARM_OPERATION_SWAP &&
         (core_numbers(&operands[0]) | core_numbers(&operands[1])) >> operands[2].reg.number & 1)
         return "needs a base that differs from the other registers";
+    if (form->mnemonic == ARM_MNEMONIC_LDR && operands[1].kind == OPERAND_MEMORY &&
+        operands[0].reg.number == ARM_PC && operands[1].reg.number == ARM_PC &&
+        operands[1].value.constant % ARM_WORD)
+        return "can load pc only from a whole word";
     if (!is_thumb(mode))
         return NULL;
     bool is_sum = form->operation == ARM_OPERATION_ADD || form->operation == ARM_OPERATION_SUBTRACT;
     if (is_sum && !is_narrow(form) && operands[0].reg.number == ARM_SP &&
         operands[1].reg.number != ARM_SP)
         return "can write sp only from sp";
+    const Operand *last = &operands[form->operand_count ? form->operand_count - 1 : 0];
+    if (is_sum && operands[0].reg.number == ARM_SP && last->kind == OPERAND_REGISTER &&
+        (shift_of(last) > SHIFT_LSL || last->scale > 3))
+        return "can shift what it adds to sp only left, by up to 3";
     if (is_in_block(mode) && (mode->state & IT_MASK) != LAST_IN_BLOCK &&
         ((form->flow != FLOW_NEXT && form->flow < FLOW_SYSTEM_CALL) ||
          arm_writes_pc(form, instruction)))
