@@ -24,8 +24,8 @@ typedef struct Variant {
     const char *assembler;  /* the command for GNU as */
     const char *context;    /* an instruction that comes before each sample: `it eq` */
     bool has_halfwords;     /* a long instruction is stored as its high half, then its low */
-    /* The command that builds runner/, and the one that runs it, which is empty for the host. Each
-     * file there starts with its own. A variant with no compiler is not executed. */
+    /* The command that builds runner/, and the one that runs it, which is empty for the host. A
+     * variant with no compiler is not executed. */
     const char *compiler;
     const char *emulator;
     const char *llvm_triple; /* if its privileged forms are compared with LLVM's */

@@ -11,11 +11,7 @@ enum {
 };
 
 const Suite *const suites[] = {
-    &x86_suite,
-    &aarch64_suite,
-    &arm_suite,
-    &riscv_suite,
-    NULL,
+    &x86_suite, &aarch64_suite, &arm_suite, &riscv_suite, NULL,
 };
 
 Mode mode_after(Arena *arena, const Isa *isa, Mode mode, const char *text, Text *bytes)

@@ -1,7 +1,4 @@
-/* The runner's part for AArch64, on a processor without SVE.
- *
- *     aarch64-linux-gnu-gcc
- *     qemu-aarch64 -cpu max,sve=off,sme=off,pauth-impdef=on */
+/* The runner's part for AArch64, on a processor without SVE. */
 #include "runner.h"
 
 enum {

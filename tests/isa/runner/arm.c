@@ -1,8 +1,5 @@
 /* The runner's part for Arm. The code runs as Thumb if the runner was compiled as Thumb. qemu 7.2
- * aborts on any program for an M-profile processor.
- *
- *     arm-linux-gnueabihf-gcc -marm (or -mthumb)
- *     qemu-arm -cpu max */
+ * aborts on any program for an M-profile processor. */
 #include "runner.h"
 
 enum {
