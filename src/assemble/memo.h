@@ -7,7 +7,7 @@
 
 enum {
     MEMO_WORDS = 6, /* a longer line is not remembered */
-    MEMO_INDEX_BITS = 12,
+    MEMO_INDEX_BITS = 13,
     MEMO_SMALLEST_TEXT = 64 * 1024, /* a smaller one would not repay the table */
 };
 

@@ -24,13 +24,13 @@ static inline uint64_t register_classes(const Mode *mode, const Operand *operand
         return operand->detail == HAS_LANE && reg.size == ARM_D_SIZE ? CLASS(LANE) : 0;
     if (reg.file == ARM_VECTOR)
         return reg.size == ARM_WORD ? CLASS(S) : reg.size == ARM_D_SIZE ? CLASS(D) : CLASS(Q);
-    static const uint8_t plain[ARM_REGISTER_COUNT] = {
-        CLASS(LOW),  CLASS(LOW),  CLASS(LOW),  CLASS(LOW),  CLASS(LOW),
-        CLASS(LOW),  CLASS(LOW),  CLASS(LOW),  CLASS(HIGH), CLASS(HIGH),
-        CLASS(HIGH), CLASS(HIGH), CLASS(HIGH), CLASS(SP),   CLASS(HIGH) | CLASS(LR),
-        CLASS(PC)};
+    /* No register is low in Arm state, which rules out the 16-bit forms at once. */
+    if (!operand->detail && reg.number <= ARM_IP)
+        return is_thumb(mode) && reg.number < ARM_REGISTER_COUNT / 2 ? CLASS(LOW) : CLASS(HIGH);
+    if (!operand->detail && reg.number == ARM_SP)
+        return CLASS(SP) | (is_thumb(mode) ? 0 : CLASS(HIGH));
     if (!operand->detail)
-        return plain[reg.number] | (!is_thumb(mode) && reg.number == ARM_SP ? CLASS(HIGH) : 0);
+        return reg.number == ARM_LR ? CLASS(LR) | CLASS(HIGH) : CLASS(PC);
     bool is_low = reg.number < ARM_REGISTER_COUNT / 2;
     if (operand->detail == WRITES_BACK)
         return (reg.number == ARM_PC ? 0 : CLASS(BACK)) | (is_low ? CLASS(LOW_BACK) : 0) |
