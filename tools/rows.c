@@ -42,6 +42,7 @@ static const struct {
     {"depends_on_values", .traits = TRAIT_DEPENDS_ON_VALUES},
     {"empties_stack", .traits = TRAIT_EMPTIES_STACK},
     {"distinct", .traits = TRAIT_DISTINCT_REGISTERS},
+    {"switches_bank", .traits = TRAIT_SWITCHES_BANK},
     {"jump", .flow = FLOW_JUMP},
     {"branch", .flow = FLOW_BRANCH},
     {"call", .flow = FLOW_CALL},

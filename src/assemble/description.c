@@ -25,6 +25,7 @@ static const struct {
     {TRAIT_DEPENDS_ON_VALUES, "depends-on-values"},
     {TRAIT_EMPTIES_STACK, "empties-stack"},
     {TRAIT_DISTINCT_REGISTERS, "distinct-registers"},
+    {TRAIT_SWITCHES_BANK, "switches-bank"},
 };
 
 typedef struct Names {

@@ -50,6 +50,25 @@ static uint32_t first_move(Checker *checker)
     return STEP_ENTRY;
 }
 
+/* Whether the stack pointer is only written between two switches of mode, and so is another's. */
+static bool moves_banked_pointer(const Checker *checker)
+{
+    bool has_switched = false;
+    bool is_switched_back = false;
+    EACH_STEP(step, checker)
+    {
+        const Effects *effects = &step_at(checker, *step)->effects;
+        if (effects->traits & TRAIT_SWITCHES_BANK)
+            has_switched = is_switched_back = true;
+        if (!lanes_written(effects, checker->target->stack_pointer))
+            continue;
+        if (!has_switched)
+            return false;
+        is_switched_back = false;
+    }
+    return is_switched_back;
+}
+
 static void check_balance(Checker *checker)
 {
     for (uint32_t exit = STEP_FALL_THROUGH; exit <= STEP_GOTO; exit++) {
@@ -108,7 +127,7 @@ void check_stack(Checker *checker)
     bool comes_back = is_reached(analysis, STEP_FALL_THROUGH) || is_reached(analysis, STEP_GOTO);
     if (checker->target->red_zone && comes_back)
         check_red_zone(checker);
-    if (first_move(checker) == STEP_ENTRY)
+    if (first_move(checker) == STEP_ENTRY || moves_banked_pointer(checker))
         return;
     check_balance(checker);
     EACH (const BlockOperand, operand, checker->block->operands)

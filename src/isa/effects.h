@@ -68,6 +68,7 @@ typedef enum Trait {
     TRAIT_DEPENDS_ON_VALUES = 1 << 7,  /* Compilers.refine can say more from known constants */
     TRAIT_EMPTIES_STACK = 1 << 8,      /* leaves the register stack empty, or as it was saved */
     TRAIT_DISTINCT_REGISTERS = 1 << 9, /* what it writes must differ from the rest of its file */
+    TRAIT_SWITCHES_BANK = 1 << 10,     /* may bring in another mode's stack pointer */
 } Trait;
 
 /* A run of lanes that a transfer reads or writes. */

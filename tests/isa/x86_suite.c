@@ -29,7 +29,7 @@ static const Exception not_executed[] = {
     {"wrpkru", "it can take the runner's own memory away"},
     {"umwait|tpause|mwaitx", "it waits"},
     {"bsf|bsr", "its result is undefined for zero, and the row does not keep the old one"},
-    {"enter", "it probes the new frame, and can read a chain of old ones"},
+    {"enter", "it probes the bottom of the new frame, which may lie outside the window"},
     {"retw*|callw *|jmpw *|call word *|jmp word *|call ?[xpi]|jmp ?[xpi]|call r*w|jmp r*w",
      "processors differ on a jump with a 16-bit operand"},
     {"sldt|str|smsw|sgdt|sidt", "the kernel may emulate it"},

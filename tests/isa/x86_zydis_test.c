@@ -58,6 +58,8 @@ static const struct {
      " fnsave fsave frstor fxsave fxsave64 fxrstor fxrstor64 xsave xsave64 xsavec xsavec64 "
      "xsaveopt xsaveopt64 xsaves xsaves64 xrstor xrstor64 xrstors xrstors64 vzeroall "
      "vzeroupper ldtilecfg tilerelease "},
+    /* It leaves out the frame pointers that a nesting level copies. */
+    {MEMORY, " enter "},
     /* It lists one register of a group. */
     {READS | WRITES,
      " v4fmaddps v4fmaddss v4fnmaddps v4fnmaddss vp4dpwssd vp4dpwssds vp2intersectd "

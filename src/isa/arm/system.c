@@ -83,7 +83,9 @@ static unsigned write_special(const Usage *usage)
                   (fields & STATUS_FLAGS ? low_bits(ARM_FLAG_GE) : 0) |
                       (fields & STATUS_GE ? BIT(ARM_FLAG_GE) : 0),
                   ACCESS_WRITE);
-    return fields & ~(STATUS_FLAGS | STATUS_GE) ? TRAIT_SIDE_EFFECT | TRAIT_PRIVILEGED : 0;
+    bool sets_mode = fields & STATUS_CONTROL && !(fields & STATUS_SAVED);
+    return (fields & ~(STATUS_FLAGS | STATUS_GE) ? TRAIT_SIDE_EFFECT | TRAIT_PRIVILEGED : 0) |
+           (sets_mode ? TRAIT_SWITCHES_BANK : 0);
 }
 
 /* The value that a barrier is given does not matter. */

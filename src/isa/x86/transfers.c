@@ -217,6 +217,26 @@ static void add_all_registers(const Usage *usage)
     }
 }
 
+/* With a nesting level, enter copies outer frames' pointers, and its own, below the saved one. */
+static void add_nesting(const Usage *usage, Slice frame)
+{
+    Effects *effects = usage->effects;
+    Slice level = usage->uses[1].slice;
+    uint32_t count = level.kind ? level.constant & 31 : 31;
+    if (!count)
+        return;
+    MemoryUse copies = effects->memory.items[0];
+    copies.size = count * frame.size;
+    copies.address.displacement.constant -= copies.size;
+    PUSH(effects->arena, &effects->memory, copies);
+    uint32_t outer = copies.size - frame.size;
+    Address chain = {frame.reg, .scale = 1, .displacement.constant = -(int64_t)outer};
+    if (!outer)
+        return;
+    PUSH(effects->arena, &effects->memory, (MemoryUse){chain, outer, .reads = true});
+    effects_use(effects, frame.reg, slice_lanes(frame), ACCESS_READ | ACCESS_CONTROL);
+}
+
 static void add_frame(const Usage *usage)
 {
     Effects *effects = usage->effects;
@@ -226,6 +246,7 @@ static void add_frame(const Usage *usage)
     Slice frame = register_slice(general_register(X86_BP, saved.size));
     if (usage->form->operation == X86_OPERATION_ENTER) {
         effects_copy(effects, saved, frame);
+        add_nesting(usage, frame);
         effects_transfer(effects, (Transfer){TRANSFER_ADD, 0, frame, part_of(stack, 0, frame.size),
                                              .b = constant_slice(-saved.size)});
         return;

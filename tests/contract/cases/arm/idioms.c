@@ -10,6 +10,13 @@ void pairs(unsigned long long *p, unsigned long long v)
     asm volatile("strexd %0, %3, %H3, [%2]" : "=&r"(lost), "=Qo"(*p) : "r"(p), "r"(v)); // unset-output
 }
 
+void modes(void *stack)
+{
+    asm volatile("msr cpsr_c, #0xd2; mov sp, %0; msr cpsr_c, #0xd3" : : "r"(stack));
+    asm volatile("cps #0x12; mov sp, %0; cps #0x13" : : "r"(stack));
+    asm volatile("cps #0x12; mov sp, %0" : : "r"(stack)); // unbalanced-stack
+}
+
 void helpers(u32 a)
 {
     register u32 first asm("r0") = a;

@@ -30,6 +30,8 @@ void stack(u32 a, u32 b)
     asm volatile("pushl %0; call work" : : "r"(a) : "eax", "ecx", "edx", "memory"); // unbalanced-stack
     asm volatile("pushl %0; call work; addl $4, %%esp" : : "r"(a) : "eax", "ecx", "edx", "memory");
     asm volatile("call work" : : : "eax", "ecx", "memory"); // clobbered-register
+    asm volatile("enter $8, $1; leave" : :);
+    asm volatile("enter $8, $2; leave" : :); // memory-read
     asm volatile("call 1f; 1: popl %0" : "=r"(a));
     asm volatile("pushfl; pushl %%cs; pushl $1f; iret; 1:" : : : "memory");
     asm volatile("pxor %%xmm0, %%xmm0" : :);
