@@ -15,6 +15,7 @@ typedef struct Builder {
     uint32_t **step_at;         /* by section, then by offset; zero where there is none yet */
     size_t expanded;            /* how many steps have their edges */
     StepList indirect;          /* jumps and returns whose targets are not known yet */
+    StepList returns;           /* those that go back to the block's own calls */
     ARRAY(Place) return_places; /* after the calls whose targets are in the block */
 } Builder;
 
@@ -113,6 +114,8 @@ static void add_successors(Builder *builder, uint32_t index)
     bool is_local = is_direct && go_to_target(builder, index);
     if (flow == FLOW_CALL && is_local) {
         PUSH(builder->arena, &builder->return_places, next);
+        EACH (const uint32_t, from, builder->returns)
+            go_to_place(builder, *from, next, false);
         return;
     }
     if (flow == FLOW_CALL || flow == FLOW_SYSTEM_CALL)
@@ -196,6 +199,7 @@ static bool add_indirect_edges(Builder *builder, uint32_t from)
     size_t edge_count = step_of(builder, from)->edges.count;
     bool is_return = step_of(builder, from)->effects.flow == FLOW_RETURN;
     if (is_return && builder->return_places.count) {
+        PUSH(builder->arena, &builder->returns, from);
         EACH (const Place, place, builder->return_places)
             go_to_place(builder, from, *place, false);
         return true;

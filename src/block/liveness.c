@@ -56,7 +56,7 @@ static void use_everything_read(Pass *pass)
 }
 
 /* Those of some lanes that only save a register: one that the block goes on to use and restore,
- * or one of those that it dumps to memory. */
+ * or, in memory, one that belongs to a caller or is part of a dump. */
 static Lanes saved_lanes(const Pass *pass, const Lane *row, Lanes lanes, bool is_memory)
 {
     const Block *block = pass->analysis->block;
@@ -69,7 +69,8 @@ static Lanes saved_lanes(const Pass *pass, const Lane *row, Lanes lanes, bool is
         if (!cell->reg.file || cell->reg.symbol || cell->input || cell->output)
             continue;
         if ((pass->is_written[index] && !has_register(&block->contract.clobbers, cell->reg)) ||
-            (is_memory && pass->dumps_registers))
+            (is_memory &&
+             (pass->dumps_registers || has_register(&block->target->preserved, cell->reg))))
             saved |= BIT(lane);
     }
     return saved;

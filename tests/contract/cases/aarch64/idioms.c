@@ -45,6 +45,7 @@ void arithmetic(u64 a, u64 b, u32 w, u64 *p)
     asm("mrs %0, tpidr_el0" : "=r"(r)); use(r);
     asm volatile("stp x19, x20, [sp, #-16]!; mov x19, #1; ldp x19, x20, [sp], #16" : :);
     asm volatile("str x19, [sp, #-16]!" : :); // unbalanced-stack
+    asm volatile("b 2f; 1: add %0, %0, #1; ret; 2: bl 1b; bl 1b" : : "r"(a) : "x30"); // clobbered-input
     asm volatile("mov x16, %0" : : "r"(a)); // clobbered-register
     asm volatile("t .req %0; add t, t, #1; .unreq t" : : "r"(a)); // clobbered-input
 }

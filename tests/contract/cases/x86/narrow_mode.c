@@ -30,6 +30,9 @@ void stack(u32 a, u32 b)
     asm volatile("pushl %0; call work" : : "r"(a) : "eax", "ecx", "edx", "memory"); // unbalanced-stack
     asm volatile("pushl %0; call work; addl $4, %%esp" : : "r"(a) : "eax", "ecx", "edx", "memory");
     asm volatile("call work" : : : "eax", "ecx", "memory"); // clobbered-register
+    asm volatile("jmp 2f; 1: incl %0; ret; 2: call 1b; call 1b; call 1b" : : "r"(a)); // clobbered-input
+    asm volatile("jmp 2f; 1: incl %0; ret; 2: call 1b; call 1b; call 1b" : "+r"(a));
+    asm volatile("movl %%ebx, %0; xorl %%ebx, %%ebx; movl %0, %%ebx" : "=m"(b) : : "ebx");
     asm volatile("enter $8, $1; leave" : :);
     asm volatile("enter $8, $2; leave" : :); // memory-read
     asm volatile("call 1f; 1: popl %0" : "=r"(a));
