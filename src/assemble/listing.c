@@ -40,12 +40,13 @@ static void list_item(Listing *listing, const Item *item, uint64_t start)
         [ITEM_DATA] = INLAY_DATA,
         [ITEM_PADDING] = INLAY_PADDING,
     };
-    const Item *before = item > listing->section->items.items ? item - 1 : NULL;
-    inlay_entry *last = before ? &listing->entries.items[listing->entries.count - 1] : NULL;
-    if (before && last->kind == INLAY_DATA && before->statement.begin == item->statement.begin) {
-        last->size += item->size;
-        last->source.length = item->statement.end - item->statement.begin;
-        return;
+    if (item > listing->section->items.items && item[-1].statement.begin == item->statement.begin) {
+        inlay_entry *last = &listing->entries.items[listing->entries.count - 1];
+        if (last->kind == INLAY_DATA) {
+            last->size += item->size;
+            last->source.length = item->statement.end - item->statement.begin;
+            return;
+        }
     }
     inlay_entry *entry = add_entry(listing, kinds[item->kind], item, start, item_end(item));
     if (listing->has_effects && item->kind == ITEM_INSTRUCTION)

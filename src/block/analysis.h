@@ -38,7 +38,7 @@ static inline Lanes used_by(const Liveness *liveness, uint32_t step, unsigned ce
 Lanes live_after(const Analysis *analysis, const Liveness *liveness, uint32_t step, unsigned cell);
 
 /* The same when a condition is known to hold at the step; zero is no condition. */
-Lanes live_after_if(const Analysis *analysis, const Liveness *liveness, uint32_t step,
+Lanes live_after_if(const Analysis *analysis, const Liveness *liveness, uint32_t index,
                     unsigned cell, uint8_t holds);
 
 /* The lanes of a register's cell that a step may write. */
