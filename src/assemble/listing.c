@@ -40,7 +40,8 @@ static void list_item(Listing *listing, const Item *item, uint64_t start)
         [ITEM_DATA] = INLAY_DATA,
         [ITEM_PADDING] = INLAY_PADDING,
     };
-    if (item > listing->section->items.items && item[-1].statement.begin == item->statement.begin) {
+    if (listing->entries.count && item > listing->section->items.items &&
+        item[-1].statement.begin == item->statement.begin) {
         inlay_entry *last = &listing->entries.items[listing->entries.count - 1];
         if (last->kind == INLAY_DATA) {
             last->size += item->size;
