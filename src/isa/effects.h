@@ -69,6 +69,7 @@ typedef enum Trait {
     TRAIT_EMPTIES_STACK = 1 << 8,      /* leaves the register stack empty, or as it was saved */
     TRAIT_DISTINCT_REGISTERS = 1 << 9, /* what it writes must differ from the rest of its file */
     TRAIT_SWITCHES_BANK = 1 << 10,     /* may bring in another mode's stack pointer */
+    TRAIT_ORDERS_MEMORY = 1 << 11,     /* an access that acquires, releases, or is atomic */
 } Trait;
 
 /* A run of lanes that a transfer reads or writes. */

@@ -77,6 +77,7 @@ typedef struct Isa {
     /* Punctuation that GNU as treats like a letter when blanks separate a macro's arguments. */
     const char *word_punctuation;
     const struct Compilers *compilers;
+    const struct Dialect *dialect;
 
     /* Reads one instruction, with its prefixes, up to the end of the statement. `name` is its
      * first word, already taken; it is empty if the statement starts with something else. */

@@ -1,0 +1,121 @@
+/* What inlay's language needs to know about an instruction set in order to turn bare instructions
+ * into GNU asm that GCC and Clang both take: the views of a register, the constraints that hold a
+ * value, the code that keeps the compiler's registers and stack safe, and how a line is printed. */
+#ifndef INLAY_ISA_DIALECT_H
+#define INLAY_ISA_DIALECT_H
+
+#include "isa/compilers.h"
+
+/* One way to name the register that holds a value. */
+typedef struct View {
+    const char *names; /* what picks it in `{x:w}`, with blanks between */
+    uint8_t file;
+    uint8_t size;
+    uint8_t offset;
+    char modifier;    /* prints it in a GNU template, whatever the operand's type; zero for none */
+    bool is_explicit; /* never inferred: a high byte */
+    bool is_before_dot;    /* used where, and only where, a dot follows: `{v}.4s` */
+    bool is_default;       /* an operand of this size is printed so with no modifier */
+    bool needs_exact_type; /* GCC refuses the modifier for an operand of another size */
+    const char *registers; /* constraints for it, with blanks between, the roomiest first */
+    /* Registers that some instruction insists on, to try if no other will do: x86's cl. */
+    uint64_t special_numbers;
+} View;
+
+/* A witness in the text of a line, and what stands for it in a template. */
+typedef struct Blank {
+    Span span;
+    ChoiceKind kind; /* a constant may also be a label, or the name of a system register */
+    /* Copied as it is. It takes the place of a register's name (`%w[x]`), of a whole address, or of
+     * a number or name without any `$` or `#` (`%c[n]`). */
+    const char *text;
+    /* A constant that may turn out to be a register: `text` brings its own `$` or `#`. */
+    bool has_prefix;
+} Blank;
+
+/* What is put around a block's instructions. The entering code may change the flags; the leaving
+ * code may not. */
+typedef struct Guard {
+    bool uses_stack; /* the instructions do, so any red zone of any system is stepped over */
+    uint64_t saved;  /* general registers, kept on the stack */
+    /* If not NULL, the instructions make a call, when they have lowered the stack pointer by
+     * `call_depth`. This is the text of a general register that they keep, in which the stack
+     * pointer can be saved while it is aligned. It is set after `saved` are pushed. */
+    const char *stack_copy;
+    int64_t call_depth;
+} Guard;
+
+/* Lines for a GNU template: in the system assembler's syntax, with `%` doubled. */
+typedef ARRAY(const char *) TemplateLines;
+
+typedef struct Dialect {
+    const View *views; /* general registers first; within a file, narrow before wide */
+    size_t view_count;
+    uint8_t float_file; /* what `freg` means */
+
+    /* Directives that select the syntax of bare and of quoted lines; NULL where they are one. */
+    const char *bare_syntax;
+    const char *quoted_syntax;
+
+    const char *memory_constraint;    /* every instruction that takes an address takes these */
+    const char *constant_constraints; /* those to try for `reg|const`, the roomiest first */
+    char bare_modifier;               /* prints any constant with no prefix; zero for none */
+    const char *constant_prefix;      /* in the system assembler's syntax: "$", "#" or "" */
+    const char *brace_words; /* other than registers, what stands alone in the machine's braces */
+    const char *system_registers; /* witnesses for `{#param}`: of each kind, one with most effect */
+    const char *const *opening;   /* lines that start every template; ends with NULL */
+
+    /* Makes `target`, from target_find, describe every build for its platform at once: it takes
+     * every instruction, and each register that some build allocates is allocatable. `baseline`
+     * receives what every processor of the platform has. */
+    void (*generalise)(Target *target, FeatureSet *baseline);
+
+    /* Frame, base and platform registers: those that some compiler will not give up in some
+     * function. `may_pin` receives those of them that can still hold an operand. */
+    uint64_t (*reserved)(const Target *target, uint64_t *may_pin);
+
+    /* The extension, as an arm names it, that an encoded instruction needs beyond `features`; NULL
+     * if there is none. */
+    const char *(*missing_extension)(const Mode *mode, const Instruction *instruction,
+                                     const FeatureSet *features);
+
+    /* Adds lines that make the system assembler take an extension, and lines that undo that. */
+    void (*allow_extension)(Arena *arena, const Target *target, const char *extension,
+                            TemplateLines *before, TemplateLines *after);
+
+    /* A constraint that means just this register, or NULL if it takes a register variable. */
+    const char *(*pinning_constraint)(const Target *target, Register reg);
+
+    /* An #if condition for builds in which the compiler takes a clobber of this register; NULL if
+     * all do. */
+    const char *(*clobber_condition)(const Target *target, Register reg);
+
+    /* The arguments are a template's text for whole general registers. No flag changes. */
+    void (*move)(Arena *arena, const Target *target, const char *to, const char *from,
+                 TemplateLines *lines);
+    void (*jump)(Arena *arena, const char *label, TemplateLines *lines);
+    void (*enter)(Arena *arena, const Target *target, const Guard *guard, TemplateLines *lines);
+    void (*leave)(Arena *arena, const Target *target, const Guard *guard, TemplateLines *lines);
+
+    /* Sets the operand `[name]`, which is a byte, to whether a condition holds, and keeps the
+     * flags. `flag_constraint` holds that byte. Both are NULL where there are no flags. */
+    void (*set_if)(Arena *arena, const Target *target, Text condition, const char *name,
+                   TemplateLines *lines);
+    const char *flag_constraint;
+
+    /* A template's text for the memory that a general register, given as text, points to. */
+    const char *(*address)(Arena *arena, const char *base);
+
+    /* Prints an instruction that was parsed in `mode` from a bare line of `sources`, and encoded,
+     * as one line of a template. The result stays right when the blanks are filled in with other
+     * registers and constants, and on x86 with registers of another size: it has a size suffix only
+     * where no register gives the size. False, with a diagnostic, if there is no such line. */
+    bool (*reprint)(const Sources *sources, const Mode *mode, const Instruction *instruction,
+                    const Blank *blanks, size_t blank_count, Buffer *text,
+                    Diagnostics *diagnostics);
+} Dialect;
+
+/* Adds literal text to a GNU template. */
+void template_add_escaped(const Target *target, Text literal, Buffer *template);
+
+#endif

@@ -1,0 +1,104 @@
+/* The constructs of inlay's language in one C or C++ file, as they are written. The file is not
+ * preprocessed: a construct in a macro or under an #if is read like any other. */
+#ifndef INLAY_READ_BODY_H
+#define INLAY_READ_BODY_H
+
+#include "base/diagnostics.h"
+#include "isa/platform.h"
+
+/* Text in which comments and line splices are gone. It is a byte-for-byte copy of `span` if the two
+ * are of one length. No text at all means that it is absent. */
+typedef struct Spelled {
+    Text text;
+    Span span;
+} Spelled;
+
+typedef enum PartKind {
+    PART_TEXT,      /* with the escapes of a quoted line undone */
+    PART_NAME,      /* {name} or {name:view}; in a bare line these may be the machine's braces */
+    PART_CONSTANT,  /* {const EXPR} */
+    PART_PARAMETER, /* {#param} */
+    PART_GOTO,      /* {goto label} */
+} PartKind;
+
+typedef struct Part {
+    PartKind kind;
+    Spelled content; /* the text, name, expression or label */
+    Spelled view;
+    Span span; /* with its braces */
+} Part;
+
+typedef enum LineKind {
+    LINE_LABEL, /* its one part is the name or number, without the colon */
+    LINE_BARE,
+    LINE_QUOTED,
+} LineKind;
+
+/* One statement: labels are lines of their own, and a string is split where the assembler would
+ * split it. It has no comment, no blanks at its ends, and at least one part. */
+typedef struct Line {
+    LineKind kind;
+    Span span;
+    ARRAY(Part) parts;
+} Line;
+
+typedef enum Direction {
+    DIRECTION_IN,
+    DIRECTION_OUT,
+    DIRECTION_INOUT,
+    DIRECTION_TMP,
+} Direction;
+
+typedef enum PlaceKind {
+    PLACE_REG = 1 << 0,
+    PLACE_FREG = 1 << 1,
+    PLACE_MEM = 1 << 2,
+    PLACE_CONST = 1 << 3,
+    PLACE_FLAG = 1 << 4,    /* this and the next are never part of a choice */
+    PLACE_MACHINE = 1 << 5, /* a quoted register */
+} PlaceKind;
+
+/* Within an arm no name is declared twice. Only an `in` may be `const`, only an `out` a flag, and a
+ * `tmp` is only in a register. */
+typedef struct Declaration {
+    Direction direction;
+    Spelled name;
+    Spelled expression;
+    unsigned places; /* PlaceKinds */
+    Spelled detail;  /* the condition of a flag, or the register's name */
+    Span span;
+} Declaration;
+
+typedef struct ArmTarget {
+    const Platform *platform;
+    ARRAY(Extension) extensions;
+    Span span;
+} ArmTarget;
+
+typedef enum ArmKind {
+    ARM_LINES, /* perhaps none */
+    ARM_C,
+    ARM_UNAVAILABLE,
+} ArmKind;
+
+typedef struct Arm {
+    ArmKind kind;
+    Span span;                /* of its heading */
+    ARRAY(ArmTarget) targets; /* none for [else], which then has no lines */
+    ARRAY(Line) lines;
+    ARRAY(Declaration) declarations;
+    bool has_clobbers; /* though the list may be empty */
+    ARRAY(Spelled) clobbers;
+    ARRAY(Spelled) sets;
+    Span code;      /* of a C arm, with its braces */
+    Spelled reason; /* of an unavailable one */
+} Arm;
+
+typedef struct Construct {
+    Span span; /* from `asm` to the closing brace */
+    bool is_volatile;
+    bool in_macro; /* in a #define */
+    ARRAY(Arm) arms;
+} Construct;
+
+#endif

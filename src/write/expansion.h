@@ -1,0 +1,39 @@
+/* Rewrites a C or C++ file that uses inlay's language as plain GNU C, without preprocessing it. */
+#ifndef INLAY_WRITE_EXPANSION_H
+#define INLAY_WRITE_EXPANSION_H
+
+#include "base/diagnostics.h"
+#include "contract/finding.h"
+#include "isa/platform.h"
+
+#include <stdio.h>
+
+typedef struct ExpansionOptions {
+    /* The target being built, if it is known. It is required, and only its arms are kept. */
+    const Platform *platform;
+    const char *required; /* the value of --targets, which is valid; NULL if there is none */
+} ExpansionOptions;
+
+typedef struct Expansion {
+    Sources sources;
+    Diagnostics diagnostics;
+    Findings findings;
+    bool is_changed; /* the file has a construct or a `#pragma inlay` */
+    Text text;       /* padded; the file's own if it is unchanged; none after a mistake */
+} Expansion;
+
+/* A test that runs at memory speed, and is true of every file that expansion would change. */
+bool may_need_expansion(Text text);
+
+/* `text` is padded, and `path` is how messages and #line name the file. False if there is a
+ * mistake. The expansion must not move afterwards. */
+bool expand_file(Arena *arena, const char *path, Text text, const ExpansionOptions *options,
+                 Expansion *expansion);
+
+/* Prints its diagnostics and findings in order of place. */
+void expansion_print_messages(const Expansion *expansion, FILE *out);
+
+/* NULL, or what is wrong with a value for --targets. */
+const char *required_targets_complaint(Arena *arena, const char *required);
+
+#endif
