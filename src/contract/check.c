@@ -93,8 +93,8 @@ bool check_block(const Block *block, bool refine, Findings *findings)
     check_encodings(&checker);
     if (refine)
         check_needless(&checker);
-    EACH_STEP(step, &checker)
-    if (step_at(&checker, *step)->is_trusted)
-        return true;
+    EACH_STEP (step, &checker)
+        if (step_at(&checker, *step)->is_trusted)
+            return true;
     return false;
 }

@@ -36,8 +36,7 @@ static Lanes kept_lanes(const Checker *checker, const Cell *cell)
 static Breach find_culprit(Checker *checker, unsigned cell, Lanes changed)
 {
     Analysis *analysis = &checker->analysis;
-    EACH_STEP(step, checker)
-    {
+    EACH_STEP (step, checker) {
         Lanes lanes = state_changed_lanes(&analysis->machine, &analysis->facts[*step].after, cell);
         Lanes written = lanes & changed ? written_by(analysis, *step, cell) : 0;
         if (written & lanes & changed)

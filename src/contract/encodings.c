@@ -123,15 +123,14 @@ static bool contains(Span outer, Span inner)
 /* Whether the doubt is about the size of a memory access, and the assembler's guess is right. */
 static bool is_good_guess(const Checker *checker, Span doubt)
 {
-    EACH_STEP(step, checker)
-    {
+    EACH_STEP (step, checker) {
         const Instruction *instruction = step_at(checker, *step)->fetched.instruction;
         if (!instruction || !contains(instruction->span, doubt))
             continue;
-        EACH_ACCESS(access, checker, *step)
-        if (access->operand && operand_is(access->operand, CHOICE_MEMORY) &&
-            access->operand->value.type.size != access->size)
-            return false;
+        EACH_ACCESS (access, checker, *step)
+            if (access->operand && operand_is(access->operand, CHOICE_MEMORY) &&
+                access->operand->value.type.size != access->size)
+                return false;
         return true;
     }
     return false;

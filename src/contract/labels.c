@@ -38,8 +38,7 @@ static void check_jumps(Checker *checker)
 {
     if (!is_reached(&checker->analysis, STEP_FALL_THROUGH))
         return;
-    EACH_STEP(index, checker)
-    {
+    EACH_STEP (index, checker) {
         const Step *step = step_at(checker, *index);
         if (!step->escapes)
             continue;

@@ -12,8 +12,7 @@ static void check_pinned_flag(Checker *checker, const PinnedFlag *pinned)
     uint32_t *culprits = NEW_ARRAY(checker->arena, uint32_t, analysis->graph.steps.count);
     for (bool spreads = true; spreads;) {
         spreads = false;
-        EACH_STEP(step, checker)
-        {
+        EACH_STEP (step, checker) {
             uint32_t culprit = culprits[*step];
             if (written_by(analysis, *step, cell) & lane) {
                 Word flag =
@@ -40,8 +39,7 @@ static void check_pinned_flag(Checker *checker, const PinnedFlag *pinned)
 int deepest_push(const Checker *checker)
 {
     int deepest = 0;
-    EACH_STEP(step, checker)
-    {
+    EACH_STEP (step, checker) {
         int depth =
             checker->analysis.facts[*step].before.pushed + step_at(checker, *step)->effects.pushes;
         deepest = depth > deepest ? depth : deepest;
@@ -83,9 +81,9 @@ static StackPlan plan_stack(const Checker *checker)
 static uint32_t last_stack_move(const Checker *checker)
 {
     uint32_t last = STEP_ENTRY;
-    EACH_STEP(step, checker)
-    if (step_at(checker, *step)->effects.pushes != step_at(checker, *step)->effects.pops)
-        last = *step;
+    EACH_STEP (step, checker)
+        if (step_at(checker, *step)->effects.pushes != step_at(checker, *step)->effects.pops)
+            last = *step;
     return last;
 }
 
@@ -120,8 +118,7 @@ static void check_stack_room(Checker *checker, StackPlan plan)
     int missing = deepest_push(checker) - plan.room;
     if (missing <= 0 || !target->allocatable.numbers[plan.file])
         return;
-    EACH_STEP(step, checker)
-    {
+    EACH_STEP (step, checker) {
         if (checker->analysis.facts[*step].before.pushed +
                 step_at(checker, *step)->effects.pushes <=
             plan.room)

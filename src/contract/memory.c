@@ -135,10 +135,8 @@ void check_memory(Checker *checker)
     bool has_written = false;
     if (checker->block->contract.clobbers_memory)
         return;
-    EACH_STEP(step, checker)
-    {
-        EACH_ACCESS(access, checker, *step)
-        {
+    EACH_STEP (step, checker) {
+        EACH_ACCESS (access, checker, *step) {
             if (!has_read && has_result(&step_at(checker, *step)->effects) &&
                 (has_read = reads_undeclared_memory(checker, access)))
                 report_access(checker, *step, access, false);

@@ -13,10 +13,10 @@ static void check_registers(Checker *checker)
 {
     const Target *target = checker->target;
     RegisterSet untouched = checker->block->contract.clobbers;
-    EACH_STEP(step, checker)
-    EACH (const RegisterUse, write, step_at(checker, *step)->effects.writes)
-        if (!write->reg.symbol)
-            untouched.numbers[write->reg.file] &= ~BIT(write->reg.number);
+    EACH_STEP (step, checker)
+        EACH (const RegisterUse, write, step_at(checker, *step)->effects.writes)
+            if (!write->reg.symbol)
+                untouched.numbers[write->reg.file] &= ~BIT(write->reg.number);
     for (uint8_t file = 0; file < target->isa->file_count; file++) {
         if (target->isa->files[file].role != ROLE_VALUE)
             continue;
@@ -34,8 +34,7 @@ void check_needless(Checker *checker)
     bool has_instruction = false;
     bool orders_memory = contract->is_volatile;
     bool writes_flags = checker->target->isa->compilers->assumes_cc;
-    EACH_STEP(index, checker)
-    {
+    EACH_STEP (index, checker) {
         const Step *step = step_at(checker, *index);
         if (step->calls_out || step->escapes)
             return;

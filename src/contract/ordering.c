@@ -20,9 +20,9 @@ static bool has_needed_result(Checker *checker, uint32_t step)
 
 static bool is_fence(const Checker *checker, uint32_t step)
 {
-    EACH_ACCESS(access, checker, step)
-    if (is_fence_idiom(access))
-        return true;
+    EACH_ACCESS (access, checker, step)
+        if (is_fence_idiom(access))
+            return true;
     return step_at(checker, step)->effects.traits & TRAIT_FENCE;
 }
 
@@ -33,18 +33,17 @@ static const char *hidden_effect(const Checker *checker, uint32_t step)
     if (effects->traits & (TRAIT_SIDE_EFFECT | TRAIT_MASKS_INTERRUPTS) ||
         effects->flow == FLOW_SYSTEM_CALL)
         return "has a side effect";
-    EACH_ACCESS(access, checker, step)
-    if (!step_at(checker, step)->calls_out && checker->block->contract.clobbers_memory &&
-        writes_undeclared_memory(checker, access))
-        return "writes memory that is not an output";
+    EACH_ACCESS (access, checker, step)
+        if (!step_at(checker, step)->calls_out && checker->block->contract.clobbers_memory &&
+            writes_undeclared_memory(checker, access))
+            return "writes memory that is not an output";
     return NULL;
 }
 
 static void check_volatile(Checker *checker)
 {
     bool has_computed = false;
-    EACH_STEP(step, checker)
-    {
+    EACH_STEP (step, checker) {
         const char *effect = hidden_effect(checker, *step);
         unsigned traits = step_at(checker, *step)->effects.traits;
         /* The floating-point status is no news after the block's own arithmetic has set it. */
@@ -66,8 +65,7 @@ static void check_volatile(Checker *checker)
 
 static void check_barrier(Checker *checker)
 {
-    EACH_STEP(step, checker)
-    {
+    EACH_STEP (step, checker) {
         bool masks = step_at(checker, *step)->effects.traits & TRAIT_MASKS_INTERRUPTS;
         if (!masks && !is_fence(checker, *step))
             continue;

@@ -119,8 +119,7 @@ static bool is_touched_meanwhile(Checker *checker, unsigned borrowed, unsigned o
     Register reg = cell_at(checker, borrowed)->reg;
     bool is_saved = false;
     bool is_written = false;
-    EACH_STEP(step, checker)
-    {
+    EACH_STEP (step, checker) {
         const Effects *effects = &step_at(checker, *step)->effects;
         const State *before = &analysis->facts[*step].before;
         if ((is_written && lanes_written(effects, reg)) ||
@@ -180,8 +179,7 @@ void check_sharing(Checker *checker)
 {
     Machine *machine = &checker->analysis.machine;
     bool *is_reported = NEW_ARRAY(checker->arena, bool, machine->cells.count);
-    EACH_STEP(step, checker)
-    {
+    EACH_STEP (step, checker) {
         EACH (const RegisterUse, write, step_at(checker, *step)->effects.writes) {
             if (register_role(checker->target, write->reg) != ROLE_VALUE)
                 continue;

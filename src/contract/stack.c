@@ -24,10 +24,8 @@ static bool enters_red_zone(const Checker *checker, const Access *access)
 
 static void check_red_zone(Checker *checker)
 {
-    EACH_STEP(step, checker)
-    {
-        EACH_ACCESS(access, checker, *step)
-        {
+    EACH_STEP (step, checker) {
+        EACH_ACCESS (access, checker, *step) {
             if (!enters_red_zone(checker, access))
                 continue;
             Finding *finding = report(checker, RULE_RED_ZONE, *step, NULL,
@@ -44,9 +42,9 @@ static void check_red_zone(Checker *checker)
 
 static uint32_t first_move(Checker *checker)
 {
-    EACH_STEP(step, checker)
-    if (!is_unmoved(stack_position(checker, &checker->analysis.facts[*step].after)))
-        return *step;
+    EACH_STEP (step, checker)
+        if (!is_unmoved(stack_position(checker, &checker->analysis.facts[*step].after)))
+            return *step;
     return STEP_ENTRY;
 }
 
@@ -55,8 +53,7 @@ static bool moves_banked_pointer(const Checker *checker)
 {
     bool has_switched = false;
     bool is_switched_back = false;
-    EACH_STEP(step, checker)
-    {
+    EACH_STEP (step, checker) {
         const Effects *effects = &step_at(checker, *step)->effects;
         if (effects->traits & TRAIT_SWITCHES_BANK)
             has_switched = is_switched_back = true;
@@ -98,16 +95,16 @@ static bool is_moved_during(Checker *checker, uint32_t step)
     Provenance before = stack_position(checker, &checker->analysis.facts[step].before);
     Provenance after = stack_position(checker, &checker->analysis.facts[step].after);
     bool pops = false;
-    EACH_ACCESS(access, checker, step)
-    pops |= access->region == REGION_STACK && access->use->reads && after.offset > before.offset;
+    EACH_ACCESS (access, checker, step)
+        pops |=
+            access->region == REGION_STACK && access->use->reads && after.offset > before.offset;
     return !is_unmoved(pops ? after : before);
 }
 
 static void check_operand_uses(Checker *checker, const BlockOperand *operand)
 {
     Register address = block_operand_register(checker->block, operand, 0);
-    EACH_STEP(step, checker)
-    {
+    EACH_STEP (step, checker) {
         if (!lanes_read(&step_at(checker, *step)->effects, address) ||
             !is_moved_during(checker, *step))
             continue;

@@ -8,8 +8,7 @@ static uint32_t first_use(const Checker *checker, unsigned cell, Lanes lanes)
     const Analysis *analysis = &checker->analysis;
     Lanes *intact = NEW_ARRAY(checker->arena, Lanes, analysis->graph.steps.count);
     intact[STEP_ENTRY] = lanes;
-    EACH_STEP(step, checker)
-    {
+    EACH_STEP (step, checker) {
         Lanes live = intact[*step] & live_before(&analysis->essential, *step, cell);
         if (live & used_by(&analysis->essential, *step, cell))
             return *step;
@@ -120,11 +119,9 @@ static bool is_also_input(const Checker *checker, const BlockOperand *output)
 /* For memory that cannot be followed byte by byte: a read that comes before every store. */
 static void check_first_access(Checker *checker, const BlockOperand *output)
 {
-    EACH_STEP(step, checker)
-    {
+    EACH_STEP (step, checker) {
         bool is_stored = false;
-        EACH_ACCESS(access, checker, *step)
-        {
+        EACH_ACCESS (access, checker, *step) {
             if (access->region != REGION_OPERAND || !same_object(access->operand, output))
                 continue;
             is_stored |= access->use->writes;
