@@ -19,6 +19,12 @@ static inline bool has_feature(const FeatureSet *set, unsigned feature)
     return set->words[feature / 64] >> feature % 64 & 1;
 }
 
+static inline void set_feature(FeatureSet *set, unsigned feature, bool is_on)
+{
+    uint64_t *word = &set->words[feature / 64];
+    *word = is_on ? *word | BIT(feature % 64) : *word & ~BIT(feature % 64);
+}
+
 /* The state of an assembler that decides how an instruction is read and encoded. */
 typedef struct Mode {
     FeatureSet features;  /* the extensions that it accepts */
@@ -76,6 +82,8 @@ typedef struct Isa {
     bool branches_shrink;        /* in layout, where otherwise they only grow */
     /* Punctuation that GNU as treats like a letter when blanks separate a macro's arguments. */
     const char *word_punctuation;
+    const struct Table *table;
+    const struct ExtensionRow *extensions;
     const struct Compilers *compilers;
     const struct Dialect *dialect;
 

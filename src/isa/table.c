@@ -4,22 +4,28 @@
 #include "base/spelling.h"
 
 enum {
-    LONGEST_REGISTER_NAME = 16
+    LONGEST_NAME = 32
 };
+
+int table_find_name(const Table *table, const Names *names, Text name)
+{
+    char padded[LONGEST_NAME] = {0};
+    if (!name.length || name.length > sizeof padded)
+        return NO_NAME;
+    memcpy(padded, name.start, name.length);
+    int index = table_find_token(table, names, (Text){padded, name.length});
+    /* Folding case is only exact for the characters of a token. */
+    return index != NO_NAME && text_is_any_case(name, table->text + names->names[index].text)
+               ? index
+               : NO_NAME;
+}
 
 bool table_find_register(const Table *table, Text name, Register *reg)
 {
-    char padded[LONGEST_REGISTER_NAME] = {0};
-    if (!name.length || name.length > sizeof padded)
-        return false;
-    memcpy(padded, name.start, name.length);
-    const Names *names = &table->register_names;
-    int index = table_find_token(table, names, (Text){padded, name.length});
-    /* Folding case is only exact for the characters of a token. */
-    if (index == NO_NAME || !text_is_any_case(name, table->text + names->names[index].text))
-        return false;
-    *reg = table->registers[index];
-    return true;
+    int index = table_find_name(table, &table->register_names, name);
+    if (index != NO_NAME)
+        *reg = table->registers[index];
+    return index != NO_NAME;
 }
 
 const char *table_register_name(const Table *table, Register reg)

@@ -215,6 +215,9 @@ static inline unsigned missing_feature(const Form *form, const FeatureSet *featu
     return 0;
 }
 
+/* As table_find_token, for any text. */
+int table_find_name(const Table *table, const Names *names, Text name);
+
 /* As Isa.find_register and Isa.register_name. */
 bool table_find_register(const Table *table, Text name, Register *reg);
 const char *table_register_name(const Table *table, Register reg);

@@ -47,9 +47,7 @@ static void switch_features(FeatureSet *features, Text names, bool is_on)
 {
     while (names.length) {
         Text name = text_split(&names, ' ');
-        unsigned feature = table_find_feature(&aarch64_table, name);
-        uint64_t *word = &features->words[feature / 64];
-        *word = is_on ? *word | BIT(feature % 64) : *word & ~BIT(feature % 64);
+        set_feature(features, table_find_feature(&aarch64_table, name), is_on);
         for (size_t i = 0; i < COUNT_OF(dependencies); i++) {
             const char *from = is_on ? dependencies[i].name : dependencies[i].needs;
             const char *to = is_on ? dependencies[i].needs : dependencies[i].name;

@@ -3,6 +3,7 @@
 #define INLAY_ISA_ARM_ARM_H
 
 #include "isa/conditions.h"
+#include "isa/extensions.h"
 #include "isa/pattern.h"
 
 typedef enum ArmFile {
@@ -43,6 +44,7 @@ enum {
 };
 
 extern const Isa arm_isa;
+extern const ExtensionRow arm_extensions[];
 extern const PatternSet arm_patterns;
 
 /* The instruction for a word of a form's pattern, which differs where Thumb shares Arm's row. */

@@ -27,12 +27,6 @@ static const struct {
     {"zve64d", "f d"},
 };
 
-static void set_feature(FeatureSet *features, unsigned feature, bool is_on)
-{
-    uint64_t *word = &features->words[feature / 64];
-    *word = is_on ? *word | BIT(feature % 64) : *word & ~BIT(feature % 64);
-}
-
 void riscv_allow_extensions(FeatureSet *features)
 {
     for (unsigned feature = 0; feature < riscv_table.feature_count; feature++)

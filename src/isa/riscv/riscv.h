@@ -3,9 +3,11 @@
 #define INLAY_ISA_RISCV_RISCV_H
 
 #include "isa/compilers.h"
+#include "isa/extensions.h"
 #include "isa/pattern.h"
 
 extern const Isa riscv_isa;
+extern const ExtensionRow riscv_extensions[];
 extern const Compilers riscv_compilers;
 extern const PatternSet riscv_patterns;
 

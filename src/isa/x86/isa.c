@@ -59,8 +59,7 @@ static bool set_architecture(Scanner *scanner, Mode *mode)
     if (!feature)
         return !is_off || diagnose_as(scanner->diagnostics, DIAGNOSTIC_UNSUPPORTED, span,
                                       "unknown extension '%.*s'", TEXT_ARGUMENTS(name));
-    uint64_t *word = &mode->features.words[feature / 64];
-    *word = is_off ? *word & ~BIT(feature % 64) : *word | BIT(feature % 64);
+    set_feature(&mode->features, feature, !is_off);
     return true;
 }
 
@@ -154,6 +153,8 @@ const Isa x86_isa = {
     .comment = "#",
     .word_punctuation = "*%-([{}",
     .word_size = 2,
+    .table = &x86_table,
+    .extensions = x86_extensions,
     .compilers = &x86_compilers,
     .parse = x86_parse,
     .directive = directive,

@@ -3,8 +3,10 @@
 #define INLAY_ISA_X86_X86_H
 
 #include "isa/compilers.h"
+#include "isa/extensions.h"
 
 extern const Isa x86_isa;
+extern const ExtensionRow x86_extensions[];
 extern const Compilers x86_compilers;
 
 typedef enum X86Syntax {

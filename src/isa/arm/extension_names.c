@@ -1,0 +1,26 @@
+/* The profiles and extensions of 32-bit Arm, with the macros of Arm's C Language Extensions. */
+#include "isa/arm/arm.h"
+
+const ExtensionRow arm_extensions[] = {
+    {"thumb2", "(defined(__ARM_ARCH_ISA_THUMB) && __ARM_ARCH_ISA_THUMB >= 2)", "baseline"},
+    {"mprofile", "(defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M')", "microcontroller"},
+    {"aprofile", "(defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'A')",
+     "application thumb2 dsp"},
+    {"rprofile", "(defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'R')",
+     "application thumb2 dsp"},
+    {"v8", "(defined(__ARM_ARCH) && __ARM_ARCH >= 8)", "baseline idiv"},
+    {"dsp", "defined(__ARM_FEATURE_SIMD32)", ""},
+    {"idiv", "defined(__ARM_FEATURE_IDIV)", ""},
+    {"crc", "defined(__ARM_FEATURE_CRC32)", "v8"},
+    {"cmse", "defined(__ARM_FEATURE_CMSE)", "mprofile v8"},
+    {"fp", "defined(__ARM_FP)", "vfp"},
+    {"fp.dp", "(defined(__ARM_FP) && (__ARM_FP & 8))", "fp double"},
+    {"fp16", "(defined(__ARM_FP) && (__ARM_FP & 2))", "fp"},
+    {"vfpv4", "defined(__ARM_FEATURE_FMA)", "fp16"},
+    {"fpv5", "(defined(__ARM_FP) && defined(__ARM_FEATURE_DIRECTED_ROUNDING))", "vfpv4"},
+    {"neon", "defined(__ARM_NEON)", "fp.dp d32 application thumb2"},
+    {"simd", "defined(__ARM_NEON)", "neon"},
+    {"crypto", "defined(__ARM_FEATURE_CRYPTO)", "neon fpv5 v8"},
+    {"mve", "defined(__ARM_FEATURE_MVE)", "mprofile thumb2 v8 dsp"},
+    {0},
+};
