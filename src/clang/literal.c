@@ -1,6 +1,6 @@
 #include "clang/literal.h"
 
-#include <ctype.h>
+#include "base/c_string.h"
 
 typedef struct Decoder {
     Buffer text;
@@ -24,51 +24,14 @@ static void add_byte(Decoder *decoder, uint32_t value, const CToken *token, size
     buffer_add_char(&decoder->text, (char)value);
 }
 
-static uint32_t take_digits(Text text, size_t *next, unsigned base, size_t limit)
-{
-    uint32_t value = 0;
-    for (; limit && isxdigit((unsigned char)text.start[*next]); limit--, ++*next) {
-        char c = lower_case(text.start[*next]);
-        unsigned digit = (unsigned)(c <= '9' ? c - '0' : c - 'a' + 10);
-        if (digit >= base)
-            break;
-        value = value * base + digit;
-    }
-    return value;
-}
-
-static void add_code_point(Decoder *decoder, uint32_t point, const CToken *token, size_t first,
-                           size_t end)
-{
-    static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
-    unsigned more = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
-    add_byte(decoder, leads[more] | point >> 6 * more, token, first, end);
-    while (more--)
-        add_byte(decoder, 0x80 | (point >> 6 * more & 0x3f), token, first, end);
-}
-
 /* Returns the index after the escape that starts at `first`. */
 static size_t add_escape(Decoder *decoder, const CToken *token, size_t first)
 {
-    static const char letters[] = "abeEfnrtv";
-    static const char values[] = "\a\b\033\033\f\n\r\t\v";
-    size_t next = first + 2;
-    char c = token->text.start[first + 1];
-    if (c == 'u' || c == 'U') {
-        uint32_t point = take_digits(token->text, &next, 16, c == 'u' ? 4 : 8);
-        add_code_point(decoder, point, token, first, next);
-        return next;
-    }
-    const char *letter = c ? strchr(letters, c) : NULL;
-    uint32_t value = (unsigned char)(letter ? values[letter - letters] : c);
-    if (c == 'x') {
-        value = take_digits(token->text, &next, 16, SIZE_MAX);
-    } else if (c >= '0' && c <= '7') {
-        next--;
-        value = take_digits(token->text, &next, 8, 3);
-    }
-    add_byte(decoder, value, token, first, next);
-    return next;
+    CCharacter character = c_escape_at(token->text.start + first);
+    size_t end = first + character.spelled_length;
+    for (size_t i = 0; i < character.count; i++)
+        add_byte(decoder, (unsigned char)character.bytes[i], token, first, end);
+    return end;
 }
 
 static void add_token(Decoder *decoder, const CToken *token)

@@ -15,6 +15,7 @@ enum {
 
 int check_command(Arena *arena, int argc, char **argv);
 int encode_command(Arena *arena, int argc, char **argv);
+int expand_command(Arena *arena, int argc, char **argv);
 
 /* Both print "inlay: error: ..." and return STATUS_FAILURE. The second points to the help of
  * `command`, or to the general help if that is NULL. */

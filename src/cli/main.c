@@ -30,6 +30,17 @@ static const Command commands[] = {
         "inlay check -p build",
     },
     {
+        "expand",
+        expand_command,
+        "rewrite a file that has asm { } blocks as plain GNU C",
+        "[--target T] [--targets LIST] FILE [-o OUT]",
+        "  --target T       keep only the arms for this target or triple (default: keep all)\n"
+        "  --targets LIST   the targets that every block must answer for, with commas between\n"
+        "  -o OUT           the file to write (default, or '-': standard output)\n"
+        "  FILE             C or C++ ('-' is standard input)\n",
+        "inlay expand lock.h -o dist/lock.h",
+    },
+    {
         "encode",
         encode_command,
         "assemble instructions, and show their bytes and effects",

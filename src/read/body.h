@@ -90,14 +90,19 @@ typedef struct Arm {
     bool has_clobbers; /* though the list may be empty */
     ARRAY(Spelled) clobbers;
     ARRAY(Spelled) sets;
-    Span code;      /* of a C arm, with its braces */
-    Spelled reason; /* of an unavailable one */
+    Span code;        /* of a C arm, with its braces */
+    Spelled reason;   /* of an unavailable one */
+    bool has_mistake; /* which has been reported; the arm may lack parts */
 } Arm;
 
 typedef struct Construct {
     Span span; /* from `asm` to the closing brace */
     bool is_volatile;
-    bool in_macro; /* in a #define */
+    bool in_macro;     /* in a #define */
+    bool in_arguments; /* within parentheses, which may be those of a macro's call */
+    bool ends_macro;   /* so the macro's user supplies the semicolon */
+    Location end;      /* after the brace, or after a semicolon that follows it */
+    bool has_mistake;  /* outside its arms or in a heading, so it may lack arms or targets */
     ARRAY(Arm) arms;
 } Construct;
 

@@ -8,21 +8,29 @@
 
 #include <stdio.h>
 
+/* A file, its joined lines and its expansion must all fit among one job's sources. */
+enum {
+    EXPANSION_TEXT_LIMIT = SOURCES_SIZE_LIMIT / 4
+};
+
 typedef struct ExpansionOptions {
     /* The target being built, if it is known. It is required, and only its arms are kept. */
     const Platform *platform;
     const char *required; /* the value of --targets, which is valid; NULL if there is none */
+    bool omits_file_name; /* from #line, so that the compiler keeps the name it has for the file */
 } ExpansionOptions;
 
 typedef struct Expansion {
     Sources sources;
     Diagnostics diagnostics;
     Findings findings;
-    bool is_changed; /* the file has a construct or a `#pragma inlay` */
-    Text text;       /* padded; the file's own if it is unchanged; none after a mistake */
+    bool is_changed;        /* the file has a construct or a `#pragma inlay` */
+    Text text;              /* padded; the file's own if it is unchanged; none after a mistake */
+    const Passage *passage; /* of that text; it leads each byte back to the file */
 } Expansion;
 
-/* A test that runs at memory speed, and is true of every file that expansion would change. */
+/* A test of padded text that runs at memory speed, and is true of every file that expansion would
+ * change. */
 bool may_need_expansion(Text text);
 
 /* `text` is padded, and `path` is how messages and #line name the file. False if there is a
@@ -30,7 +38,18 @@ bool may_need_expansion(Text text);
 bool expand_file(Arena *arena, const char *path, Text text, const ExpansionOptions *options,
                  Expansion *expansion);
 
-/* Prints its diagnostics and findings in order of place. */
+typedef struct ExpansionMessage {
+    FilePlace place;
+    Text line;
+    const char *text;
+    const Finding *finding; /* NULL for a diagnostic */
+} ExpansionMessage;
+
+typedef ARRAY(ExpansionMessage) ExpansionMessages;
+
+/* Its diagnostics and findings, each once, in order of place. */
+ExpansionMessages expansion_messages(const Expansion *expansion);
+
 void expansion_print_messages(const Expansion *expansion, FILE *out);
 
 /* NULL, or what is wrong with a value for --targets. */

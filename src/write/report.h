@@ -40,6 +40,9 @@ void report_add_trouble(Report *report, FilePlace place, const char *message);
 /* Puts the findings in order of place. */
 void report_sort(Report *report);
 
+/* `line` is the one that holds its place. */
+void report_print_finding(Arena *arena, const PlacedFinding *placed, Text line, FILE *out);
+
 void report_print_text(const Report *report, FILE *out);
 void report_print_troubles(const Report *report, FILE *out);
 void report_print_summary(const Report *report, FILE *out);

@@ -21,13 +21,11 @@ static Text line_at(Lines *lines, FilePlace place)
     return *slot ? sources_line(&lines->sources, *slot, place.line) : text_of("");
 }
 
-static void print_finding(Lines *lines, const PlacedFinding *placed, FILE *out)
+void report_print_finding(Arena *arena, const PlacedFinding *placed, Text line, FILE *out)
 {
-    Arena *arena = lines->sources.arena;
     const Finding *finding = &placed->finding;
     FilePlace use = placed->use;
-    excerpt_print(out, placed->place, line_at(lines, placed->place),
-                  severity_name(rule_severity(finding->rule)),
+    excerpt_print(out, placed->place, line, severity_name(rule_severity(finding->rule)),
                   format_text(arena, "%s [%s]", finding->message, rule_name(finding->rule)));
     if (finding->consequence)
         excerpt_print_remark(out, placed->place, finding->consequence);
@@ -43,7 +41,7 @@ void report_print_text(const Report *report, FILE *out)
 {
     Lines lines = {.sources = {.arena = report->arena}};
     EACH (const PlacedFinding, placed, report->findings)
-        print_finding(&lines, placed, out);
+        report_print_finding(report->arena, placed, line_at(&lines, placed->place), out);
 }
 
 void report_print_troubles(const Report *report, FILE *out)

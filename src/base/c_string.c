@@ -1,0 +1,62 @@
+#include "base/c_string.h"
+
+#include <ctype.h>
+
+static uint32_t take_digits(const char **at, unsigned base, size_t limit)
+{
+    uint32_t value = 0;
+    for (; limit && isxdigit((unsigned char)**at); limit--, ++*at) {
+        char c = lower_case(**at);
+        unsigned digit = (unsigned)(c <= '9' ? c - '0' : c - 'a' + 10);
+        if (digit >= base)
+            break;
+        value = value * base + digit;
+    }
+    return value;
+}
+
+static CCharacter in_utf8(uint32_t point)
+{
+    static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
+    unsigned more = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
+    CCharacter character = {.bytes = {(char)(leads[more] | point >> 6 * more)}, .count = 1};
+    while (more--)
+        character.bytes[character.count++] = (char)(0x80 | (point >> 6 * more & 0x3f));
+    return character;
+}
+
+CCharacter c_escape_at(const char *at)
+{
+    static const char letters[] = "abeEfnrtv";
+    static const char values[] = "\a\b\033\033\f\n\r\t\v";
+    char c = at[1];
+    const char *end = at + 2;
+    const char *letter = c ? strchr(letters, c) : NULL;
+    CCharacter character = {.bytes = {(char)(letter ? values[letter - letters] : c)}, .count = 1};
+    if (c == 'u' || c == 'U') {
+        character = in_utf8(take_digits(&end, 16, c == 'u' ? 4 : 8));
+    } else if (c == 'x') {
+        character.bytes[0] = (char)take_digits(&end, 16, SIZE_MAX);
+    } else if (c >= '0' && c <= '7') {
+        end--;
+        character.bytes[0] = (char)take_digits(&end, 8, 3);
+    }
+    character.spelled_length = (size_t)(end - at);
+    return character;
+}
+
+void buffer_add_c_string(Buffer *buffer, Text value)
+{
+    buffer_add_char(buffer, '"');
+    for (size_t i = 0; i < value.length; i++) {
+        char c = value.start[i];
+        bool may_start_trigraph = c == '?' && i && value.start[i - 1] == '?';
+        if (c == '"' || c == '\\' || may_start_trigraph)
+            buffer_format(buffer, "\\%c", c);
+        else if (c >= ' ' && c <= '~')
+            buffer_add_char(buffer, c);
+        else
+            buffer_format(buffer, "\\%03o", (unsigned char)c);
+    }
+    buffer_add_char(buffer, '"');
+}

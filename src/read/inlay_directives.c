@@ -1,0 +1,127 @@
+/* Follows a file's preprocessor directives without obeying them. The only condition whose value is
+ * known is `#if 0`, under which people keep prose and broken code. */
+#include "read/inlay_parser.h"
+
+#include <stdlib.h>
+
+bool is_in_dead_group(const Parser *parser)
+{
+    size_t count = parser->conditionals.count;
+    return count && parser->conditionals.items[count - 1].is_dead;
+}
+
+static void skip_to_line_end(Lexer *lexer)
+{
+    while (!lexer_is_at_line_end(lexer))
+        lexer_take(lexer);
+}
+
+static void mark_next_line(Parser *parser, Mark mark)
+{
+    skip_to_line_end(&parser->lexer);
+    if (parser->lexer.next.kind == LEXEME_END)
+        return;
+    Location start = lexer_span(&parser->lexer, parser->lexer.next.text).end;
+    mark.span = (Span){start, start};
+    PUSH(parser->arena, &parser->file.marks, mark);
+}
+
+static bool take_zero_condition(Lexer *lexer)
+{
+    return lexer_take_if(lexer, "0") && lexer_is_at_line_end(lexer);
+}
+
+static void open_conditional(Parser *parser, Text name)
+{
+    Conditional conditional = {
+        .is_include_guard = text_is(name, "ifndef") && parser->directives == 1,
+        .is_dead = is_in_dead_group(parser) || take_zero_condition(&parser->lexer),
+        .constructs = parser->constructs,
+        .parentheses = parser->parentheses,
+    };
+    PUSH(parser->arena, &parser->conditionals, conditional);
+}
+
+static void end_group(Parser *parser, bool is_last)
+{
+    if (!parser->conditionals.count)
+        return;
+    Conditional conditional = parser->conditionals.items[--parser->conditionals.count];
+    if (!is_last) {
+        conditional.is_include_guard = false;
+        conditional.is_dead = is_in_dead_group(parser) || take_zero_condition(&parser->lexer);
+        parser->parentheses = conditional.parentheses;
+        PUSH(parser->arena, &parser->conditionals, conditional);
+    }
+    if (parser->constructs > conditional.constructs)
+        mark_next_line(parser, (Mark){.kind = MARK_GROUP_END});
+}
+
+static void parse_macro_head(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    parser->in_macro = true;
+    parser->parameters.count = 0;
+    if (lexer->next.kind != LEXEME_WORD || *lexeme_end(lexer_take(lexer)) != '(')
+        return;
+    while (!lexer_is_at_line_end(lexer) && !lexer_take_if(lexer, ")")) {
+        Lexeme lexeme = lexer_take(lexer);
+        if (lexeme.kind == LEXEME_WORD)
+            PUSH(parser->arena, &parser->parameters, lexeme.text);
+    }
+}
+
+/* A comment's opening means nothing between the angle brackets. */
+static void skip_header_name(Lexer *lexer)
+{
+    const char *start = lexer->next.text.start;
+    if (lexer_is_at(lexer, "<"))
+        lexer_move_to(lexer, start + strcspn(start, ">\n"));
+}
+
+static void parse_line_number(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    if (lexer->next.kind != LEXEME_NUMBER)
+        return;
+    Mark mark = {MARK_LINE, .line = (uint32_t)strtoul(lexer_take(lexer).text.start, NULL, 10)};
+    if (lexer->next.kind == LEXEME_STRING)
+        mark.file = lexer->next.text;
+    mark_next_line(parser, mark);
+}
+
+static void parse_pragma(Parser *parser, Lexeme hash)
+{
+    Lexer *lexer = &parser->lexer;
+    if (!lexer_take_if(lexer, "inlay"))
+        return;
+    parse_targets_pragma(parser);
+    skip_to_line_end(lexer);
+    PUSH(parser->arena, &parser->file.marks,
+         (Mark){MARK_PRAGMA, .span = lexer_span_since(lexer, hash)});
+}
+
+void parse_directive(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    Lexeme hash = lexer->last;
+    Text name = lexer->next.kind == LEXEME_WORD ? lexer_take(lexer).text : text_of("");
+    Text rest = name;
+    parser->directives++;
+    if (text_strip_prefix(&rest, "if"))
+        open_conditional(parser, name);
+    else if (text_strip_prefix(&rest, "elif") || text_is(name, "else") || text_is(name, "endif"))
+        end_group(parser, text_is(name, "endif"));
+    else if (text_strip_prefix(&rest, "include") || text_is(name, "import"))
+        skip_header_name(lexer);
+    else if (is_in_dead_group(parser))
+        skip_to_line_end(lexer);
+    else if (text_is(name, "define"))
+        parse_macro_head(parser);
+    else if (text_is(name, "pragma"))
+        parse_pragma(parser, hash);
+    else if (text_is(name, "line") || !name.length)
+        parse_line_number(parser);
+    if (!parser->in_macro)
+        skip_to_line_end(lexer);
+}

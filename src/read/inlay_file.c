@@ -1,0 +1,150 @@
+/* Walks a file's C, which it does not parse, and reads the head of each construct in it. */
+#include "read/inlay_parser.h"
+
+enum {
+    DEEPEST_NESTING = 64
+};
+
+/* Borland's and CodeWarrior's compilers have an `asm { }` of their own, with no arms. Portable code
+ * keeps such a block under an #if. */
+static bool is_for_another_compiler(const Parser *parser, Lexer body)
+{
+    skip_newlines(parser, &body);
+    size_t count = parser->conditionals.count;
+    return !lexer_is_at(&body, "[") && count &&
+           !parser->conditionals.items[count - 1].is_include_guard;
+}
+
+/* After `asm`, takes the rest of a head and its opening brace, if they are there. */
+static bool take_head(Parser *parser, bool *is_volatile)
+{
+    Lexer ahead = parser->lexer;
+    skip_newlines(parser, &ahead);
+    *is_volatile = lexer_take_if(&ahead, "volatile") || lexer_take_if(&ahead, "__volatile__");
+    skip_newlines(parser, &ahead);
+    if (!lexer_take_if(&ahead, "{") || is_for_another_compiler(parser, ahead))
+        return false;
+    parser->lexer = ahead;
+    return true;
+}
+
+/* A semicolon after the brace is part of the statement, so that an `else` can follow either. */
+static void take_ending(Parser *parser, Construct *construct)
+{
+    Lexer ahead = parser->lexer;
+    skip_newlines(parser, &ahead);
+    if (lexer_take_if(&ahead, ";"))
+        parser->lexer = ahead;
+    else
+        construct->ends_macro = parser->in_macro && is_at_text_end(parser);
+    construct->end = lexer_span(&parser->lexer, parser->lexer.last.text).end;
+}
+
+/* After `asm`, which may be only a word. */
+static void parse_construct(Parser *parser)
+{
+    Lexeme keyword = parser->lexer.last;
+    bool is_volatile;
+    if (!take_head(parser, &is_volatile))
+        return;
+    if (parser->nesting == DEEPEST_NESTING) {
+        diagnose(parser->diagnostics, lexer_span(&parser->lexer, keyword.text),
+                 "blocks are nested more than %d deep", DEEPEST_NESTING);
+        Text text = parser->lexer.passage->text;
+        lexer_move_to(&parser->lexer, text.start + text.length);
+        return;
+    }
+    Construct *construct = NEW(parser->arena, Construct);
+    *construct = (Construct){.span = lexer_span_since(&parser->lexer, keyword),
+                             .is_volatile = is_volatile,
+                             .in_macro = parser->in_macro,
+                             .in_arguments = parser->parentheses > 0};
+    size_t index = parser->file.marks.count;
+    PUSH(parser->arena, &parser->file.marks, (Mark){MARK_CONSTRUCT, .construct = construct});
+    parser->constructs++;
+
+    parser->nesting++;
+    parse_body(parser, construct);
+    parser->nesting--;
+    construct->span = lexer_span_since(&parser->lexer, keyword);
+    take_ending(parser, construct);
+    parser->file.marks.items[index].span = (Span){construct->span.begin, construct->end};
+}
+
+static void skip_parentheses(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    size_t depth = 0;
+    while ((depth || lexer_is_at(lexer, "(")) && !lexer_is_at_line_end(lexer)) {
+        depth += lexer_is_at(lexer, "(");
+        depth -= lexer_is_at(lexer, ")");
+        lexer_take(lexer);
+    }
+}
+
+/* In ISO C, `asm` may be a tag, and then a brace follows it. */
+static void skip_tag(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    skip_newlines(parser, lexer);
+    while (lexer_take_if(lexer, "__attribute__")) {
+        skip_parentheses(parser);
+        skip_newlines(parser, lexer);
+    }
+    lexer_take_if(lexer, "asm");
+}
+
+static void parse_macro_replacement(Parser *parser);
+
+/* Takes a lexeme, a directive or a construct. Returns how that changes the depth of braces. */
+static int parse_c_step(Parser *parser)
+{
+    bool starts_line = parser->lexer.last.kind == LEXEME_NEWLINE;
+    Text text = lexer_take(&parser->lexer).text;
+    if (text_is(text, "#") && starts_line) {
+        parse_directive(parser);
+        if (parser->in_macro)
+            parse_macro_replacement(parser);
+    } else if (is_in_dead_group(parser)) {
+        return 0;
+    } else if (text_is(text, "asm")) {
+        parse_construct(parser);
+    } else if (text_is(text, "struct") || text_is(text, "union") || text_is(text, "enum")) {
+        skip_tag(parser);
+    } else if (text_is(text, "(")) {
+        parser->parentheses++;
+    } else if (text_is(text, ")") && parser->parentheses) {
+        parser->parentheses--;
+    }
+    return text_is(text, "{") - text_is(text, "}");
+}
+
+static void parse_macro_replacement(Parser *parser)
+{
+    unsigned outer_parentheses = parser->parentheses;
+    while (!is_at_text_end(parser))
+        parse_c_step(parser);
+    parser->parentheses = outer_parentheses;
+    parser->in_macro = false;
+}
+
+bool parse_c_block(Parser *parser)
+{
+    int64_t depth = 1;
+    while (depth && !is_at_text_end(parser))
+        depth += parse_c_step(parser);
+    return !depth;
+}
+
+InlayFile read_inlay_file(Sources *sources, const Passage *passage, Diagnostics *diagnostics)
+{
+    const Passage *joined = join_spliced_lines(sources, passage);
+    if (!joined) {
+        diagnose(diagnostics, (Span){0}, "the file is too large");
+        return (InlayFile){0};
+    }
+    Parser parser = {sources->arena, sources, diagnostics, .lexer = lexer_start(sources, joined)};
+    while (!is_at_text_end(&parser))
+        parse_c_step(&parser);
+    return parser.file;
+}
