@@ -10,6 +10,14 @@ bool text_is_any_case(Text text, const char *string)
     return !string[text.length];
 }
 
+bool text_equal_any_case(Text text, Text lower)
+{
+    for (size_t i = 0; text.length == lower.length && i < text.length; i++)
+        if (lower_case(text.start[i]) != lower.start[i])
+            return false;
+    return text.length == lower.length;
+}
+
 bool text_strip_prefix(Text *text, const char *prefix)
 {
     size_t length = strlen(prefix);

@@ -49,8 +49,9 @@ static inline char lower_case(char c)
     return c >= 'A' && c <= 'Z' ? (char)(c - 'A' + 'a') : c;
 }
 
-/* `string` is in lower case. */
+/* The second argument is in lower case. */
 bool text_is_any_case(Text text, const char *string);
+bool text_equal_any_case(Text text, Text lower);
 
 /* Takes `prefix` off the front if it is there. */
 bool text_strip_prefix(Text *text, const char *prefix);

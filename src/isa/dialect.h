@@ -10,13 +10,14 @@
 typedef struct View {
     const char *names; /* what picks it in `{x:w}`, with blanks between */
     uint8_t file;
-    uint8_t size;
+    uint8_t size; /* Target.used_lanes may cut it short where one name serves every size */
     uint8_t offset;
     char modifier;    /* prints it in a GNU template, whatever the operand's type; zero for none */
     bool is_explicit; /* never inferred: a high byte */
     bool is_before_dot;    /* used where, and only where, a dot follows: `{v}.4s` */
     bool is_default;       /* an operand of this size is printed so with no modifier */
     bool needs_exact_type; /* GCC refuses the modifier for an operand of another size */
+    uint8_t type_size; /* the size that it needs, if that is not its own: the half of a vector */
     const char *registers; /* constraints for it, with blanks between, the roomiest first */
     /* Registers that some instruction insists on, to try if no other will do: x86's cl. */
     uint64_t special_numbers;
@@ -53,6 +54,10 @@ typedef struct Dialect {
     size_t view_count;
     uint8_t float_file; /* what `freg` means */
 
+    /* An #if condition for builds in which most instructions take only the last constraint of a
+     * general register's view; NULL if there are none. */
+    const char *cramped_condition;
+
     /* Directives that select the syntax of bare and of quoted lines; NULL where they are one. */
     const char *bare_syntax;
     const char *quoted_syntax;
@@ -64,10 +69,12 @@ typedef struct Dialect {
     const char *brace_words; /* other than registers, what stands alone in the machine's braces */
     const char *system_registers; /* witnesses for `{#param}`: of each kind, one with most effect */
     const char *const *opening;   /* lines that start every template; ends with NULL */
+    bool is_stack_aligned;        /* for a call, at all times, so Guard.stack_copy may be empty */
 
     /* Makes `target`, from target_find, describe every build for its platform at once: it takes
      * every instruction, and each register that some build allocates is allocatable. `baseline`
-     * receives what every processor of the platform has. */
+     * receives what every processor of the platform has, and what the system assembler takes only
+     * in a build that has it. */
     void (*generalise)(Target *target, FeatureSet *baseline);
 
     /* Frame, base and platform registers: those that some compiler will not give up in some
@@ -117,5 +124,12 @@ typedef struct Dialect {
 
 /* Adds literal text to a GNU template. */
 void template_add_escaped(const Target *target, Text literal, Buffer *template);
+
+void template_add_line(Arena *arena, TemplateLines *lines, const char *format, ...) PRINTF_LIKE(3);
+
+bool guard_needs_stack(const Guard *guard);
+
+/* By how much to lower an aligned stack pointer so that it is aligned again at the call. */
+unsigned guard_padding(const Guard *guard, unsigned alignment);
 
 #endif

@@ -33,3 +33,10 @@ const char *extension_with_feature(const Isa *isa, unsigned feature)
     }
     return name;
 }
+
+const char *extension_missing(const Isa *isa, const Instruction *instruction,
+                              const FeatureSet *features)
+{
+    unsigned feature = instruction->form ? missing_feature(instruction->form, features) : 0;
+    return feature ? extension_with_feature(isa, feature) : NULL;
+}

@@ -3,10 +3,12 @@
 #define INLAY_ISA_AARCH64_AARCH64_H
 
 #include "isa/compilers.h"
+#include "isa/dialect.h"
 #include "isa/extensions.h"
 #include "isa/pattern.h"
 
 extern const Isa aarch64_isa;
+extern const Dialect aarch64_dialect;
 extern const ExtensionRow aarch64_extensions[];
 extern const Compilers aarch64_compilers;
 extern const PatternSet aarch64_patterns;

@@ -122,6 +122,9 @@ bool aarch64_encode(const Mode *mode, Instruction *instruction, Encoding *encodi
 size_t aarch64_decode(Mode *mode, const uint8_t *bytes, size_t size, Instruction *instruction);
 bool aarch64_patch(const Fixup *fixup, int64_t value, uint64_t address, uint8_t *bytes);
 void aarch64_print(const Mode *mode, const Instruction *instruction, Buffer *text);
+bool aarch64_reprint(const Sources *sources, const Mode *mode, const Instruction *instruction,
+                     const Blank *blanks, size_t blank_count, Buffer *text,
+                     Diagnostics *diagnostics);
 void aarch64_effects(const Mode *mode, const Instruction *instruction, Effects *effects);
 
 /* Instruction.modifiers of `.inst`, whose one operand is the word. */

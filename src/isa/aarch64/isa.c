@@ -50,6 +50,7 @@ const Isa aarch64_isa = {
     .table = &aarch64_table,
     .extensions = aarch64_extensions,
     .compilers = &aarch64_compilers,
+    .dialect = &aarch64_dialect,
     .parse = aarch64_parse,
     .directive = aarch64_directive,
     .encode = aarch64_encode,

@@ -3,6 +3,7 @@
 #define INLAY_ISA_ARM_ARM_H
 
 #include "isa/conditions.h"
+#include "isa/dialect.h"
 #include "isa/extensions.h"
 #include "isa/pattern.h"
 
@@ -44,6 +45,7 @@ enum {
 };
 
 extern const Isa arm_isa;
+extern const Dialect arm_dialect;
 extern const ExtensionRow arm_extensions[];
 extern const PatternSet arm_patterns;
 

@@ -187,6 +187,8 @@ bool arm_patch(const Fixup *fixup, int64_t value, uint64_t address, uint8_t *byt
 bool arm_pack_constant(uint32_t value, bool in_thumb, uint32_t *bits);
 
 void arm_print(const Mode *mode, const Instruction *instruction, Buffer *text);
+bool arm_reprint(const Sources *sources, const Mode *mode, const Instruction *instruction,
+                 const Blank *blanks, size_t blank_count, Buffer *text, Diagnostics *diagnostics);
 void arm_effects(const Mode *mode, const Instruction *instruction, Effects *effects);
 
 /* features.c. Each is false for a name that it does not know. */

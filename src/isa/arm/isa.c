@@ -159,6 +159,7 @@ const Isa arm_isa = {
     .table = &arm_table,
     .extensions = arm_extensions,
     .compilers = &arm_compilers,
+    .dialect = &arm_dialect,
     .parse = arm_parse,
     .directive = directive,
     .encode = arm_encode,

@@ -1,84 +1,119 @@
 /* Prints an instruction in unified syntax, as GNU as and inlay both read it. */
 #include "isa/arm/forms.h"
+#include "isa/blanks.h"
 
 static void put(Buffer *text, const char *string)
 {
     buffer_add(text, text_of(string));
 }
 
-static void put_register(Buffer *text, Register reg)
+static void put_register(Filling *filling, Buffer *text, Register reg)
 {
     const char *name = table_register_name(&arm_table, reg);
-    put(text, name ? name : "?");
+    if (!fill_register(filling, reg, text))
+        put(text, name ? name : "?");
 }
 
-static void put_lane(Buffer *text, const Operand *operand)
+static void put_amount(Filling *filling, Buffer *text, const Operand *operand, const char *prefix,
+                       unsigned amount)
 {
-    if (operand->detail & HAS_LANE)
-        buffer_format(text, "[%u]", operand->scale);
-    else if (operand->detail & HAS_ALL_LANES)
-        put(text, "[]");
+    if (!fill_number(filling, operand, prefix, text))
+        buffer_format(text, "%s%u", prefix, amount);
 }
 
-static void put_shift(Buffer *text, const Operand *operand)
+static void put_lane(Filling *filling, Buffer *text, const Operand *operand)
+{
+    if (operand->detail & HAS_LANE) {
+        put_amount(filling, text, operand, "[", operand->scale);
+        put(text, "]");
+    } else if (operand->detail & HAS_ALL_LANES) {
+        put(text, "[]");
+    }
+}
+
+static void put_shift(Filling *filling, Buffer *text, const Operand *operand)
 {
     Shift shift = shift_of(operand);
     if (!shift)
         return;
     buffer_format(text, ", %s%s", arm_shift_names[shift], shift == SHIFT_RRX ? "" : " ");
     if (operand->kind == OPERAND_REGISTER && operand->index.file)
-        put_register(text, operand->index);
+        put_register(filling, text, operand->index);
     else if (shift != SHIFT_RRX)
-        buffer_format(text, "#%u", operand->scale);
+        put_amount(filling, text, operand, "#", operand->scale);
 }
 
-static void put_offset(Buffer *text, const Operand *address)
+static void put_offset(Filling *filling, Buffer *text, const Operand *address)
 {
     const char *sign = address->detail & IS_NEGATIVE ? "-" : "";
     if (address->index.file) {
         buffer_format(text, ", %s", sign);
-        put_register(text, address->index);
-        put_shift(text, address);
-    } else {
+        put_register(filling, text, address->index);
+        put_shift(filling, text, address);
+    } else if (!fill_number(filling, address, ", #", text)) {
         buffer_format(text, ", #%s", sign);
         expression_print(address->value, address->span, text);
     }
 }
 
-static void put_address(Buffer *text, const Operand *address)
+static void put_address(Filling *filling, Buffer *text, const Operand *address)
 {
     bool is_post = address->detail & IS_POST;
+    if (fill_address(filling, address, text))
+        return;
     put(text, "[");
-    put_register(text, address->reg);
+    put_register(filling, text, address->reg);
     if (address->detail & IS_ALIGNED)
-        buffer_format(text, ":%u", 8U * address->scale);
+        put_amount(filling, text, address, ":", 8U * address->scale);
     if (!is_post && (address->index.file || address->value.term || address->value.constant ||
-                     address->detail & IS_NEGATIVE))
-        put_offset(text, address);
+                     address->detail & IS_NEGATIVE ||
+                     (has_constant_blank(filling, address) && !(address->detail & IS_ALIGNED))))
+        put_offset(filling, text, address);
     put(text, !is_post && address->detail & WRITES_BACK ? "]!" : "]");
     if (is_post && address->detail & WRITES_BACK)
-        put_offset(text, address);
+        put_offset(filling, text, address);
     else if (is_post)
         buffer_format(text, ", {%u}", (unsigned)address->value.constant);
 }
 
-static void put_list(Buffer *text, const Operand *list)
+/* The compiler cannot put registers in order, so a list with a blank has just that register, which
+ * may be a q register that stands for two. */
+static bool fill_list(Filling *filling, Buffer *text, const Operand *list)
+{
+    const Blank *blank = blank_at(filling, list->reg.at);
+    Register whole;
+    if (!blank || !arm_isa.find_register(sources_text(filling->sources, blank->span), &whole) ||
+        count_bits(members_of(list)) * list->reg.size != whole.size)
+        return false;
+    put(text, "{");
+    fill_register(filling, list->reg, text);
+    put_lane(filling, text, list);
+    put(text, list->detail & IS_USER ? "}^" : "}");
+    return true;
+}
+
+static void put_list(Filling *filling, Buffer *text, const Operand *list)
 {
     const char *separator = "{";
+    if (fill_list(filling, text, list))
+        return;
     EACH_BIT (number, members_of(list)) {
         put(text, separator);
-        put_register(text, view_like(list->reg, (unsigned)number));
-        put_lane(text, list);
+        put_register(filling, text, view_like(list->reg, (unsigned)number));
+        put_lane(NULL, text, list);
         separator = ", ";
     }
     put(text, list->detail & IS_USER ? "}^" : "}");
 }
 
-static void put_immediate(Buffer *text, const Operand *operand)
+static void put_immediate(Filling *filling, Buffer *text, const Operand *operand)
 {
-    put(text, operand->detail & IS_LITERAL ? "=" : "#");
+    const char *prefix = operand->detail & IS_LITERAL ? "=" : "#";
     if (operand->detail & (IS_LOWER_HALF | IS_UPPER_HALF))
-        put(text, operand->detail & IS_LOWER_HALF ? ":lower16:" : ":upper16:");
+        prefix = operand->detail & IS_LOWER_HALF ? "#:lower16:" : "#:upper16:";
+    if (!(operand->detail & IS_ROTATED) && fill_number(filling, operand, prefix, text))
+        return;
+    put(text, prefix);
     if (operand->detail & IS_FLOAT)
         print_float((uint64_t)operand->value.constant, text);
     else if (operand->detail & IS_ROTATED)
@@ -117,31 +152,34 @@ static void put_keyword(Buffer *text, const Operand *operand, bool is_first)
                       &arm_table, (Keyword){value, (uint8_t)(operand->detail - ARM_CLASS_OPTION)}));
 }
 
-static void put_operand(Buffer *text, const Operand *operand, bool is_first)
+static void put_operand(Filling *filling, Buffer *text, const Operand *operand, bool is_first)
 {
     switch (operand->kind) {
     case OPERAND_REGISTER:
-        put_register(text, operand->reg);
+        put_register(filling, text, operand->reg);
         put(text, operand->detail & WRITES_BACK ? "!" : "");
-        put_lane(text, operand);
-        put_shift(text, operand);
+        put_lane(filling, text, operand);
+        put_shift(filling, text, operand);
         break;
     case OPERAND_MEMORY:
-        put_address(text, operand);
+        put_address(filling, text, operand);
         break;
     case OPERAND_LIST:
-        put_list(text, operand);
+        put_list(filling, text, operand);
         break;
     case OPERAND_KEYWORD:
-        put_keyword(text, operand, is_first);
+        if (!fill_number(filling, operand, "", text))
+            put_keyword(text, operand, is_first);
         break;
     case OPERAND_TARGET:
+        if (fill_number(filling, operand, "", text))
+            break;
         if (!operand->value.term && !operand->span.begin)
             put(text, operand->value.constant < 0 ? "." : ".+");
         expression_print(operand->value, operand->span, text);
         break;
     default:
-        put_immediate(text, operand);
+        put_immediate(filling, text, operand);
     }
 }
 
@@ -152,7 +190,7 @@ static void put_type(Buffer *text, unsigned type)
         buffer_format(text, ".%s%u", kinds[type / SIZES_PER_KIND], 8U << type % SIZES_PER_KIND);
 }
 
-void arm_print(const Mode *mode, const Instruction *instruction, Buffer *text)
+static void print(const Mode *mode, const Instruction *instruction, Filling *filling, Buffer *text)
 {
     uint32_t modifiers = instruction->modifiers;
     put(text, table_mnemonic(&arm_table, instruction->mnemonic));
@@ -165,6 +203,27 @@ void arm_print(const Mode *mode, const Instruction *instruction, Buffer *text)
     put_type(text, modifiers >> FROM_SHIFT & TYPE_BITS);
     for (size_t i = 0; i < instruction->operand_count; i++) {
         put(text, i ? ", " : " ");
-        put_operand(text, &instruction->operands[i], i == 0);
+        put_operand(filling, text, &instruction->operands[i], i == 0);
     }
+}
+
+void arm_print(const Mode *mode, const Instruction *instruction, Buffer *text)
+{
+    print(mode, instruction, NULL, text);
+}
+
+bool arm_reprint(const Sources *sources, const Mode *mode, const Instruction *instruction,
+                 const Blank *blanks, size_t blank_count, Buffer *text, Diagnostics *diagnostics)
+{
+    Filling filling = {&arm_isa, sources, blanks, blank_count,
+                       .keywords = "asl lsl lsr asr ror rrx"};
+    Buffer printed = {.arena = text->arena};
+    const Operand *operands = instruction->operands;
+    for (size_t i = 1; i < instruction->operand_count; i++)
+        if (blank_at(&filling, operands[i].reg.at) &&
+            operands[i].reg.at == operands[i - 1].reg.at &&
+            !is_same_view(operands[i].reg, operands[i - 1].reg))
+            return diagnose(diagnostics, operands[i].span, "name both registers of the pair");
+    print(mode, instruction, &filling, &printed);
+    return filling_finish(&filling, buffer_text(&printed), text, diagnostics);
 }

@@ -164,6 +164,8 @@ bool riscv_encode(const Mode *mode, Instruction *instruction, Encoding *encoding
 size_t riscv_decode(Mode *mode, const uint8_t *bytes, size_t size, Instruction *instruction);
 bool riscv_patch(const Fixup *fixup, int64_t value, uint64_t address, uint8_t *bytes);
 void riscv_print(const Mode *mode, const Instruction *instruction, Buffer *text);
+bool riscv_reprint(const Sources *sources, const Mode *mode, const Instruction *instruction,
+                   const Blank *blanks, size_t blank_count, Buffer *text, Diagnostics *diagnostics);
 void riscv_effects(const Mode *mode, const Instruction *instruction, Effects *effects);
 
 extern const Codec riscv_codecs[];

@@ -56,6 +56,7 @@ const Isa riscv_isa = {
     .table = &riscv_table,
     .extensions = riscv_extensions,
     .compilers = &riscv_compilers,
+    .dialect = &riscv_dialect,
     .parse = riscv_parse,
     .directive = riscv_directive,
     .encode = riscv_encode,

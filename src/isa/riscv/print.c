@@ -1,4 +1,5 @@
 /* Prints an instruction as text that GNU as and the parser both read. */
+#include "isa/blanks.h"
 #include "isa/riscv/forms.h"
 
 #include <inttypes.h>
@@ -37,35 +38,51 @@ static void print_keyword(const Operand *operand, Buffer *text)
         buffer_format(text, "0x%" PRIx64, value);
 }
 
-static void print_value(const Operand *operand, Buffer *text)
+static void print_number(const Operand *operand, Buffer *text)
 {
-    if (operand->detail)
-        buffer_format(text, "%%%s(", riscv_relocation_names[operand->detail]);
     if (operand->value.term)
         expression_print(operand->value, operand->span, text);
     else if (operand->kind == OPERAND_TARGET && !operand->span.begin)
         buffer_format(text, ".%+" PRId64, operand->value.constant);
     else
         buffer_format(text, "%" PRId64, operand->value.constant);
+}
+
+static void print_register(Filling *filling, Register reg, Buffer *text)
+{
+    if (!fill_register(filling, reg, text))
+        buffer_add(text, text_of(riscv_isa.register_name(reg)));
+}
+
+static void print_value(Filling *filling, const Operand *operand, Buffer *text)
+{
+    if (operand->detail)
+        buffer_format(text, "%%%s(", riscv_relocation_names[operand->detail]);
+    if (!fill_number(filling, operand, "", text))
+        print_number(operand, text);
     if (operand->detail)
         buffer_add_char(text, ')');
 }
 
-static void print_operand(const Operand *operand, Buffer *text)
+static void print_operand(Filling *filling, const Operand *operand, Buffer *text)
 {
-    if (operand->kind == OPERAND_REGISTER)
-        buffer_add(text, text_of(riscv_isa.register_name(operand->reg)));
-    else if (operand->kind == OPERAND_KEYWORD)
-        print_keyword(operand, text);
-    else
-        print_value(operand, text);
-    if (operand->kind == OPERAND_MEMORY)
-        buffer_format(text, "(%s)", riscv_isa.register_name(operand->reg));
+    if (operand->kind == OPERAND_REGISTER) {
+        print_register(filling, operand->reg, text);
+    } else if (operand->kind == OPERAND_KEYWORD) {
+        if (!fill_number(filling, operand, "", text))
+            print_keyword(operand, text);
+    } else if (operand->kind != OPERAND_MEMORY) {
+        print_value(filling, operand, text);
+    } else if (!fill_address(filling, operand, text)) {
+        print_value(filling, operand, text);
+        buffer_add_char(text, '(');
+        print_register(filling, operand->reg, text);
+        buffer_add_char(text, ')');
+    }
 }
 
-void riscv_print(const Mode *mode, const Instruction *instruction, Buffer *text)
+static void print(const Instruction *instruction, Filling *filling, Buffer *text)
 {
-    (void)mode;
     const Form *form = instruction->form;
     Text name = text_of(table_mnemonic(&riscv_table, instruction->mnemonic));
     if (text_strip_prefix(&name, ".insn."))
@@ -79,11 +96,27 @@ void riscv_print(const Mode *mode, const Instruction *instruction, Buffer *text)
             is_masked = false;
         }
         buffer_add(text, text_of(i ? ", " : " "));
-        print_operand(&instruction->operands[i], text);
+        print_operand(filling, &instruction->operands[i], text);
     }
     if (is_masked)
         buffer_add(text, text_of(", v0.t"));
     if (instruction->modifiers && !riscv_raw(form))
         buffer_format(text, ", %s",
                       keyword_name(RISCV_KEYWORDS_ROUNDING, instruction->modifiers - 1));
+}
+
+void riscv_print(const Mode *mode, const Instruction *instruction, Buffer *text)
+{
+    (void)mode;
+    print(instruction, NULL, text);
+}
+
+bool riscv_reprint(const Sources *sources, const Mode *mode, const Instruction *instruction,
+                   const Blank *blanks, size_t blank_count, Buffer *text, Diagnostics *diagnostics)
+{
+    (void)mode;
+    Filling filling = {&riscv_isa, sources, blanks, blank_count, .keywords = ""};
+    Buffer printed = {.arena = text->arena};
+    print(instruction, &filling, &printed);
+    return filling_finish(&filling, buffer_text(&printed), text, diagnostics);
 }

@@ -3,10 +3,12 @@
 #define INLAY_ISA_RISCV_RISCV_H
 
 #include "isa/compilers.h"
+#include "isa/dialect.h"
 #include "isa/extensions.h"
 #include "isa/pattern.h"
 
 extern const Isa riscv_isa;
+extern const Dialect riscv_dialect;
 extern const ExtensionRow riscv_extensions[];
 extern const Compilers riscv_compilers;
 extern const PatternSet riscv_patterns;

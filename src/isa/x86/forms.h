@@ -249,6 +249,8 @@ bool x86_encode(const Mode *mode, Instruction *instruction, Encoding *encoding,
 bool x86_patch(const Fixup *fixup, int64_t value, uint64_t address, uint8_t *bytes);
 size_t x86_decode(Mode *mode, const uint8_t *bytes, size_t size, Instruction *instruction);
 void x86_print(const Mode *mode, const Instruction *instruction, Buffer *text);
+bool x86_reprint(const Sources *sources, const Mode *mode, const Instruction *instruction,
+                 const Blank *blanks, size_t blank_count, Buffer *text, Diagnostics *diagnostics);
 void x86_effects(const Mode *mode, const Instruction *instruction, Effects *effects);
 
 /* The form that GNU as would choose, or NULL. `diagnostics` may be NULL. */

@@ -32,8 +32,9 @@ static bool take_keyword(Scanner *scanner, Text name, const char word[NAME_WORD_
 
 #define TAKE_KEYWORD(scanner, name, word) take_keyword(scanner, name, (char[NAME_WORD_SIZE]){word})
 
-static bool take_size(Scanner *scanner, Text name, Operand *operand)
+static bool take_size(const Parser *parser, Text name, Operand *operand)
 {
+    Scanner *scanner = parser->scanner;
     const SizeWord *word = x86_size_words;
     while (word->size && !take_keyword(scanner, name, word->name))
         word++;
@@ -43,7 +44,7 @@ static bool take_size(Scanner *scanner, Text name, Operand *operand)
     Text next = name_at(scanner->at);
     if (TAKE_KEYWORD(scanner, next, "bcst"))
         operand->detail |= DETAIL_BROADCAST;
-    else if (!TAKE_KEYWORD(scanner, next, "ptr"))
+    else if (!TAKE_KEYWORD(scanner, next, "ptr") && !(parser->mode->state & X86_BARE_SIZES))
         diagnose_as(scanner->diagnostics, DIAGNOSTIC_DOUBTFUL, scanner_span_of(scanner, name),
                     "without 'ptr', GNU as reads '%s' as the number %u", word->name, word->size);
     return true;
@@ -56,7 +57,7 @@ static bool take_qualifier(Sum *sum)
     Text name = name_at(scanner->at);
     if (!name.length)
         return false;
-    if (take_size(scanner, name, sum->operand))
+    if (take_size(sum->parser, name, sum->operand))
         return true;
     if (TAKE_KEYWORD(scanner, name, "offset"))
         return sum->is_offset = true;

@@ -30,12 +30,13 @@ static const char *const syntaxes[] = {"att", "intel", NULL};
 static bool set_syntax(Scanner *scanner, Mode *mode, X86Syntax syntax)
 {
     Text word = name_at(scanner->at);
-    bool is_bare = text_is_any_case(word, "noprefix");
+    bool has_bare_sizes = syntax == X86_INTEL && text_is_any_case(word, "bare");
+    bool is_bare = has_bare_sizes || text_is_any_case(word, "noprefix");
     if (word.length && !is_bare && !text_is_any_case(word, "prefix"))
         return scanner_expected(scanner, "'prefix' or 'noprefix'");
     scanner_take_name(scanner);
     mode->syntax = syntax;
-    mode->state &= ~(X86_BARE_REGISTERS | X86_PREFIXED_REGISTERS);
+    mode->state = has_bare_sizes ? X86_BARE_SIZES : 0;
     mode->state |= is_bare ? X86_BARE_REGISTERS : X86_PREFIXED_REGISTERS;
     return true;
 }
@@ -156,6 +157,7 @@ const Isa x86_isa = {
     .table = &x86_table,
     .extensions = x86_extensions,
     .compilers = &x86_compilers,
+    .dialect = &x86_dialect,
     .parse = x86_parse,
     .directive = directive,
     .encode = x86_encode,

@@ -1,4 +1,5 @@
 /* Prints an instruction that has a form, in either syntax, as GNU as and inlay both read it. */
+#include "isa/blanks.h"
 #include "isa/x86/forms.h"
 
 typedef struct Printer {
@@ -7,6 +8,7 @@ typedef struct Printer {
     const Form *form;
     Buffer *text;
     bool is_att;
+    Filling *filling; /* for a line of a template */
 } Printer;
 
 static void put(const Printer *printer, const char *string)
@@ -17,13 +19,26 @@ static void put(const Printer *printer, const char *string)
 static void put_register(const Printer *printer, Register reg)
 {
     const char *name = table_register_name(&x86_table, reg);
-    buffer_format(printer->text, "%s%s", has_bare_registers(printer->mode) ? "" : "%",
-                  name ? name : "?");
+    const Blank *blank = blank_at(printer->filling, reg.at);
+    if (!has_bare_registers(printer->mode) && !(blank && blank->kind == CHOICE_REGISTER))
+        put(printer, "%");
+    if (!fill_register(printer->filling, reg, printer->text))
+        put(printer, name ? name : "?");
 }
 
 static void put_value(const Printer *printer, const Operand *operand)
 {
     expression_print(operand->value, operand->span, printer->text);
+}
+
+static void put_number(const Printer *printer, const Operand *operand)
+{
+    const char *prefix = printer->is_att ? "$" : operand->value.term ? "offset " : "";
+    prefix = operand->kind == OPERAND_IMMEDIATE ? prefix : "";
+    if (fill_number(printer->filling, operand, prefix, printer->text))
+        return;
+    put(printer, prefix);
+    put_value(printer, operand);
 }
 
 static bool has_displacement(const Operand *operand)
@@ -33,7 +48,9 @@ static bool has_displacement(const Operand *operand)
 
 static void put_att_address(const Printer *printer, const Operand *operand)
 {
-    if (has_displacement(operand))
+    if (fill_address(printer->filling, operand, printer->text))
+        return;
+    if (!fill_number(printer->filling, operand, "", printer->text) && has_displacement(operand))
         put_value(printer, operand);
     if (!operand->reg.file && !operand->index.file)
         return;
@@ -43,7 +60,9 @@ static void put_att_address(const Printer *printer, const Operand *operand)
     if (operand->index.file) {
         put(printer, ",");
         put_register(printer, operand->index);
-        buffer_format(printer->text, ",%u", operand->scale);
+        put(printer, ",");
+        if (!fill_scale(printer->filling, operand, printer->text))
+            buffer_format(printer->text, "%u", operand->scale);
     }
     put(printer, ")");
 }
@@ -113,9 +132,7 @@ static void put_operand(const Printer *printer, size_t position)
         put(printer, ".");
         number_print(operand->value.constant, "+", printer->text);
     } else if (operand->kind == OPERAND_TARGET || operand->kind == OPERAND_IMMEDIATE) {
-        if (operand->kind == OPERAND_IMMEDIATE)
-            put(printer, printer->is_att ? "$" : operand->value.term ? "offset " : "");
-        put_value(printer, operand);
+        put_number(printer, operand);
     } else {
         put(printer, printer->is_att && has_destination_address(printer->form) ? "*" : "");
         if (operand->kind == OPERAND_REGISTER)
@@ -230,15 +247,31 @@ static unsigned att_mnemonic(const Instruction *instruction)
     return is_reversed ? spelling->mnemonic : instruction->mnemonic;
 }
 
+/* AT&T names both sizes of an extension, but for those that a blank's register may change. */
+static void put_extension(const Printer *printer)
+{
+    const Operand *operands = printer->instruction->operands;
+    const Form *form = printer->form;
+    bool is_open = blank_at(printer->filling, operands[0].reg.at);
+    put(printer, form->mnemonic == X86_MNEMONIC_MOVZX ? "movz" : "movs");
+    if (operands[1].kind == OPERAND_REGISTER &&
+        (is_open || blank_at(printer->filling, operands[1].reg.at))) {
+        put(printer, "x");
+        return;
+    }
+    buffer_add_char(printer->text,
+                    x86_suffix_letters[X86_SUFFIX_B + first_bit(operand_slots(form)[1].size)]);
+    if (!is_open)
+        buffer_add_char(printer->text, x86_suffix_letters[x86_suffix(form)]);
+}
+
 static void put_mnemonic(const Printer *printer)
 {
     const Form *form = printer->form;
     char suffix = x86_suffix_letters[x86_suffix(form)];
     if (printer->is_att &&
         (form->mnemonic == X86_MNEMONIC_MOVZX || form->mnemonic == X86_MNEMONIC_MOVSX)) {
-        unsigned source = operand_slots(form)[1].size;
-        buffer_format(printer->text, "mov%c%c%c", form->mnemonic == X86_MNEMONIC_MOVZX ? 'z' : 's',
-                      x86_suffix_letters[X86_SUFFIX_B + first_bit(source)], suffix);
+        put_extension(printer);
         return;
     }
     put(printer, table_mnemonic(&x86_table, printer->is_att ? att_mnemonic(printer->instruction)
@@ -249,10 +282,28 @@ static void put_mnemonic(const Printer *printer)
         buffer_add_char(printer->text, suffix == 'l' && !printer->is_att ? 'd' : suffix);
 }
 
-void x86_print(const Mode *mode, const Instruction *instruction, Buffer *text)
+static void print(const Mode *mode, const Instruction *instruction, Filling *filling, Buffer *text)
 {
-    Printer printer = {mode, instruction, instruction->form, text, mode->syntax == X86_ATT};
+    Printer printer = {mode,   instruction, instruction->form, text, mode->syntax == X86_ATT,
+                       filling};
     put_prefixes(&printer);
     put_mnemonic(&printer);
     put_operands(&printer);
+}
+
+void x86_print(const Mode *mode, const Instruction *instruction, Buffer *text)
+{
+    print(mode, instruction, NULL, text);
+}
+
+bool x86_reprint(const Sources *sources, const Mode *mode, const Instruction *instruction,
+                 const Blank *blanks, size_t blank_count, Buffer *text, Diagnostics *diagnostics)
+{
+    static const char keywords[] = "byte word dword fword qword mmword tbyte oword xmmword ymmword "
+                                   "zmmword ptr bcst offset far near short";
+    Filling filling = {&x86_isa, sources, blanks, blank_count, .keywords = keywords};
+    Mode att = {mode->features, mode->address_size, .syntax = X86_ATT};
+    Buffer printed = {.arena = text->arena};
+    print(&att, instruction, &filling, &printed);
+    return filling_finish(&filling, buffer_text(&printed), text, diagnostics);
 }

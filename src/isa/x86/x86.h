@@ -3,9 +3,11 @@
 #define INLAY_ISA_X86_X86_H
 
 #include "isa/compilers.h"
+#include "isa/dialect.h"
 #include "isa/extensions.h"
 
 extern const Isa x86_isa;
+extern const Dialect x86_dialect;
 extern const ExtensionRow x86_extensions[];
 extern const Compilers x86_compilers;
 
@@ -18,6 +20,7 @@ typedef enum X86Syntax {
 enum {
     X86_BARE_REGISTERS = 1,     /* `noprefix`: a register needs no `%` */
     X86_PREFIXED_REGISTERS = 2, /* `prefix`; with neither, only Intel syntax has bare ones */
+    X86_BARE_SIZES = 4, /* `bare`, for inlay's language: `noprefix`, and a size needs no `ptr` */
 };
 
 typedef enum X86File {

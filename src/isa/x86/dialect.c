@@ -1,0 +1,181 @@
+/* x86 in inlay's language. Both assemblers take every extension unasked, and a template is always
+ * in AT&T syntax. */
+#include "isa/x86/convention.h"
+#include "isa/x86/forms.h"
+
+enum {
+    RED_ZONE_SIZE = 128,
+    SHADOW_SPACE = 32,
+    CALL_ALIGNMENT = 16,
+    VEX_REGISTER_COUNT = 16,
+};
+
+/* Narrow vectors keep to "x", as a build can have the upper registers without the extension that
+ * gives an instruction its narrow forms for them. */
+static const View views[] = {
+    {"b byte", X86_GENERAL, 1, .modifier = 'b', .is_default = true, .registers = "q",
+     .special_numbers = BIT(X86_AX) | BIT(X86_CX)},
+    {"h high", X86_GENERAL, 1, 1, 'h', .is_explicit = true, .registers = "Q"},
+    {"w word", X86_GENERAL, 2, .modifier = 'w', .is_default = true, .registers = "r",
+     .special_numbers = BIT(X86_AX) | BIT(X86_DX)},
+    {"d k dword", X86_GENERAL, 4, .modifier = 'k', .is_default = true, .registers = "r",
+     .special_numbers = BIT(X86_AX)},
+    {"q qword", X86_GENERAL, 8, .modifier = 'q', .is_default = true, .registers = "r",
+     .special_numbers = BIT(X86_AX)},
+    {"x xmm", X86_VECTOR, X86_XMM_SIZE, .modifier = 'x', .is_default = true, .registers = "x",
+     .special_numbers = BIT(0)},
+    {"y t ymm", X86_VECTOR, X86_YMM_SIZE, .modifier = 't', .is_default = true, .registers = "x"},
+    {"z g zmm", X86_VECTOR, X86_ZMM_SIZE, .modifier = 'g', .is_default = true, .registers = "v"},
+    {"mask", X86_MASK, X86_MMX_SIZE, .is_default = true, .registers = "k Yk"},
+    {"mm", X86_MMX, X86_MMX_SIZE, .is_explicit = true, .is_default = true, .registers = "y"},
+};
+
+static void generalise(Target *target, FeatureSet *baseline)
+{
+    static const Setting widest[] = {{SETTING_MACRO, "__AVX512F__"}, {SETTING_MACRO, "__MMX__"}};
+    target_configure(target, widest, COUNT_OF(widest));
+    *baseline = (FeatureSet){0};
+    extensions_add(&x86_isa, x86_is_long_mode(target) ? "x87 cmov fxsr mmx sse2" : "x87", baseline);
+}
+
+/* Clang's base pointer is rbx or esi, and it spills that around a statement that names it. */
+static uint64_t reserved(const Target *target, uint64_t *may_pin)
+{
+    *may_pin = BIT(X86_BX) | (x86_is_long_mode(target) ? 0 : BIT(X86_SI));
+    return *may_pin | BIT(X86_BP);
+}
+
+static const char *missing_extension(const Mode *mode, const Instruction *instruction,
+                                     const FeatureSet *features)
+{
+    (void)mode;
+    return extension_missing(&x86_isa, instruction, features);
+}
+
+static void allow_extension(Arena *arena, const Target *target, const char *extension,
+                            TemplateLines *before, TemplateLines *after)
+{
+    (void)arena;
+    (void)target;
+    (void)extension;
+    (void)before;
+    (void)after;
+}
+
+static const char *pinning_constraint(const Target *target, Register reg)
+{
+    static const char *const letters[X86_R15 + 1] = {
+        [X86_AX] = "a", [X86_BX] = "b", [X86_CX] = "c",
+        [X86_DX] = "d", [X86_SI] = "S", [X86_DI] = "D",
+    };
+    (void)target;
+    if (reg.file == X86_GENERAL)
+        return letters[reg.number];
+    if (reg.file == X86_X87 && reg.number < 2)
+        return reg.number ? "u" : "t";
+    return reg.file == X86_VECTOR && !reg.number ? "Yz" : NULL;
+}
+
+static const char *clobber_condition(const Target *target, Register reg)
+{
+    if (reg.file == X86_MASK || (reg.file == X86_VECTOR && reg.number >= VEX_REGISTER_COUNT))
+        return "(defined(__AVX512F__) || defined(__clang__))";
+    (void)target;
+    if (reg.file == X86_VECTOR)
+        return "(defined(__SSE__) || defined(__clang__))";
+    if (reg.file == X86_MMX)
+        return "(defined(__MMX__) || defined(__clang__))";
+    return reg.file == X86_X87 ? "!defined(_SOFT_FLOAT)" : NULL;
+}
+
+static void move(Arena *arena, const Target *target, const char *to, const char *from,
+                 TemplateLines *lines)
+{
+    (void)target;
+    template_add_line(arena, lines, "mov %s, %s", from, to);
+}
+
+static void jump(Arena *arena, const char *label, TemplateLines *lines)
+{
+    template_add_line(arena, lines, "jmp %s", label);
+}
+
+static const char *general(Arena *arena, const Target *target, unsigned number)
+{
+    Register reg = {X86_GENERAL, (uint8_t)number, .size = target->mode.address_size};
+    return format_text(arena, "%%%%%s", x86_isa.register_name(reg));
+}
+
+static void step_over_red_zone(Arena *arena, const Target *target, const Guard *guard, int distance,
+                               TemplateLines *lines)
+{
+    if (x86_is_long_mode(target) && guard_needs_stack(guard))
+        template_add_line(arena, lines, "lea %d(%%%%rsp), %%%%rsp", distance);
+}
+
+static void enter(Arena *arena, const Target *target, const Guard *guard, TemplateLines *lines)
+{
+    const char *stack = general(arena, target, X86_SP);
+    step_over_red_zone(arena, target, guard, -RED_ZONE_SIZE, lines);
+    EACH_BIT (number, guard->saved)
+        template_add_line(arena, lines, "push %s", general(arena, target, (unsigned)number));
+    if (!guard->stack_copy)
+        return;
+    unsigned room =
+        guard_padding(guard, CALL_ALIGNMENT) + (x86_is_long_mode(target) ? SHADOW_SPACE : 0);
+    move(arena, target, guard->stack_copy, stack, lines);
+    template_add_line(arena, lines, "and $-%d, %s", CALL_ALIGNMENT, stack);
+    if (room)
+        template_add_line(arena, lines, "sub $%u, %s", room, stack);
+}
+
+static void leave(Arena *arena, const Target *target, const Guard *guard, TemplateLines *lines)
+{
+    if (guard->stack_copy)
+        move(arena, target, general(arena, target, X86_SP), guard->stack_copy, lines);
+    for (unsigned number = bit_length(guard->saved); number--;)
+        if (guard->saved & BIT(number))
+            template_add_line(arena, lines, "pop %s", general(arena, target, number));
+    step_over_red_zone(arena, target, guard, RED_ZONE_SIZE, lines);
+}
+
+static void set_if(Arena *arena, const Target *target, Text condition, const char *name,
+                   TemplateLines *lines)
+{
+    (void)target;
+    template_add_line(arena, lines, "set%.*s %%b[%s]", TEXT_ARGUMENTS(condition), name);
+}
+
+static const char *address(Arena *arena, const char *base)
+{
+    return format_text(arena, "(%s)", base);
+}
+
+const Dialect x86_dialect = {
+    .views = views,
+    .view_count = COUNT_OF(views),
+    .float_file = X86_VECTOR,
+    .bare_syntax = ".intel_syntax bare",
+    .quoted_syntax = ".att_syntax",
+    .memory_constraint = "m",
+    .constant_constraints = "n e N J I",
+    .bare_modifier = 'P',
+    .constant_prefix = "$",
+    .brace_words = "z sae rn-sae rd-sae ru-sae rz-sae 1to2 1to4 1to8 1to16 1to32 vex vex3 evex",
+    .system_registers = "cr0 fs",
+    .opening = (const char *const[]){"{|.error \"this block needs -masm=att\"}", NULL},
+    .generalise = generalise,
+    .reserved = reserved,
+    .missing_extension = missing_extension,
+    .allow_extension = allow_extension,
+    .pinning_constraint = pinning_constraint,
+    .clobber_condition = clobber_condition,
+    .move = move,
+    .jump = jump,
+    .enter = enter,
+    .leave = leave,
+    .set_if = set_if,
+    .flag_constraint = "q",
+    .address = address,
+    .reprint = x86_reprint,
+};
