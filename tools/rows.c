@@ -43,6 +43,7 @@ static const struct {
     {"empties_stack", .traits = TRAIT_EMPTIES_STACK},
     {"distinct", .traits = TRAIT_DISTINCT_REGISTERS},
     {"switches_bank", .traits = TRAIT_SWITCHES_BANK},
+    {"orders_memory", .traits = TRAIT_ORDERS_MEMORY},
     {"jump", .flow = FLOW_JUMP},
     {"branch", .flow = FLOW_BRANCH},
     {"call", .flow = FLOW_CALL},

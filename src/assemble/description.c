@@ -26,6 +26,7 @@ static const struct {
     {TRAIT_EMPTIES_STACK, "empties-stack"},
     {TRAIT_DISTINCT_REGISTERS, "distinct-registers"},
     {TRAIT_SWITCHES_BANK, "switches-bank"},
+    {TRAIT_ORDERS_MEMORY, "orders-memory"},
 };
 
 typedef struct Names {

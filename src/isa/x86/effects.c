@@ -348,4 +348,7 @@ void x86_effects(const Mode *mode, const Instruction *instruction, Effects *effe
     if (usage.is_repeated)
         use_repeat_count(&usage);
     use_flags(&usage);
+    if (instruction->modifiers & WITH_LOCK ||
+        (form->mnemonic == X86_MNEMONIC_XCHG && effects->memory.count))
+        effects->traits |= TRAIT_ORDERS_MEMORY;
 }
