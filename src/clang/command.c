@@ -1,12 +1,5 @@
 #include "clang/command.h"
 
-#include "base/file.h"
-
-enum {
-    RESPONSE_FILE_LIMIT = 64, /* for one command, which also ends a cycle */
-    RESPONSE_SIZE_LIMIT = 1 << 24,
-};
-
 static const char compiler_names[] = "gcc g++ cc c++ clang clang++";
 
 static const char dialect_flags[] =
@@ -52,7 +45,6 @@ typedef struct Sorter {
     Command *command;
     Words words;
     size_t next;
-    size_t response_files;
     bool is_cxx_driver;
 } Sorter;
 
@@ -60,30 +52,18 @@ typedef struct Sorter {
 static const char *gather(Sorter *sorter, const Words *words)
 {
     Arena *arena = sorter->arena;
-    for (size_t i = 0; i < words->count; i++) {
-        Text word = text_of(words->items[i]);
+    Words opened = {0};
+    const char *problem = words_add_opened(arena, sorter->directory, &opened, words);
+    for (size_t i = 0; i < opened.count; i++) {
+        Text word = text_of(opened.items[i]);
         if (text_strip_prefix(&word, "-Wp,")) {
             while (word.length)
                 PUSH(arena, &sorter->words, text_copy(arena, text_split(&word, ',')));
-        } else if (text_strip_prefix(&word, "@")) {
-            Text text;
-            Words inner = {0};
-            const char *path = path_join(arena, sorter->directory, word.start);
-            const char *problem = file_read(arena, path, RESPONSE_SIZE_LIMIT, &text);
-            if (++sorter->response_files > RESPONSE_FILE_LIMIT)
-                problem = "there are too many response files";
-            if (!problem && !words_split(arena, text, &inner))
-                problem = "a quote is not closed";
-            if (problem)
-                return format_text(arena, "cannot read the response file '%s': %s", word.start,
-                                   problem);
-            if ((problem = gather(sorter, &inner)))
-                return problem;
         } else if (!word_matches(word, "-Xclang -Xpreprocessor")) {
             PUSH(arena, &sorter->words, word.start);
         }
     }
-    return NULL;
+    return problem;
 }
 
 static bool is_version(Text part)
@@ -129,7 +109,7 @@ static const char *take_value(Sorter *sorter, const char *name)
     return word.start;
 }
 
-static Language language_named(const char *name)
+Language language_named(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(languages); i++)
         if (word_matches(text_of(name), languages[i].names))
@@ -191,12 +171,12 @@ static void take_flag(Sorter *sorter)
         PUSH(sorter->arena, &command->dialect, flag.start);
 }
 
-static Language language_of_file(const Sorter *sorter, const char *file)
+Language language_of_file(const char *file, bool is_cxx_driver)
 {
     for (size_t i = 0; i < COUNT_OF(languages); i++) {
         if (word_matches(text_of(file), languages[i].extensions)) {
             Language language = languages[i].language;
-            return language == LANGUAGE_C && sorter->is_cxx_driver ? LANGUAGE_CXX : language;
+            return language == LANGUAGE_C && is_cxx_driver ? LANGUAGE_CXX : language;
         }
     }
     return LANGUAGE_UNKNOWN;
@@ -216,6 +196,6 @@ const char *command_read(Arena *arena, const Entry *entry, const Words *extra, C
     while (sorter.next < sorter.words.count)
         take_flag(&sorter);
     if (command->language == LANGUAGE_UNKNOWN)
-        command->language = language_of_file(&sorter, entry->file);
+        command->language = language_of_file(entry->file, sorter.is_cxx_driver);
     return NULL;
 }

@@ -12,6 +12,10 @@ typedef enum Language {
     LANGUAGE_OTHER,
 } Language;
 
+/* For the value of -x, and for a file that no -x speaks for. */
+Language language_named(const char *name);
+Language language_of_file(const char *file, bool is_cxx_driver);
+
 typedef struct Command {
     const char *compiler; /* its bare name, if it is one of GCC's or Clang's */
     const char *target;   /* from the compiler's prefix or a flag, or NULL */

@@ -47,23 +47,30 @@ static void read_all(int descriptor, Buffer *output)
     }
 }
 
-static bool run(Arena *arena, const Words *arguments, Buffer *output)
+bool compiler_run(Arena *arena, const Words *command, Streams streams, Text *output)
 {
     int ends[2];
+    *output = text_of("");
     if (pipe2(ends, O_CLOEXEC))
         return false;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
+    if (streams.input != STDIN_FILENO)
+        posix_spawn_file_actions_adddup2(&actions, streams.input, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
+    if (streams.keeps_messages)
+        posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
+    else
+        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
     pid_t child;
-    int error =
-        posix_spawn(&child, arguments->items[0], &actions, NULL, (char *const *)arguments->items,
-                    (char *const *)plain_environment(arena).items);
+    int error = posix_spawnp(&child, command->items[0], &actions, NULL, words_vector(arena, command),
+                             (char *const *)plain_environment(arena).items);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
-    read_all(ends[0], output);
+    Buffer buffer = {.arena = arena};
+    read_all(ends[0], &buffer);
     close(ends[0]);
+    *output = buffer_text(&buffer);
     int status;
     return !error && waitpid(child, &status, 0) == child && status == 0;
 }
@@ -77,30 +84,41 @@ static void add_definition(Arena *arena, Text line, CompilerFacts *facts)
     *map_slot(arena, &facts->macros, text_split(&head, '(')) = value;
 }
 
+bool compiler_read_facts(Arena *arena, Text output, CompilerFacts *facts)
+{
+    static const char demotion[] =
+        "  as it is a non-system directory that duplicates a system directory";
+    Words *list = NULL;
+    for (Text line, previous = {0}; output.length; previous = line) {
+        line = text_split(&output, '\n');
+        if (text_strip_prefix(&line, "#define "))
+            add_definition(arena, line, facts);
+        else if (list && text_strip_prefix(&line, " "))
+            PUSH(arena, list, text_copy(arena, line));
+        else if (text_is(line, "#include \"...\" search starts here:"))
+            list = &facts->quoted;
+        else if (text_is(line, "#include <...> search starts here:"))
+            list = &facts->angled;
+        else
+            list = NULL;
+        if (text_is(line, demotion) && text_strip_prefix(&previous, "ignoring duplicate directory \""))
+            PUSH(arena, &facts->demoted, text_copy(arena, text_split(&previous, '"')));
+    }
+    EACH (const char *, directory, facts->angled)
+        PUSH(arena, &facts->directories, path_resolve(arena, *directory));
+    return facts->definitions.count > 0;
+}
+
 bool compiler_ask(Arena *arena, const char *name, const Words *flags, CompilerFacts *facts)
 {
-    static const char *const question[] = {"-E", "-dM", "-v", "/dev/null", NULL};
     const char *program = find_program(arena, name);
     if (!program)
         return false;
-    Words arguments = {0};
-    PUSH(arena, &arguments, program);
-    words_add(arena, &arguments, flags);
-    for (size_t i = 0; i < COUNT_OF(question); i++)
-        PUSH(arena, &arguments, question[i]);
-    Buffer output = {.arena = arena};
-    if (!run(arena, &arguments, &output))
-        return false;
-
-    bool in_search_list = false;
-    for (Text rest = buffer_text(&output); rest.length;) {
-        Text line = text_split(&rest, '\n');
-        if (text_strip_prefix(&line, "#define "))
-            add_definition(arena, line, facts);
-        else if (in_search_list && text_strip_prefix(&line, " "))
-            PUSH(arena, &facts->directories, path_resolve(arena, text_copy(arena, line)));
-        else
-            in_search_list = text_is(line, "#include <...> search starts here:");
-    }
-    return facts->definitions.count > 0;
+    Words command = {0};
+    PUSH(arena, &command, program);
+    words_add(arena, &command, flags);
+    words_split(arena, text_of("-E -dM -v /dev/null"), &command);
+    Text output;
+    return compiler_run(arena, &command, (Streams){STDIN_FILENO, true}, &output) &&
+           compiler_read_facts(arena, output, facts);
 }

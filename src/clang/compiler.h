@@ -1,5 +1,4 @@
-/* Asks a real compiler what it predefines and where it looks for headers. This is the only place
- * that runs another program. */
+/* Asks a real compiler what it predefines and where it looks for headers. */
 #ifndef INLAY_CLANG_COMPILER_H
 #define INLAY_CLANG_COMPILER_H
 
@@ -8,8 +7,22 @@
 typedef struct CompilerFacts {
     Words definitions; /* each as -D takes it */
     Map macros;        /* their values, by name */
-    Words directories;
+    Words quoted;      /* where only `#include "..."` looks, as the compiler spells them */
+    Words angled;      /* where it looks next, and `#include <...>` does */
+    Words directories; /* the same, resolved */
+    Words demoted;     /* those whose -I is ignored, as they are the system's too */
 } CompilerFacts;
+
+typedef struct Streams {
+    int input;
+    bool keeps_messages; /* standard error is part of the output; otherwise it is dropped */
+} Streams;
+
+/* Runs a command that only prints, in the C locale. False if it fails, whatever it has printed. */
+bool compiler_run(Arena *arena, const Words *command, Streams streams, Text *output);
+
+/* From all that `-E -dM -v` printed. False if it is not that. */
+bool compiler_read_facts(Arena *arena, Text output, CompilerFacts *facts);
 
 /* `name` has no slash, and is looked for only in the absolute directories of PATH. False if it is
  * not there or refuses the flags. */

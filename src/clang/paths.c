@@ -20,6 +20,11 @@ const char *path_last_part(const char *path)
     return slash ? slash + 1 : path;
 }
 
+Text path_directory(const char *path)
+{
+    return text_between(path, path_last_part(path));
+}
+
 Paths paths_start(Arena *arena)
 {
     return (Paths){.arena = arena, .home = path_resolve(arena, ".")};

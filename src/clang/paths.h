@@ -26,4 +26,7 @@ const char *path_resolve(Arena *arena, const char *path);
 
 const char *path_last_part(const char *path);
 
+/* What comes before the last part, with its slash; empty if nothing does. */
+Text path_directory(const char *path);
+
 #endif

@@ -1,6 +1,19 @@
 #include "clang/words.h"
 
+#include "base/file.h"
+#include "clang/paths.h"
+
 #include <ctype.h>
+
+enum {
+    RESPONSE_FILE_LIMIT = 64, /* for one command, which also ends a cycle */
+    RESPONSE_SIZE_LIMIT = 1 << 24,
+};
+
+typedef enum Quoting {
+    QUOTING_SHELL,
+    QUOTING_RESPONSE_FILE, /* a backslash escapes anything, anywhere */
+} Quoting;
 
 void words_add(Arena *arena, Words *words, const Words *more)
 {
@@ -8,14 +21,23 @@ void words_add(Arena *arena, Words *words, const Words *more)
         PUSH(arena, words, more->items[i]);
 }
 
-static bool take_word(Text *line, Buffer *word)
+char *const *words_vector(Arena *arena, const Words *words)
+{
+    Words vector = {0};
+    words_add(arena, &vector, words);
+    PUSH(arena, &vector, NULL);
+    return (char *const *)vector.items;
+}
+
+static bool take_word(Text *line, Quoting quoting, Buffer *word)
 {
     char quote = 0;
     size_t i = 0;
     for (; i < line->length && (quote || !isspace((unsigned char)line->start[i])); i++) {
         char c = line->start[i];
-        bool escapes = c == '\\' && quote != '\'' && i + 1 < line->length &&
-                       (!quote || strchr("\"\\$`", line->start[i + 1]));
+        bool escapes = c == '\\' && i + 1 < line->length &&
+                       (!quote || quoting == QUOTING_RESPONSE_FILE ||
+                        (quote == '"' && strchr("\"\\$`", line->start[i + 1])));
         if (escapes)
             buffer_add_char(word, line->start[++i]);
         else if (quote && c == quote)
@@ -29,7 +51,7 @@ static bool take_word(Text *line, Buffer *word)
     return !quote;
 }
 
-bool words_split(Arena *arena, Text line, Words *words)
+static bool split(Arena *arena, Text line, Quoting quoting, Words *words)
 {
     Buffer word = {.arena = arena};
     while (line.length) {
@@ -38,11 +60,47 @@ bool words_split(Arena *arena, Text line, Words *words)
             continue;
         }
         word.bytes.count = 0;
-        if (!take_word(&line, &word))
+        if (!take_word(&line, quoting, &word))
             return false;
         PUSH(arena, words, text_copy(arena, buffer_text(&word)));
     }
     return true;
+}
+
+bool words_split(Arena *arena, Text line, Words *words)
+{
+    return split(arena, line, QUOTING_SHELL, words);
+}
+
+static const char *open_responses(Arena *arena, const char *directory, const Words *given,
+                                  size_t *opened, Words *words)
+{
+    EACH (const char *, word, *given) {
+        if (**word != '@') {
+            PUSH(arena, words, *word);
+            continue;
+        }
+        Text text;
+        Words inner = {0};
+        const char *name = *word + 1;
+        const char *problem =
+            file_read(arena, path_join(arena, directory, name), RESPONSE_SIZE_LIMIT, &text);
+        if (++*opened > RESPONSE_FILE_LIMIT)
+            problem = "there are too many response files";
+        if (!problem && !split(arena, text, QUOTING_RESPONSE_FILE, &inner))
+            problem = "a quote is not closed";
+        if (problem)
+            return format_text(arena, "cannot read the response file '%s': %s", name, problem);
+        if ((problem = open_responses(arena, directory, &inner, opened, words)))
+            return problem;
+    }
+    return NULL;
+}
+
+const char *words_add_opened(Arena *arena, const char *directory, Words *words, const Words *more)
+{
+    size_t opened = 0;
+    return open_responses(arena, directory, more, &opened, words);
 }
 
 bool word_matches(Text word, const char *patterns)
