@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Time inlay beside the tools that it is measured against, in one run.
 
-usage: compare.py INLAY CORPUS [encode|check]
+usage: compare.py INLAY CORPUS [encode|check|cc]
 """
+import itertools
 import json
 import os
 import resource
@@ -25,6 +26,7 @@ ENCODE_INPUTS = [("x86_64", LIBRARIES / "libc.so.6", 1000),
                  *((target, Path(tools.libc), None)
                    for target, tools in instructions.TOOLS.items())]
 ENCODE_RUNS = 5
+PARTS = ["encode", "check", "cc"]
 
 
 class Cost(NamedTuple):
@@ -118,15 +120,34 @@ def compare_check(inlay: str, root: Path) -> None:
                              for costs in zip(*rows)))
 
 
+def compare_cc(inlay: str, root: Path, folder: Path) -> None:
+    """Each file is compiled both ways in turn, so that a change in the machine's load hits both."""
+    print("cc: CPU seconds to compile every file at -O2\n"
+          f"{'package':20}{'files':>8}{'alone':>10}{'inlay cc':>10}{'added':>10}")
+    for package, compiler in itertools.product(("mbedtls", "zstd"), ("gcc", "clang-22")):
+        entries = json.loads(corpus.database(root, package, corpus.X86_64).read_text())
+        seconds = [0.0, 0.0]
+        for index, entry in enumerate(entries):
+            command = [compiler, *entry["arguments"][1:], "-o", str(folder / "out.o")]
+            ways = [command, [inlay, "cc", *command]]
+            for way in (index % 2, 1 - index % 2):
+                seconds[way] += cost_of(lambda: run(ways[way])).cpu
+        print(f"{f'{package} {compiler}':20}{len(entries):8}{seconds[0]:10.2f}{seconds[1]:10.2f}"
+              f"{seconds[1] / seconds[0] - 1:10.1%}", flush=True)
+
+
 def main() -> None:
-    parts = set(sys.argv[3:] or ["encode", "check"])
-    if len(sys.argv) < 3 or not parts <= {"encode", "check"}:
+    parts = set(sys.argv[3:] or PARTS)
+    if len(sys.argv) < 3 or not parts <= set(PARTS):
         sys.exit(__doc__)
     if "encode" in parts:
         with tempfile.TemporaryDirectory() as folder:
             compare_encode(sys.argv[1], Path(folder))
     if "check" in parts:
         compare_check(sys.argv[1], Path(sys.argv[2]))
+    if "cc" in parts:
+        with tempfile.TemporaryDirectory() as folder:
+            compare_cc(os.path.abspath(sys.argv[1]), Path(sys.argv[2]), Path(folder))
 
 
 if __name__ == "__main__":

@@ -36,15 +36,17 @@ static Words plain_environment(Arena *arena)
     return variables;
 }
 
-static void read_all(int descriptor, Buffer *output)
+Text read_until_closed(Arena *arena, int descriptor)
 {
+    Buffer output = {.arena = arena};
     char block[BUFSIZ];
     for (ssize_t count; (count = read(descriptor, block, sizeof block));) {
         if (count > 0)
-            buffer_add(output, (Text){block, (size_t)count});
+            buffer_add(&output, (Text){block, (size_t)count});
         else if (errno != EINTR)
-            return;
+            break;
     }
+    return buffer_text(&output);
 }
 
 bool compiler_run(Arena *arena, const Words *command, Streams streams, Text *output)
@@ -63,14 +65,13 @@ bool compiler_run(Arena *arena, const Words *command, Streams streams, Text *out
     else
         posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
     pid_t child;
-    int error = posix_spawnp(&child, command->items[0], &actions, NULL, words_vector(arena, command),
-                             (char *const *)plain_environment(arena).items);
+    int error =
+        posix_spawnp(&child, command->items[0], &actions, NULL, words_vector(arena, command),
+                     (char *const *)plain_environment(arena).items);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
-    Buffer buffer = {.arena = arena};
-    read_all(ends[0], &buffer);
+    *output = read_until_closed(arena, ends[0]);
     close(ends[0]);
-    *output = buffer_text(&buffer);
     int status;
     return !error && waitpid(child, &status, 0) == child && status == 0;
 }
@@ -101,7 +102,8 @@ bool compiler_read_facts(Arena *arena, Text output, CompilerFacts *facts)
             list = &facts->angled;
         else
             list = NULL;
-        if (text_is(line, demotion) && text_strip_prefix(&previous, "ignoring duplicate directory \""))
+        if (text_is(line, demotion) &&
+            text_strip_prefix(&previous, "ignoring duplicate directory \""))
             PUSH(arena, &facts->demoted, text_copy(arena, text_split(&previous, '"')));
     }
     EACH (const char *, directory, facts->angled)

@@ -18,6 +18,9 @@ typedef struct Streams {
     bool keeps_messages; /* standard error is part of the output; otherwise it is dropped */
 } Streams;
 
+/* All that comes through a pipe or a terminal. */
+Text read_until_closed(Arena *arena, int descriptor);
+
 /* Runs a command that only prints, in the C locale. False if it fails, whatever it has printed. */
 bool compiler_run(Arena *arena, const Words *command, Streams streams, Text *output);
 

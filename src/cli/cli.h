@@ -13,6 +13,7 @@ enum {
     STATUS_FAILURE = 2, /* inlay could not do its job */
 };
 
+int cc_command(Arena *arena, int argc, char **argv);
 int check_command(Arena *arena, int argc, char **argv);
 int encode_command(Arena *arena, int argc, char **argv);
 int expand_command(Arena *arena, int argc, char **argv);

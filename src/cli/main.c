@@ -41,6 +41,15 @@ static const Command commands[] = {
         "inlay expand lock.h -o dist/lock.h",
     },
     {
+        "cc",
+        cc_command,
+        "run a compiler on C and C++ that use asm { }",
+        "[--targets LIST] COMPILER ARGS...",
+        "  --targets LIST    the targets that every block must answer for, with commas between\n"
+        "  COMPILER ARGS...  any command line of GCC or Clang; its exit status is inlay's\n",
+        "inlay cc gcc -O2 -c lock.c",
+    },
+    {
         "encode",
         encode_command,
         "assemble instructions, and show their bytes and effects",
@@ -88,7 +97,9 @@ static bool is_help(const char *argument)
 
 static int run_command(Arena *arena, const Command *command, int argc, char **argv)
 {
-    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
+    /* What follows a compiler's name is the compiler's. */
+    int own_count = command->run == cc_command && argc > 2 ? 2 : argc;
+    for (int i = 1; i < own_count && strcmp(argv[i], "--") != 0; i++)
         if (is_help(argv[i]))
             return print_command_help(arena, command);
     return command->run(arena, argc, argv);

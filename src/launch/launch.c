@@ -1,0 +1,127 @@
+/* Most compilations have no block, and even asking the compiler which headers it reads would slow
+ * them by a tenth or more. But a block is never valid C. So if a quick scan sees none, the command
+ * is run as it is, with its messages held back, and success proves the scan right. Only after a
+ * sighting or a failure does inlay find the exact inputs, expand them, and compile those. */
+#include "launch/launch.h"
+
+#include "launch/replacing.h"
+#include "launch/scan.h"
+#include "write/expansion.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* False if any has a mistake. All are reported. */
+static bool expand_inputs(const Compilation *compilation, const char *required, Inputs inputs)
+{
+    ExpansionOptions options = {
+        .platform = compilation->platform, .required = required, .omits_file_name = true};
+    bool is_sound = true;
+    EACH (Input *, each, inputs) {
+        Input *input = *each;
+        if (!may_need_expansion(input->text))
+            continue;
+        Expansion *expansion = NEW(compilation->arena, Expansion);
+        if (!expand_file(compilation->arena, input->name, input->text, &options, expansion))
+            is_sound = false;
+        else if (expansion->is_changed)
+            input->replacement = expansion->text;
+        expansion_print_messages(expansion, stderr);
+    }
+    return is_sound;
+}
+
+static bool has_replacement(Inputs inputs)
+{
+    EACH (Input *, input, inputs)
+        if ((*input)->replacement.start)
+            return true;
+    return false;
+}
+
+/* The command is part of it so that those which run at the same time do not race for a name. */
+static uint64_t key_of(const Compilation *compilation, Inputs inputs)
+{
+    Buffer all = {.arena = compilation->arena};
+    EACH (const Argument, argument, compilation->invocation.arguments)
+        buffer_format(&all, "%s\n", argument->value);
+    EACH (Input *, input, inputs) {
+        Text text = (*input)->replacement;
+        if (!text.start)
+            continue;
+        buffer_format(&all, "%s\n%zu\n", (*input)->name, text.length);
+        buffer_add(&all, text);
+    }
+    return text_hash(buffer_text(&all));
+}
+
+/* False if there is nothing to expand, and so nothing was done. */
+static bool compile_expanded(Compilation *compilation, const char *required, LaunchResult *result)
+{
+    if (!compilation_ask(compilation))
+        return false;
+    Inputs inputs = inputs_find(compilation);
+    if (!expand_inputs(compilation, required, inputs)) {
+        *result = (LaunchResult){.has_mistake = true};
+        return true;
+    }
+    if (!has_replacement(inputs))
+        return false;
+    Replacing replacing = {
+        compilation, inputs, {.arena = compilation->arena}, key_of(compilation, inputs)};
+    int status =
+        compilation->is_clang ? compile_with_overlay(&replacing) : compile_in_mirror(&replacing);
+    *result = (LaunchResult){.problem = replacing.scratch.problem, .wait_status = status};
+    return true;
+}
+
+/* Preprocessing passes a block through, a precompiled header may hold one in a macro, and what has
+ * been printed cannot be taken back. */
+static bool can_try_unchanged(Arena *arena, const Invocation *invocation)
+{
+    EACH (const Argument, argument, invocation->arguments)
+        if (argument->role == ROLE_PRINTING || argument->is_header)
+            return false;
+    Words outputs = invocation_depfiles(arena, invocation);
+    const Argument *output = invocation_find(invocation, ROLE_OUTPUT);
+    if (output)
+        PUSH(arena, &outputs, output->value);
+    EACH (const char *, path, outputs)
+        if (is_standard_output(*path))
+            return false;
+    return true;
+}
+
+static LaunchResult try_unchanged(Compilation *compilation, const char *required)
+{
+    sigset_t released = signals_hold();
+    Outcome outcome = process_run(compilation->arena, &compilation->invocation.words,
+                                  CAPTURE_MESSAGES, &released);
+    signals_release(&released);
+    LaunchResult result = {.problem = outcome.problem, .wait_status = outcome.wait_status};
+    bool was_refused = WIFEXITED(outcome.wait_status) && WEXITSTATUS(outcome.wait_status) != 0 &&
+                       !outcome.was_interrupted;
+    compilation_rewind(compilation);
+    if (!was_refused || !compile_expanded(compilation, required, &result))
+        fwrite(outcome.captured.start, 1, outcome.captured.length, stderr);
+    return result;
+}
+
+LaunchResult launch(Arena *arena, const Words *command, const char *required)
+{
+    /* If it were ignored, the exit status of each child would be lost. */
+    signal(SIGCHLD, SIG_DFL);
+    Compilation compilation = {.arena = arena};
+    const Invocation *invocation = &compilation.invocation;
+    if (invocation_read(arena, command, &compilation.invocation) &&
+        invocation_find(invocation, ROLE_SOURCE) && !invocation_find(invocation, ROLE_DRY_RUN)) {
+        LaunchResult result = {.problem = compilation_keep_standard_input(&compilation)};
+        if (result.problem)
+            return result;
+        if (can_try_unchanged(arena, invocation) && !scan_finds(&compilation, may_need_expansion))
+            return try_unchanged(&compilation, required);
+        if (compile_expanded(&compilation, required, &result))
+            return result;
+    }
+    return (LaunchResult){.problem = process_become(arena, &invocation->words).problem};
+}
