@@ -8,8 +8,8 @@
 #include "launch/scan.h"
 #include "write/expansion.h"
 
+#include <stdlib.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 /* False if any has a mistake. All are reported. */
 static bool expand_inputs(const Compilation *compilation, const char *required, Inputs inputs)
@@ -67,6 +67,8 @@ static bool compile_expanded(Compilation *compilation, const char *required, Lau
     }
     if (!has_replacement(inputs))
         return false;
+    /* ccache would respell the paths below its base directory, and inlay not know them again. */
+    setenv("CCACHE_BASEDIR", "", true);
     Replacing replacing = {
         compilation, inputs, {.arena = compilation->arena}, key_of(compilation, inputs)};
     int status =

@@ -162,8 +162,14 @@ static void put_inputs(Builder *builder, Inputs inputs)
 }
 
 /* The user had a reason for a response file, and the mirror's names are longer still. */
-static void move_to_response_file(Builder *builder, size_t kept)
+static void move_to_response_file(Builder *builder)
 {
+    /* The compiler's name is among the words that come before any flag or mirrored source. */
+    const Words *given = &builder->compilation->invocation.words;
+    size_t kept = 1;
+    while (kept < given->count && *builder->command.items[kept] != '-' &&
+           strcmp(builder->command.items[kept], given->items[kept]) == 0)
+        kept++;
     Buffer text = {.arena = builder->arena};
     for (size_t i = kept; i < builder->command.count; i++) {
         buffer_add_char(&text, '"');
@@ -192,13 +198,12 @@ static Words build_mirror(Replacing *replacing)
     mirror_variable(&builder, "C_INCLUDE_PATH", true);
     mirror_variable(&builder, "CPLUS_INCLUDE_PATH", true);
     add_prefix_maps(&builder);
+    /* This warning is meant for headers, and GCC takes a file that #line has renamed for one. */
+    if (!builder.compilation->facts[LANGUAGE_C].definitions.count)
+        PUSH(builder.arena, &builder.command, "-Wno-subobject-linkage");
     put_inputs(&builder, replacing->inputs);
-    size_t leading = 1;
-    while (leading < builder.command.count && *builder.command.items[leading] != '-' &&
-           strcmp(builder.command.items[leading], invocation->words.items[leading]) == 0)
-        leading++;
     if (invocation->has_response_file)
-        move_to_response_file(&builder, leading);
+        move_to_response_file(&builder);
     return builder.command;
 }
 

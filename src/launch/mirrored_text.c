@@ -40,6 +40,14 @@ static const char *path_named_in(const Input *input, size_t first, size_t last)
     return path;
 }
 
+static bool is_followed(const Input *input, Text name)
+{
+    EACH (const AbsoluteInclude, include, input->absolute_includes)
+        if (text_is(name, include->path))
+            return true;
+    return false;
+}
+
 static void add_redirected(Buffer *buffer, const Scratch *scratch, const Input *input, Text text)
 {
     const char *copied = text.start;
@@ -55,18 +63,16 @@ static void add_redirected(Buffer *buffer, const Scratch *scratch, const Input *
         size_t newlines = count_newlines(whole);
         Text name = include->header.name;
         const char *path = path_named_in(input, line, line + newlines);
-        if (!path)
-            continue;
-        if (include->header.kind == HEADER_COMPUTED) {
+        if (include->header.kind == HEADER_COMPUTED && path) {
             buffer_add(buffer, text_between(copied, name.start));
             buffer_format(buffer, "\"%s\"", mirror_name(scratch, path));
             copied = whole.start + whole.length;
             for (size_t lost = count_newlines(text_between(name.start, copied)); lost; lost--)
                 buffer_add_char(buffer, '\n');
-        } else if (text_is(name, path)) {
+        } else if (is_followed(input, name)) {
             buffer_add(buffer, text_between(copied, name.start));
-            buffer_add(buffer, text_of(mirror_name(scratch, path)));
-            copied = name.start + name.length;
+            buffer_add(buffer, text_of(mirror_name(scratch, "/")));
+            copied = name.start + 1;
         }
     }
     buffer_add(buffer, text_between(copied, text.start + text.length));

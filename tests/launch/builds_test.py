@@ -49,11 +49,13 @@ class Builds(Project):
 
     def test_ccache_hits_and_notices_a_change(self):
         build = "$CC -g -MMD -c main.c; gcc main.o; ./a.out; cat main.d; rm main.[od]"
-        for compiler in COMPILERS:
+        self.environment["CCACHE_BASEDIR"] = str(self.root.parent)
+        for script, compiler in ((build, "ccache gcc"), (build, "ccache clang-22"),
+                                 (f"CC=\"ccache $CC\"; {build}", "gcc")):
             self.succeed("ccache -z")
             for value in (1, 1, 2):
                 self.write({"f.h": header("f", value)})
-                self.assertEqual(self.succeed(build, f"ccache {compiler}").replace("\\\n", "").split(),
+                self.assertEqual(self.succeed(script, compiler).replace("\\\n", "").split(),
                                  [f"{value}main.o:", "main.c", "f.h"])
             counts = dict(re.findall(r"(\w+)\t(\d+)", self.succeed("ccache --print-stats")))
             hits = int(counts["direct_cache_hit"]) + int(counts["preprocessed_cache_hit"])

@@ -81,7 +81,8 @@ class Finding(Project):
         self.write({f"{odd}/f.h": "\ufeff" + NAMED.replace("\n", "\r\n").rstrip(),
                     f"{odd}/main.c": '#include "f.h"\n' + SHOW})
         self.environment["ODD"] = odd
-        self.assert_invisible('$CC -w -MD -MF deps "$ODD/main.c"; ./a.out; tr -d "\\n \\\\\\\\" <deps')
+        self.assert_invisible('$CC -w -MD -MF deps "$ODD/main.c"; ./a.out;'
+                              'tr -d "\\n \\\\\\\\" <deps')
 
     def test_a_working_directory_behind_a_link(self):
         self.write({"real/src/main.c": '#include "../f.h"\n' + SHOW, "real/f.h": NAMED})
@@ -102,7 +103,8 @@ class Finding(Project):
 
     def test_a_block_that_the_scan_misses_is_not_passed_through(self):
         self.write({"f.h": "#define GET(r) BLOCK(r = 2;)\n", "all.h": "#include NAME\n",
-                    "main.c": '#include "all.h"\nint main(void) { int r; GET(r); return r - 2; }\n'})
+                    "main.c": '#include "all.h"\n'
+                              'int main(void) { int r; GET(r); return r - 2; }\n'})
         for compiler in COMPILERS:
             self.succeed("""
                 CC="$CC -DNAME=<f.h> -I."

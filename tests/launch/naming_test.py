@@ -31,6 +31,10 @@ class Naming(Project):
     def test_messages_and_include_stacks(self):
         self.assert_invisible(f"! {COMPILE} -DFAULTY -c 2>&1", essence=places)
 
+    def test_a_cxx_source_is_not_taken_for_a_header(self):
+        self.write({"a.cc": header("f") + "namespace { struct A {}; }\nstruct B { A a; };\n"})
+        self.succeed("$CC -c a.cc", "g++")
+
     def test_a_missing_header(self):
         self.assert_invisible("! $CC -Ilib -c src/main.c 2>&1", essence=places)
 
@@ -58,7 +62,8 @@ class Naming(Project):
                 llvm-dwarfdump-22 main.o | grep -E 'DW_AT_(name|comp_dir|decl_file).*[./]'
                 readelf -p .rodata -p .rodata.str1.1 main.o 2>/dev/null | grep main.c
             }
-            for map in -O0 -ffile-prefix-map=$PWD=/x -fmacro-prefix-map=$PWD=. -fdebug-prefix-map=/=/y/
+            for map in -O0 -ffile-prefix-map=$PWD=/x -fmacro-prefix-map=$PWD=. \
+                -fdebug-prefix-map=/=/y/
             do $CC -g -c -Ilib -I$PWD $PWD/src/main.c $map; show; done
             $CC -g -c -Ilib -I. src/main.c -ffile-prefix-map=src=z; show""")
 

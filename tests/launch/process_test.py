@@ -1,4 +1,4 @@
-"""`inlay cc` ends as the compiler does, leaves nothing behind, and gets out of the way if it can."""
+"""`inlay cc` ends as the compiler does, leaves nothing behind, and stays out of the way."""
 import contextlib
 import itertools
 import os
