@@ -47,8 +47,7 @@ static void refine_effects(Execution *run)
     if (!step->calls_out && !(step->effects.traits & TRAIT_DEPENDS_ON_VALUES))
         return;
     reset_effects(run);
-    target->isa->compilers->refine(target, step->fetched.instruction, &run->knowledge,
-                                   &step->effects);
+    refine_instruction(target, step->fetched.instruction, &run->knowledge, &step->effects);
     step->is_trusted = step->effects.flow == FLOW_CALL &&
                        has_own_convention(run->machine->block, run->graph, step);
     if (step->is_trusted) {

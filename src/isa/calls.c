@@ -49,9 +49,10 @@ static const char *find_signature(const KernelConvention *convention, const Know
     uint64_t number;
     if (knowledge->content(knowledge, convention->number, &number) != CONTENT_CONSTANT)
         return NULL;
-    for (size_t i = 0; i < convention->call_count; i++)
-        if (convention->calls[i].number == number)
-            return convention->calls[i].signature;
+    for (size_t i = 0; i < MAX_SYSTEM_CALL_LISTS && convention->calls[i]; i++)
+        for (const SystemCall *call = convention->calls[i]; call->signature; call++)
+            if (call->number == number)
+                return call->signature;
     return NULL;
 }
 
@@ -91,4 +92,23 @@ void add_kernel_effects(const KernelConvention *convention, const Knowledge *kno
         effects->flow = FLOW_STOP;
     add_read(effects, convention->number, false);
     add_write(effects, convention->result);
+}
+
+void refine_instruction(const Target *target, const Instruction *instruction,
+                        const Knowledge *knowledge, Effects *effects)
+{
+    const Compilers *compilers = target->isa->compilers;
+    Flow flow = effects->flow;
+    if (flow == FLOW_CALL)
+        compilers->refine_call(target, effects);
+    else if (flow == FLOW_SYSTEM_CALL)
+        compilers->refine_system_call(target, instruction, knowledge, effects);
+    else if (compilers->refine_by_value)
+        compilers->refine_by_value(instruction, knowledge, effects);
+    if (!effects->condition)
+        return;
+    /* A conditional call may not happen. */
+    effects->flow = flow;
+    EACH (RegisterUse, write, effects->writes)
+        write->is_optional = true;
 }

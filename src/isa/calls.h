@@ -1,4 +1,4 @@
-/* The effects of a callee and of a kernel, for any instruction set's Compilers.refine. */
+/* The effects of a callee and of a kernel, for any instruction set's Compilers. */
 #ifndef INLAY_ISA_CALLS_H
 #define INLAY_ISA_CALLS_H
 
@@ -20,21 +20,25 @@ typedef struct SystemCall {
 
 enum {
     MAX_SYSTEM_CALL_ARGUMENTS = 7,
-    GENERIC_LINUX_CALL_COUNT = 63,
+    MAX_SYSTEM_CALL_LISTS = 2,
 };
 
-/* Those of AArch64 and RISC-V. */
-extern const SystemCall generic_linux_calls[GENERIC_LINUX_CALL_COUNT];
+/* A list of calls ends with one that has no signature. */
+extern const SystemCall generic_linux_calls[]; /* of AArch64 and RISC-V */
+extern const SystemCall classic_linux_calls[]; /* those that 32-bit x86 and Arm agree on */
 
 typedef struct KernelConvention {
     Register number;
     Register result;
     Register arguments[MAX_SYSTEM_CALL_ARGUMENTS]; /* ends with no register, unless it is full */
-    const SystemCall *calls;
-    size_t call_count;
+    const SystemCall *calls[MAX_SYSTEM_CALL_LISTS];
 } KernelConvention;
 
 void add_kernel_effects(const KernelConvention *convention, const Knowledge *knowledge,
                         Effects *effects);
+
+/* Applies whichever of the target's refinements suits the instruction. */
+void refine_instruction(const Target *target, const Instruction *instruction,
+                        const Knowledge *knowledge, Effects *effects);
 
 #endif

@@ -121,11 +121,14 @@ typedef struct Compilers {
     /* Prints `%` followed by a mark and no operand. False if that means nothing here. */
     bool (*print_mark)(const Target *target, char mark, Buffer *text);
 
-    /* Adds what depends on the platform or on values: all that a callee or the kernel does, and
-     * the inputs of an instruction with TRAIT_DEPENDS_ON_VALUES. The registers that it adds do not
-     * depend on `knowledge`. */
-    void (*refine)(const Target *target, const Instruction *instruction, const Knowledge *knowledge,
-                   Effects *effects);
+    /* These add what depends on the platform or on values: all that a callee or the kernel does,
+     * and the inputs of another instruction with TRAIT_DEPENDS_ON_VALUES. The registers that they
+     * add do not depend on `knowledge`. The last may be NULL. */
+    void (*refine_call)(const Target *target, Effects *effects);
+    void (*refine_system_call)(const Target *target, const Instruction *instruction,
+                               const Knowledge *knowledge, Effects *effects);
+    void (*refine_by_value)(const Instruction *instruction, const Knowledge *knowledge,
+                            Effects *effects);
 } Compilers;
 
 #endif

@@ -65,7 +65,7 @@ typedef enum Trait {
     TRAIT_MAY_TRAP = 1 << 4,         /* other than by a memory access */
     TRAIT_FLOAT_ENVIRONMENT = 1 << 5,
     TRAIT_PRIVILEGED = 1 << 6,
-    TRAIT_DEPENDS_ON_VALUES = 1 << 7,  /* Compilers.refine can say more from known constants */
+    TRAIT_DEPENDS_ON_VALUES = 1 << 7,  /* refine_instruction says more from known constants */
     TRAIT_EMPTIES_STACK = 1 << 8,      /* leaves the register stack empty, or as it was saved */
     TRAIT_DISTINCT_REGISTERS = 1 << 9, /* what it writes must differ from the rest of its file */
     TRAIT_SWITCHES_BANK = 1 << 10,     /* may bring in another mode's stack pointer */

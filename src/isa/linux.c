@@ -1,8 +1,9 @@
-/* The commoner system calls of Linux, by the numbers that its newer architectures share, and which
- * of their arguments are addresses. 62 is left out, as it has one where words are 32 bits. */
+/* The commoner system calls of Linux, by the numbers that several architectures share, and which of
+ * their arguments are addresses. */
 #include "isa/calls.h"
 
-const SystemCall generic_linux_calls[GENERIC_LINUX_CALL_COUNT] = {
+/* 62 is left out, as it has an address only where words are 32 bits. */
+const SystemCall generic_linux_calls[] = {
     {17, "w-"},      /* getcwd */
     {23, "-"},       /* dup */
     {24, "---"},     /* dup3 */
@@ -66,4 +67,64 @@ const SystemCall generic_linux_calls[GENERIC_LINUX_CALL_COUNT] = {
     {278, "w--"},    /* getrandom */
     {279, "r-"},     /* memfd_create */
     {291, "-r--w"},  /* statx */
+    {0},
+};
+
+const SystemCall classic_linux_calls[] = {
+    {1, "-!"},       /* exit */
+    {2, ""},         /* fork */
+    {3, "-w-"},      /* read */
+    {4, "-r-"},      /* write */
+    {5, "r--"},      /* open */
+    {6, "-"},        /* close */
+    {10, "r"},       /* unlink */
+    {11, "rrr"},     /* execve */
+    {12, "r"},       /* chdir */
+    {15, "r-"},      /* chmod */
+    {19, "---"},     /* lseek */
+    {20, ""},        /* getpid */
+    {23, "-"},       /* setuid */
+    {24, ""},        /* getuid */
+    {29, ""},        /* pause */
+    {33, "r-"},      /* access */
+    {36, ""},        /* sync */
+    {37, "--"},      /* kill */
+    {38, "rr"},      /* rename */
+    {39, "r-"},      /* mkdir */
+    {40, "r"},       /* rmdir */
+    {41, "-"},       /* dup */
+    {42, "w"},       /* pipe */
+    {45, "-"},       /* brk */
+    {46, "-"},       /* setgid */
+    {47, ""},        /* getgid */
+    {49, ""},        /* geteuid */
+    {50, ""},        /* getegid */
+    {60, "-"},       /* umask */
+    {63, "--"},      /* dup2 */
+    {64, ""},        /* getppid */
+    {66, ""},        /* setsid */
+    {78, "ww"},      /* gettimeofday */
+    {85, "rw-"},     /* readlink */
+    {91, "--"},      /* munmap */
+    {93, "--"},      /* ftruncate */
+    {106, "rw"},     /* stat */
+    {107, "rw"},     /* lstat */
+    {108, "-w"},     /* fstat */
+    {114, "-w-w"},   /* wait4 */
+    {118, "-"},      /* fsync */
+    {122, "w"},      /* uname */
+    {125, "---"},    /* mprotect */
+    {133, "-"},      /* fchdir */
+    {146, "-r-"},    /* writev */
+    {158, ""},       /* sched_yield */
+    {162, "rw"},     /* nanosleep */
+    {168, "b--"},    /* poll */
+    {173, "!"},      /* rt_sigreturn */
+    {174, "-rw-"},   /* rt_sigaction */
+    {175, "-rw-"},   /* rt_sigprocmask */
+    {183, "w-"},     /* getcwd */
+    {192, "------"}, /* mmap2 */
+    {224, ""},       /* gettid */
+    {238, "--"},     /* tkill */
+    {0},
 };

@@ -26,8 +26,7 @@ static const KernelConvention linux_calls = {
     .number = {AARCH64_GENERAL, 8, .size = 4},
     .result = X(0),
     .arguments = {X(0), X(1), X(2), X(3), X(4), X(5)},
-    .calls = generic_linux_calls,
-    .call_count = GENERIC_LINUX_CALL_COUNT,
+    .calls = {generic_linux_calls},
 };
 
 /* `item` is `+simd+nocrc`, `arch=armv8-a+nofp` or the like. Without `fp` there are no vector
@@ -132,15 +131,6 @@ static void refine_system_call(const Target *target, const Instruction *instruct
                     low_bits(ARITHMETIC_FLAG_COUNT), ACCESS_WRITE);
 }
 
-static void refine(const Target *target, const Instruction *instruction, const Knowledge *knowledge,
-                   Effects *effects)
-{
-    if (effects->flow == FLOW_CALL)
-        refine_call(target, effects);
-    else if (effects->flow == FLOW_SYSTEM_CALL)
-        refine_system_call(target, instruction, knowledge, effects);
-}
-
 const Compilers aarch64_compilers = {
     .macros = macros,
     .target_names = (const char *const[]){"aarch64", NULL},
@@ -153,5 +143,6 @@ const Compilers aarch64_compilers = {
     .clobber_name = aarch64_clobber_name,
     .print_operand = aarch64_print_gnu_operand,
     .print_mark = aarch64_print_gnu_mark,
-    .refine = refine,
+    .refine_call = refine_call,
+    .refine_system_call = refine_system_call,
 };

@@ -211,21 +211,6 @@ static void refine_system_call(const Target *target, const Instruction *instruct
                     ACCESS_READ | ACCESS_OPTIONAL_READ | (i ? 0 : ACCESS_WRITE));
 }
 
-static void refine(const Target *target, const Instruction *instruction, const Knowledge *knowledge,
-                   Effects *effects)
-{
-    Flow flow = effects->flow;
-    if (flow == FLOW_CALL)
-        refine_call(target, effects);
-    else if (flow == FLOW_SYSTEM_CALL)
-        refine_system_call(target, instruction, knowledge, effects);
-    if (!effects->condition)
-        return;
-    effects->flow = flow;
-    EACH (RegisterUse, write, effects->writes)
-        write->is_optional = true;
-}
-
 const Compilers arm_compilers = {
     .macros = macros,
     .target_names = (const char *const[]){"thumb", "arm", NULL},
@@ -238,5 +223,6 @@ const Compilers arm_compilers = {
     .clobber_name = arm_clobber_name,
     .print_operand = arm_print_gnu_operand,
     .print_mark = arm_print_gnu_mark,
-    .refine = refine,
+    .refine_call = refine_call,
+    .refine_system_call = refine_system_call,
 };

@@ -143,8 +143,10 @@ static void use_registers(const Target *target, unsigned file, uint64_t numbers,
 
 /* Linux does not keep the vector state across a system call. Of any other environment, only the
  * registers of the arguments and the result are known. */
-static void refine_system_call(const Target *target, const Knowledge *knowledge, Effects *effects)
+static void refine_system_call(const Target *target, const Instruction *instruction,
+                               const Knowledge *knowledge, Effects *effects)
 {
+    (void)instruction;
     const Mode *mode = &target->mode;
     if (target->system != SYSTEM_LINUX) {
         use_registers(target, RISCV_GENERAL, bit_run(RISCV_A0, ARGUMENT_COUNT),
@@ -155,8 +157,7 @@ static void refine_system_call(const Target *target, const Knowledge *knowledge,
     unsigned number = has_feature(&mode->features, RISCV_FEATURE_E) ? RISCV_T0 : RISCV_A7;
     KernelConvention convention = {.number = whole_register(mode, RISCV_GENERAL, number),
                                    .result = whole_register(mode, RISCV_GENERAL, RISCV_A0),
-                                   .calls = generic_linux_calls,
-                                   .call_count = COUNT_OF(generic_linux_calls)};
+                                   .calls = {generic_linux_calls}};
     convention.number.size = sizeof(uint32_t);
     for (unsigned i = 0; i < KERNEL_ARGUMENT_COUNT; i++)
         convention.arguments[i] = whole_register(mode, RISCV_GENERAL, RISCV_A0 + i);
@@ -176,17 +177,6 @@ static void refine_status(const Instruction *instruction, const Knowledge *knowl
         effects->traits |= riscv_csr_traits(instruction, &constant);
 }
 
-static void refine(const Target *target, const Instruction *instruction, const Knowledge *knowledge,
-                   Effects *effects)
-{
-    if (effects->flow == FLOW_CALL)
-        refine_call(target, effects);
-    else if (effects->flow == FLOW_SYSTEM_CALL)
-        refine_system_call(target, knowledge, effects);
-    else
-        refine_status(instruction, knowledge, effects);
-}
-
 const Compilers riscv_compilers = {
     .macros = macros,
     .target_names = (const char *const[]){"riscv64", "riscv32", NULL},
@@ -201,5 +191,7 @@ const Compilers riscv_compilers = {
     .clobber_name = riscv_clobber_name,
     .print_operand = riscv_print_gnu_operand,
     .print_mark = riscv_print_gnu_mark,
-    .refine = refine,
+    .refine_call = refine_call,
+    .refine_system_call = refine_system_call,
+    .refine_by_value = refine_status,
 };

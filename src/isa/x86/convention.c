@@ -226,7 +226,8 @@ static void refine_system_call(const Target *target, const Instruction *instruct
         add_kernel_effects(&x86_linux_32, knowledge, effects);
 }
 
-static void refine_cpuid(const Knowledge *knowledge, Effects *effects)
+static void refine_cpuid(const Instruction *instruction, const Knowledge *knowledge,
+                         Effects *effects)
 {
     static const uint32_t leaves_with_subleaves[] = {
         0x4,  0x7,  0xb,  0xd,  0xf,  0x10, 0x12, 0x14,       0x17,       0x18,
@@ -235,7 +236,8 @@ static void refine_cpuid(const Knowledge *knowledge, Effects *effects)
     const Register eax = {.file = X86_GENERAL, .number = X86_AX, .size = 4};
     const Register ecx = {.file = X86_GENERAL, .number = X86_CX, .size = 4};
     uint64_t leaf;
-    if (knowledge->content(knowledge, eax, &leaf) != CONTENT_CONSTANT)
+    if (!is_named(instruction, "cpuid") ||
+        knowledge->content(knowledge, eax, &leaf) != CONTENT_CONSTANT)
         return;
     bool has_subleaves = false;
     for (size_t i = 0; i < COUNT_OF(leaves_with_subleaves); i++)
@@ -243,17 +245,6 @@ static void refine_cpuid(const Knowledge *knowledge, Effects *effects)
     EACH (RegisterUse, read, effects->reads)
         if (same_register(read->reg, ecx))
             *read = (RegisterUse){.reg = ecx, .lanes = has_subleaves ? register_lanes(ecx) : 0};
-}
-
-static void refine(const Target *target, const Instruction *instruction, const Knowledge *knowledge,
-                   Effects *effects)
-{
-    if (effects->flow == FLOW_CALL)
-        refine_call(target, effects);
-    else if (effects->flow == FLOW_SYSTEM_CALL)
-        refine_system_call(target, instruction, knowledge, effects);
-    else if (is_named(instruction, "cpuid"))
-        refine_cpuid(knowledge, effects);
 }
 
 const Compilers x86_compilers = {
@@ -276,5 +267,7 @@ const Compilers x86_compilers = {
     .clobber_name = x86_clobber_name,
     .print_operand = x86_print_gnu_operand,
     .print_mark = x86_print_gnu_mark,
-    .refine = refine,
+    .refine_call = refine_call,
+    .refine_system_call = refine_system_call,
+    .refine_by_value = refine_cpuid,
 };

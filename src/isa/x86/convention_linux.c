@@ -72,78 +72,25 @@ static const SystemCall calls_64[] = {
     {293, "w-"},   /* pipe2 */
     {318, "w--"},  /* getrandom */
     {319, "r-"},   /* memfd_create */
+    {0},
 };
 
 static const SystemCall calls_32[] = {
-    {1, "-!"},       /* exit */
-    {2, ""},         /* fork */
-    {3, "-w-"},      /* read */
-    {4, "-r-"},      /* write */
-    {5, "r--"},      /* open */
-    {6, "-"},        /* close */
-    {10, "r"},       /* unlink */
-    {11, "rrr"},     /* execve */
-    {12, "r"},       /* chdir */
-    {13, "w"},       /* time */
-    {15, "r-"},      /* chmod */
-    {19, "---"},     /* lseek */
-    {20, ""},        /* getpid */
-    {23, "-"},       /* setuid */
-    {24, ""},        /* getuid */
-    {27, "-"},       /* alarm */
-    {29, ""},        /* pause */
-    {33, "r-"},      /* access */
-    {36, ""},        /* sync */
-    {37, "--"},      /* kill */
-    {38, "rr"},      /* rename */
-    {39, "r-"},      /* mkdir */
-    {40, "r"},       /* rmdir */
-    {41, "-"},       /* dup */
-    {42, "w"},       /* pipe */
-    {45, "-"},       /* brk */
-    {46, "-"},       /* setgid */
-    {47, ""},        /* getgid */
-    {49, ""},        /* geteuid */
-    {50, ""},        /* getegid */
-    {60, "-"},       /* umask */
-    {63, "--"},      /* dup2 */
-    {64, ""},        /* getppid */
-    {66, ""},        /* setsid */
-    {78, "ww"},      /* gettimeofday */
-    {85, "rw-"},     /* readlink */
-    {90, "r"},       /* mmap */
-    {91, "--"},      /* munmap */
-    {93, "--"},      /* ftruncate */
-    {106, "rw"},     /* stat */
-    {107, "rw"},     /* lstat */
-    {108, "-w"},     /* fstat */
-    {114, "-w-w"},   /* wait4 */
-    {118, "-"},      /* fsync */
-    {122, "w"},      /* uname */
-    {125, "---"},    /* mprotect */
-    {133, "-"},      /* fchdir */
-    {146, "-r-"},    /* writev */
-    {158, ""},       /* sched_yield */
-    {162, "rw"},     /* nanosleep */
-    {168, "b--"},    /* poll */
-    {173, "!"},      /* rt_sigreturn */
-    {174, "-rw-"},   /* rt_sigaction */
-    {175, "-rw-"},   /* rt_sigprocmask */
-    {180, "-w--"},   /* pread64 */
-    {181, "-r--"},   /* pwrite64 */
-    {183, "w-"},     /* getcwd */
-    {192, "------"}, /* mmap2 */
-    {224, ""},       /* gettid */
-    {238, "--"},     /* tkill */
-    {252, "-!"},     /* exit_group */
-    {265, "-w"},     /* clock_gettime */
-    {270, "---"},    /* tgkill */
-    {295, "-r--"},   /* openat */
-    {330, "---"},    /* dup3 */
-    {331, "w-"},     /* pipe2 */
-    {355, "w--"},    /* getrandom */
-    {356, "r-"},     /* memfd_create */
-    {359, "---"},    /* socket */
+    {13, "w"},     /* time */
+    {27, "-"},     /* alarm */
+    {90, "r"},     /* mmap */
+    {180, "-w--"}, /* pread64 */
+    {181, "-r--"}, /* pwrite64 */
+    {252, "-!"},   /* exit_group */
+    {265, "-w"},   /* clock_gettime */
+    {270, "---"},  /* tgkill */
+    {295, "-r--"}, /* openat */
+    {330, "---"},  /* dup3 */
+    {331, "w-"},   /* pipe2 */
+    {355, "w--"},  /* getrandom */
+    {356, "r-"},   /* memfd_create */
+    {359, "---"},  /* socket */
+    {0},
 };
 
 const KernelConvention x86_linux_64 = {
@@ -151,8 +98,7 @@ const KernelConvention x86_linux_64 = {
     .result = GENERAL(AX, 8),
     .arguments = {GENERAL(DI, 8), GENERAL(SI, 8), GENERAL(DX, 8), GENERAL(R10, 8), GENERAL(R8, 8),
                   GENERAL(R9, 8)},
-    .calls = calls_64,
-    .call_count = COUNT_OF(calls_64),
+    .calls = {calls_64},
 };
 
 const KernelConvention x86_linux_32 = {
@@ -160,6 +106,5 @@ const KernelConvention x86_linux_32 = {
     .result = GENERAL(AX, 4),
     .arguments = {GENERAL(BX, 4), GENERAL(CX, 4), GENERAL(DX, 4), GENERAL(SI, 4), GENERAL(DI, 4),
                   GENERAL(BP, 4)},
-    .calls = calls_32,
-    .call_count = COUNT_OF(calls_32),
+    .calls = {classic_linux_calls, calls_32},
 };
