@@ -1,6 +1,6 @@
 #include "assemble/memo.h"
 
-#define EACH_BYTE(byte) (UINT64_MAX / 0xff * (byte))
+#include "base/bits.h"
 
 /* The first character goes in the low byte. */
 static uint64_t load_word(const char *at)

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #define BIT(number) ((uint64_t)1 << (number))
+#define EACH_BYTE(byte) (UINT64_MAX / 0xff * (byte))
 
 static inline uint64_t low_bits(unsigned count)
 {

@@ -1,10 +1,5 @@
 #include "block/demand.h"
 
-enum {
-    BYTE_BITS = 8,
-    ALL_ONES = 0xff,
-};
-
 #define ALL_LANES UINT64_MAX
 
 /* Widens each element's wanted lanes downwards, and upwards too if `is_whole`. */
@@ -91,7 +86,7 @@ Demand transfer_demand(Machine *machine, const Facts *facts, const Effects *effe
 {
     const Slice *a = &transfer->a;
     const Slice *b = &transfer->b;
-    Lane absorbing = transfer->kind == TRANSFER_AND ? 0 : ALL_ONES;
+    Lane absorbing = transfer->kind == TRANSFER_AND ? 0 : BYTE_MASK;
     Lanes lanes;
     switch (transfer->kind) {
     case TRANSFER_SIGN_EXTEND:

@@ -1,10 +1,5 @@
 #include "block/quantity.h"
 
-enum {
-    BYTE_BITS = 8,
-    BYTE_MASK = 0xff,
-};
-
 typedef enum QuantityKind {
     QUANTITY_VAGUE, /* no one value: two such lanes may differ. It may still have an anchor. */
     QUANTITY_ENTRY,

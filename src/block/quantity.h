@@ -11,7 +11,9 @@
 typedef uint32_t Lane;
 
 enum {
-    LANE_UNKNOWN = 1 << 8
+    BYTE_BITS = 8,
+    BYTE_MASK = 0xff,
+    LANE_UNKNOWN = 1 << BYTE_BITS,
 };
 
 /* What a pointer was computed from: the entry value of the stack pointer or of an operand. */

@@ -2,11 +2,6 @@
 #include "block/access.h"
 #include "block/values.h"
 
-enum {
-    BYTE_BITS = 8,
-    ALL_ONES = 0xff,
-};
-
 static void fill(Lane *lanes, unsigned count, Lane lane)
 {
     for (unsigned i = 0; i < count; i++)
@@ -31,7 +26,7 @@ void read_slice(Machine *machine, const Facts *facts, const Slice *slice, Lane l
 {
     fill(lanes, MAX_LANES, LANE_UNKNOWN);
     if (slice->kind == SLICE_CONSTANT) {
-        fill(lanes, MAX_LANES, slice->constant < 0 ? ALL_ONES : 0);
+        fill(lanes, MAX_LANES, slice->constant < 0 ? BYTE_MASK : 0);
         word_store(constant_word((uint64_t)slice->constant), lanes, sizeof slice->constant);
     } else if (slice->kind == SLICE_REGISTER) {
         unsigned cell = machine_register_cell(machine, slice->reg, facts->before.pushed);
@@ -67,8 +62,8 @@ static Lane bitwise(Quantities *quantities, TransferKind kind, Lane a, Lane b)
 {
     if (kind == TRANSFER_XOR)
         return lane_xor(quantities, a, b);
-    Lane neutral = kind == TRANSFER_AND ? ALL_ONES : 0;
-    Lane absorbing = ALL_ONES ^ neutral;
+    Lane neutral = kind == TRANSFER_AND ? BYTE_MASK : 0;
+    Lane absorbing = BYTE_MASK ^ neutral;
     if (lane_is_constant(a) && lane_is_constant(b))
         return kind == TRANSFER_AND ? a & b : a | b;
     if (a == absorbing || b == absorbing)
@@ -116,7 +111,7 @@ static void extend(const Transfer *transfer, const Lane *a, Lane *to)
 {
     unsigned size = transfer->a.kind == SLICE_CONSTANT ? transfer->to.size : transfer->a.size;
     Lane top = size ? a[size - 1] : LANE_UNKNOWN;
-    Lane sign = !lane_is_constant(top) ? LANE_UNKNOWN : top > INT8_MAX ? ALL_ONES : 0;
+    Lane sign = !lane_is_constant(top) ? LANE_UNKNOWN : top > INT8_MAX ? BYTE_MASK : 0;
     for (unsigned i = 0; i < transfer->to.size; i++)
         to[i] = i < size ? a[i] : transfer->kind == TRANSFER_COPY && size ? 0 : sign;
 }

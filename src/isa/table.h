@@ -146,8 +146,6 @@ enum {
     NO_NAME = -1,
 };
 
-#define EACH_BYTE(byte) (UINT64_MAX / 0xff * (byte))
-
 static inline uint64_t load_characters(const char *start)
 {
     uint64_t word;
