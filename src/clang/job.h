@@ -3,6 +3,7 @@
 #define INLAY_CLANG_JOB_H
 
 #include "clang/libclang.h"
+#include "clang/project.h"
 #include "clang/toolchain.h"
 
 typedef struct Job {
@@ -12,16 +13,28 @@ typedef struct Job {
     Toolchain *toolchain;
 } Job;
 
+typedef struct RewrittenFile {
+    const char *path;
+    const char *name;
+    const Passage *passage;
+    bool is_header; /* so any later file may include it */
+    bool is_reported;
+} RewrittenFile;
+
 typedef struct Worker {
     Arena arena;
     Arena job_arena;
-    Arena scratch; /* for one macro expansion */
+    Arena scratch; /* for one macro expansion, or to rewrite one file */
     Paths paths;
     CXIndex index;
     Sources sources; /* every file in which a place was asked for */
     Map passages;    /* of those files, by path and by name */
     Map contexts;    /* the distinct settings and preludes */
     Map seen;        /* the statements already sent */
+    const Rewriter *rewriter;
+    Map offered; /* to it, by path */
+    ARRAY(RewrittenFile *) rewritten;
+    const RewrittenFile *rewritten_main; /* the last file that was not a header */
 } Worker;
 
 #endif

@@ -114,7 +114,7 @@ static Text run_job(void *context, size_t job)
 {
     Plan *plan = context;
     if (!plan->worker)
-        plan->worker = worker_start(&plan->paths);
+        plan->worker = worker_start(&plan->paths, &plan->project->rewriter);
     return worker_read(plan->worker, &plan->jobs.items[job]);
 }
 

@@ -5,6 +5,15 @@
 
 #include "clang/statement.h"
 
+/* Turns files that are not plain C into C. */
+typedef struct Rewriter {
+    void *context;
+    /* Called in a worker process. NULL for a file that is plain; otherwise a derived passage, in
+     * which the file's locations start at 1. Statements in text that it has made up are left out.
+     */
+    const Passage *(*rewrite)(void *context, Arena *arena, Text text);
+} Rewriter;
+
 typedef struct Project {
     const char *target;    /* --target, or NULL to take it from each command, else the host */
     const char *build_dir; /* holds compile_commands.json; or NULL */
@@ -12,6 +21,7 @@ typedef struct Project {
     size_t file_count;
     char *const *flags; /* added to each command */
     size_t flag_count;
+    Rewriter rewriter; /* may be all zeros */
 } Project;
 
 typedef enum Failure {
@@ -26,6 +36,8 @@ typedef struct ProjectVisitor {
     void (*statement)(void *context, const Statement *statement);
     /* `place` has no line, or no file, when there is none to give. */
     void (*failure)(void *context, Failure failure, FilePlace place, const char *message);
+    /* Once for each file that was rewritten, with a name that opens it. */
+    void (*rewritten)(void *context, const char *file);
 } ProjectVisitor;
 
 /* Parses on every core, and calls the visitor from this thread, in the same order on every run.

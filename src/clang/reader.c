@@ -18,11 +18,12 @@ enum {
     BYTES_PER_CONTROL = 50, /* text has fewer control characters than one in this many bytes */
 };
 
-Worker *worker_start(const Paths *paths)
+Worker *worker_start(const Paths *paths, const Rewriter *rewriter)
 {
     Worker *worker = NEW(paths->arena, Worker);
     worker->paths = *paths;
     worker->paths.arena = &worker->arena;
+    worker->rewriter = rewriter;
     worker->sources.arena = &worker->arena;
     /* Memory that one file gave back to the system would be faulted in again for the next. */
     mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_SIZE);
@@ -108,5 +109,10 @@ Text worker_read(Worker *worker, const Job *job)
         wire_failure(&output, FAILURE_OF_INPUT, file, "this is a binary file, not C or C++");
     else if (!read_unit(worker, job, (PatchedFiles){0}, &output))
         wire_failure(&output, FAILURE_OF_TOOL, file, "libclang could not parse this file");
+    EACH (RewrittenFile *, rewritten, worker->rewritten) {
+        if (!(*rewritten)->is_reported)
+            wire_rewritten(&output, (*rewritten)->name);
+        (*rewritten)->is_reported = true;
+    }
     return buffer_text(&output);
 }

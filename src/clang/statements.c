@@ -7,6 +7,7 @@
 #include "clang/control.h"
 #include "clang/draft.h"
 #include "clang/recovery.h"
+#include "clang/rewriting.h"
 #include "clang/values.h"
 #include "clang/wire.h"
 
@@ -204,6 +205,8 @@ static void add_draft(Collector *collector, const Body *body, Draft *draft)
         return;
     Site *site = site_at(unit, start);
     Statement statement = spell_out(collector, draft, site, start);
+    if (is_rewritten_at(unit->worker, unit_spelled(unit, start)))
+        return;
     surround(collector, &statement);
     decay_arrays(unit, &statement);
     if (is_dependent)
@@ -304,7 +307,8 @@ static void add_dropped(Collector *collector, Site *site)
     /* An instantiation that fails is dropped whole, and leaves its template as it was. */
     bool has_lost = site->in_template;
     EACH (const SpelledAsm, spelled, site->statements) {
-        if (spelled->is_found || spelled->may_be_label)
+        if (spelled->is_found || spelled->may_be_label ||
+            is_rewritten_at(collector->unit->worker, spelled->keyword))
             continue;
         has_lost = true;
         Statement statement = spelled->statement;

@@ -1,5 +1,7 @@
 #include "clang/unit.h"
 
+#include "clang/rewriting.h"
+
 #include <limits.h>
 
 /* Warnings are off, those that Clang counts as errors too. One is kept, to find GCC's pragmas. */
@@ -169,6 +171,41 @@ static enum CXChildVisitResult add_cursor(CXCursor cursor, CXCursor parent, CXCl
     return CXChildVisit_Continue;
 }
 
+static bool is_patched(const Unit *unit, const Passage *passage)
+{
+    EACH (const PatchedFile, patched, unit->patched)
+        if (patched->original == passage)
+            return true;
+    return false;
+}
+
+static bool call_libclang(Unit *unit, const char *file, const Words *arguments)
+{
+    Arena *arena = unit->arena;
+    Worker *worker = unit->worker;
+    ARRAY(struct CXUnsavedFile) contents = {0};
+    PUSH(arena, &contents, (struct CXUnsavedFile){trial_file, "", 0});
+    EACH (const Overlay, overlay, unit->job->toolchain->overlays)
+        PUSH(arena, &contents,
+             (struct CXUnsavedFile){overlay->path, overlay->text, strlen(overlay->text)});
+    EACH (RewrittenFile *, each, worker->rewritten) {
+        const RewrittenFile *rewritten = *each;
+        Text text = rewritten->passage->text;
+        if ((rewritten->is_header || rewritten == worker->rewritten_main) &&
+            !is_patched(unit, rewritten->passage))
+            PUSH(arena, &contents,
+                 (struct CXUnsavedFile){rewritten->path, text.start, text.length});
+    }
+    EACH (const PatchedFile, patched, unit->patched)
+        PUSH(arena, &contents,
+             (struct CXUnsavedFile){patched->path, patched->text.start, patched->text.length});
+    return libclang.parseTranslationUnit2(
+               worker->index, file, arguments->items, (int)arguments->count, contents.items,
+               (unsigned)contents.count,
+               CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_KeepGoing,
+               &unit->translation) == CXError_Success;
+}
+
 static bool parse(Unit *unit, const char *file, const Words *flags)
 {
     Arena *arena = unit->arena;
@@ -177,20 +214,13 @@ static bool parse(Unit *unit, const char *file, const Words *flags)
         PUSH(arena, &arguments, fixed_flags[i]);
     words_add(arena, &arguments, &unit->job->toolchain->base);
     words_add(arena, &arguments, flags);
-    ARRAY(struct CXUnsavedFile) contents = {0};
-    PUSH(arena, &contents, (struct CXUnsavedFile){trial_file, "", 0});
-    EACH (const Overlay, overlay, unit->job->toolchain->overlays)
-        PUSH(arena, &contents,
-             (struct CXUnsavedFile){overlay->path, overlay->text, strlen(overlay->text)});
-    EACH (const PatchedFile, patched, unit->patched)
-        PUSH(arena, &contents,
-             (struct CXUnsavedFile){patched->path, patched->text.start, patched->text.length});
-    if (libclang.parseTranslationUnit2(
-            unit->worker->index, file, arguments.items, (int)arguments.count, contents.items,
-            (unsigned)contents.count,
-            CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_KeepGoing,
-            &unit->translation) != CXError_Success)
-        return false;
+    for (;;) {
+        if (!call_libclang(unit, file, &arguments))
+            return false;
+        if (!rewrite_inclusions(unit->worker, unit->job, unit->translation))
+            break;
+        libclang.disposeTranslationUnit(unit->translation);
+    }
     CXTargetInfo target = libclang.getTranslationUnitTargetInfo(unit->translation);
     unit->pointer_size = (unsigned)libclang.TargetInfo_getPointerWidth(target) / CHAR_BIT;
     libclang.TargetInfo_dispose(target);
@@ -264,6 +294,7 @@ Unit *unit_parse(Worker *worker, const Job *job, PatchedFiles patched)
     words_add(arena, &flags, &toolchain->macros);
     words_add(arena, &flags, &job->command.preprocessor);
     words_add(arena, &flags, &toolchain->headers);
+    rewrite_file(worker, job->entry.file, false);
     Unit *unit = NEW(arena, Unit);
     *unit = (Unit){.arena = arena, .worker = worker, .job = job, .patched = patched};
     return parse(unit, job->entry.file, &flags) ? unit : NULL;

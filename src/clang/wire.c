@@ -164,6 +164,12 @@ void wire_statement(Buffer *bytes, const Statement *statement)
     carry_place(&(Wire){.is_writing = true, .output = bytes}, &use);
 }
 
+void wire_rewritten(Buffer *bytes, const char *file)
+{
+    buffer_add(bytes, text_of("R"));
+    carry_string(&(Wire){.is_writing = true, .output = bytes}, &file);
+}
+
 void wire_failure(Buffer *bytes, Failure failure, FilePlace place, const char *message)
 {
     buffer_add(bytes, text_of("F"));
@@ -184,6 +190,12 @@ bool wire_deliver(Arena *arena, Text bytes, Map *seen, const ProjectVisitor *vis
             carry_place(&wire, &statement.use);
             if (is_new)
                 visitor->statement(visitor->context, &statement);
+        } else if (text_strip_prefix(&wire.input, "R")) {
+            const char *file = NULL;
+            const char *start = wire.input.start - 1;
+            carry_string(&wire, &file);
+            if (set_add(arena, seen, text_between(start, wire.input.start)))
+                visitor->rewritten(visitor->context, file);
         } else {
             Report report = {0};
             wire.input = text_after(wire.input, 1);

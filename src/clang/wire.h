@@ -10,6 +10,7 @@ void wire_identity(Buffer *bytes, const Statement *statement);
 
 void wire_parsed(Buffer *bytes);
 void wire_statement(Buffer *bytes, const Statement *statement);
+void wire_rewritten(Buffer *bytes, const char *file);
 void wire_failure(Buffer *bytes, Failure failure, FilePlace place, const char *message);
 
 /* Calls the visitor for all that was written, but not for a statement whose identity is in `seen`,

@@ -37,9 +37,8 @@ int cc_command(Arena *arena, int argc, char **argv)
             return STATUS_FAILURE;
         required = optarg;
     }
-    const char *complaint = required ? required_targets_complaint(arena, required) : NULL;
-    if (complaint)
-        return cli_usage_error(argv[0], "%s", complaint);
+    if (!cli_check_targets(arena, argv[0], required))
+        return STATUS_FAILURE;
     if (optind == argc)
         return cli_usage_error(argv[0], "no compiler was given");
     Words command = {0};

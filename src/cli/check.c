@@ -1,7 +1,9 @@
 /* inlay check: reads each statement of a project, checks it, and prints one report. */
 
+#include "base/file.h"
 #include "cli/cli.h"
 #include "read/gnu_check.h"
+#include "write/expansion.h"
 #include "write/report.h"
 #include "clang/project.h"
 
@@ -14,6 +16,7 @@ typedef struct Survey {
     Report report;
     Arena scratch; /* for one statement */
     Map tallies;
+    const ExpansionOptions *options;
     bool refines;
     int status;
 } Survey;
@@ -92,8 +95,43 @@ static void visit_failure(void *context, Failure failure, FilePlace place, const
     report_add_trouble(&survey->report, place, message);
 }
 
+static const Passage *expand_for_libclang(void *context, Arena *arena, Text text)
+{
+    Expansion expansion;
+    if (!may_need_expansion(text))
+        return NULL;
+    expand_file(arena, "", text, context, &expansion);
+    return expansion.is_changed ? expansion.passage : NULL;
+}
+
+/* A worker has expanded the file for libclang. It is expanded again here for what it has to say. */
+static void visit_rewritten(void *context, const char *file)
+{
+    Survey *survey = context;
+    Text text;
+    const char *reason = file_read(&survey->scratch, file, EXPANSION_TEXT_LIMIT, &text);
+    if (reason) {
+        visit_failure(survey, FAILURE_OF_TOOL, (FilePlace){.file = file}, reason);
+        return;
+    }
+    Expansion expansion;
+    expand_file(&survey->scratch, file, text, survey->options, &expansion);
+    survey->report.statements += expansion.blocks;
+    survey->report.analysed += expansion.analysed_blocks;
+    ExpansionMessages messages = expansion_messages(&expansion);
+    EACH (const ExpansionMessage, message, messages) {
+        if (message->finding)
+            report_add_finding(&survey->report,
+                               &(PlacedFinding){*message->finding, .place = message->place});
+        else
+            visit_failure(survey, FAILURE_OF_INPUT, message->place, message->text);
+    }
+    arena_reset(&survey->scratch);
+}
+
 typedef struct Request {
     Project project;
+    ExpansionOptions options;
     bool wants_json;
     bool refines;
 } Request;
@@ -102,10 +140,12 @@ static int read_request(Arena *arena, int argc, char **argv, Request *request)
 {
     enum {
         OPTION_TARGET = 256,
+        OPTION_TARGETS,
         OPTION_FORMAT,
         OPTION_REFINE
     };
     static const struct option options[] = {{"target", required_argument, NULL, OPTION_TARGET},
+                                            {"targets", required_argument, NULL, OPTION_TARGETS},
                                             {"format", required_argument, NULL, OPTION_FORMAT},
                                             {"refine", no_argument, NULL, OPTION_REFINE},
                                             {0}};
@@ -120,6 +160,8 @@ static int read_request(Arena *arena, int argc, char **argv, Request *request)
          (option = cli_next_option(arena, own_count, argv, "p:", options)) != OPTIONS_END;) {
         if (option == OPTION_TARGET)
             project->target = optarg;
+        else if (option == OPTION_TARGETS)
+            request->options.required = optarg;
         else if (option == 'p')
             project->build_dir = optarg;
         else if (option == OPTION_REFINE)
@@ -136,6 +178,8 @@ static int read_request(Arena *arena, int argc, char **argv, Request *request)
     if (!project->file_count && !project->build_dir)
         return cli_usage_error("check",
                                "nothing to check: name some files, or a build directory with -p");
+    if (!cli_check_targets(arena, "check", request->options.required))
+        return STATUS_FAILURE;
     Target target;
     return !project->target || cli_find_target(arena, project->target, &target) ? STATUS_CLEAN
                                                                                 : STATUS_FAILURE;
@@ -143,15 +187,18 @@ static int read_request(Arena *arena, int argc, char **argv, Request *request)
 
 int check_command(Arena *arena, int argc, char **argv)
 {
-    Request request = {0};
+    Request request = {.options = {.omits_file_name = true}};
+    request.project.rewriter = (Rewriter){&request.options, expand_for_libclang};
     if (read_request(arena, argc, argv, &request) != STATUS_CLEAN)
         return STATUS_FAILURE;
     Survey survey = {.report = {.arena = arena},
                      .scratch = {.out_of_memory = arena->out_of_memory},
+                     .options = &request.options,
                      .refines = request.refines};
     Report *report = &survey.report;
-    report->files = project_read(arena, &request.project,
-                                 &(ProjectVisitor){&survey, visit_statement, visit_failure});
+    report->files =
+        project_read(arena, &request.project,
+                     &(ProjectVisitor){&survey, visit_statement, visit_failure, visit_rewritten});
     arena_free(&survey.scratch);
 
     report_sort(report);

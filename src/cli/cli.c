@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "base/spelling.h"
+#include "write/expansion.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -70,4 +71,12 @@ bool cli_find_target(Arena *arena, const char *name, Target *target)
         return true;
     cli_failure("%s", target_complaint(arena, name));
     return false;
+}
+
+bool cli_check_targets(Arena *arena, const char *command, const char *required)
+{
+    const char *complaint = required ? required_targets_complaint(arena, required) : NULL;
+    if (complaint)
+        cli_usage_error(command, "--targets: %s", complaint);
+    return !complaint;
 }

@@ -36,4 +36,7 @@ int cli_next_option(Arena *arena, int argc, char **argv, const char *letters,
 /* target_find for the value of --target, which is NULL if absent. Reports a failure. */
 bool cli_find_target(Arena *arena, const char *name, Target *target);
 
+/* Whether the value of --targets, which is NULL if absent, is valid. Reports a failure. */
+bool cli_check_targets(Arena *arena, const char *command, const char *required);
+
 #endif

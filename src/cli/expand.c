@@ -46,9 +46,8 @@ static int read_request(Arena *arena, int argc, char **argv, Request *request)
     request->input = path_or_stream(argv[optind]);
     if (target && !(request->options.platform = platform_find(arena, target)))
         return cli_failure("%s", unknown_platform_complaint(arena, text_of(target)));
-    const char *required = request->options.required;
-    const char *complaint = required ? required_targets_complaint(arena, required) : NULL;
-    return complaint ? cli_usage_error(argv[0], "--targets: %s", complaint) : STATUS_CLEAN;
+    return cli_check_targets(arena, argv[0], request->options.required) ? STATUS_CLEAN
+                                                                        : STATUS_FAILURE;
 }
 
 int expand_command(Arena *arena, int argc, char **argv)

@@ -21,8 +21,10 @@ static const Command commands[] = {
         "check",
         check_command,
         "find wrong contracts in the inline assembly of C and C++",
-        "[--target T] [-p BUILD_DIR] [--format text|json] [--refine] [FILE...] [-- FLAGS]",
+        "[--target T] [--targets LIST] [-p BUILD_DIR] [--format text|json] [--refine] [FILE...] "
+        "[-- FLAGS]",
         "  --target T       a target or a triple (default: the compile command's, else the host)\n"
+        "  --targets LIST   the targets that every asm { } block must answer for\n"
         "  -p BUILD_DIR     take files and flags from BUILD_DIR/compile_commands.json\n"
         "  --format FORMAT  text (default) or json\n"
         "  --refine         also note what is declared but not needed\n"

@@ -6,8 +6,8 @@
 #include "base/diagnostics.h"
 #include "isa/platform.h"
 
-/* Text in which comments and line splices are gone. It is a byte-for-byte copy of `span` if the two
- * are of one length. No text at all means that it is absent. */
+/* Text in which comments and line splices are gone, and newlines are blanks. It is a byte-for-byte
+ * copy of `span` if the two are of one length. No text at all means that it is absent. */
 typedef struct Spelled {
     Text text;
     Span span;
@@ -81,6 +81,14 @@ typedef enum ArmKind {
     ARM_UNAVAILABLE,
 } ArmKind;
 
+/* A variable or a C label that other arms of the construct use. */
+typedef struct ForeignName {
+    Text name;
+    bool is_label;
+} ForeignName;
+
+typedef ARRAY(ForeignName) ForeignNames;
+
 typedef struct Arm {
     ArmKind kind;
     Span span;                /* of its heading */
@@ -90,8 +98,9 @@ typedef struct Arm {
     bool has_clobbers; /* though the list may be empty */
     ARRAY(Spelled) clobbers;
     ARRAY(Spelled) sets;
-    Span code;        /* of a C arm, with its braces */
-    Spelled reason;   /* of an unavailable one */
+    Span code;      /* of a C arm, with its braces */
+    Spelled reason; /* of an unavailable one */
+    ForeignNames foreign_names;
     bool has_mistake; /* which has been reported; the arm may lack parts */
 } Arm;
 

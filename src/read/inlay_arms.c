@@ -42,6 +42,7 @@ static void parse_c_arm(Parser *parser, Arm *arm)
     lexer_take(lexer);
     skip_newlines(parser, lexer);
     Lexeme brace = lexer_take(lexer);
+    names_follow(&parser->names, lexer, NULL);
     parse_c_block(parser);
     arm->kind = ARM_C;
     arm->code = lexer_span_since(lexer, brace);
@@ -162,7 +163,7 @@ void parse_body(Parser *parser, Construct *construct)
             construct->arms.count = 0;
             construct->has_mistake = true;
             diagnose(parser->diagnostics, construct->span, "this block has no closing brace%s",
-                     parser->in_macro ? " within its macro" : "");
+                     parser->names.in_macro ? " within its macro" : "");
             return;
         }
         if (is_at_body_line_end(parser)) {

@@ -48,7 +48,7 @@ static bool is_one_of(const Lexer *lexer, const char *characters)
     return lexer->next.kind == LEXEME_PUNCTUATION && strchr(characters, *lexer->next.text.start);
 }
 
-/* It runs to the colon that belongs to no `?`, no `::` and no brackets. */
+/* It runs to the colon that belongs to no `?` and no brackets. */
 static bool parse_expression(Parser *parser, Spelled *expression)
 {
     Lexer *lexer = &parser->lexer;
@@ -56,9 +56,7 @@ static bool parse_expression(Parser *parser, Spelled *expression)
     size_t depth = 0;
     size_t questions = 0;
     while (depth ? !is_at_text_end(parser) : !is_at_body_line_end(parser)) {
-        if (lexer_is_at(lexer, ":") && *lexeme_end(lexer->next) == ':') {
-            take_into(parser, &text);
-        } else if (is_one_of(lexer, "([{")) {
+        if (is_one_of(lexer, "([{")) {
             depth++;
         } else if (is_one_of(lexer, ")]}")) {
             if (!depth--)
@@ -212,6 +210,6 @@ bool parse_declaration(Parser *parser, Arm *arm)
     } else {
         is_right = parse_operand(parser, arm);
     }
-    return is_right && (is_at_declaration_end(parser) || parser->in_macro ||
+    return is_right && (is_at_declaration_end(parser) || parser->names.in_macro ||
                         parser_expected(parser, "the end of the declaration"));
 }

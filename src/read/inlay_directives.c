@@ -10,6 +10,12 @@ bool is_in_dead_group(const Parser *parser)
     return count && parser->conditionals.items[count - 1].is_dead;
 }
 
+Region *current_group(const Parser *parser)
+{
+    size_t count = parser->conditionals.count;
+    return count ? parser->conditionals.items[count - 1].group : NULL;
+}
+
 static void skip_to_line_end(Lexer *lexer)
 {
     while (!lexer_is_at_line_end(lexer))
@@ -34,6 +40,7 @@ static bool take_zero_condition(Lexer *lexer)
 static void open_conditional(Parser *parser, Text name)
 {
     Conditional conditional = {
+        .group = NEW(parser->arena, Region),
         .is_include_guard = text_is(name, "ifndef") && parser->directives == 1,
         .is_dead = is_in_dead_group(parser) || take_zero_condition(&parser->lexer),
         .constructs = parser->constructs,
@@ -47,7 +54,9 @@ static void end_group(Parser *parser, bool is_last)
     if (!parser->conditionals.count)
         return;
     Conditional conditional = parser->conditionals.items[--parser->conditionals.count];
+    conditional.group->is_closed = true;
     if (!is_last) {
+        conditional.group = NEW(parser->arena, Region);
         conditional.is_include_guard = false;
         conditional.is_dead = is_in_dead_group(parser) || take_zero_condition(&parser->lexer);
         parser->parentheses = conditional.parentheses;
@@ -60,14 +69,14 @@ static void end_group(Parser *parser, bool is_last)
 static void parse_macro_head(Parser *parser)
 {
     Lexer *lexer = &parser->lexer;
-    parser->in_macro = true;
-    parser->parameters.count = 0;
+    parser->file_names = parser->names;
+    parser->names = (Names){.arena = parser->arena, .in_macro = true};
     if (lexer->next.kind != LEXEME_WORD || *lexeme_end(lexer_take(lexer)) != '(')
         return;
     while (!lexer_is_at_line_end(lexer) && !lexer_take_if(lexer, ")")) {
         Lexeme lexeme = lexer_take(lexer);
         if (lexeme.kind == LEXEME_WORD)
-            PUSH(parser->arena, &parser->parameters, lexeme.text);
+            PUSH(parser->arena, &parser->names.parameters, lexeme.text);
     }
 }
 
@@ -122,6 +131,6 @@ void parse_directive(Parser *parser)
         parse_pragma(parser, hash);
     else if (text_is(name, "line") || !name.length)
         parse_line_number(parser);
-    if (!parser->in_macro)
+    if (!parser->names.in_macro)
         skip_to_line_end(lexer);
 }

@@ -36,7 +36,7 @@ static void take_ending(Parser *parser, Construct *construct)
     if (lexer_take_if(&ahead, ";"))
         parser->lexer = ahead;
     else
-        construct->ends_macro = parser->in_macro && is_at_text_end(parser);
+        construct->ends_macro = parser->names.in_macro && is_at_text_end(parser);
     construct->end = lexer_span(&parser->lexer, parser->lexer.last.text).end;
 }
 
@@ -57,7 +57,7 @@ static void parse_construct(Parser *parser)
     Construct *construct = NEW(parser->arena, Construct);
     *construct = (Construct){.span = lexer_span_since(&parser->lexer, keyword),
                              .is_volatile = is_volatile,
-                             .in_macro = parser->in_macro,
+                             .in_macro = parser->names.in_macro,
                              .in_arguments = parser->parentheses > 0};
     size_t index = parser->file.marks.count;
     PUSH(parser->arena, &parser->file.marks, (Mark){MARK_CONSTRUCT, .construct = construct});
@@ -68,6 +68,8 @@ static void parse_construct(Parser *parser)
     parser->nesting--;
     construct->span = lexer_span_since(&parser->lexer, keyword);
     take_ending(parser, construct);
+    names_find_foreign(&parser->names, parser->sources, construct);
+    names_end_statement(&parser->names);
     parser->file.marks.items[index].span = (Span){construct->span.begin, construct->end};
 }
 
@@ -103,11 +105,14 @@ static int parse_c_step(Parser *parser)
     Text text = lexer_take(&parser->lexer).text;
     if (text_is(text, "#") && starts_line) {
         parse_directive(parser);
-        if (parser->in_macro)
+        if (parser->names.in_macro)
             parse_macro_replacement(parser);
-    } else if (is_in_dead_group(parser)) {
         return 0;
-    } else if (text_is(text, "asm")) {
+    }
+    if (is_in_dead_group(parser))
+        return 0;
+    names_follow(&parser->names, &parser->lexer, current_group(parser));
+    if (text_is(text, "asm")) {
         parse_construct(parser);
     } else if (text_is(text, "struct") || text_is(text, "union") || text_is(text, "enum")) {
         skip_tag(parser);
@@ -125,7 +130,7 @@ static void parse_macro_replacement(Parser *parser)
     while (!is_at_text_end(parser))
         parse_c_step(parser);
     parser->parentheses = outer_parentheses;
-    parser->in_macro = false;
+    parser->names = parser->file_names;
 }
 
 bool parse_c_block(Parser *parser)
@@ -143,7 +148,8 @@ InlayFile read_inlay_file(Sources *sources, const Passage *passage, Diagnostics 
         diagnose(diagnostics, (Span){0}, "the file is too large");
         return (InlayFile){0};
     }
-    Parser parser = {sources->arena, sources, diagnostics, .lexer = lexer_start(sources, joined)};
+    Parser parser = {sources->arena, sources, diagnostics, .lexer = lexer_start(sources, joined),
+                     .names = {.arena = sources->arena}};
     while (!is_at_text_end(&parser))
         parse_c_step(&parser);
     return parser.file;

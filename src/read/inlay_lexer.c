@@ -130,6 +130,8 @@ void lexer_move_to(Lexer *lexer, const char *at)
         lexer->next = read_quoted(at, end);
     else if (is_word_character(*at))
         lexer->next = read_word_or_number(at, end);
+    else if ((at[0] == '-' && at[1] == '>') || (at[0] == ':' && at[1] == ':'))
+        lexer->next = (Lexeme){LEXEME_PUNCTUATION, {at, 2}};
     else
         lexer->next = (Lexeme){*at == '\n' ? LEXEME_NEWLINE : LEXEME_PUNCTUATION, {at, 1}};
 }

@@ -12,7 +12,7 @@ typedef enum LexemeKind {
     LEXEME_NUMBER,
     LEXEME_STRING, /* closed, and with no prefix */
     LEXEME_OTHER_LITERAL,
-    LEXEME_PUNCTUATION, /* one character */
+    LEXEME_PUNCTUATION, /* `->`, `::` or one character */
 } LexemeKind;
 
 typedef struct Lexeme {

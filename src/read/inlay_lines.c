@@ -39,14 +39,6 @@ static bool is_name(Lexeme lexeme)
     return lexeme.kind == LEXEME_WORD;
 }
 
-static bool is_parameter(const Parser *parser, Text name)
-{
-    EACH (const Text, parameter, parser->parameters)
-        if (text_equal(*parameter, name))
-            return parser->in_macro;
-    return false;
-}
-
 /* Takes C up to the brace that closes a part. */
 static Text take_constant(Lexer *lexer)
 {
@@ -132,7 +124,7 @@ static bool cut_braces(Cutter *cutter)
         return !complaint || refuse(cutter, braces, complaint);
     }
     part.span = span_between(cutter, cutter->at, lexeme_end(lexer.last));
-    if (part.kind == PART_PARAMETER && !is_parameter(parser, part.content.text))
+    if (part.kind == PART_PARAMETER && !names_has_parameter(&parser->names, part.content.text))
         return diagnose(parser->diagnostics, part.content.span,
                         "'%.*s' is not a parameter of a macro that holds this block",
                         TEXT_ARGUMENTS(part.content.text));

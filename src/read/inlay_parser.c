@@ -15,13 +15,13 @@ bool is_at_body_line_end(const Parser *parser)
 
 bool is_at_text_end(const Parser *parser)
 {
-    return parser->in_macro ? lexer_is_at_line_end(&parser->lexer)
-                            : parser->lexer.next.kind == LEXEME_END;
+    return parser->names.in_macro ? lexer_is_at_line_end(&parser->lexer)
+                                  : parser->lexer.next.kind == LEXEME_END;
 }
 
 void skip_newlines(const Parser *parser, Lexer *lexer)
 {
-    while (lexer->next.kind == LEXEME_NEWLINE && !parser->in_macro)
+    while (lexer->next.kind == LEXEME_NEWLINE && !parser->names.in_macro)
         lexer_take(lexer);
 }
 
@@ -104,7 +104,7 @@ static bool continues_string(const Parser *parser)
         return false;
     Span gap = {lexer_span(lexer, lexer->last.text).end, lexer_span(lexer, lexer->next.text).begin};
     Text between = sources_text(parser->sources, gap);
-    return !parser->in_macro || !memchr(between.start, '\n', between.length);
+    return !parser->names.in_macro || !memchr(between.start, '\n', between.length);
 }
 
 const Passage *take_strings(Parser *parser)

@@ -5,10 +5,11 @@
 #define INLAY_READ_INLAY_PARSER_H
 
 #include "read/inlay.h"
-#include "read/inlay_lexer.h"
+#include "read/inlay_names.h"
 
 /* An #if whose #endif is still to come. */
 typedef struct Conditional {
+    Region *group;
     bool is_include_guard;
     bool is_dead;         /* under `#if 0` */
     size_t constructs;    /* how many came before it */
@@ -26,8 +27,8 @@ typedef struct Parser {
     size_t constructs;
     unsigned nesting; /* of constructs, through their C arms */
     unsigned parentheses;
-    bool in_macro;
-    ARRAY(Text) parameters; /* of that macro */
+    Names names;
+    Names file_names; /* set aside while a macro is read */
 } Parser;
 
 /* inlay_file.c: takes C up to and with the brace that closes the one just taken. False, with no
@@ -37,6 +38,7 @@ bool parse_c_block(Parser *parser);
 /* inlay_directives.c: after the `#`, takes a directive, or the head of a #define. */
 void parse_directive(Parser *parser);
 bool is_in_dead_group(const Parser *parser);
+Region *current_group(const Parser *parser); /* NULL outside any #if */
 
 /* inlay_arms.c: after the opening brace, takes the arms and the closing brace. */
 void parse_body(Parser *parser, Construct *construct);

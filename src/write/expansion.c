@@ -1,18 +1,16 @@
 /* Checks every arm of every construct in a file, and decides what each construct can become. */
 #include "write/expansion_writer.h"
 
-#include "read/inlay_lexer.h"
-
 const char no_arm_message[] = "this asm block has no arm for this target and compiler";
 
 /* What must hold for a build to match a target; NULL if every build does. */
-static const char *target_condition(const Plan *plan, const ArmTarget *target)
+static const char *target_condition(Plan *plan, const ArmTarget *target)
 {
     Buffer condition = {.arena = plan->arena};
     if (!plan->options->platform)
-        buffer_add(&condition, text_of(target->platform->condition));
+        buffer_add(&condition, text_of(define_platform(&plan->definitions, target->platform)));
     EACH (const Extension, extension, target->extensions)
-        buffer_format(&condition, "%s(%s)", condition.bytes.count ? " && " : "",
+        buffer_format(&condition, "%s%s", condition.bytes.count ? " && " : "",
                       extension->condition);
     return condition.bytes.count ? buffer_text(&condition).start : NULL;
 }
@@ -28,6 +26,24 @@ static void add_branch(Plan *plan, Branches *branches, Branch branch)
         PUSH(plan->arena, branches, branch);
 }
 
+/* Keeps a compiler from calling unused what only the other arms use. */
+static Branch start_branch(Plan *plan, const Arm *arm)
+{
+    Branch branch = {"else", .arm = arm};
+    Buffer values = {.arena = plan->arena};
+    Buffer line = {.arena = plan->arena};
+    EACH (const ForeignName, name, arm->foreign_names)
+        buffer_format(name->is_label ? &line : &values,
+                      name->is_label ? "if (0) { goto %.*s; } " : "(void)(%.*s); ",
+                      TEXT_ARGUMENTS(name->name));
+    if (values.bytes.count)
+        buffer_format(&line, "if (0) { %s} ", buffer_text(&values).start);
+    buffer_add(&line, text_of("/* other arms use these */"));
+    if (arm->foreign_names.count)
+        PUSH(plan->arena, &branch.code, (CodeLine){buffer_text(&line).start, 1, arm->span.begin});
+    return branch;
+}
+
 static void add_failure(Plan *plan, Branch *branch, Text message, Location origin)
 {
     const char *statement = failing_statement(&plan->definitions, message);
@@ -39,15 +55,22 @@ static void plan_lines(Plan *plan, const Construct *construct, const Arm *arm,
                        const ArmTarget *target, Branches *branches)
 {
     Expansion *expansion = plan->expansion;
-    Branch branch = {"else", .condition = gnu_condition, .arm = arm};
+    Code code = {0};
     bool keeps = !target || is_kept(plan, target);
     Prelude dropped = {.arena = plan->arena};
     gnu_write_arm(&expansion->sources, construct, arm, target, keeps ? &plan->prelude : &dropped,
-                  &branch.code, &expansion->diagnostics, &expansion->findings);
+                  &code, &expansion->diagnostics, &expansion->findings);
     if (!keeps)
         return;
-    EACH (CodeLine, line, branch.code)
-        line->depth++;
+    Branch branch = start_branch(plan, arm);
+    branch.condition = gnu_condition;
+    Location origin = arm->span.begin;
+    EACH (const CodeLine, line, code) {
+        if (line->origin)
+            origin =
+                sources_spelling(&expansion->sources, (Span){line->origin, line->origin}).begin;
+        PUSH(plan->arena, &branch.code, (CodeLine){line->text, line->depth + 1, origin});
+    }
     const char *condition = target ? target_condition(plan, target) : NULL;
     if (target) {
         branch.name = arm_target_name(plan->arena, target);
@@ -61,7 +84,7 @@ static void plan_lines(Plan *plan, const Construct *construct, const Arm *arm,
 /* An arm that is the same for all its targets is one branch. */
 static void plan_shared(Plan *plan, const Arm *arm, Branches *branches)
 {
-    Branch branch = {"else", .arm = arm};
+    Branch branch = start_branch(plan, arm);
     Buffer any = {.arena = plan->arena};
     bool is_certain = !arm->targets.count;
     EACH (const ArmTarget, target, arm->targets) {
@@ -71,7 +94,7 @@ static void plan_shared(Plan *plan, const Arm *arm, Branches *branches)
         branch.name = arm_target_name(plan->arena, target);
         is_certain |= !condition;
         if (condition)
-            buffer_format(&any, arm->targets.count > 1 ? "%s(%s)" : "%s%s",
+            buffer_format(&any, target->extensions.count ? "%s(%s)" : "%s%s",
                           any.bytes.count ? " || " : "", condition);
     }
     if (!is_certain && !any.bytes.count)
@@ -98,7 +121,7 @@ static Branches plan_construct(Plan *plan, const Construct *construct)
     }
     Branch none = {.name = "none"};
     if (construct->in_macro || construct->in_arguments)
-        add_failure(plan, &none, text_of(no_arm_message), 0);
+        add_failure(plan, &none, text_of(no_arm_message), construct->span.begin);
     add_branch(plan, &branches, none);
     return branches;
 }
@@ -115,26 +138,48 @@ static PlatformSet required_platforms(Arena *arena, const InlayFile *file,
     return options->platform ? required | platform_bit(options->platform) : required;
 }
 
-static void plan_file(Plan *plan)
+static bool has_error_since(const Findings *findings, size_t first)
+{
+    for (size_t i = first; i < findings->count; i++)
+        if (rule_severity(findings->items[i].rule) == SEVERITY_ERROR)
+            return true;
+    return false;
+}
+
+static bool is_unread_since(const Findings *findings, size_t first)
+{
+    for (size_t i = first; i < findings->count; i++)
+        if (findings->items[i].rule == RULE_NOT_ANALYSED)
+            return true;
+    return false;
+}
+
+/* A block with a mistake has no branches. */
+static Branches check_construct(Plan *plan, const Construct *construct, PlatformSet required)
 {
     Expansion *expansion = plan->expansion;
+    size_t diagnostics = expansion->diagnostics.list.count;
+    size_t findings = expansion->findings.count;
+    check_arm_coverage(&expansion->sources, construct, required, &expansion->diagnostics);
+    Branches branches = plan_construct(plan, construct);
+    bool is_read = !construct->has_mistake && expansion->diagnostics.list.count == diagnostics;
+    EACH (const Arm, arm, construct->arms)
+        is_read &= !arm->has_mistake;
+    expansion->blocks++;
+    expansion->analysed_blocks += is_read && !is_unread_since(&expansion->findings, findings);
+    return is_read && !has_error_since(&expansion->findings, findings) ? branches : (Branches){0};
+}
+
+static void plan_file(Plan *plan)
+{
     PlatformSet required = required_platforms(plan->arena, &plan->file, plan->options);
     plan->branches = NEW_ARRAY(plan->arena, Branches, plan->file.marks.count);
     EACH (const Mark, mark, plan->file.marks) {
-        expansion->is_changed |= mark->kind == MARK_CONSTRUCT || mark->kind == MARK_PRAGMA;
-        if (mark->kind != MARK_CONSTRUCT)
-            continue;
-        check_arm_coverage(&expansion->sources, mark->construct, required, &expansion->diagnostics);
-        plan->branches[mark - plan->file.marks.items] = plan_construct(plan, mark->construct);
+        plan->expansion->is_changed |= mark->kind == MARK_CONSTRUCT || mark->kind == MARK_PRAGMA;
+        if (mark->kind == MARK_CONSTRUCT)
+            plan->branches[mark - plan->file.marks.items] =
+                check_construct(plan, mark->construct, required);
     }
-}
-
-static bool has_mistake(const Expansion *expansion)
-{
-    EACH (const Finding, finding, expansion->findings)
-        if (rule_severity(finding->rule) == SEVERITY_ERROR)
-            return true;
-    return expansion->diagnostics.list.count > 0;
 }
 
 bool expand_file(Arena *arena, const char *path, Text text, const ExpansionOptions *options,
@@ -155,11 +200,11 @@ bool expand_file(Arena *arena, const char *path, Text text, const ExpansionOptio
     if (may_need_expansion(text))
         plan.file = read_inlay_file(sources, passage, diagnostics);
     plan_file(&plan);
-    if (has_mistake(expansion))
-        return false;
     expansion->passage = expansion->is_changed ? write_expanded_file(&plan) : passage;
     if (!expansion->passage)
         return diagnose(diagnostics, (Span){0}, "the file is too large");
+    if (diagnostics->list.count || has_error_since(&expansion->findings, 0))
+        return false;
     expansion->text = expansion->passage->text;
     return true;
 }
@@ -168,49 +213,4 @@ const char *required_targets_complaint(Arena *arena, const char *required)
 {
     PlatformSet set;
     return read_platform_list(arena, required, &set);
-}
-
-static const char *after_space(const char *at)
-{
-    for (size_t length; (length = strspn(at, " \t\r\n\f\v")) || (length = splice_length(at));)
-        at += length;
-    return at;
-}
-
-/* Comments are not followed, so that time stays linear. */
-static bool may_be_at(const char *at, const char *word)
-{
-    return strncmp(at, word, strlen(word)) == 0 || (at[0] == '/' && (at[1] == '*' || at[1] == '/'));
-}
-
-static bool may_start_block(const char *at)
-{
-    Text rest = {after_space(at), TEXT_PADDING};
-    if (!text_strip_prefix(&rest, "volatile"))
-        text_strip_prefix(&rest, "__volatile__");
-    return may_be_at(after_space(rest.start), "{");
-}
-
-static bool may_name_inlay(const char *at)
-{
-    return may_be_at(after_space(at), "inlay");
-}
-
-/* strstr is the fastest search that libc has, but it stops at a zero byte. */
-static bool has_word(Text text, const char *word, bool (*is_followed_well)(const char *at))
-{
-    const char *end = text.start + text.length;
-    for (const char *at = text.start; at < end;) {
-        const char *found = strstr(at, word);
-        at = found ? found + strlen(word) : at + strlen(at) + 1;
-        if (found && !is_word_character(*at) && is_followed_well(at) &&
-            (found == text.start || !is_word_character(found[-1]) || found[-1] & 0x80))
-            return true;
-    }
-    return false;
-}
-
-bool may_need_expansion(Text text)
-{
-    return has_word(text, "asm", may_start_block) || has_word(text, "pragma", may_name_inlay);
 }

@@ -24,9 +24,13 @@ typedef struct Expansion {
     Sources sources;
     Diagnostics diagnostics;
     Findings findings;
-    bool is_changed;        /* the file has a construct or a `#pragma inlay` */
-    Text text;              /* padded; the file's own if it is unchanged; none after a mistake */
-    const Passage *passage; /* of that text; it leads each byte back to the file */
+    bool is_changed; /* the file has a construct or a `#pragma inlay` */
+    Text text;       /* padded; the file's own if it is unchanged; none after a mistake */
+    /* That text, with the way back to the file. After a mistake it is still C, in which each faulty
+     * block is empty; NULL only if the file is too large. */
+    const Passage *passage;
+    size_t blocks;
+    size_t analysed_blocks; /* those whose every instruction was read */
 } Expansion;
 
 /* A test of padded text that runs at memory speed, and is true of every file that expansion would

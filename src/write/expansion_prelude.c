@@ -1,5 +1,5 @@
-/* The macros that stand before an expanded file. A macro's name decides its definition, so any
- * number of files can define it in one translation unit, whichever inlay wrote them. */
+/* The macros that stand before an expanded file. A macro's name decides its meaning, so any
+ * number of files in one translation unit can define it. */
 #include "write/expansion_writer.h"
 
 #include "base/c_string.h"
@@ -26,6 +26,12 @@ Definitions start_definitions(Arena *arena)
     define_once(&definitions, gnu_condition, "", "defined(__GNUC__) || defined(__clang__)", " 1",
                 " 0");
     return definitions;
+}
+
+const char *define_platform(Definitions *definitions, const Platform *platform)
+{
+    const char *name = format_text(definitions->text.arena, "INLAY_FOR_%s", platform->name);
+    return define_once(definitions, name, "", platform->condition, " 1", " 0");
 }
 
 static bool may_both_hold(const Branch *a, const Branch *b)

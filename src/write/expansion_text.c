@@ -90,11 +90,8 @@ static bool has_only_blanks_after(const Writer *writer, Location location)
 static void write_code_lines(Writer *writer, const Branch *branch, const char *indent)
 {
     uint32_t next_line = 0;
-    Location origin = branch->arm->span.begin;
     EACH (const CodeLine, line, branch->code) {
-        if (line->origin)
-            origin = sources_spelling(writer->sources, (Span){line->origin, line->origin}).begin;
-        /* Lines with no origin are numbered too: a debugger would show them as the C below. */
+        Location origin = line->origin;
         uint32_t wanted = line_of(writer, origin);
         if (wanted != next_line)
             add(writer, origin, line_directive(writer, origin));
@@ -111,14 +108,15 @@ static void write_rung(Writer *writer, const Construct *construct, const Branch 
     if (!branch->arm) {
         add(writer, origin, line_directive(writer, origin));
         add(writer, origin, format_text(writer->arena, "#error \"%s\"\n", no_arm_message));
-    } else if (branch->arm->kind == ARM_C) {
+        return;
+    }
+    write_code_lines(writer, branch, padding(writer, construct->span.begin, true));
+    if (branch->arm->kind == ARM_C) {
         Span code = branch->arm->code;
         add(writer, origin, line_directive(writer, code.begin));
         add(writer, origin, padding(writer, code.begin, false));
         write_range(writer, code);
         add(writer, origin, "\n");
-    } else {
-        write_code_lines(writer, branch, padding(writer, construct->span.begin, true));
     }
 }
 
@@ -162,18 +160,17 @@ static void advance_to(Writer *writer, Cursor *cursor, Location location)
     add(writer, location, padding(writer, location, true));
 }
 
-static void write_selected(Writer *writer, Cursor *cursor, const Branch *branch, Location origin)
+static void write_selected(Writer *writer, Cursor *cursor, const Branch *branch)
 {
+    EACH (const CodeLine, line, branch->code) {
+        advance_to(writer, cursor, line->origin);
+        add(writer, line->origin, line->text);
+    }
     if (branch->arm && branch->arm->kind == ARM_C) {
         Span code = branch->arm->code;
         advance_to(writer, cursor, code.begin);
         write_range(writer, code);
         cursor->line = line_of(writer, code.end - 1);
-        return;
-    }
-    EACH (const CodeLine, line, branch->code) {
-        advance_to(writer, cursor, line->origin ? line->origin : origin);
-        add(writer, origin, line->text);
     }
 }
 
@@ -194,7 +191,7 @@ static void write_selectors(Writer *writer, const Construct *construct, const Br
             add(writer, origin,
                 format_text(writer->arena, "%s(",
                             define_selector(&writer->plan->definitions, branches, branch)));
-        write_selected(writer, &cursor, branch, heading);
+        write_selected(writer, &cursor, branch);
         add(writer, origin, branches->count > 1 ? ")" : "");
     }
     cursor.limit = line_of(writer, construct->end - 1);

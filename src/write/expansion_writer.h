@@ -14,7 +14,7 @@ typedef struct Branch {
     const Platform *platform; /* if it serves just one */
     const char *condition;    /* for #if; NULL if it always holds */
     const Arm *arm;           /* NULL where there is none to choose */
-    Code code;                /* unless it is a C arm */
+    Code code;                /* before the C of a C arm; every line has an origin in the file */
 } Branch;
 
 /* The first branch whose condition holds is compiled. The last has no condition. */
@@ -32,6 +32,9 @@ Definitions start_definitions(Arena *arena);
 extern const char gnu_condition[];
 
 extern const char no_arm_message[];
+
+/* A macro that holds in #if for builds for the platform. */
+const char *define_platform(Definitions *definitions, const Platform *platform);
 
 /* Each gives the name of a variadic macro, and defines it once. A selector keeps its arguments only
  * where its branch is the one compiled. The other makes statements into one that needs a semicolon,

@@ -1,0 +1,104 @@
+/* Which headers a file includes is known only after a parse, so the first file to include one that
+ * needs rewriting is parsed twice. Any other file costs a worker one read and one search. */
+#include "clang/rewriting.h"
+
+#include "base/file.h"
+#include "clang/search.h"
+
+/* Both texts join the worker's sources, where their locations are different ones. */
+static const Passage *keep(Worker *worker, const char *name, Text text, const Passage *rewritten)
+{
+    Buffer copy = {.arena = &worker->arena};
+    buffer_add(&copy, text);
+    const Passage *original = sources_add(&worker->sources, name, buffer_text(&copy));
+    if (!original)
+        return NULL;
+    Derivation derivation = derivation_start(&worker->sources);
+    buffer_add(&derivation.buffer, rewritten->text);
+    Location shift = original->start - 1;
+    for (size_t i = 0; i < rewritten->piece_count; i++) {
+        Piece piece = rewritten->pieces[i];
+        piece.from = (Span){piece.from.begin + shift, piece.from.end + shift};
+        PUSH(&worker->arena, &derivation.pieces, piece);
+    }
+    return sources_add_derived(&worker->sources, &derivation, (Span){0});
+}
+
+static RewrittenFile *rewrite(Worker *worker, const char *path)
+{
+    const Rewriter *rewriter = worker->rewriter;
+    Text text;
+    if (file_read(&worker->scratch, path, SOURCES_SIZE_LIMIT, &text))
+        return NULL;
+    const Passage *passage = rewriter->rewrite(rewriter->context, &worker->scratch, text);
+    if (!passage)
+        return NULL;
+    const char *name = paths_name(&worker->paths, path);
+    EACH (RewrittenFile *, file, worker->rewritten)
+        if (strcmp((*file)->name, name) == 0)
+            return *file;
+    RewrittenFile *file = NEW(&worker->arena, RewrittenFile);
+    *file = (RewrittenFile){path, name, .passage = keep(worker, name, text, passage)};
+    if (!file->passage)
+        return NULL;
+    *map_slot(&worker->arena, &worker->passages, text_of(name)) = (void *)file->passage;
+    PUSH(&worker->arena, &worker->rewritten, file);
+    return file;
+}
+
+bool rewrite_file(Worker *worker, const char *path, bool is_header)
+{
+    static RewrittenFile plain;
+    if (!worker->rewriter->rewrite)
+        return false;
+    RewrittenFile *file = map_find(&worker->offered, text_of(path));
+    if (!file) {
+        path = text_copy(&worker->arena, text_of(path));
+        file = rewrite(worker, path);
+        file = file ? file : &plain;
+        *map_slot(&worker->arena, &worker->offered, text_of(path)) = file;
+        arena_reset(&worker->scratch);
+    }
+    if (file == &plain)
+        return false;
+    if (!is_header)
+        worker->rewritten_main = file;
+    bool is_new = is_header && !file->is_header;
+    file->is_header |= is_header;
+    return is_new;
+}
+
+typedef struct Inclusions {
+    Worker *worker;
+    const Job *job;
+    bool has_new;
+} Inclusions;
+
+static void offer_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data)
+{
+    (void)stack;
+    Inclusions *inclusions = data;
+    Arena *arena = &inclusions->worker->job_arena;
+    const char *path = path_join(arena, inclusions->job->entry.directory,
+                                 take_string(arena, libclang.getFileName(file)));
+    if (depth)
+        inclusions->has_new |= rewrite_file(inclusions->worker, path, true);
+}
+
+bool rewrite_inclusions(Worker *worker, const Job *job, CXTranslationUnit translation)
+{
+    Inclusions inclusions = {.worker = worker, .job = job};
+    libclang.getInclusions(translation, offer_inclusion, &inclusions);
+    return inclusions.has_new;
+}
+
+bool is_rewritten_at(const Worker *worker, Location location)
+{
+    const Passage *passage = sources_passage(&worker->sources, location);
+    if (!passage || !passage->piece_count)
+        return false;
+    size_t count;
+    COUNT_WHILE(count, passage->piece_count,
+                passage->pieces[count].offset <= location - passage->start);
+    return !passage->pieces[count - 1].verbatim;
+}

@@ -1,0 +1,1 @@
+#pragma inlay targets(x86_64,
