@@ -1,5 +1,9 @@
 #include "read/inlay_names.h"
 
+enum {
+    LONGEST_IN_CAPITALS = 3
+};
+
 typedef struct Declared {
     const Region *region;
     const Region *group;
@@ -22,10 +26,14 @@ static bool is_among(Text word, const char *list)
     return false;
 }
 
-static bool is_reserved(Text name)
+/* A reserved name, or a long one in capitals, may be a keyword or stand for an attribute. */
+static bool may_be_variable(Text name)
 {
-    return name.start[0] == '_' &&
-           (name.start[1] == '_' || name.start[1] != lower_case(name.start[1]));
+    bool is_reserved = name.start[0] == '_' &&
+                       (name.start[1] == '_' || name.start[1] != lower_case(name.start[1]));
+    bool is_shouted = name.length > LONGEST_IN_CAPITALS &&
+                      strspn(name.start, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") >= name.length;
+    return !is_reserved && !is_shouted && !is_among(name, type_words);
 }
 
 static bool is_visible(const Declared *declared)
@@ -85,20 +93,18 @@ static void follow_word(Names *names, const Lexer *lexer, Region *group)
     scope->is_not_variable |= !scope->parentheses && is_among(word, " typedef template using ");
     scope->is_inline |= is_among(word, " inline __inline __inline__ constexpr ");
     bool is_global = names->scopes.count == 1 && !scope->parentheses && !names->in_macro;
-    bool is_function = is_global && lexer_is_at(lexer, "(") && !scope->is_inline;
+    bool is_function = is_global && lexer_is_at(lexer, "(") && !scope->is_inline &&
+                       !scope->has_initialiser && !text_is(names->previous.text, "static");
     bool ends_declarator = is_among(lexer->next.text, " , ) = ; [ __attribute__ ");
     if (!(is_function || ends_declarator) || (is_global && !scope->is_static) ||
         (scope->is_not_variable && !scope->parentheses) ||
-        !may_start_declarator(scope, names->previous) || is_reserved(word) ||
-        is_among(word, type_words))
+        !may_start_declarator(scope, names->previous) || !may_be_variable(word))
         return;
     Declared **slot = (Declared **)map_slot(names->arena, &names->declared, word);
     if (is_visible(*slot)) {
         (*slot)->may_be_overloaded |= is_function;
         return;
     }
-    if (scope->parentheses && !scope->pending)
-        scope->pending = NEW(names->arena, Region);
     *slot = NEW(names->arena, Declared);
     **slot = (Declared){scope->parentheses ? scope->pending : scope->region, group, false};
 }
@@ -108,16 +114,20 @@ static void follow_punctuation(Names *names, char c)
     Scope *scope = current_scope(names);
     if (c == '(') {
         scope->parentheses++;
+        scope->pending = scope->pending ? scope->pending : NEW(names->arena, Region);
     } else if (c == ')' && scope->parentheses) {
         scope->parentheses--;
     } else if (c == '<') {
         scope->has_angle = true;
+    } else if (c == '=') {
+        scope->has_initialiser = true;
     } else if (c == ';') {
         names_end_statement(names);
     } else if (c == '{') {
         Scope inner = {NEW(names->arena, Region), .heading = scope->pending};
-        scope->pending = NULL;
-        if (inner.heading && !scope->parentheses)
+        if (scope->parentheses)
+            inner.heading = NULL;
+        else if (inner.heading)
             start_statement(scope);
         PUSH(names->arena, &names->scopes, inner);
     } else if (c == '}') {

@@ -23,6 +23,7 @@ typedef struct Scope {
     unsigned parentheses;
     bool is_static;
     bool is_inline;
+    bool has_initialiser;
     bool is_not_variable; /* the statement declares a type or a template */
     bool has_angle;       /* so a comma may part the arguments of a template */
 } Scope;

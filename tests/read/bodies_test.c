@@ -23,7 +23,8 @@ static void show_spelled(Buffer *shown, const Sources *sources, const char *befo
     Text spelling = sources_text(sources, spelled.span);
     assert_true(spelling.length >= spelled.text.length);
     for (size_t i = 0; spelling.length == spelled.text.length && i < spelling.length; i++)
-        assert_int_equal(spelled.text.start[i], spelling.start[i] == '\n' ? ' ' : spelling.start[i]);
+        assert_int_equal(spelled.text.start[i],
+                         spelling.start[i] == '\n' ? ' ' : spelling.start[i]);
     buffer_format(shown, "%s%.*s", before, TEXT_ARGUMENTS(spelled.text));
 }
 
@@ -135,6 +136,10 @@ static void only_certain_variables_are_foreign_names(void **state)
                  "asm { [x86] c { T t = a + *b + c + s.d + inner + maybe + gone + helper(); }\n"
                  "[arm] b {goto out}; mov r0, {a} }",
                  "[x86] ~:out[arm] bare(b <goto out>) bare(mov r0, <a>) ~b ~c ~helper");
+    assert_reads("static inline int g(void) { } static int h(void) { } static align(8) int i;\n"
+                 "void f(void) { int j UNUSED; tuple<int, T, int> k;\n"
+                 "asm { [x86] c { align(8) T l UNUSED = g() + h() + i + k; } [arm] } }",
+                 "[x86][arm] ~h ~i ~k");
     assert_reads("int f(int a) {\n#define F(x, y, T) asm { [x86] add {x}, {a}; "
                  "in v = (y) : reg; in n = sizeof(T) : const [arm] }",
                  "[x86] bare(add <x>, <a>) in v=(y)@1 in n=sizeof(T)@8[arm] ~y ~x");
