@@ -151,6 +151,18 @@ static bool parse_body_line(Parser *parser, Construct *construct)
     return parse_arm_line(parser, &construct->arms.items[construct->arms.count - 1]);
 }
 
+/* What was read as its lines was probably the C that follows it, so nothing is said of them. */
+static void abandon_body(Parser *parser, Construct *construct, size_t earlier_mistakes)
+{
+    construct->arms.count = 0;
+    construct->has_mistake = true;
+    if (parser->has_given_up)
+        return;
+    parser->diagnostics->list.count = earlier_mistakes;
+    diagnose(parser->diagnostics, construct->span, "this block has no closing brace%s",
+             parser->names.in_macro ? " within its macro" : "");
+}
+
 void parse_body(Parser *parser, Construct *construct)
 {
     Lexer *lexer = &parser->lexer;
@@ -158,12 +170,7 @@ void parse_body(Parser *parser, Construct *construct)
     while (!lexer_take_if(lexer, "}")) {
         Lexer start = *lexer;
         if (is_at_text_end(parser)) {
-            /* What was read as its lines was probably the C that follows it. */
-            parser->diagnostics->list.count = earlier_mistakes;
-            construct->arms.count = 0;
-            construct->has_mistake = true;
-            diagnose(parser->diagnostics, construct->span, "this block has no closing brace%s",
-                     parser->names.in_macro ? " within its macro" : "");
+            abandon_body(parser, construct, earlier_mistakes);
             return;
         }
         if (is_at_body_line_end(parser)) {

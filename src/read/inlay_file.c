@@ -50,6 +50,7 @@ static void parse_construct(Parser *parser)
     if (parser->nesting == DEEPEST_NESTING) {
         diagnose(parser->diagnostics, lexer_span(&parser->lexer, keyword.text),
                  "blocks are nested more than %d deep", DEEPEST_NESTING);
+        parser->has_given_up = true;
         Text text = parser->lexer.passage->text;
         lexer_move_to(&parser->lexer, text.start + text.length);
         return;

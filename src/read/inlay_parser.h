@@ -25,7 +25,8 @@ typedef struct Parser {
     ARRAY(Conditional) conditionals;
     size_t directives;
     size_t constructs;
-    unsigned nesting; /* of constructs, through their C arms */
+    unsigned nesting;  /* of constructs, through their C arms */
+    bool has_given_up; /* on the rest of the file */
     unsigned parentheses;
     Names names;
     Names file_names; /* set aside while a macro is read */

@@ -87,6 +87,11 @@ class Expand(Command):
         self.assertEqual((self.folder / "old.c").read_text(), "old")
         self.assertIn(BLOCK, (self.folder / "a.c").read_text())
 
+    def test_nesting_past_the_limit_is_refused(self) -> None:
+        for depth, message in ((64, ""), (65, "<stdin>:65:1: error: blocks are nested more than")):
+            run = self.inlay("expand", "-", text="asm { [else] c {\n" * depth + "} }" * depth)
+            self.assertEqual((run.returncode, run.stderr[:48]), (int(bool(message)), message))
+
     def test_expanding_again_changes_nothing(self) -> None:
         once = self.inlay("expand", "-", text=HEADER).stdout
         self.assertIn('#line 1 "<stdin>"', once)
