@@ -25,6 +25,8 @@ bool analyse(const Block *block, Analysis *analysis, Diagnostics *diagnostics);
 
 void compute_liveness(Analysis *analysis);
 
+bool has_loop(const Analysis *analysis);
+
 static inline Lanes live_before(const Liveness *liveness, uint32_t step, unsigned cell)
 {
     return cell < liveness->cell_count ? liveness->before[step * liveness->cell_count + cell] : 0;

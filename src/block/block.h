@@ -14,6 +14,7 @@ typedef struct BlockOperand {
     bool is_output;
     bool is_early;                      /* an output that shares a register with no input */
     bool is_pinned;                     /* its register is physical, as no other is allowed */
+    bool skips_goto;                    /* an output that C does not take on a goto edge */
     bool is_hole;                       /* its constant is only a witness */
     bool has_other_kind;                /* the constraint allows another kind of place too */
     const struct BlockOperand *tied_to; /* the output whose place this input has */
@@ -25,6 +26,7 @@ typedef struct Contract {
     bool clobbers_memory;
     bool clobbers_flags;
     bool is_volatile;   /* as written, or because there is no output */
+    bool calls_only_c;  /* no callee has a convention of its own */
     bool never_returns; /* C says that the code after it is unreachable */
 } Contract;
 

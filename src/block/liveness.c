@@ -268,7 +268,8 @@ static bool visit(Pass *pass, uint32_t index)
     if (index == STEP_FALL_THROUGH || index == STEP_GOTO)
         EACH (const BlockOperand, output, analysis->block->operands)
             if (output->is_output && !output->value.is_discarded &&
-                (index == STEP_FALL_THROUGH || !pass->is_essential || output->is_input))
+                (index == STEP_FALL_THROUGH ||
+                 (!output->skips_goto && (!pass->is_essential || output->is_input))))
                 use_output(pass, output);
     /* Where a return out of the block goes is beside the point: that it leaves is the fault. */
     if (!pass->is_essential || !pass->step->escapes || pass->step->effects.flow != FLOW_RETURN)
@@ -287,7 +288,7 @@ static bool visit(Pass *pass, uint32_t index)
     return grows;
 }
 
-static bool has_loop(const Analysis *analysis)
+bool has_loop(const Analysis *analysis)
 {
     const Graph *graph = &analysis->graph;
     bool *is_earlier = NEW_ARRAY(analysis->machine.arena, bool, graph->steps.count);

@@ -140,6 +140,14 @@ Word state_word(Machine *machine, const State *state, Register reg)
     return word_of(state_row(machine, state, cell) + reg.offset, reg.size);
 }
 
+Provenance state_stack_position(Machine *machine, const State *state)
+{
+    Word pointer = state_word(machine, state, machine->block->target->stack_pointer);
+    Provenance position = word_provenance(&machine->quantities, pointer);
+    bool is_same_stack = position.anchor == machine->cells.items[machine->stack_pointer].entry[0];
+    return is_same_stack ? position : (Provenance){0};
+}
+
 Lanes state_changed_lanes(const Machine *machine, const State *state, unsigned cell)
 {
     const Cell *about = &machine->cells.items[cell];

@@ -102,6 +102,9 @@ static inline const Lane *state_row(const Machine *machine, const State *state, 
 
 Word state_word(Machine *machine, const State *state, Register reg);
 
+/* Where the stack pointer is, from where it was on entry; no anchor if it has been replaced. */
+Provenance state_stack_position(Machine *machine, const State *state);
+
 /* The lanes of a cell that may not hold what they did on entry. */
 Lanes state_changed_lanes(const Machine *machine, const State *state, unsigned cell);
 

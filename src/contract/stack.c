@@ -3,11 +3,7 @@
 
 static Provenance stack_position(Checker *checker, const State *state)
 {
-    Machine *machine = &checker->analysis.machine;
-    Word pointer = state_word(machine, state, checker->target->stack_pointer);
-    Provenance position = word_provenance(&machine->quantities, pointer);
-    return position.anchor == cell_at(checker, machine->stack_pointer)->entry[0] ? position
-                                                                                 : (Provenance){0};
+    return state_stack_position(&checker->analysis.machine, state);
 }
 
 static bool is_unmoved(Provenance position)

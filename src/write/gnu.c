@@ -1,23 +1,211 @@
-/* Writes an arm that holds no instructions, and refuses any other. */
-#include "write/gnu.h"
+/* Writes an arm as one C statement. Each expression is evaluated once, in order, into a holder of
+ * the size that the instructions need; the assembly runs on the holders; and on each way out, the
+ * outputs are stored. The compiler thus never sees the user's own variables as operands, and
+ * nothing that the instructions do to a holder can reach them by accident. */
+#include "write/gnu_writer.h"
+
+#include "syntax/scanner.h"
+
+enum {
+    STATEMENT_LIMIT = 81 /* that one arm may need, between which C chooses */
+};
+
+void add_code(Writer *writer, Location origin, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    CodeLine line = {format_text_list(writer->arena, format, arguments), writer->depth, origin};
+    va_end(arguments);
+    PUSH(writer->arena, writer->code, line);
+}
+
+/* In a macro even a plain name may be an argument with a side effect. */
+static bool is_reached_by_pointer(const Writer *writer, const Binding *binding)
+{
+    return binding->is_output && !is_in_memory(binding) &&
+           (writer->construct->in_macro ||
+            name_at(binding->expression).length != strlen(binding->expression));
+}
+
+static const char *variable_of(const Writer *writer, const Binding *binding)
+{
+    if (is_reached_by_pointer(writer, binding))
+        return format_text(writer->arena, "*inlay_%s_at", binding->name);
+    return format_text(writer->arena, "(%s)", binding->expression);
+}
+
+static bool has_holder(const Binding *binding)
+{
+    return binding->kind == BINDING_VALUE || binding->kind == BINDING_FLAG;
+}
+
+static void write_holder(Writer *writer, const Binding *binding)
+{
+    const char *name = binding->name;
+    const char *expression = binding->expression;
+    Location origin = binding->span.begin;
+    if (is_in_memory(binding) || is_reached_by_pointer(writer, binding))
+        add_code(writer, origin, "INLAY_AUTO inlay_%s_%s = &(%s);", name,
+                 is_in_memory(binding) ? "" : "at", expression);
+    if (is_in_memory(binding))
+        return;
+    const char *type = holder_type(writer, binding);
+    if (!binding->is_input)
+        add_code(writer, origin, "%s inlay_%s_;", type, name);
+    else if (is_general(writer->portable, binding))
+        add_code(writer, origin, "%s inlay_%s_ = INLAY_LOAD(inlay_%s_, inlay_%s_size, %s);", type,
+                 name, name, name, variable_of(writer, binding));
+    else
+        add_code(writer, origin, "%s inlay_%s_ = %s;", type, name, variable_of(writer, binding));
+}
+
+/* A register variable keeps its register only until the next call, so all come last. */
+static void write_pins(Writer *writer)
+{
+    EACH (Binding *, entry, writer->portable->bindings) {
+        const Binding *binding = *entry;
+        const char *reg = pinning_variable(writer->portable, binding);
+        const char *name = binding->name;
+        if (!reg)
+            continue;
+        const char *type = is_in_memory(binding)
+                               ? "const volatile void *"
+                               : format_text(writer->arena, "%s ", holder_type(writer, binding));
+        add_code(writer, binding->span.begin, "register %sinlay_%s_pin __asm__(\"%s\")%s;", type,
+                 name, reg,
+                 binding->is_input || is_in_memory(binding)
+                     ? format_text(writer->arena, " = inlay_%s_", name)
+                     : "");
+    }
+}
+
+static void write_store(Writer *writer, const Binding *binding)
+{
+    const char *name = binding->name;
+    const char *variable = variable_of(writer, binding);
+    Location origin = binding->span.begin;
+    bool is_integer = is_general(writer->portable, binding) || binding->kind == BINDING_FLAG;
+    if (is_merged(binding) && is_integer)
+        add_code(writer, origin, "if (inlay_%s_size > %u) INLAY_MERGE(%s, inlay_%s_); else", name,
+                 binding->needs.written_size, variable, name);
+    if (is_integer)
+        add_code(writer, origin, "INLAY_STORE(%s, inlay_%s_size, inlay_%s_);", variable, name,
+                 name);
+    else if (is_merged(binding))
+        add_code(writer, origin, "INLAY_MERGE(%s, inlay_%s_);", variable, name);
+    else
+        add_code(writer, origin, "%s = inlay_%s_;", variable, name);
+}
+
+static bool is_stored(const Binding *binding, bool on_goto)
+{
+    return binding->is_output && !is_in_memory(binding) &&
+           (!on_goto || binding->needs.is_changed_at_goto);
+}
+
+static void write_stores(Writer *writer, bool on_goto)
+{
+    EACH (Binding *, binding, writer->portable->bindings)
+        if (is_stored(*binding, on_goto) && pinning_variable(writer->portable, *binding))
+            add_code(writer, 0, "inlay_%s_ = inlay_%s_pin;", (*binding)->name, (*binding)->name);
+    EACH (Binding *, binding, writer->portable->bindings)
+        if (is_stored(*binding, on_goto))
+            write_store(writer, *binding);
+}
+
+/* Some GCCs lose an output unless a statement of assembly follows the label. */
+static void write_goto(Writer *writer, const Binding *label)
+{
+    add_code(writer, label->span.begin, "if (0) {");
+    add_code(writer, 0, "inlay_%s_goto:", label->name);
+    writer->depth++;
+    add_code(writer, 0, "__asm__ __volatile__(\"\" :);");
+    write_stores(writer, true);
+    add_code(writer, label->span.begin, "goto %s;", label->expression);
+    writer->depth--;
+    add_code(writer, 0, "}");
+}
+
+static bool is_chosen_in_c(const Width *width)
+{
+    return width->needs_exact_type && count_bits(width->sizes) > 1;
+}
+
+/* Where a compiler refuses a view that the operand's type does not have, even in a line that the
+ * assembler would drop, there is a statement for each size. */
+static bool write_statements(Writer *writer, uint8_t *sizes, size_t index)
+{
+    const Portable *portable = writer->portable;
+    while (index < portable->widths.count && !is_chosen_in_c(portable->widths.items[index]))
+        index++;
+    if (index == portable->widths.count)
+        return write_statement(writer, sizes);
+    const Width *width = portable->widths.items[index];
+    EACH_BIT (rank, width->sizes) {
+        const char *test =
+            format_text(writer->arena, "if (%s == %u) ", width_name(writer, width), 1U << rank);
+        sizes[index] = (uint8_t)BIT(rank);
+        add_code(writer, 0, "%s%s{", rank == first_bit(width->sizes) ? "" : "} else ",
+                 width->sizes >> rank > 1 ? test : "");
+        writer->depth++;
+        if (!write_statements(writer, sizes, index + 1))
+            return false;
+        writer->depth--;
+    }
+    sizes[index] = 0;
+    add_code(writer, 0, "}");
+    return true;
+}
+
+static bool check_statement_count(const Portable *portable)
+{
+    size_t count = 1;
+    EACH (Width *, width, portable->widths)
+        if (is_chosen_in_c(*width) && (count *= count_bits((*width)->sizes)) > STATEMENT_LIMIT)
+            return diagnose(
+                portable->diagnostics, (*width)->span,
+                "too many values here could each be of several sizes; name their views");
+    return true;
+}
+
+static bool write_body(Writer *writer)
+{
+    const Portable *portable = writer->portable;
+    if (portable_has_goto(portable))
+        add_code(writer, 0, "__label__ %s;", list_labels(writer));
+    write_sizes(writer);
+    EACH (Binding *, binding, portable->bindings)
+        if (has_holder(*binding))
+            write_holder(writer, *binding);
+    write_pins(writer);
+    if (!write_statements(writer, NEW_ARRAY(writer->arena, uint8_t, portable->widths.count), 0))
+        return false;
+    write_stores(writer, false);
+    if (!portable->needs.falls_through)
+        add_code(writer, 0, "__builtin_unreachable();");
+    EACH (Binding *, binding, portable->bindings)
+        if ((*binding)->kind == BINDING_LABEL)
+            write_goto(writer, *binding);
+    return true;
+}
 
 bool gnu_write_arm(Sources *sources, const Construct *construct, const Arm *arm,
                    const ArmTarget *target, Prelude *prelude, Code *code, Diagnostics *diagnostics,
                    Findings *findings)
 {
-    (void)construct;
-    (void)target;
-    (void)prelude;
-    (void)findings;
-    if (arm->lines.count || arm->declarations.count || arm->has_clobbers || arm->sets.count)
-        return diagnose(diagnostics, arm->span, "inlay cannot infer this arm's contract");
-    PUSH(sources->arena, code,
-         (CodeLine){"__asm__ __volatile__(\"\" : : : \"memory\");", 0, arm->span.begin});
-    return true;
-}
-
-void gnu_write_prelude(const Prelude *prelude, Buffer *text)
-{
-    (void)prelude;
-    (void)text;
+    Portable *portable = NEW(sources->arena, Portable);
+    Writer writer = {sources->arena, construct, portable, prelude, .code = code};
+    if (!portable_read(sources, arm, target, portable, diagnostics, findings) ||
+        !check_statement_count(portable))
+        return false;
+    if (!portable->bindings.count)
+        return write_body(&writer);
+    prelude->has_operands = true;
+    add_code(&writer, arm->span.begin, "__extension__({");
+    writer.depth++;
+    bool is_written = write_body(&writer);
+    add_code(&writer, 0, "(void)0;");
+    writer.depth--;
+    add_code(&writer, 0, "});");
+    return is_written;
 }

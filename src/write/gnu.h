@@ -18,7 +18,8 @@ typedef ARRAY(CodeLine) Code;
 /* What the arms of one file need defined before them. Start one with its arena. */
 typedef struct Prelude {
     Arena *arena;
-    ARRAY(const char *) conditions; /* under which some register is a clobber */
+    bool has_operands;
+    ARRAY(const char *) conditions; /* that some statement depends on */
 } Prelude;
 
 /* Adds one whole statement, with its semicolon, for an ARM_LINES arm; `target` is NULL for [else].

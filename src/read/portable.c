@@ -1,0 +1,308 @@
+/* Runs the stages, and holds what the arm declares against what they found. */
+#include "read/portable_stages.h"
+
+bool allow_unreadable(Portable *portable, Span span, const char *reason)
+{
+    bool is_first = !portable->is_opaque;
+    portable->is_opaque = portable->is_uncertain = true;
+    if (portable->arm->has_clobbers || !is_first)
+        return portable->arm->has_clobbers;
+    return diagnose(portable->diagnostics, span,
+                    "%s; for what inlay cannot read, an arm must declare its operands and its "
+                    "'clobbers'",
+                    reason);
+}
+
+bool portable_has_goto(const Portable *portable)
+{
+    EACH (Binding *, binding, portable->bindings)
+        if ((*binding)->kind == BINDING_LABEL)
+            return true;
+    return false;
+}
+
+static bool have_same_pin(const Binding *a, const Binding *b)
+{
+    if (a == b || !a->declaration || !b->declaration ||
+        !(a->declaration->places & b->declaration->places & PLACE_MACHINE))
+        return false;
+    return a->pin.file
+               ? same_register(a->pin, b->pin) && register_lanes(a->pin) & register_lanes(b->pin)
+               : text_equal(a->declaration->detail.text, b->declaration->detail.text);
+}
+
+const Binding *shares_pin(const Portable *portable, const Binding *binding)
+{
+    EACH (Binding *, other, portable->bindings)
+        if (have_same_pin(*other, binding))
+            return *other;
+    return NULL;
+}
+
+/* One register can bring one value in, and take one out. */
+static void check_pins(const Portable *portable)
+{
+    EACH (Binding *, second, portable->bindings)
+        for (Binding **first = portable->bindings.items; first < second; first++)
+            if (have_same_pin(*first, *second) &&
+                !(is_declared(*first, DIRECTION_IN) && is_declared(*second, DIRECTION_OUT)) &&
+                !(is_declared(*first, DIRECTION_OUT) && is_declared(*second, DIRECTION_IN)))
+                diagnose(portable->diagnostics, (*second)->declaration->detail.span,
+                         "'%s' is already in that register", (*first)->name);
+}
+
+static void read_sets(Portable *portable)
+{
+    const Target *target = portable->target;
+    EACH (const Spelled, name, portable->arm->sets) {
+        Register reg;
+        if (!find_named_register(portable, name, &reg))
+            continue;
+        bool is_reserved =
+            reg.file == target->stack_pointer.file && portable->reserved & BIT(reg.number);
+        if (has_register(&target->allocatable, reg) && !is_reserved)
+            diagnose(portable->diagnostics, name->span,
+                     "the compiler keeps its own values in %.*s, so it cannot be set for good",
+                     TEXT_ARGUMENTS(name->text));
+        portable->sets.numbers[reg.file] |= BIT(reg.number);
+    }
+}
+
+static void read_clobber(Portable *portable, const Spelled *name)
+{
+    const Target *target = portable->target;
+    Needs *needs = &portable->needs;
+    Choice named;
+    if (text_is(name->text, "memory")) {
+        needs->is_barrier = true;
+    } else if (text_is(name->text, "cc")) {
+        needs->writes_flags = true;
+    } else if (!target) {
+        PUSH(portable->arena, &portable->clobbers,
+             (Clobbered){text_copy(portable->arena, name->text), NULL});
+    } else if (!target->isa->compilers->named_register(target, name->text, (CType){0}, &named)) {
+        diagnose(portable->diagnostics, name->span, "%s has no register '%.*s'", target->name,
+                 TEXT_ARGUMENTS(name->text));
+    } else {
+        Register reg = {named.file, .number = (uint8_t)first_bit(named.numbers)};
+        needs->writes_flags |= target->isa->files[reg.file].role == ROLE_FLAGS;
+        if (same_register(reg, target->stack_pointer))
+            diagnose(
+                portable->diagnostics, name->span,
+                "the stack pointer cannot be clobbered; an arm that moves it for good 'sets' it");
+        EACH (Binding *, binding, portable->bindings)
+            if (same_register((*binding)->pin, reg) &&
+                register_lanes((*binding)->pin) & bit_run(named.offset, named.width))
+                diagnose(portable->diagnostics, name->span,
+                         "'%s' is in that register, so it is no clobber", (*binding)->name);
+        PUSH(portable->arena, &needs->registers,
+             (WrittenRegister){reg, bit_run(named.offset, named.width), true, true});
+    }
+}
+
+static void add_features(FeatureSet *to, const FeatureSet *more)
+{
+    for (size_t i = 0; i < COUNT_OF(to->words); i++)
+        to->words[i] |= more->words[i];
+}
+
+/* An arm that asks for no feature is taken to be guarded at run time. One that lists its features
+ * has to list them all. */
+static void note_extension(Portable *portable, const Item *item, Diagnostics *mistakes)
+{
+    const ArmTarget *heading = portable->heading;
+    FeatureSet features = portable->features;
+    const char *name;
+    const char *previous = "";
+    while (
+        (name = portable->dialect->missing_extension(&item->mode, item->instruction, &features)) &&
+        strcmp(name, previous) != 0) {
+        Extension extension;
+        const char *nearest;
+        if (heading->extensions.count) {
+            diagnose(mistakes, item->instruction->span,
+                     "'%.*s' needs '%s', which is not among the features that this arm asks for",
+                     TEXT_ARGUMENTS(sources_text(portable->sources, item->instruction->span)),
+                     name);
+            return;
+        }
+        bool is_known = false;
+        EACH (const char *, known, portable->extensions)
+            is_known |= strcmp(*known, name) == 0;
+        if (!is_known)
+            PUSH(portable->arena, &portable->extensions, name);
+        if (platform_extension(portable->arena, heading->platform, text_of(name), &extension,
+                               &nearest))
+            add_features(&features, &extension.features);
+        previous = name;
+    }
+}
+
+void note_extensions(Portable *portable, const Block *block, Diagnostics *mistakes)
+{
+    EACH (const Section, section, block->assembly.sections)
+        EACH (const Item, item, section->items)
+            if (item->kind == ITEM_INSTRUCTION && item->instruction->form)
+                note_extension(portable, item, mistakes);
+}
+
+/* The instruction set's views, as they are for one target. */
+static const Dialect *fit_dialect(Arena *arena, const Target *target)
+{
+    Dialect *dialect = arena_copy(arena, target->isa->dialect, 1, sizeof *dialect);
+    View *views = NEW_ARRAY(arena, View, dialect->view_count);
+    size_t count = 0;
+    for (size_t i = 0; i < dialect->view_count; i++) {
+        View view = dialect->views[i];
+        bool is_too_wide = view.size > target->used_lanes[view.file];
+        view.size = is_too_wide ? target->used_lanes[view.file] : view.size;
+        if (view.size && !(is_too_wide && count && views[count - 1].file == view.file))
+            views[count++] = view;
+    }
+    dialect->views = views;
+    dialect->view_count = count;
+    return dialect;
+}
+
+static void find_target(Portable *portable)
+{
+    const ArmTarget *heading = portable->heading;
+    if (!heading || heading->platform->lines != LINES_ALL)
+        return;
+    Target *target = NEW(portable->arena, Target);
+    uint64_t may_pin = 0;
+    target_find(portable->arena, heading->platform->name, target);
+    portable->target = target;
+    portable->usual_registers = target->allocatable;
+    target->isa->dialect->generalise(target, &portable->features);
+    portable->dialect = fit_dialect(portable->arena, target);
+    EACH (const Extension, extension, heading->extensions) {
+        add_features(&portable->features, &extension->features);
+        add_features(&target->mode.features, &extension->features);
+    }
+    portable->reserved = portable->dialect->reserved(target, &may_pin);
+    portable->unpinnable = portable->reserved & ~may_pin;
+    target->fixed.numbers[target->stack_pointer.file] |= portable->unpinnable;
+}
+
+static void leave_unread(Portable *portable)
+{
+    EACH (Row, row, portable->rows) {
+        PUSH(portable->arena, &row->readings, (Reading){0});
+        if (row->kind == ROW_LABEL)
+            continue;
+        row->kind = ROW_UNREADABLE;
+        allow_unreadable(portable, row->line->span,
+                         format_text(portable->arena, "%s has no table of instructions",
+                                     portable->heading->platform->name));
+    }
+    EACH (Binding *, binding, portable->bindings)
+        (*binding)->letters = "r";
+    portable->needs.falls_through = true;
+}
+
+/* What is not known to be overwritten keeps its value, and nothing shares a register. */
+static void assume_the_worst(Portable *portable, Binding *binding)
+{
+    OperandNeeds *needs = &binding->needs;
+    if (portable->is_opaque && !binding->declaration && binding->kind == BINDING_VALUE)
+        diagnose(portable->diagnostics, binding->span,
+                 "inlay cannot read all of this arm, so '%s' must be declared", binding->name);
+    binding->is_early = true;
+    needs->written_size = 0;
+    needs->is_changed = needs->is_changed_at_goto = needs->is_written |= binding->is_written;
+    needs->needs_old_value = !is_declared(binding, DIRECTION_OUT);
+    memset(needs->entry_size, binding->widest, sizeof needs->entry_size);
+}
+
+/* Whether part of an output may be left as it was, and C cannot put the rest beside it. */
+static bool may_keep_part(const Portable *portable, const Binding *binding)
+{
+    unsigned size = binding->needs.written_size;
+    bool is_whole_type = count_bits(size) == 1 && size <= sizeof(uint64_t) &&
+                         (is_general(portable, binding) || size >= sizeof(float));
+    if (is_in_memory(binding))
+        return binding->access_size > sizeof(uint64_t);
+    return size && (!is_whole_type || binding->has_partial_view);
+}
+
+static void settle_direction(Portable *portable, Binding *binding)
+{
+    OperandNeeds *needs = &binding->needs;
+    if (portable->is_uncertain)
+        assume_the_worst(portable, binding);
+    if (!binding->declaration) {
+        binding->is_output = needs->is_changed;
+        binding->is_input =
+            !needs->is_changed || needs->needs_old_value || may_keep_part(portable, binding);
+    } else {
+        binding->is_output =
+            is_declared(binding, DIRECTION_OUT) || is_declared(binding, DIRECTION_INOUT);
+        /* An output that a goto edge may take unwritten keeps its value there. */
+        binding->is_input =
+            binding->expression && (!is_declared(binding, DIRECTION_OUT) ||
+                                    (needs->needs_old_value && is_in_register(binding) &&
+                                     needs->is_changed_at_goto && !shares_pin(portable, binding)));
+    }
+    binding->is_written = binding->is_output || is_declared(binding, DIRECTION_TMP) ||
+                          (needs->is_written && !shares_pin(portable, binding));
+    needs->is_changed_at_goto |= portable->is_opaque || binding->kind == BINDING_FLAG;
+    if (binding->is_input)
+        needs->written_size = 0;
+}
+
+static void settle_contract(Portable *portable)
+{
+    Needs *needs = &portable->needs;
+    bool has_output = false;
+    EACH (Binding *, binding, portable->bindings) {
+        settle_direction(portable, *binding);
+        has_output |= (*binding)->is_output;
+        /* The register that it names may be the flags, or control anything. */
+        needs->writes_flags |= (*binding)->kind == BINDING_PARAMETER;
+        needs->is_volatile |= (*binding)->kind == BINDING_PARAMETER;
+    }
+    /* The analysis has one output for a register, though its parts may hold several. */
+    EACH (Binding *, binding, portable->bindings)
+        EACH (Binding *, other, portable->bindings)
+            if ((*binding)->pin.file && same_register((*binding)->pin, (*other)->pin))
+                (*binding)->is_early |= (*other)->is_early;
+    EACH (const Spelled, name, portable->arm->clobbers)
+        read_clobber(portable, name);
+    needs->falls_through |= portable->is_opaque;
+    needs->writes_flags |= portable->is_opaque;
+    needs->is_barrier |= portable->is_opaque || !has_output || portable->arm->sets.count;
+    needs->is_volatile |= needs->is_barrier || portable->is_uncertain || portable->extensions.count;
+}
+
+static bool read_lines(Portable *portable, Findings *findings)
+{
+    size_t first = portable->diagnostics->list.count;
+    read_sets(portable);
+    portable->scratch.out_of_memory = portable->arena->out_of_memory;
+    bool has_views = find_views(portable);
+    arena_free(&portable->scratch);
+    if (!has_views || !find_widths(portable) || has_mistake_since(portable->diagnostics, first) ||
+        !infer_contract(portable, findings))
+        return false;
+    choose_constant_letters(portable);
+    return true;
+}
+
+bool portable_read(Sources *sources, const Arm *arm, const ArmTarget *heading, Portable *portable,
+                   Diagnostics *diagnostics, Findings *findings)
+{
+    size_t first = diagnostics->list.count;
+    *portable = (Portable){sources->arena, sources, diagnostics, arm, .heading = heading};
+    find_target(portable);
+    if (!gather_bindings(portable))
+        return false;
+    check_pins(portable);
+    if (!portable->target)
+        leave_unread(portable);
+    if (has_mistake_since(diagnostics, first) ||
+        (portable->target && !read_lines(portable, findings)))
+        return false;
+    settle_contract(portable);
+    return !has_mistake_since(diagnostics, first) && (!portable->target || plan_guard(portable));
+}

@@ -1,0 +1,356 @@
+/* Fills in a line with witnesses, assembles it by itself, and prints it for a template. */
+#include "read/portable_stages.h"
+
+#include "syntax/scanner.h"
+
+/* Between them these suit every count, offset, scale, shift and rotation. */
+static const int64_t constants[] = {2, 16, 0, 1, 4, 8, 32, 90};
+
+static bool has_kind(const Row *row, BindingKind kind)
+{
+    EACH (const Use, use, row->uses)
+        if (use->binding->kind == kind)
+            return true;
+    return false;
+}
+
+static Text system_register(const Portable *portable, unsigned index)
+{
+    Text rest = text_of(portable->dialect->system_registers);
+    Text name = text_split(&rest, ' ');
+    while (index--)
+        name = text_split(&rest, ' ');
+    return name;
+}
+
+static unsigned constant_count(const Row *row)
+{
+    return has_kind(row, BINDING_CONSTANT) ? COUNT_OF(constants) : 1;
+}
+
+unsigned witness_count(const Portable *portable, const Row *row)
+{
+    unsigned names = 1;
+    while (has_kind(row, BINDING_PARAMETER) && system_register(portable, names).length)
+        names++;
+    return names * constant_count(row);
+}
+
+uint64_t letter_numbers(const Portable *portable, Text letter, unsigned size)
+{
+    const Target *target = portable->target;
+    const Compilers *compilers = target->isa->compilers;
+    CType type = {TYPE_INTEGER, .size = size};
+    Choices choices = {0};
+    if (text_is(letter, "r"))
+        return compilers->general_register(target, type).numbers;
+    compilers->constraint(portable->arena, target, &letter, type, &choices);
+    return choices.count ? choices.items[0].numbers : 0;
+}
+
+static uint8_t witness_file(const Portable *portable, const Binding *binding)
+{
+    return is_in_memory(binding) ? portable->target->stack_pointer.file : binding->file;
+}
+
+/* The lowest registers suit the most instructions. Register zero is often special. */
+static uint8_t free_witness(const Portable *portable, uint8_t file, uint64_t taken)
+{
+    const Dialect *dialect = portable->dialect;
+    uint64_t numbers = portable->target->allocatable.numbers[file] & ~taken;
+    uint64_t special = BIT(0);
+    for (size_t i = 0; i < dialect->view_count; i++)
+        special |= dialect->views[i].file == file ? dialect->views[i].special_numbers : 0;
+    return (uint8_t)(first_bit(numbers & ~special ? numbers & ~special : numbers) % 64);
+}
+
+void choose_row_witnesses(const Portable *portable, const Row *row, Witness *witnesses)
+{
+    RegisterSet taken = row->named;
+    EACH (const Use, use, row->uses)
+        taken.numbers[use->binding->pin.file] |= BIT(use->binding->pin.number);
+    for (size_t i = 0; i < row->uses.count; i++) {
+        const Binding *binding = row->uses.items[i].binding;
+        size_t first = 0;
+        while (first < i &&
+               (row->uses.items[first].binding != binding || !has_view(&row->uses.items[first])))
+            first++;
+        witnesses[i] = first < i ? witnesses[first] : (Witness){0};
+        if (first < i || !has_view(&row->uses.items[i]))
+            continue;
+        uint8_t file = witness_file(portable, binding);
+        witnesses[i].number = binding->pin.file ? binding->pin.number
+                              : binding->special
+                                  ? (uint8_t)first_bit(binding->special)
+                                  : free_witness(portable, file, taken.numbers[file]);
+        taken.numbers[file] |= BIT(witnesses[i].number);
+    }
+}
+
+static void print_value(const Portable *portable, const Row *row, const Reading *reading,
+                        size_t index, Witness witness, Buffer *text)
+{
+    const Binding *binding = row->uses.items[index].binding;
+    const View *view = reading->views[index];
+    Target target = *portable->target;
+    target.mode = row->mode;
+    const Compilers *compilers = target.isa->compilers;
+    Placement placement = {.type.size = view->size, .numbers = {witness.number}};
+    char modifier = 0;
+    if (witness.is_constant) {
+        placement.choice.kind = CHOICE_CONSTANT;
+        placement.constant = witness.constant;
+    } else if (is_in_memory(binding)) {
+        placement.choice = compilers->any_memory(&target);
+        placement.type.size = reading->spells_size ? view->size : 0;
+    } else {
+        modifier = view->modifier;
+        placement.choice = (Choice){CHOICE_REGISTER, view->file, .width = view->size,
+                                    .offset = binding->pin.offset, .count = 1};
+    }
+    compilers->print_operand(&target, &placement, modifier, text);
+}
+
+static ChoiceKind print_witness(const Portable *portable, const Row *row, const Reading *reading,
+                                size_t index, Witness witness, Buffer *text)
+{
+    const Binding *binding = row->uses.items[index].binding;
+    unsigned count = constant_count(row);
+    switch (binding->kind) {
+    case BINDING_CONSTANT:
+        buffer_format(text, "%lld", (long long)constants[reading->witness % count]);
+        return CHOICE_CONSTANT;
+    case BINDING_PARAMETER:
+        buffer_add(text, system_register(portable, reading->witness / count));
+        return CHOICE_CONSTANT;
+    case BINDING_LABEL:
+        buffer_format(text, BLOCK_GOTO_PREFIX "%s", binding->name);
+        return CHOICE_CONSTANT;
+    default:
+        print_value(portable, row, reading, index, witness, text);
+        return witness.is_constant     ? CHOICE_CONSTANT
+               : is_in_memory(binding) ? CHOICE_MEMORY
+                                       : CHOICE_REGISTER;
+    }
+}
+
+static void add_spelled(Derivation *text, Text spelled, Span span)
+{
+    if (span.end - span.begin == spelled.length)
+        derivation_copy(text, spelled, span.begin);
+    else
+        derivation_substitute(text, spelled, span);
+}
+
+void add_witnessed_row(const Portable *portable, const Row *row, const Reading *reading,
+                       const Witness *witnesses, Derivation *text, Blanks *blanks)
+{
+    Arena *arena = text->buffer.arena;
+    EACH (const Segment, segment, row->segments) {
+        const Use *use = segment->kind == SEGMENT_USE ? &row->uses.items[segment->use] : NULL;
+        Blank blank = {{(Location)text->buffer.bytes.count, 0}, .kind = CHOICE_CONSTANT};
+        Buffer witness = {.arena = arena};
+        if (segment->kind == SEGMENT_TEXT) {
+            add_spelled(text, segment->text, segment->span);
+            continue;
+        }
+        if (use && use->is_machines) {
+            buffer_format(&witness, "{%s}", use->binding->name);
+            add_spelled(text, buffer_text(&witness), segment->span);
+            continue;
+        }
+        if (use) {
+            blank.has_prefix = witnesses[segment->use].is_constant;
+            blank.kind = print_witness(portable, row, reading, segment->use,
+                                       witnesses[segment->use], &witness);
+        }
+        derivation_substitute(text, use ? buffer_text(&witness) : segment->text, segment->span);
+        blank.span.end = (Location)text->buffer.bytes.count;
+        if (blanks)
+            PUSH(arena, blanks, blank);
+    }
+}
+
+static bool assemble_line(const Isa *isa, Scanner *scanner, Probe *probe)
+{
+    Mode before = probe->mode;
+    Encoding encoding;
+    Text name = scanner_take_name(scanner);
+    if (name.length && name.start[0] == '.' &&
+        isa->directive(scanner, &probe->mode, name) != DIRECTIVE_INSTRUCTION)
+        return true;
+    return isa->parse(scanner, &probe->mode, name, &probe->instruction) &&
+           isa->encode(&before, &probe->instruction, &encoding, scanner->diagnostics) &&
+           (scanner_at_statement_end(scanner) || name.start[0] == '.' ||
+            scanner_expected(scanner, "the end of the instruction"));
+}
+
+bool probe_row(const Portable *portable, Sources *sources, const Row *row, const Reading *reading,
+               const Witness *witnesses, Probe *probe, Diagnostics *diagnostics)
+{
+    const Isa *isa = portable->target->isa;
+    Derivation text = derivation_start(sources);
+    *probe = (Probe){.mode = row->mode};
+    add_witnessed_row(portable, row, reading, witnesses, &text, &probe->blanks);
+    const Passage *passage = sources_add_derived(sources, &text, (Span){0});
+    if (!passage)
+        return diagnose(diagnostics, row->line->span, "this file has too much assembly");
+    EACH (Blank, blank, probe->blanks)
+        blank->span = (Span){passage->start + blank->span.begin, passage->start + blank->span.end};
+
+    Anchor start = {0};
+    Symbols symbols = {.arena = sources->arena, .here = {&start, 0}};
+    Scanner scanner = {.passage = passage,
+                       .comment = isa->comment,
+                       .has_slash_comments = isa->has_slash_comments,
+                       .symbols = &symbols,
+                       .diagnostics = diagnostics};
+    size_t known = diagnostics->list.count;
+    scanner_advance_to(&scanner, passage->text.start);
+    return assemble_line(isa, &scanner, probe) && diagnostics->list.count == known;
+}
+
+Text directive_name(const Row *row)
+{
+    Text text = row->segments.items[0].text;
+    size_t length = 0;
+    while (length < text.length && text.start[0] == '.' &&
+           character_is(text.start[length], CHARACTER_NAME))
+        length++;
+    return (Text){text.start, length};
+}
+
+static bool is_allowed(const Choice *choice, int64_t constant)
+{
+    return choice->least <= constant && constant <= choice->most &&
+           (!choice->accepts || choice->accepts(constant));
+}
+
+/* A constant that every letter for `reg|const` allows, if it allows any so small. */
+enum {
+    MODEST_CONSTANT = 2
+};
+
+static void make_constant(const Row *row, const Binding *binding, int64_t constant,
+                          Witness *witnesses)
+{
+    for (size_t i = 0; i < row->uses.count; i++)
+        if (has_view(&row->uses.items[i]) &&
+            (row->uses.items[i].binding == binding || row->uses.items[i].binding->constant_letter))
+            witnesses[i] = (Witness){
+                .is_constant = true,
+                .constant = row->uses.items[i].binding == binding ? constant : MODEST_CONSTANT};
+}
+
+/* The compiler prints a constant as a signed number of its operand's size. */
+static bool row_takes_constant(const Portable *portable, const Row *row, const Binding *binding,
+                               size_t index, int64_t constant)
+{
+    EACH (const Reading, reading, row->readings) {
+        unsigned size = reading->views[index]->size;
+        Diagnostics ignored = {.arena = portable->arena};
+        Witness witnesses[ROW_USE_LIMIT];
+        Probe probe;
+        choose_row_witnesses(portable, row, witnesses);
+        make_constant(row, binding, constant, witnesses);
+        if (row->uses.items[index].is_in_address ||
+            (fits_signed(constant, 8 * size) &&
+             !probe_row(portable, portable->sources, row, reading, witnesses, &probe, &ignored)))
+            return false;
+    }
+    return true;
+}
+
+static bool takes_constant(const Portable *portable, const Binding *binding, int64_t constant)
+{
+    EACH (const Row, row, portable->rows)
+        for (size_t i = 0; i < row->uses.count; i++)
+            if (row->uses.items[i].binding == binding && has_view(&row->uses.items[i]) &&
+                (row->kind != ROW_INSTRUCTION ||
+                 !row_takes_constant(portable, row, binding, i, constant)))
+                return false;
+    return true;
+}
+
+static bool takes_letter(const Portable *portable, const Binding *binding, Text letter)
+{
+    const Target *target = portable->target;
+    Choices choices = {0};
+    if (!target->isa->compilers->constraint(portable->arena, target, &letter,
+                                            (CType){.size = target->pointer_size}, &choices))
+        return false;
+    EACH (const Choice, choice, choices) {
+        const int64_t samples[] = {choice->least, choice->most, 0,      1,      -1,       127,
+                                   -128,          255,          4095,   0xff00, 0xfff000, -4096,
+                                   0x0ff00000,    0x01010101,   -0x100, 0x7fff};
+        for (size_t i = 0; i < COUNT_OF(samples); i++)
+            if (is_allowed(choice, samples[i]) && !takes_constant(portable, binding, samples[i]))
+                return false;
+    }
+    return true;
+}
+
+void choose_constant_letters(Portable *portable)
+{
+    EACH (Binding *, entry, portable->bindings) {
+        Binding *binding = *entry;
+        if (!is_general(portable, binding) || !binding->declaration ||
+            !(binding->declaration->places & PLACE_CONST) || binding->is_written ||
+            !takes_constant(portable, binding, MODEST_CONSTANT))
+            continue;
+        for (Text rest = text_of(portable->dialect->constant_constraints);
+             rest.length && !binding->constant_letter;) {
+            Text letter = text_split(&rest, ' ');
+            if (takes_letter(portable, binding, letter))
+                binding->constant_letter = text_copy(portable->arena, letter);
+        }
+    }
+}
+
+static void add_literal(const Portable *portable, Text literal, Buffer *text)
+{
+    if (portable->target) {
+        template_add_escaped(portable->target, literal, text);
+        return;
+    }
+    for (size_t i = 0; i < literal.length; i++)
+        buffer_add(text, literal.start[i] == '%' ? text_of("%%") : (Text){literal.start + i, 1});
+}
+
+/* An instruction that may be given a constant is printed as if it had one, as the text may then
+ * have to say more. */
+static bool reprint_row(const Portable *portable, const Row *row, const Reading *reading,
+                        const char *const *texts, Buffer *text)
+{
+    Witness witnesses[ROW_USE_LIMIT];
+    Probe probe;
+    choose_row_witnesses(portable, row, witnesses);
+    make_constant(row, NULL, 0, witnesses);
+    if (!probe_row(portable, portable->sources, row, reading, witnesses, &probe,
+                   portable->diagnostics))
+        return false;
+    Blank *blank = probe.blanks.items;
+    EACH (const Segment, segment, row->segments) {
+        if (segment->kind == SEGMENT_LABEL)
+            blank++->text = segment->text.start;
+        else if (segment->kind == SEGMENT_USE && !row->uses.items[segment->use].is_machines)
+            blank++->text = texts[segment->use];
+    }
+    return portable->dialect->reprint(portable->sources, &row->mode, &probe.instruction,
+                                      probe.blanks.items, probe.blanks.count, text,
+                                      portable->diagnostics);
+}
+
+bool portable_print_row(const Portable *portable, const Row *row, const Reading *reading,
+                        const char *const *texts, Buffer *text)
+{
+    if (row->kind == ROW_INSTRUCTION && is_bare(row) && !directive_name(row).length)
+        return reprint_row(portable, row, reading, texts, text);
+    EACH (const Segment, segment, row->segments) {
+        if (segment->kind == SEGMENT_USE)
+            buffer_add(text, text_of(texts[segment->use]));
+        else
+            add_literal(portable, segment->text, text);
+    }
+    return true;
+}

@@ -1,0 +1,70 @@
+/* What the files that write an arm's GNU statement share.
+ *
+ * Each value NAME has a holder `inlay_NAME_`, which is the operand `[NAME_]`, and its C type has
+ * the size `inlay_NAME_size`. The endings keep a macro's parameter from replacing them. */
+#ifndef INLAY_WRITE_GNU_WRITER_H
+#define INLAY_WRITE_GNU_WRITER_H
+
+#include "read/portable.h"
+#include "write/gnu.h"
+
+/* In a template's text, a piece of C that gives a string stands between two of these. */
+#define SPLICE "\001"
+
+#define HAS_FLAG_OUTPUTS "defined(__GCC_ASM_FLAG_OUTPUTS__)"
+
+typedef struct Writer {
+    Arena *arena;
+    const Construct *construct;
+    Portable *portable;
+    Prelude *prelude;
+    Code *code;
+    unsigned depth;
+} Writer;
+
+void add_code(Writer *writer, Location origin, const char *format, ...) PRINTF_LIKE(3);
+
+/* What follows INLAY_IF_ and INLAY_EITHER_ in the macros that test an #if condition. */
+const char *prelude_condition(Prelude *prelude, const char *condition);
+
+/* Declares the sizes and the widths, and asserts all that the instructions need of them. */
+void write_sizes(Writer *writer);
+
+const char *width_name(const Writer *writer, const Width *width);
+
+/* The type of a value's holder. */
+const char *holder_type(const Writer *writer, const Binding *binding);
+
+/* "inlay_width_1 == 4 && ...", for the entries of `sizes` that are not zero. */
+const char *sizes_condition(const Writer *writer, const uint8_t *sizes);
+
+typedef struct Template {
+    Code lines;        /* in the assembler's syntax, and not yet quoted */
+    bool *needs_width; /* for each Width: the lines test it, as the operand `[width_N]` */
+} Template;
+
+/* `sizes` has those that C has chosen, and zero for the rest. False, with a diagnostic, if a line
+ * cannot be printed. */
+bool write_template(Writer *writer, const uint8_t *sizes, Template *template);
+
+/* Writes `__asm__(...);`. Its arguments and its result are as for write_template. */
+bool write_statement(Writer *writer, const uint8_t *sizes);
+
+/* The local labels that the template jumps to, with commas between. */
+const char *list_labels(const Writer *writer);
+
+/* The register of the variable `inlay_NAME_pin`, if a value needs one to be kept in its place. */
+const char *pinning_variable(const Portable *portable, const Binding *binding);
+
+/* Whether memory operands are passed as addresses, since the stack pointer moves under them. */
+bool passes_addresses(const Portable *portable);
+
+/* Whether instructions put the flags in registers, where the compiler could otherwise test them. */
+bool sets_flag_operands(const Portable *portable);
+
+static inline bool is_merged(const Binding *binding)
+{
+    return binding->is_output && binding->needs.written_size && !binding->declaration;
+}
+
+#endif
