@@ -53,6 +53,8 @@ void buffer_add_c_string(Buffer *buffer, Text value)
         bool may_start_trigraph = c == '?' && i && value.start[i - 1] == '?';
         if (c == '"' || c == '\\' || may_start_trigraph)
             buffer_format(buffer, "\\%c", c);
+        else if (c == '\n' || c == '\t')
+            buffer_format(buffer, "\\%c", c == '\n' ? 'n' : 't');
         else if (c >= ' ' && c <= '~')
             buffer_add_char(buffer, c);
         else
