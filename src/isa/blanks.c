@@ -258,7 +258,8 @@ bool filling_finish(const Filling *filling, Text printed, Buffer *template,
                     Diagnostics *diagnostics)
 {
     for (size_t i = 0; i < filling->blank_count; i++)
-        if (!check_placed(filling, &filling->blanks[i], diagnostics))
+        if (&filling->blanks[i] != filling->repeated &&
+            !check_placed(filling, &filling->blanks[i], diagnostics))
             return false;
     size_t done = 0;
     EACH (const Insertion, insertion, filling->insertions) {

@@ -18,6 +18,7 @@ typedef struct Filling {
     size_t blank_count;
     const char *keywords; /* the words of an operand that are no part of its number */
     ARRAY(Insertion) insertions;
+    const Blank *repeated; /* needs no place, as it only repeats another */
 } Filling;
 
 /* The blank that holds this byte of the line; NULL if none does. */

@@ -63,6 +63,15 @@ typedef struct Instruction {
     Operand operands[MAX_OPERANDS]; /* in the vendor's order; those past the count are not set */
 } Instruction;
 
+/* A stored instruction may be cut off after its last operand. */
+static inline Instruction instruction_copy(const Instruction *instruction)
+{
+    Instruction copy = {0};
+    memcpy(&copy, instruction,
+           offsetof(Instruction, operands) + instruction->operand_count * sizeof(Operand));
+    return copy;
+}
+
 /* A member of one of the instruction's lists, given as a physical register. */
 static inline Register list_member(const Instruction *instruction, Register reg)
 {

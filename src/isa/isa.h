@@ -70,6 +70,7 @@ typedef enum DirectiveResult {
 typedef struct Target Target;
 
 typedef struct Isa {
+    const char *name;          /* for messages */
     const RegisterFile *files; /* the first entry stands for no register */
     uint8_t file_count;
     const char *const *syntaxes; /* names for --syntax, the default first; ends with NULL */
@@ -84,12 +85,16 @@ typedef struct Isa {
     const char *word_punctuation;
     const struct Table *table;
     const struct ExtensionRow *extensions;
+    const struct Unsupported *unsupported;
     const struct Compilers *compilers;
     const struct Dialect *dialect;
 
     /* Reads one instruction, with its prefixes, up to the end of the statement. `name` is its
      * first word, already taken; it is empty if the statement starts with something else. */
     bool (*parse)(Scanner *scanner, Mode *mode, Text name, Instruction *instruction);
+
+    /* Whether some mode reads this token, of padded text, as a mnemonic. */
+    bool (*has_mnemonic)(Text name);
 
     /* Handles a directive of the instruction set's own, whose name has been taken. */
     DirectiveResult (*directive)(Scanner *scanner, Mode *mode, Text name);

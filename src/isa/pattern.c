@@ -1,5 +1,7 @@
 #include "isa/pattern.h"
 
+#include "isa/mistakes.h"
+
 uint32_t get_number(const Coding *coding, const Slot *slot)
 {
     uint32_t number = 0;
@@ -44,6 +46,54 @@ static inline const char *try_form(const PatternSet *set, Coding *coding, const 
     return set->finish_encoding ? set->finish_encoding(coding) : NULL;
 }
 
+static inline const Form *find_form(const PatternSet *set, Coding *coding, const uint64_t *classes)
+{
+    const Table *table = set->table;
+    const Instruction *instruction = coding->instruction;
+    const Mnemonic *mnemonic = &table->mnemonics[instruction->mnemonic];
+    const Form *form = &table->forms[mnemonic->first_form];
+    for (const Form *end = form + mnemonic->form_count; form < end; form++) {
+        size_t accepted;
+        if (takes_classes(table, form, instruction->operand_count, classes) &&
+            !missing_feature(form, &coding->mode->features) && set->has_form(coding->mode, form) &&
+            !start_form(set, coding, form) && !try_form(set, coding, form, &accepted))
+            return form;
+    }
+    return NULL;
+}
+
+/* An instruction with other values in one operand. */
+typedef struct Variation {
+    const PatternSet *set;
+    Coding *coding;
+    const uint64_t *classes;
+    Operand *operand;
+} Variation;
+
+static bool accepts_value(void *context, int64_t value)
+{
+    const Variation *variation = context;
+    int64_t written = variation->operand->value.constant;
+    variation->operand->value.constant = value;
+    bool is_accepted = find_form(variation->set, variation->coding, variation->classes);
+    variation->operand->value.constant = written;
+    return is_accepted;
+}
+
+static bool refuse_operand(Variation variation, const char *objection, Diagnostics *diagnostics)
+{
+    const Table *table = variation.set->table;
+    const Instruction *instruction = variation.coding->instruction;
+    const Operand *operand = variation.operand;
+    bool has_range = strstr(objection, OUT_OF_RANGE) && !operand->value.term &&
+                     (operand->kind == OPERAND_IMMEDIATE || operand->kind == OPERAND_MEMORY);
+    return diagnose(diagnostics, operand->span, "operand %td of '%s' %s%s",
+                    operand - instruction->operands + 1,
+                    table_mnemonic(table, instruction->mnemonic), objection,
+                    has_range ? probe_range(diagnostics->arena, accepts_value, &variation)
+                              : suggest_operand(diagnostics->arena, table, instruction));
+}
+
 /* A missing feature is the best explanation, then the objection that came latest in a form. Among
  * equals the last form wins, as it is usually the most general. */
 static bool explain(const PatternSet *set, Coding *coding, const uint64_t *classes,
@@ -81,35 +131,27 @@ static bool explain(const PatternSet *set, Coding *coding, const uint64_t *class
         }
     }
     if (nearest && furthest < instruction->operand_count)
-        return diagnose(diagnostics, instruction->operands[furthest].span, "operand %zu of '%s' %s",
-                        furthest + 1, name, nearest);
+        return refuse_operand(
+            (Variation){set, coding, classes, &coding->instruction->operands[furthest]}, nearest,
+            diagnostics);
     if (nearest || unsuited)
         return diagnose(diagnostics, instruction->span, "'%s' %s", name,
                         nearest ? nearest : unsuited);
     if (!forms.seen.count)
         return diagnose(diagnostics, instruction->span, "'%s' does not exist on this target", name);
-    return diagnose(diagnostics, instruction->span,
-                    "'%s' does not take these operands; it takes %s", name,
-                    buffer_text(&forms.text).start);
+    return diagnose(
+        diagnostics, instruction->span, "'%s' does not take these operands; it takes %s%s", name,
+        buffer_text(&forms.text).start, suggest_operand(diagnostics->arena, table, instruction));
 }
 
 bool pattern_encode(const PatternSet *set, Coding *coding, const uint64_t *classes,
                     Diagnostics *diagnostics)
 {
-    const Table *table = set->table;
-    Instruction *instruction = coding->instruction;
-    const Mnemonic *mnemonic = &table->mnemonics[instruction->mnemonic];
-    const Form *form = &table->forms[mnemonic->first_form];
-    for (const Form *end = form + mnemonic->form_count; form < end; form++) {
-        size_t accepted;
-        if (takes_classes(table, form, instruction->operand_count, classes) &&
-            !missing_feature(form, &coding->mode->features) && set->has_form(coding->mode, form) &&
-            !start_form(set, coding, form) && !try_form(set, coding, form, &accepted)) {
-            instruction->form = form;
-            return true;
-        }
-    }
-    return explain(set, coding, classes, diagnostics);
+    const Form *form = find_form(set, coding, classes);
+    if (!form)
+        return explain(set, coding, classes, diagnostics);
+    coding->instruction->form = form;
+    return true;
 }
 
 bool pattern_decode_as(const PatternSet *set, Coding *coding, const Form *form)

@@ -15,6 +15,10 @@ typedef struct Coding {
     uint32_t word;
 } Coding;
 
+/* To these two objections, the range that the instruction takes is added. */
+#define OUT_OF_RANGE "is out of range"
+#define OFFSET_OUT_OF_RANGE "has an offset that is out of range"
+
 /* Each returns NULL, or why the form does not fit: "must be from 0 to 31". */
 typedef struct Codec {
     const char *(*encode)(Coding *coding, const Slot *slot, const Operand *operand);

@@ -3,6 +3,7 @@
 #include "isa/platform.h"
 
 #include "base/spelling.h"
+#include "isa/compilers.h"
 #include "isa/extensions.h"
 
 const Platform platforms[PLATFORM_COUNT] = {
@@ -59,15 +60,13 @@ bool platform_extension(Arena *arena, const Platform *platform, Text name, Exten
 
 const char *platform_with_mnemonic(Arena *arena, const Target *target, Text mnemonic)
 {
-    if (table_find_name(target->isa->table, &target->isa->table->spelling_names, mnemonic) !=
-        NO_NAME)
+    Buffer padded = {.arena = arena};
+    buffer_add(&padded, mnemonic);
+    Text token = buffer_text(&padded);
+    if (!token.length || target->isa->has_mnemonic(token))
         return NULL;
-    for (size_t i = 0; i < PLATFORM_COUNT; i++) {
-        Target other;
-        if (target_find(arena, platforms[i].name, &other) &&
-            table_find_name(other.isa->table, &other.isa->table->spelling_names, mnemonic) !=
-                NO_NAME)
-            return platforms[i].name;
-    }
+    for (size_t i = 0; i < INSTRUCTION_SET_COUNT; i++)
+        if (instruction_sets[i]->has_mnemonic(token))
+            return instruction_sets[i]->compilers->target_names[0];
     return NULL;
 }

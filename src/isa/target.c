@@ -7,7 +7,8 @@
 #include "isa/riscv/riscv.h"
 #include "isa/x86/x86.h"
 
-static const Isa *const instruction_sets[] = {&x86_isa, &aarch64_isa, &arm_isa, &riscv_isa};
+const Isa *const instruction_sets[INSTRUCTION_SET_COUNT] = {&x86_isa, &aarch64_isa, &arm_isa,
+                                                            &riscv_isa};
 
 #ifdef __x86_64__
 #define HOST "x86_64"

@@ -44,6 +44,12 @@ struct Target {
     uint32_t options;                       /* the instruction set's own */
 };
 
+enum {
+    INSTRUCTION_SET_COUNT = 4
+};
+
+extern const Isa *const instruction_sets[INSTRUCTION_SET_COUNT];
+
 /* `name` is a bare name or a triple; NULL means the host. False if inlay has no table for it. */
 bool target_find(Arena *arena, const char *name, Target *target);
 

@@ -37,7 +37,8 @@ static void read_messages(Arena *arena, Text rest, Verdict *verdicts, size_t cou
             continue;
         message = text_after(message, (size_t)(end - message.start));
         verdicts[index].message = text_copy(arena, message);
-        if (text_strip_prefix(&message, ": Error: "))
+        if (text_strip_prefix(&message, ": Error: ") ||
+            strstr(verdicts[index].message, ": error: "))
             verdicts[index].bytes = NULL;
     }
 }
@@ -71,9 +72,7 @@ void ask_gnu_as(Arena *arena, const Variant *variant, Verdict *verdicts, size_t 
         if (round == ROUNDS)
             fail_msg("%s, in %s: %.500s", variant->assembler, folder, messages.start);
     }
-    int prefix = (int)(strstr(variant->assembler, "-as") - variant->assembler);
-    assert_true(run_command(arena, "cd '%s' && %.*s-objcopy -Obinary -j.text lines.o", folder,
-                            prefix, variant->assembler));
+    assert_true(run_command(arena, "cd '%s' && llvm-objcopy-22 -Obinary -j.text lines.o", folder));
     read_cells(arena, read_whole(arena, folder, "lines.o"), verdicts, count);
     remove_folder(arena, folder);
 }

@@ -1,4 +1,4 @@
-/* GNU as, as an oracle for single lines. */
+/* GNU as, as an oracle for single lines. llvm-mc can stand in as a variant's assembler. */
 #ifndef INLAY_TESTS_ISA_GNU_AS_H
 #define INLAY_TESTS_ISA_GNU_AS_H
 

@@ -95,10 +95,7 @@ bool instruction_at(const Assembly *assembly, size_t offset, Instruction *instru
     EACH (const Item, item, section->items) {
         if (item->offset != offset || item->kind != ITEM_INSTRUCTION)
             continue;
-        *instruction = (Instruction){0};
-        memcpy(instruction, item->instruction,
-               offsetof(Instruction, operands) +
-                   item->instruction->operand_count * sizeof(Operand));
+        *instruction = instruction_copy(item->instruction);
         *encoding = (Encoding){.size = (uint8_t)item->size};
         memcpy(encoding->bytes, section->bytes + offset, item->size);
         return true;

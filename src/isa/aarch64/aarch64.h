@@ -5,11 +5,13 @@
 #include "isa/compilers.h"
 #include "isa/dialect.h"
 #include "isa/extensions.h"
+#include "isa/mistakes.h"
 #include "isa/pattern.h"
 
 extern const Isa aarch64_isa;
 extern const Dialect aarch64_dialect;
 extern const ExtensionRow aarch64_extensions[];
+extern const Unsupported aarch64_unsupported[];
 extern const Compilers aarch64_compilers;
 extern const PatternSet aarch64_patterns;
 

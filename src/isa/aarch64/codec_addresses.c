@@ -57,7 +57,7 @@ static const char *offset_range(const Coding *coding, const Slot *slot)
     if (!slot->fields[1])
         return "cannot have an offset";
     if (slot->argument > 1)
-        return "has an offset that is out of range, or not a multiple of the size";
+        return OFFSET_OUT_OF_RANGE;
     return coding->form->is_pseudo
                ? "must have an offset from -256 to 255, or of 0 to 4095 times the size"
                : "must have an offset from -256 to 255";

@@ -9,7 +9,7 @@ enum {
 };
 
 static const char not_known[] = "must be a number that is known here";
-static const char not_a_bit[] = "must be less than the register's width";
+static const char not_a_bit[] = OUT_OF_RANGE;
 
 static bool is_within(const Operand *operand, uint64_t least, uint64_t most)
 {
@@ -300,8 +300,7 @@ ENCODER(vector_shift)
     if (slot->argument)
         return put_within(coding, slot, operand, 1, bits, 2 * bits - number_of(operand),
                           "must be from 1 to the width of an element");
-    return put_within(coding, slot, operand, 0, bits - 1, bits + number_of(operand),
-                      "must be less than the width of an element");
+    return put_within(coding, slot, operand, 0, bits - 1, bits + number_of(operand), OUT_OF_RANGE);
 }
 
 DECODER(vector_shift)

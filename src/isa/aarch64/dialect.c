@@ -22,6 +22,7 @@ static const View views[] = {
  * has. So these assemble only in a build that has them. */
 static void generalise(Target *target, FeatureSet *baseline)
 {
+    target->mode.state = STRICT_WIDTHS;
     target->fixed = (RegisterSet){0};
     target->allocatable.numbers[AARCH64_GENERAL] = low_bits(AARCH64_SP);
     *baseline = (FeatureSet){0};

@@ -78,6 +78,23 @@ static void add_doubts(const Instruction *instruction, Diagnostics *diagnostics)
         check_direction(instruction, diagnostics);
 }
 
+/* In a 64-bit sum, only uxtx and sxtx extend an x register. */
+static bool check_extended_width(const Instruction *instruction, Diagnostics *diagnostics)
+{
+    const Operand *operands = instruction->operands;
+    for (size_t i = 1; i < instruction->operand_count; i++) {
+        unsigned modifier = variant_of(&operands[i]);
+        if (class_of(&operands[i]) != CLASS(MODIFIER) || modifier < MODIFIER_UXTB ||
+            modifier > MODIFIER_SXTX || class_of(operands) != CLASS(X))
+            continue;
+        bool needs_x = modifier == MODIFIER_UXTX || modifier == MODIFIER_SXTX;
+        if (needs_x != (class_of(&operands[i - 1]) == CLASS(X)))
+            return diagnose(diagnostics, operands[i - 1].span, "%s extends %s register",
+                            aarch64_modifier_names[modifier], needs_x ? "an x" : "a w");
+    }
+    return true;
+}
+
 static bool encode_word(Coding *coding, Diagnostics *diagnostics)
 {
     const Operand *operand = coding->instruction->operands;
@@ -108,7 +125,7 @@ bool aarch64_encode(const Mode *mode, Instruction *instruction, Encoding *encodi
     store_word(encoding->bytes, coding.word);
     if (!encoding->is_data)
         add_doubts(instruction, diagnostics);
-    return true;
+    return !(mode->state & STRICT_WIDTHS) || check_extended_width(instruction, diagnostics);
 }
 
 size_t aarch64_decode(Mode *mode, const uint8_t *bytes, size_t size, Instruction *instruction)

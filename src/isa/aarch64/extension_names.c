@@ -34,3 +34,12 @@ const ExtensionRow aarch64_extensions[] = {
     {"sme", "defined(__ARM_FEATURE_SME)", ""},
     {0},
 };
+
+const Unsupported aarch64_unsupported[] = {
+    {"BF16", "bfcvt* bfdot bfmlal* bfmmla"},
+    {"I8MM", "smmla ummla usmmla usdot sudot"},
+    {"MOPS", "cpyf* cpyp* cpym* cpye* setp* setm* sete* setg*"},
+    {"LS64", "ld64b st64b*"},
+    {"TME", "tstart tcommit tcancel ttest"},
+    {0},
+};

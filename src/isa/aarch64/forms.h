@@ -115,6 +115,7 @@ bool aarch64_pack_logical(uint64_t value, unsigned bits, uint32_t *fields);
 /* Which halfword holds all the ones of a value. False if none does. */
 bool aarch64_find_halfword(uint64_t value, unsigned *halfword);
 
+bool aarch64_has_mnemonic(Text name);
 bool aarch64_parse(Scanner *scanner, Mode *mode, Text name, Instruction *instruction);
 DirectiveResult aarch64_directive(Scanner *scanner, Mode *mode, Text name);
 bool aarch64_encode(const Mode *mode, Instruction *instruction, Encoding *encoding,
@@ -126,6 +127,11 @@ bool aarch64_reprint(const Sources *sources, const Mode *mode, const Instruction
                      const Blank *blanks, size_t blank_count, Buffer *text,
                      Diagnostics *diagnostics);
 void aarch64_effects(const Mode *mode, const Instruction *instruction, Effects *effects);
+
+/* Mode.state: refuse the widths that GNU as takes and LLVM does not. */
+enum {
+    STRICT_WIDTHS = 1
+};
 
 /* Instruction.modifiers of `.inst`, whose one operand is the word. */
 enum {

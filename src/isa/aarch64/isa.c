@@ -39,6 +39,7 @@ static bool find_register(Text name, Register *reg)
 }
 
 const Isa aarch64_isa = {
+    .name = "AArch64",
     .files = files,
     .file_count = AARCH64_FILE_COUNT,
     .syntaxes = (const char *const[]){"gnu", NULL},
@@ -49,9 +50,11 @@ const Isa aarch64_isa = {
     .word_punctuation = "",
     .table = &aarch64_table,
     .extensions = aarch64_extensions,
+    .unsupported = aarch64_unsupported,
     .compilers = &aarch64_compilers,
     .dialect = &aarch64_dialect,
     .parse = aarch64_parse,
+    .has_mnemonic = aarch64_has_mnemonic,
     .directive = aarch64_directive,
     .encode = aarch64_encode,
     .patch = aarch64_patch,

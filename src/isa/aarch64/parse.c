@@ -210,15 +210,14 @@ static bool take_word(Scanner *scanner, Instruction *instruction)
 
 static bool refuse_mnemonic(Scanner *scanner, Text name)
 {
-    if (!name.length)
-        return scanner_expected(scanner, "an instruction");
-    if (aarch64_is_scalable_instruction(scanner, name))
+    if (name.length && aarch64_is_scalable_instruction(scanner, name))
         return aarch64_refuse_scalable(scanner, name);
-    Diagnostics *diagnostics = scanner->diagnostics;
-    return diagnose_as(
-        diagnostics, DIAGNOSTIC_UNSUPPORTED, scanner_span_of(scanner, name),
-        "unknown instruction '%.*s'%s", TEXT_ARGUMENTS(name),
-        table_suggest(diagnostics->arena, &aarch64_table, &aarch64_table.spelling_names, name));
+    return refuse_unknown_instruction(&aarch64_isa, scanner, name, name);
+}
+
+bool aarch64_has_mnemonic(Text name)
+{
+    return table_find_token(&aarch64_table, &aarch64_table.spelling_names, name) != NO_NAME;
 }
 
 bool aarch64_parse(Scanner *scanner, Mode *mode, Text name, Instruction *instruction)

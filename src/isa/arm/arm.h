@@ -5,6 +5,7 @@
 #include "isa/conditions.h"
 #include "isa/dialect.h"
 #include "isa/extensions.h"
+#include "isa/mistakes.h"
 #include "isa/pattern.h"
 
 typedef enum ArmFile {
@@ -47,6 +48,7 @@ enum {
 extern const Isa arm_isa;
 extern const Dialect arm_dialect;
 extern const ExtensionRow arm_extensions[];
+extern const Unsupported arm_unsupported[];
 extern const PatternSet arm_patterns;
 
 /* The instruction for a word of a form's pattern, which differs where Thumb shares Arm's row. */

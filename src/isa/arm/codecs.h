@@ -55,8 +55,6 @@ enum {
     ADDS_OFFSET = 1 << 23
 };
 
-#define OUT_OF_RANGE "is out of range"
-
 static inline unsigned field_bits(const Slot *slot, size_t index)
 {
     return count_bits(slot->fields[index]);

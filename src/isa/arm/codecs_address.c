@@ -100,7 +100,7 @@ static const char *put_signed_offset(Coding *coding, unsigned place, const Opera
     /* GNU as drops the sign of `#-0` in Thumb's own instructions. */
     if (!(operand->detail & IS_NEGATIVE) || arm_state(coding->form) == ARM_STATE_THUMB)
         coding->word |= ADDS_OFFSET;
-    return arm_put_place(coding, place, operand) ? "has an offset that is out of range" : NULL;
+    return arm_put_place(coding, place, operand) ? OFFSET_OUT_OF_RANGE : NULL;
 }
 
 static const char *put_wide_index(Coding *coding, const Operand *operand)
@@ -124,10 +124,10 @@ const char *arm_put_wide_address(Coding *coding, const Slot *slot, const Operand
     if (!(operand->detail & WRITES_BACK) && (offset >= 0 || operand->value.term)) {
         coding->word |= ADDS_OFFSET;
         objection = arm_put_unsigned(coding, 0xfff, 1, operand);
-        return objection ? "has an offset that is out of range" : NULL;
+        return objection ? OFFSET_OUT_OF_RANGE : NULL;
     }
     if (!is_between(operand, -UINT8_MAX, UINT8_MAX))
-        return "has an offset that is out of range";
+        return OFFSET_OUT_OF_RANGE;
     coding->word |= WIDE_HAS_OFFSET | (operand->detail & IS_POST ? 0 : WIDE_INDEXES_FIRST) |
                     (operand->detail & WRITES_BACK ? WIDE_UPDATES_BASE : 0) |
                     (uint32_t)(offset < 0 ? -offset : offset | WIDE_ADDS_OFFSET);

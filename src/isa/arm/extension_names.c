@@ -24,3 +24,20 @@ const ExtensionRow arm_extensions[] = {
     {"mve", "defined(__ARM_FEATURE_MVE)", "mprofile thumb2 v8 dsp"},
     {0},
 };
+
+const Unsupported arm_unsupported[] = {
+    {"MVE",
+     "vabav vadc* vaddlv* vaddv* vbrsr vcmul vctp vddup vdwdup vfmas vhcadd vidup viwdup vld20 "
+     "vld21 vld40 vld41 vld42 vld43 vldrb vldrd vldrh vldrw vmaxa* vmaxnma* vmaxnmv vmaxv vmina* "
+     "vminnma* vminnmv vminv vmladav* vmlaldav* vmlalv* vmlas vmlav* vmlsdav* vmlsldav* vmovlb "
+     "vmovnb vmovnt vmulh vmullb vmullt vpnot vpsel vpst* vpt* vqdmladh* vqdmlah vqdmlash "
+     "vqdmlsdh* vqdmullb vqdmullt vqmovnb vqmovnt vqmovunb vqmovunt vqrdmladh* vqrdmlash "
+     "vqrdmlsdh* vrmlaldavh* vrmlalvh* vrmlsldavh* vrmulh vsbc* vshlc vshllb vshllt vshrnb vshrnt "
+     "vst20 vst21 vst40 vst41 vst42 vst43 vstrb vstrd vstrh vstrw asrl lsll lsrl sqrshr* sqshll "
+     "srshrl uqrshll uqshll urshrl dlstp wlstp letp lctp"},
+    {"Armv8.1-M", "dls wls le csel csinc csinv csneg cset csetm cinc cinv cneg clrm vscclrm pac "
+                  "pacg pacbti aut autg bxaut bti"},
+    {"a later Advanced SIMD", "vsdot vudot vusdot vsudot vcmla vcadd vfmal vfmsl vqrdmlah vqrdmlsh "
+                              "vjcvt vdot vmmla vsmmla vummla vusmmla"},
+    {0},
+};

@@ -164,6 +164,7 @@ static inline uint32_t rotate_right(uint32_t value, unsigned distance)
 bool arm_parse_operands(Scanner *scanner, uint64_t classes, Instruction *instruction);
 
 /* parse.c */
+bool arm_has_mnemonic(Text name);
 bool arm_parse(Scanner *scanner, Mode *mode, Text name, Instruction *instruction);
 
 /* Moves an IT block on by one instruction, and starts the one that an `it` opens. */

@@ -147,6 +147,7 @@ static bool find_register(Text name, Register *reg)
 }
 
 const Isa arm_isa = {
+    .name = "32-bit Arm",
     .files = files,
     .file_count = ARM_FILE_COUNT,
     .syntaxes = syntaxes,
@@ -158,9 +159,11 @@ const Isa arm_isa = {
     .has_slash_comments = true,
     .table = &arm_table,
     .extensions = arm_extensions,
+    .unsupported = arm_unsupported,
     .compilers = &arm_compilers,
     .dialect = &arm_dialect,
     .parse = arm_parse,
+    .has_mnemonic = arm_has_mnemonic,
     .directive = directive,
     .encode = arm_encode,
     .patch = arm_patch,

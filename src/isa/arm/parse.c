@@ -138,18 +138,25 @@ static Text stem_of(Text name)
     return (Text){name.start, dot < name.length ? dot : name.length};
 }
 
+static int find_stem(Text stem, Condition *condition)
+{
+    int index = find_spelling(stem);
+    return index != NO_NAME ? index : find_conditional(stem, condition);
+}
+
+bool arm_has_mnemonic(Text name)
+{
+    Condition ignored;
+    return find_stem(stem_of(name), &ignored) != NO_NAME;
+}
+
 static bool read_mnemonic(Scanner *scanner, Text name, Instruction *instruction)
 {
     Text stem = stem_of(name);
     Condition condition = CONDITION_AL;
-    int index = find_spelling(stem);
+    int index = find_stem(stem, &condition);
     if (index == NO_NAME)
-        index = find_conditional(stem, &condition);
-    if (index == NO_NAME)
-        return diagnose_as(scanner->diagnostics, DIAGNOSTIC_UNSUPPORTED, instruction->span,
-                           "unknown instruction '%.*s'%s", TEXT_ARGUMENTS(name),
-                           table_suggest(scanner->diagnostics->arena, &arm_table,
-                                         &arm_table.spelling_names, stem));
+        return refuse_unknown_instruction(&arm_isa, scanner, name, stem);
     const Spelling *spelling = &arm_table.spellings[index];
     instruction->mnemonic = spelling->mnemonic;
     instruction->modifiers = condition | (arm_sets_flags(spelling) ? SETS_FLAGS : 0) |

@@ -108,6 +108,7 @@ static void put_list(Filling *filling, Buffer *text, const Operand *list)
 
 static void put_immediate(Filling *filling, Buffer *text, const Operand *operand)
 {
+    bool is_long = operand->value.constant < INT32_MIN;
     const char *prefix = operand->detail & IS_LITERAL ? "=" : "#";
     if (operand->detail & (IS_LOWER_HALF | IS_UPPER_HALF))
         prefix = operand->detail & IS_LOWER_HALF ? "#:lower16:" : "#:upper16:";
@@ -120,6 +121,8 @@ static void put_immediate(Filling *filling, Buffer *text, const Operand *operand
         buffer_format(text, "%u, %u",
                       rotate_right((uint32_t)operand->value.constant, WORD_BITS - operand->scale),
                       operand->scale);
+    else if (is_long && !operand->value.term) /* LLVM takes no negative one */
+        buffer_format(text, "0x%llx", (unsigned long long)operand->value.constant);
     else
         expression_print(operand->value, operand->span, text);
 }
@@ -212,6 +215,41 @@ void arm_print(const Mode *mode, const Instruction *instruction, Buffer *text)
     print(mode, instruction, NULL, text);
 }
 
+/* LLVM takes `.w` on fewer instructions than GNU as does, so it stays only where it decides. */
+static void drop_needless_width(Arena *arena, const Mode *mode, Instruction *instruction)
+{
+    Instruction plain = *instruction;
+    Diagnostics ignored = {.arena = arena};
+    Encoding encoding;
+    plain.modifiers &= ~(uint32_t)WANTS_WIDE;
+    if (plain.modifiers != instruction->modifiers &&
+        arm_encode(mode, &plain, &encoding, &ignored) &&
+        (encoding.size > NARROW_SIZE || plain.mnemonic == ARM_MNEMONIC_MUL ||
+         plain.mnemonic == ARM_MNEMONIC_NEG))
+        instruction->modifiers = plain.modifiers;
+}
+
+/* Of the spellings that GNU as takes, chooses one that LLVM takes too. */
+static void make_portable(Arena *arena, const Mode *mode, Instruction *instruction)
+{
+    Operand *operands = instruction->operands;
+    unsigned mnemonic = instruction->mnemonic;
+    /* Unasked, GNU as makes a push of `stm sp!, {r0}`, and LLVM does not widen udf. */
+    if ((mnemonic == ARM_MNEMONIC_STM || mnemonic == ARM_MNEMONIC_UDF) &&
+        !is_narrow(instruction->form))
+        instruction->modifiers |= WANTS_WIDE;
+    else
+        drop_needless_width(arena, mode, instruction);
+    bool is_logical = mnemonic == ARM_MNEMONIC_VBIC || mnemonic == ARM_MNEMONIC_VORR ||
+                      mnemonic == ARM_MNEMONIC_VAND || mnemonic == ARM_MNEMONIC_VORN;
+    if (is_logical && operands[2].kind == OPERAND_IMMEDIATE) {
+        operands[1] = operands[2];
+        instruction->operand_count--;
+    }
+    if (mnemonic == ARM_MNEMONIC_UDF && !instruction->operand_count)
+        operands[instruction->operand_count++] = (Operand){.kind = OPERAND_IMMEDIATE};
+}
+
 bool arm_reprint(const Sources *sources, const Mode *mode, const Instruction *instruction,
                  const Blank *blanks, size_t blank_count, Buffer *text, Diagnostics *diagnostics)
 {
@@ -224,6 +262,10 @@ bool arm_reprint(const Sources *sources, const Mode *mode, const Instruction *in
             operands[i].reg.at == operands[i - 1].reg.at &&
             !is_same_view(operands[i].reg, operands[i - 1].reg))
             return diagnose(diagnostics, operands[i].span, "name both registers of the pair");
-    print(mode, instruction, &filling, &printed);
+    Instruction portable = instruction_copy(instruction);
+    make_portable(text->arena, mode, &portable);
+    if (portable.operand_count < instruction->operand_count)
+        filling.repeated = blank_at(&filling, operands[1].reg.at);
+    print(mode, &portable, &filling, &printed);
     return filling_finish(&filling, buffer_text(&printed), text, diagnostics);
 }

@@ -147,7 +147,7 @@ static const char *describe_range(Range range)
     size_t i = 0;
     while (i < COUNT_OF(ranges) && memcmp(&ranges[i].range, &range, sizeof range) != 0)
         i++;
-    return i < COUNT_OF(ranges) ? ranges[i].objection : "is out of range";
+    return i < COUNT_OF(ranges) ? ranges[i].objection : OUT_OF_RANGE;
 }
 
 static inline const char *check_range(const Operand *operand, Range range)

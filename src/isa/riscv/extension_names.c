@@ -40,3 +40,15 @@ const ExtensionRow riscv_extensions[] = {
     {"svinval", "defined(__riscv_svinval)", ""},
     {0},
 };
+
+const Unsupported riscv_unsupported[] = {
+    {"Zicond", "czero.*"},
+    {"Zacas", "amocas.*"},
+    {"Zfa", "fli.* fminm.* fmaxm.* fround.* froundnx.* fcvtmod.* fleq.* fltq.* fmvh.* fmvp.*"},
+    {"Zihintntl", "ntl.*"},
+    {"Zcmp", "cm.*"},
+    {"scalar cryptography",
+     "aes32* aes64* sha256* sha512* sm3p* sm4ed sm4ks pack packh packw brev8 zip unzip xperm*"},
+    {"vector cryptography", "vaes* vsha2* vsm3* vsm4* vghsh.* vgmul.* vclmul*"},
+    {0},
+};

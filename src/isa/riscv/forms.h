@@ -158,6 +158,7 @@ static inline void follow_vtype(Mode *mode, const Instruction *instruction)
 }
 
 /* Those of Isa, each in the file of its name; riscv_decode is in encode.c. */
+bool riscv_has_mnemonic(Text name);
 bool riscv_parse(Scanner *scanner, Mode *mode, Text name, Instruction *instruction);
 bool riscv_encode(const Mode *mode, Instruction *instruction, Encoding *encoding,
                   Diagnostics *diagnostics);

@@ -45,6 +45,7 @@ static bool find_register(Text name, Register *reg)
 }
 
 const Isa riscv_isa = {
+    .name = "RISC-V",
     .files = files,
     .file_count = RISCV_FILE_COUNT,
     .syntaxes = (const char *const[]){"gnu", NULL},
@@ -55,9 +56,11 @@ const Isa riscv_isa = {
     .branches_shrink = true,
     .table = &riscv_table,
     .extensions = riscv_extensions,
+    .unsupported = riscv_unsupported,
     .compilers = &riscv_compilers,
     .dialect = &riscv_dialect,
     .parse = riscv_parse,
+    .has_mnemonic = riscv_has_mnemonic,
     .directive = riscv_directive,
     .encode = riscv_encode,
     .patch = riscv_patch,

@@ -276,14 +276,9 @@ static bool read_format(Scanner *scanner, Instruction *instruction)
            (!scanner_at_statement_end(scanner) || scanner_expected(scanner, "an operand"));
 }
 
-static bool report_unknown(Scanner *scanner, Text name)
+bool riscv_has_mnemonic(Text name)
 {
-    if (!name.length)
-        return scanner_expected(scanner, "an instruction");
-    return diagnose_as(scanner->diagnostics, DIAGNOSTIC_UNSUPPORTED, scanner_span_of(scanner, name),
-                       "unknown instruction '%.*s'%s", TEXT_ARGUMENTS(name),
-                       table_suggest(scanner->diagnostics->arena, &riscv_table,
-                                     &riscv_table.spelling_names, name));
+    return find_mnemonic(name) != NO_NAME;
 }
 
 /* The label of `la` is only an address. */
@@ -300,7 +295,7 @@ bool riscv_parse(Scanner *scanner, Mode *mode, Text name, Instruction *instructi
 {
     int mnemonic = name.length ? find_mnemonic(name) : NO_NAME;
     if (mnemonic == NO_NAME)
-        return report_unknown(scanner, name);
+        return refuse_unknown_instruction(&riscv_isa, scanner, name, name);
     memset(instruction, 0, offsetof(Instruction, operands));
     instruction->mnemonic = (uint16_t)mnemonic;
     instruction->span = scanner_span_of(scanner, name);

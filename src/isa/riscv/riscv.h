@@ -5,11 +5,13 @@
 #include "isa/compilers.h"
 #include "isa/dialect.h"
 #include "isa/extensions.h"
+#include "isa/mistakes.h"
 #include "isa/pattern.h"
 
 extern const Isa riscv_isa;
 extern const Dialect riscv_dialect;
 extern const ExtensionRow riscv_extensions[];
+extern const Unsupported riscv_unsupported[];
 extern const Compilers riscv_compilers;
 extern const PatternSet riscv_patterns;
 

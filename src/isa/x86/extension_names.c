@@ -89,3 +89,14 @@ const ExtensionRow x86_extensions[] = {
     {"waitpkg", "defined(__WAITPKG__)", ""},
     {0},
 };
+
+const Unsupported x86_unsupported[] = {
+    {"APX", "push2* pop2* pushp popp jmpabs ccmp* ctest* cfcmov*"},
+    {"CMPCCXADD", "cmpbexadd cmpbxadd cmplexadd cmplxadd cmpnbexadd cmpnbxadd cmpnlexadd cmpnlxadd "
+                  "cmpnoxadd cmpnpxadd cmpnsxadd cmpnzxadd cmpoxadd cmppxadd cmpsxadd cmpzxadd"},
+    {"RAO-INT", "aadd aand aor axor"},
+    {"SHA512", "vsha512*"},
+    {"SM3", "vsm3*"},
+    {"SM4", "vsm4*"},
+    {0},
+};

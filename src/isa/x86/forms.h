@@ -243,6 +243,7 @@ static inline Segment default_segment(const Operand *address)
 }
 
 /* The functions of x86_isa. */
+bool x86_has_mnemonic(Text name);
 bool x86_parse(Scanner *scanner, Mode *mode, Text name, Instruction *instruction);
 bool x86_encode(const Mode *mode, Instruction *instruction, Encoding *encoding,
                 Diagnostics *diagnostics);

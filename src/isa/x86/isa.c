@@ -148,6 +148,7 @@ static bool find_register(Text name, Register *reg)
 }
 
 const Isa x86_isa = {
+    .name = "x86",
     .files = files,
     .file_count = X86_FILE_COUNT,
     .syntaxes = syntaxes,
@@ -156,9 +157,11 @@ const Isa x86_isa = {
     .word_size = 2,
     .table = &x86_table,
     .extensions = x86_extensions,
+    .unsupported = x86_unsupported,
     .compilers = &x86_compilers,
     .dialect = &x86_dialect,
     .parse = x86_parse,
+    .has_mnemonic = x86_has_mnemonic,
     .directive = directive,
     .encode = x86_encode,
     .patch = x86_patch,

@@ -255,6 +255,32 @@ static const char *list_forms(const Match *match, Arena *arena)
     return buffer_text(&list.text).start;
 }
 
+/* Whether a number is all that keeps the operands from some form. The widest has the range. */
+static bool explain_range(const Match *match, size_t position, Diagnostics *diagnostics)
+{
+    static const struct {
+        uint64_t class;
+        const char *range;
+    } ranges[] = {
+        {CLASS(SIMM32), "-0x80000000 to 0x7fffffff"},
+        {CLASS(IMM16), "-32768 to 65535"},
+        {CLASS(IMM8), "-128 to 255"},
+        {CLASS(IMM4), "0 to 15"},
+    };
+    const Instruction *instruction = match->instruction;
+    const Operand *operand = &instruction->operands[position];
+    Match other = *match;
+    for (size_t i = 0;
+         i < COUNT_OF(ranges) && operand->kind == OPERAND_IMMEDIATE && !operand->value.term; i++) {
+        other.classes[position] = ranges[i].class;
+        if (next_match(&other, first_form(instruction->mnemonic)))
+            return !diagnose(diagnostics, operand->span,
+                             "this operand of '%s' is out of range: it can be from %s",
+                             mnemonic_name(instruction), ranges[i].range);
+    }
+    return false;
+}
+
 static void explain(const Match *match, Diagnostics *diagnostics)
 {
     static const char *const reasons[] = {
@@ -267,6 +293,9 @@ static void explain(const Match *match, Diagnostics *diagnostics)
     };
     const Instruction *instruction = match->instruction;
     const char *name = mnemonic_name(instruction);
+    for (size_t i = 0; i < instruction->operand_count; i++)
+        if (explain_range(match, i, diagnostics))
+            return;
     Objection nearest = OBJECTION_OPERANDS;
     unsigned feature = 0;
     for (const Form *form = first_form(instruction->mnemonic); form < match->end; form++) {

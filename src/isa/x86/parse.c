@@ -200,6 +200,12 @@ static int find_spelling(const Mode *mode, Text name, Instruction *instruction)
     return index;
 }
 
+bool x86_has_mnemonic(Text name)
+{
+    Instruction ignored = {0};
+    return find_spelling(&(Mode){.syntax = X86_ATT}, name, &ignored) != NO_NAME;
+}
+
 /* Folds a prefix into the instruction that follows it. */
 static bool add_prefix(const Parser *parser, unsigned mnemonic)
 {
@@ -254,10 +260,7 @@ static int parse_name(const Parser *parser, Text name)
         instruction->span = scanner_span_of(scanner, name);
         int index = find_spelling(parser->mode, name, instruction);
         if (index == NO_NAME) {
-            diagnose_as(scanner->diagnostics, DIAGNOSTIC_UNSUPPORTED, instruction->span,
-                        "unknown instruction '%.*s'%s", TEXT_ARGUMENTS(name),
-                        table_suggest(scanner->diagnostics->arena, &x86_table,
-                                      &x86_table.spelling_names, name));
+            refuse_unknown_instruction(&x86_isa, scanner, name, name);
             return NO_NAME;
         }
         const Spelling *spelling = &x86_table.spellings[index];

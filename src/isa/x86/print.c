@@ -252,7 +252,8 @@ static void put_extension(const Printer *printer)
 {
     const Operand *operands = printer->instruction->operands;
     const Form *form = printer->form;
-    bool is_open = blank_at(printer->filling, operands[0].reg.at);
+    bool is_open = blank_at(printer->filling, operands[0].reg.at) &&
+                   operands[0].reg.size > operand_slots(form)[1].size;
     put(printer, form->mnemonic == X86_MNEMONIC_MOVZX ? "movz" : "movs");
     if (operands[1].kind == OPERAND_REGISTER &&
         (is_open || blank_at(printer->filling, operands[1].reg.at))) {
@@ -265,6 +266,15 @@ static void put_extension(const Printer *printer)
         buffer_add_char(printer->text, x86_suffix_letters[x86_suffix(form)]);
 }
 
+/* NULL, or AT&T's name for an instruction that LLVM does not know by Intel's. */
+static const char *portable_name(const Printer *printer)
+{
+    const Form *form = printer->form;
+    if (form->mnemonic == X86_MNEMONIC_MOVSXD && x86_w(form) == X86_W_1)
+        return "movslq";
+    return form->mnemonic == X86_MNEMONIC_RETF ? "lret" : NULL;
+}
+
 static void put_mnemonic(const Printer *printer)
 {
     const Form *form = printer->form;
@@ -274,8 +284,9 @@ static void put_mnemonic(const Printer *printer)
         put_extension(printer);
         return;
     }
-    put(printer, table_mnemonic(&x86_table, printer->is_att ? att_mnemonic(printer->instruction)
-                                                            : form->mnemonic));
+    const char *name = printer->filling ? portable_name(printer) : NULL;
+    unsigned mnemonic = printer->is_att ? att_mnemonic(printer->instruction) : form->mnemonic;
+    put(printer, name ? name : table_mnemonic(&x86_table, mnemonic));
     if (form->mnemonic == X86_MNEMONIC_REX)
         put_rex_bits(printer);
     if (needs_suffix(printer))
@@ -296,6 +307,25 @@ void x86_print(const Mode *mode, const Instruction *instruction, Buffer *text)
     print(mode, instruction, NULL, text);
 }
 
+/* Leaves out what changes nothing, where the two assemblers treat it differently. False for what
+ * LLVM silently misreads: the address of xlat, and a 16-bit one under EVEX. */
+static bool make_portable(const Mode *mode, Instruction *instruction, Diagnostics *diagnostics)
+{
+    instruction->modifiers &= ~(uint32_t)(WANTS_LOAD | WANTS_STORE);
+    for (size_t i = 0; i < instruction->operand_count; i++) {
+        Operand *operand = &instruction->operands[i];
+        if (operand->kind != OPERAND_MEMORY)
+            continue;
+        if ((operand->detail & DETAIL_SEGMENT) == default_segment(operand) + 1)
+            operand->detail &= (uint16_t)~DETAIL_SEGMENT;
+        if (instruction->mnemonic == X86_MNEMONIC_XLAT
+                ? operand->detail || operand->reg.size != mode->address_size
+                : x86_space(instruction->form) == X86_SPACE_EVEX && operand->reg.size == 2)
+            return diagnose(diagnostics, operand->span, "Clang's assembler misreads this address");
+    }
+    return true;
+}
+
 bool x86_reprint(const Sources *sources, const Mode *mode, const Instruction *instruction,
                  const Blank *blanks, size_t blank_count, Buffer *text, Diagnostics *diagnostics)
 {
@@ -304,6 +334,9 @@ bool x86_reprint(const Sources *sources, const Mode *mode, const Instruction *in
     Filling filling = {&x86_isa, sources, blanks, blank_count, .keywords = keywords};
     Mode att = {mode->features, mode->address_size, .syntax = X86_ATT};
     Buffer printed = {.arena = text->arena};
-    print(&att, instruction, &filling, &printed);
+    Instruction portable = instruction_copy(instruction);
+    if (!make_portable(mode, &portable, diagnostics))
+        return false;
+    print(&att, &portable, &filling, &printed);
     return filling_finish(&filling, buffer_text(&printed), text, diagnostics);
 }

@@ -5,10 +5,12 @@
 #include "isa/compilers.h"
 #include "isa/dialect.h"
 #include "isa/extensions.h"
+#include "isa/mistakes.h"
 
 extern const Isa x86_isa;
 extern const Dialect x86_dialect;
 extern const ExtensionRow x86_extensions[];
+extern const Unsupported x86_unsupported[];
 extern const Compilers x86_compilers;
 
 typedef enum X86Syntax {
