@@ -31,7 +31,8 @@ static const Toolchain toolchains[] = {
     {"x86", "i686-linux-gnu", "i686-linux-gnu", "-march=i686", "-march=i686 -mno-80387",
      "-mavx512bw", .emulator = "qemu-i386"},
     {"aarch64", "aarch64-linux-gnu", "aarch64-linux-gnu", "", "-mgeneral-regs-only", "",
-     "-march=armv8-a+", "neon rcpc rcpc2 pauth jscvt fcma frintts memtag mops sme", "qemu-aarch64"},
+     "-march=armv8-a+", "neon tme rdma rcpc rcpc2 pauth jscvt fcma frintts memtag mops sme",
+     "qemu-aarch64"},
     {"thumb", ARM, ARM, "-mthumb -march=armv7-a -mfpu=vfpv3-d16",
      "-mthumb -mcpu=cortex-m0 -mfloat-abi=soft", "-mthumb -march=armv7-a -mfpu=neon",
      .emulator = "qemu-arm"},
@@ -278,18 +279,18 @@ static void check_clobbers(Session *session)
     const char *const builds[] = {session->toolchain->bare, session->toolchain->plain,
                                   session->toolchain->rich};
     for (size_t i = 0; i < COUNT_OF(builds); i++) {
-        buffer_format(&session->source, "void f(void) {\n");
+        buffer_format(&session->source, "void f(void) { __asm__ volatile(\"\" ::: \"memory\"\n");
         for (uint8_t file = 1; file < target->isa->file_count; file++) {
             EACH_BIT (number, target->allocatable.numbers[file] &
                                   ~(file == target->stack_pointer.file ? reserved : 0)) {
                 Register reg = {file, .number = (uint8_t)number};
                 const char *condition = session->dialect->clobber_condition(target, reg);
-                buffer_format(
-                    &session->source, "#if %s\n__asm__ volatile(\"\" ::: \"%s\");\n#endif\n",
-                    condition ? condition : "1", target->isa->compilers->clobber_name(target, reg));
+                buffer_format(&session->source, "#if %s\n, \"%s\"\n#endif\n",
+                              condition ? condition : "1",
+                              target->isa->compilers->clobber_name(target, reg));
             }
         }
-        buffer_format(&session->source, "}\n");
+        buffer_format(&session->source, "); }\n");
         compile(session, builds[i], "-c");
     }
 }
@@ -298,6 +299,16 @@ static void each_build_takes_the_clobbers_that_it_is_given(void **state)
 {
     (void)state;
     with_each_compiler(check_clobbers);
+}
+
+/* An assembler ties some extensions to the version of the architecture that brought them. */
+static const char *version_for(const Session *session, const char *extension)
+{
+    if (strstr(session->compiler, ARM))
+        return has_word("crc", extension) ? "-march=armv8-a" : "";
+    return !session->is_clang && has_word("dotprod fp16fml sha3 sm4", extension)
+               ? "-march=armv8.2-a"
+               : "";
 }
 
 /* One statement a run, as an extension that has been allowed may stay so. */
@@ -323,7 +334,9 @@ static void check_allowed(Session *session, const Subject *subject, const Form *
     buffer_format(&session->source, "void f(void) { __asm__ volatile(\n");
     add_lines(session, lines);
     buffer_format(&session->source, ":); }\n");
-    compile(session, session->toolchain->plain, "-c");
+    compile(session,
+            format_text(arena, "%s %s", session->toolchain->plain, version_for(session, name)),
+            "-c");
 }
 
 static void check_allowing(Session *session)

@@ -54,9 +54,15 @@ static const Exception beyond_llvm[] = {
      "GNU as makes another instruction of them"},
     {"v[abo][nir][dcr].i* *|vmvn.i64 *|mov* *, #0x????????",
      "it does not look for another form of a constant"},
-    {"mov *, #0x*|add* *, #-*|add* *, #0xffff*|sub* *, #-*|sub* *, #0xffff*|ldm* sp!, *|??mdb *, "
-     "{r?}|stm r?, {r?}|nop",
+    {"mov *, #0x*|add* *, #-*|add* *, #0xffff*|sub* *, #-*|sub* *, #0xffff*|ldm* sp!, *|nop",
      "it chooses another Thumb encoding with the same effect, if it has one"},
+    {"??m* *, {r?}|??m* *, {r1?}|??m* *, {[ilp][prc]}|movs r?, r?, [la]s[lr] *|movs r?, r?, ror *",
+     "GNU as makes another Thumb instruction of them"},
+    {"mv zero, *|mv *, zero|add *, zero|add *, zero, *|add *, 0|sext.w *, zero|addw *, zero, *|jr "
+     "0(*|jalr ra, *|jalr zero, *|jr *, 0|jalr 0(*|jalr *, 0|jalr *, 0(*",
+     "it compresses them"},
+    {"vmsge*.vx *, v0.t, *", "it expands them in another way"},
+    {"vl[248]re*|vs[248]r.v|vmv[248]r.v", "it wants the group aligned"},
     {"m?? *_ns*|m?? *splim*|m?? *basepri*|m?? *faultmask*", "it knows which processors have them"},
     {"m?[vn]* pc, #*|cm[pn]* pc, #*|*!, {*}^|vmsr* mvfr*", "they are unpredictable"},
     {0},
@@ -65,11 +71,14 @@ static const Exception beyond_llvm[] = {
 static const Exception unportable[] = {
     {"mov[sz]x ??, word *|mov[sz]x r*w, word *|bnd*|vmovw *r[0-9a-ds]*",
      "GNU as lacks some of their sizes"},
+    {"addgt.w r?, r?, #*|subgt.w r?, r?, #*",
+     "in an IT block GNU as wants addw for a wide constant"},
     {0},
 };
 
 /* Parts of LLVM's messages about rules of RISC-V that GNU as and inlay leave to the processor. */
-static const char *const stricter_rules[] = {"cannot overlap", "RV64I", "system register"};
+static const char *const stricter_rules[] = {"cannot overlap", "cannot be", "RV64I",
+                                             "system register"};
 
 static const Exception without_blanks[] = {
     {"*{*, *}*", "the compiler cannot put the registers of a list in order"},
@@ -236,7 +245,8 @@ static bool is_stricter(const Verdict *verdict)
 static bool is_commuted(const char *a, const char *b, bool is_llvm)
 {
     int counts[UINT8_MAX + 1] = {0};
-    bool may_commute = strncmp(a, "xchg", strlen("xchg")) == 0 || strstr(a, "; mulgt ") ||
+    bool may_commute = strncmp(a, "xchg", strlen("xchg")) == 0 ||
+                       strncmp(a, "test", strlen("test")) == 0 || strstr(a, "; mulgt ") ||
                        (is_llvm && *a == 'v' && strstr(a, "mm"));
     for (; *a && *b; a++, b++) {
         counts[(uint8_t)*a]++;

@@ -18,15 +18,15 @@ static const View views[] = {
     {"v", AARCH64_VECTOR, 16, .is_before_dot = true, .registers = "w x"},
 };
 
-/* The two assemblers share no name for the last five, and `.arch` would take away what the build
- * has. So these assemble only in a build that has them. */
+/* For those after simd, only `.arch` serves both assemblers, and it would take away what the build
+ * has. So they assemble only in a build that has them. */
 static void generalise(Target *target, FeatureSet *baseline)
 {
     target->mode.state = STRICT_WIDTHS;
     target->fixed = (RegisterSet){0};
     target->allocatable.numbers[AARCH64_GENERAL] = low_bits(AARCH64_SP);
     *baseline = (FeatureSet){0};
-    extensions_add(&aarch64_isa, "simd jscvt fcma rcpc2 flagm2 frintts", baseline);
+    extensions_add(&aarch64_isa, "simd jscvt fcma rcpc2 flagm2 frintts memtag", baseline);
     set_feature(baseline, AARCH64_FEATURE_RCPC, false);
 }
 

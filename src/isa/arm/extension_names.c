@@ -15,7 +15,7 @@ const ExtensionRow arm_extensions[] = {
     {"cmse", "defined(__ARM_FEATURE_CMSE)", "mprofile v8"},
     {"fp", "defined(__ARM_FP)", "vfp"},
     {"fp.dp", "(defined(__ARM_FP) && (__ARM_FP & 8))", "fp double"},
-    {"fp16", "(defined(__ARM_FP) && (__ARM_FP & 2))", "fp"},
+    {"fp16", "(defined(__ARM_FP) && ((__ARM_FP & 2) || defined(__ARM_FEATURE_FMA)))", "fp"},
     {"vfpv4", "defined(__ARM_FEATURE_FMA)", "fp16"},
     {"fpv5", "(defined(__ARM_FP) && defined(__ARM_FEATURE_DIRECTED_ROUNDING))", "vfpv4"},
     {"neon", "defined(__ARM_NEON)", "fp.dp d32 application thumb2"},

@@ -82,7 +82,8 @@ static bool fill_list(Filling *filling, Buffer *text, const Operand *list)
 {
     const Blank *blank = blank_at(filling, list->reg.at);
     Register whole;
-    if (!blank || !arm_isa.find_register(sources_text(filling->sources, blank->span), &whole) ||
+    if (!filling || !blank ||
+        !arm_isa.find_register(sources_text(filling->sources, blank->span), &whole) ||
         count_bits(members_of(list)) * list->reg.size != whole.size)
         return false;
     put(text, "{");

@@ -113,3 +113,9 @@ addd x0, x1, x2                              // UNSUPPORTED "did you mean 'add"
 add z0.s, z1.s, z2.s                         // UNSUPPORTED "recognised but not supported" // unlike GNU as: it has SVE
 ld1w {z0.s}, p0/z, [x0]                      // UNSUPPORTED "recognised but not supported" // unlike GNU as: it has SVE
 cntd x0                                      // UNSUPPORTED "recognised but not supported" // unlike GNU as: it has SVE
+pushq x0                                                   // UNSUPPORTED "it belongs to x86, not to AArch64"
+lsl x0, x1, #64                                            // ERROR "it can be from 0 to 63"
+ldp x0, x1, [sp, #1024]                                    // ERROR "a multiple of 8 from -512 to 504"
+shl v0.4s, v0.4s, #40                                      // ERROR "from 0 to 31"
+add x0, x1, w2                                             // ERROR "does not take these operands" // unlike GNU as: it supplies uxtw
+cpyfp [x0]!, [x1]!, x2!                                    // UNSUPPORTED "is part of MOPS"

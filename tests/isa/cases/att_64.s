@@ -8,14 +8,14 @@ addb $-129, %al                                // 04 7f
 addb $0x1ff, %al                               // DOUBTFUL "0x1ff does not fit in 8 bits, and is cut short" 04 ff
 addw $0x12345, %bx                             // DOUBTFUL "0x12345 does not fit in 16 bits, and is cut short" 66 81 c3 45 23
 addl $0x1ffffffff, %ebx                        // DOUBTFUL "0x1ffffffff does not fit in 32 bits, and is cut short" 81 c3 ff ff ff ff
-addq $0xffffffff, %rax                         // ERROR "'add' does not take these operands"
+addq $0xffffffff, %rax                         // ERROR "-0x80000000 to 0x7fffffff"
 add $1, (%rax)                                 // DOUBTFUL "nothing gives the operand size of 'add'" 83 00 01
 add $0xffff, (%rax)                            // DOUBTFUL "nothing gives the operand size of 'add'" 81 00 ff ff 00 00
 inc (%rax)                                     // DOUBTFUL "nothing gives the operand size of 'inc'" ff 00
 addl %ax, %bx                                  // ERROR "'add' has a suffix that disagrees with its operands"
 mov $0xffffffff, %rax                          // 48 b8 ff ff ff ff 00 00 00 00
 mov $-1, %rax                                  // 48 c7 c0 ff ff ff ff
-movq $0x80000000, (%rax)                       // ERROR "'mov' has a suffix that disagrees with its operands"
+movq $0x80000000, (%rax)                       // ERROR "out of range"
 movl $0x80000000, (%rax)                       // c7 00 00 00 00 80
 movabsq $1, %rax                               // 48 b8 01 00 00 00 00 00 00 00
 mov 0x1122334455667788, %eax                   // a1 88 77 66 55 44 33 22 11
@@ -45,10 +45,10 @@ xchg %ebx, %ecx                                // 87 d9
 xchgb %al, %ah                                 // 86 c4
 int $3                                         // cc
 int $0x80                                      // cd 80
-int $256                                       // ERROR "'int' does not take these operands"
+int $256                                       // ERROR "-128 to 255"
 shl %eax                                       // d1 e0
 sall $1, (%rax)                                // d1 20
-shl $256, %eax                                 // ERROR "'shl' does not take these operands"
+shl $256, %eax                                 // ERROR "-128 to 255"
 shl $-1, %eax                                  // c1 e0 ff
 shl %cl, (%rax)                                // DOUBTFUL "nothing gives the operand size of 'shl'" d3 20
 shl %dl, %eax                                  // ERROR "'shl' does not take these operands"
@@ -113,7 +113,7 @@ pblendvb %xmm0, %xmm1, %xmm2                   // 66 0f 38 10 d1
 pblendvb %xmm3, %xmm1, %xmm2                   // ERROR "'pblendvb' does not take these operands"
 sha256rnds2 %xmm1, %xmm2                       // 0f 38 cb d1
 pshufd $-1, %xmm0, %xmm1                       // 66 0f 70 c8 ff
-pshufd $256, %xmm0, %xmm1                      // ERROR "'pshufd' does not take these operands"
+pshufd $256, %xmm0, %xmm1                      // ERROR "-128 to 255"
 fxsaveq (%rax)                                 // 48 0f ae 00
 rex64 fxsave (%rax)                            // 48 0f ae 00
 xstorerng                                      // 0f a7 c0

@@ -80,3 +80,6 @@ vaddps zmm0, zmm1, zmm2{rn-sae}                // 62 f1 74 18 58 c2
 vcvtpd2ps xmm0, ymmword ptr [rax]              // c5 fd 5a 00
 vgatherdps ymm0, dword ptr [rax+ymm1*4], ymm2  // c4 e2 6d 92 04 88
 vgatherdps ymm0, [ymm1+rax], ymm2              // c4 e2 6d 92 04 08
+umulh rax, rbx, rcx                            // UNSUPPORTED "it belongs to AArch64, not to x86"
+addeq rax, rbx                                 // UNSUPPORTED "it belongs to 32-bit Arm, not to x86"
+ret 70000                                      // ERROR "from -32768 to 65535"

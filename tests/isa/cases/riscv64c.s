@@ -41,3 +41,6 @@ vmsge.vx v0, v1, a0, v0.t               // ERROR "needs a temporary"
 1: nop; addi a0, a0, %pcrel_lo(1b)      // ERROR "the upper part" // unlike GNU as: ld reports it
 j v0.t, v0.t                            // ERROR "does not take these operands"
 vmsge.vx v1, v2, a0, rtz                // ERROR "does not take these operands"
+mov a0, a1                                       // UNSUPPORTED "x86, AArch64 and 32-bit Arm, not to RISC-V; did you mean 'mv'?"
+csrr a0, mstatsu                                 // ERROR "did you mean 'mstatus'?"
+czero.eqz a0, a1, a2                             // UNSUPPORTED "is part of Zicond"
