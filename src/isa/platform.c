@@ -3,7 +3,6 @@
 #include "isa/platform.h"
 
 #include "base/spelling.h"
-#include "isa/compilers.h"
 #include "isa/extensions.h"
 
 const Platform platforms[PLATFORM_COUNT] = {
@@ -56,17 +55,4 @@ bool platform_extension(Arena *arena, const Platform *platform, Text name, Exten
         suggestion_offer(&suggestion, row->name);
     *nearest = suggestion_phrase(arena, &suggestion);
     return false;
-}
-
-const char *platform_with_mnemonic(Arena *arena, const Target *target, Text mnemonic)
-{
-    Buffer padded = {.arena = arena};
-    buffer_add(&padded, mnemonic);
-    Text token = buffer_text(&padded);
-    if (!token.length || target->isa->has_mnemonic(token))
-        return NULL;
-    for (size_t i = 0; i < INSTRUCTION_SET_COUNT; i++)
-        if (instruction_sets[i]->has_mnemonic(token))
-            return instruction_sets[i]->compilers->target_names[0];
-    return NULL;
 }

@@ -40,8 +40,4 @@ typedef struct Extension {
 bool platform_extension(Arena *arena, const Platform *platform, Text name, Extension *extension,
                         const char **nearest);
 
-/* The name of another instruction set's platform that has this mnemonic; NULL if there is none, or
- * if the target has it itself. */
-const char *platform_with_mnemonic(Arena *arena, const Target *target, Text mnemonic);
-
 #endif

@@ -159,7 +159,8 @@ static void check_arm_extensions(Session *session)
         {"-march=armv7-a -mfpu=neon", "aprofile thumb2 dsp fp fp.dp neon simd"},
         {"-march=armv8-a+crc -mfpu=crypto-neon-fp-armv8",
          "aprofile thumb2 v8 dsp idiv crc fp fp.dp fp16 vfpv4 fpv5 neon simd crypto"},
-        {"-march=armv8.1-m.main+mve -mfloat-abi=softfp", "mprofile thumb2 v8 dsp idiv cmse mve"},
+        {"-march=armv8.1-m.main+nofp+mve -mfloat-abi=softfp",
+         "mprofile thumb2 v8 dsp idiv cmse mve"},
     };
     for (size_t i = 0; i < COUNT_OF(builds); i++) {
         for (const ExtensionRow *row = session->target.isa->extensions; row->name; row++)

@@ -17,7 +17,10 @@ const ExtensionRow arm_extensions[] = {
     {"fp.dp", "(defined(__ARM_FP) && (__ARM_FP & 8))", "fp double"},
     {"fp16", "(defined(__ARM_FP) && ((__ARM_FP & 2) || defined(__ARM_FEATURE_FMA)))", "fp"},
     {"vfpv4", "defined(__ARM_FEATURE_FMA)", "fp16"},
-    {"fpv5", "(defined(__ARM_FP) && defined(__ARM_FEATURE_DIRECTED_ROUNDING))", "vfpv4"},
+    {"fpv5",
+     "(defined(__ARM_FP) && (defined(__ARM_FEATURE_DIRECTED_ROUNDING) || "
+     "defined(__ARM_FEATURE_NUMERIC_MAXMIN)))",
+     "vfpv4"},
     {"neon", "defined(__ARM_NEON)", "fp.dp d32 application thumb2"},
     {"simd", "defined(__ARM_NEON)", "neon"},
     {"crypto", "defined(__ARM_FEATURE_CRYPTO)", "neon fpv5 v8"},

@@ -4,7 +4,7 @@
 const ExtensionRow riscv_extensions[] = {
     {"zicsr", "defined(__riscv_zicsr)", ""},
     {"zifencei", "defined(__riscv_zifencei)", ""},
-    {"zmmul", "defined(__riscv_zmmul)", ""},
+    {"zmmul", "(defined(__riscv_zmmul) || defined(__riscv_m))", ""},
     {"m", "defined(__riscv_m)", "zmmul"},
     {"a", "defined(__riscv_a)", ""},
     {"f", "defined(__riscv_f)", "zicsr"},
