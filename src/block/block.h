@@ -23,10 +23,13 @@ typedef struct BlockOperand {
 typedef struct Contract {
     RegisterSet clobbers; /* in whole or in part */
     ARRAY(Register) clobbered_views;
+    RegisterSet sets; /* given a value for the code that follows, though they are no operands */
     bool clobbers_memory;
     bool clobbers_flags;
-    bool is_volatile;   /* as written, or because there is no output */
-    bool calls_only_c;  /* no callee has a convention of its own */
+    bool is_volatile; /* as written, or because there is no output */
+    /* It is being inferred, so nothing is taken on trust: a callee has C's convention, and other
+     * code outside the block may look at any register. */
+    bool is_inferred;
     bool never_returns; /* C says that the code after it is unreachable */
 } Contract;
 

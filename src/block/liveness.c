@@ -190,6 +190,22 @@ static void hand_over(Pass *pass)
     }
 }
 
+static void show_registers(Pass *pass, uint32_t index)
+{
+    const Contract *contract = &pass->analysis->block->contract;
+    const Step *step = pass->step;
+    bool is_exit = index == STEP_FALL_THROUGH || index == STEP_GOTO;
+    bool shows_all = contract->is_inferred && !pass->is_essential &&
+                     (step->calls_out || step->escapes || step->effects.flow == FLOW_STOP ||
+                      step->effects.traits & TRAIT_SIDE_EFFECT);
+    for (unsigned i = 0; (is_exit || shows_all) && i < pass->liveness->cell_count; i++) {
+        const Cell *cell = &pass->machine->cells.items[i];
+        if (cell->reg.file && !cell->reg.symbol && !cell->output &&
+            (shows_all || has_register(&contract->sets, cell->reg)))
+            pass->used[i] |= low_bits(cell->lane_count);
+    }
+}
+
 /* Those of a write's lanes that matter on the runs that skip it. */
 static Lanes live_if_skipped(const Pass *pass, uint32_t index, const RegisterUse *write)
 {
@@ -276,6 +292,7 @@ static bool visit(Pass *pass, uint32_t index)
         find_uses(pass);
     if (pass->step->calls_out || pass->step->escapes)
         hand_over(pass);
+    show_registers(pass, index);
     forget_written(pass, index);
 
     bool grows = false;

@@ -49,7 +49,7 @@ static void refine_effects(Execution *run)
     reset_effects(run);
     refine_instruction(target, step->fetched.instruction, &run->knowledge, &step->effects);
     step->is_trusted = step->effects.flow == FLOW_CALL &&
-                       !run->machine->block->contract.calls_only_c &&
+                       !run->machine->block->contract.is_inferred &&
                        has_own_convention(run->machine->block, run->graph, step);
     if (step->is_trusted) {
         reset_effects(run);

@@ -16,6 +16,7 @@ typedef struct Survey {
     Block *block;
     Analysis analysis;
     Needs *needs;
+    bool *reaches_goto; /* by step */
 } Survey;
 
 static const Step *step_of(const Survey *survey, uint32_t index)
@@ -39,11 +40,8 @@ static void survey_memory(Survey *survey, uint32_t index)
         needs->is_volatile = true;
         needs->uses_stack |= is_own_stack && access->use->writes && !access->is_unchanged;
         needs->is_barrier |= access->is_unchanged || !(is_own_stack || stays_in_operand(access));
-        if (access->use->writes && access->operand && operand_is(access->operand, CHOICE_MEMORY)) {
-            OperandNeeds *operand =
-                &needs->operands[access->operand - survey->block->operands.items];
-            operand->is_written = operand->is_changed = true;
-        }
+        if (access->use->writes && access->operand && operand_is(access->operand, CHOICE_MEMORY))
+            needs->operands[access->operand - survey->block->operands.items].is_written = true;
     }
 }
 
@@ -104,6 +102,7 @@ typedef struct Writes {
     Lanes lanes;
     Lanes own; /* by the block's own instructions */
     bool is_named;
+    bool precedes_goto;
 } Writes;
 
 static Writes find_writes(Survey *survey, unsigned cell)
@@ -114,6 +113,7 @@ static Writes find_writes(Survey *survey, unsigned cell)
         Lanes lanes = written_by(&survey->analysis, *index, cell);
         writes.lanes |= lanes;
         writes.own |= step->calls_out ? 0 : lanes;
+        writes.precedes_goto |= lanes && survey->reaches_goto[*index];
         writes.is_named |=
             lanes && names_register(step, survey->analysis.machine.cells.items[cell].reg);
     }
@@ -155,13 +155,10 @@ static void survey_writes(Survey *survey, BlockOperand *operand, OperandNeeds *n
 {
     unsigned cell = operand_cell(survey, operand);
     Writes writes = find_writes(survey, cell);
-    Lanes lanes = block_operand_lanes(operand);
     needs->is_written = writes.lanes != 0;
     needs->is_callees = writes.lanes && !writes.own;
-    needs->is_changed_at_goto = changed_at(survey, STEP_GOTO, cell) & lanes;
-    needs->is_changed =
-        needs->is_changed_at_goto || changed_at(survey, STEP_FALL_THROUGH, cell) & lanes;
-    operand->skips_goto = !needs->is_changed_at_goto;
+    needs->is_written_before_goto = writes.precedes_goto;
+    operand->skips_goto = !writes.precedes_goto;
     unsigned size = count_bits(writes.lanes);
     if (operand_is(operand, CHOICE_REGISTER) && operand->is_output && !operand->is_pinned &&
         writes.lanes == low_bits(size) && size < operand->placement.choice.width)
@@ -171,6 +168,15 @@ static void survey_writes(Survey *survey, BlockOperand *operand, OperandNeeds *n
 static Lanes entry_lanes(Survey *survey, const BlockOperand *operand)
 {
     return live_before(&survey->analysis.needed, STEP_ENTRY, operand_cell(survey, operand));
+}
+
+/* A narrow floating value is boxed by the compiler, and that is no part of it. */
+static uint8_t entry_size(Survey *survey, const BlockOperand *operand)
+{
+    const Analysis *analysis = &survey->analysis;
+    bool is_general = operand->placement.choice.file == survey->block->target->stack_pointer.file;
+    return (uint8_t)bit_length(live_before(is_general ? &analysis->needed : &analysis->essential,
+                                           STEP_ENTRY, operand_cell(survey, operand)));
 }
 
 /* An output of which only the first bytes are written is that narrow, if it needs no old ones. */
@@ -230,7 +236,7 @@ static void measure_entries(Survey *survey)
         for (size_t i = 0; i < block->operands.count; i++)
             if (operand_is(&whole[i], CHOICE_REGISTER))
                 survey->needs->operands[i].entry_size[rank] =
-                    (uint8_t)bit_length(entry_lanes(survey, &whole[i]));
+                    entry_size(survey, &block->operands.items[i]);
     }
     for (size_t i = 0; i < block->operands.count; i++)
         block->operands.items[i] = whole[i];
@@ -273,6 +279,24 @@ static bool check_known_bytes(const Survey *survey, Diagnostics *diagnostics)
     return true;
 }
 
+static void trace_gotos(Survey *survey)
+{
+    const Graph *graph = &survey->analysis.graph;
+    bool *reaches = NEW_ARRAY(survey->block->sources->arena, bool, graph->steps.count);
+    survey->reaches_goto = reaches;
+    reaches[STEP_GOTO] = true;
+    for (bool grows = survey->block->goto_count; grows;) {
+        grows = false;
+        for (size_t i = graph->order.count; i--;) {
+            uint32_t index = graph->order.items[i];
+            EACH (const Edge, edge, graph->steps.items[index].edges) {
+                grows |= reaches[edge->to] && !reaches[index];
+                reaches[index] |= reaches[edge->to];
+            }
+        }
+    }
+}
+
 bool find_needs(Block *block, Needs *needs, Diagnostics *diagnostics)
 {
     *needs =
@@ -284,6 +308,7 @@ bool find_needs(Block *block, Needs *needs, Diagnostics *diagnostics)
         survey_step(&survey, *index);
     needs->falls_through = is_reached(&survey.analysis, STEP_FALL_THROUGH);
     needs->is_volatile |= needs->is_barrier || block->goto_count || has_loop(&survey.analysis);
+    trace_gotos(&survey);
     list_registers(&survey);
     survey_operands(&survey);
     return true;

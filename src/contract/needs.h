@@ -12,9 +12,8 @@ enum {
 
 typedef struct OperandNeeds {
     bool is_written;
-    bool is_changed;         /* at some exit */
-    bool is_changed_at_goto; /* on some path to a C label */
-    bool is_callees;         /* only a callee or the kernel writes it */
+    bool is_written_before_goto; /* on some path to a C label */
+    bool is_callees;             /* only a callee or the kernel writes it */
     bool needs_old_value;
     /* If not zero, only this many of its bytes are ever written, and the rest are never read. */
     uint8_t written_size;

@@ -225,13 +225,21 @@ bool fill_scale(Filling *filling, const Operand *operand, Buffer *text)
     return false;
 }
 
+/* Where templates have no dialects, GCC and Clang escape a brace differently; but in a string it
+ * can be written as a number. A bar outside braces is itself everywhere. */
 static void add_escaped(const Isa *isa, Text literal, Buffer *template)
 {
+    bool is_in_string = false;
     for (size_t i = 0; i < literal.length; i++) {
         char c = literal.start[i];
-        if (c == '%' || (isa->compilers->has_dialects && (c == '{' || c == '|' || c == '}')))
-            buffer_add_char(template, '%');
-        buffer_add_char(template, c);
+        bool is_brace = c == '{' || c == '}';
+        is_in_string ^= c == '"' && !(i && literal.start[i - 1] == '\\');
+        if (is_brace && is_in_string)
+            buffer_format(template, "\\%03o", c);
+        else if (c == '%' || (is_brace && isa->compilers->has_dialects))
+            buffer_format(template, "%%%c", c);
+        else
+            buffer_add_char(template, c);
     }
 }
 

@@ -70,6 +70,7 @@ typedef struct Dialect {
     const char *system_registers; /* witnesses for `{#param}`: of each kind, one with most effect */
     const char *const *opening;   /* lines that start every template; ends with NULL */
     bool is_stack_aligned;        /* for a call, at all times, so Guard.stack_copy may be empty */
+    bool spills_stack_copy;       /* so the instructions need not keep Guard.stack_copy */
 
     /* Makes `target`, from target_find, describe every build for its platform at once: it takes
      * every instruction, and each register that some build allocates is allocatable. `baseline`
@@ -78,7 +79,7 @@ typedef struct Dialect {
     void (*generalise)(Target *target, FeatureSet *baseline);
 
     /* Frame, base and platform registers: those that some compiler will not give up in some
-     * function. `may_pin` receives those of them that can still hold an operand. */
+     * function. `may_pin` receives those of them that can still hold an input. */
     uint64_t (*reserved)(const Target *target, uint64_t *may_pin);
 
     /* The extension, as an arm names it, that an encoded instruction needs beyond `features`; NULL
@@ -100,6 +101,8 @@ typedef struct Dialect {
     /* The arguments are a template's text for whole general registers. No flag changes. */
     void (*move)(Arena *arena, const Target *target, const char *to, const char *from,
                  TemplateLines *lines);
+    /* May be NULL. */
+    void (*swap)(Arena *arena, const char *a, const char *b, TemplateLines *lines);
     void (*jump)(Arena *arena, const char *label, TemplateLines *lines);
     void (*enter)(Arena *arena, const Target *target, const Guard *guard, TemplateLines *lines);
     void (*leave)(Arena *arena, const Target *target, const Guard *guard, TemplateLines *lines);

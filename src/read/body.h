@@ -109,7 +109,6 @@ typedef struct Construct {
     bool is_volatile;
     bool in_macro;     /* in a #define */
     bool in_arguments; /* within parentheses, which may be those of a macro's call */
-    bool ends_macro;   /* so the macro's user supplies the semicolon */
     Location end;      /* after the brace, or after a semicolon that follows it */
     bool has_mistake;  /* outside its arms or in a heading, so it may lack arms or targets */
     ARRAY(Arm) arms;

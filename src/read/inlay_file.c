@@ -35,8 +35,6 @@ static void take_ending(Parser *parser, Construct *construct)
     skip_newlines(parser, &ahead);
     if (lexer_take_if(&ahead, ";"))
         parser->lexer = ahead;
-    else
-        construct->ends_macro = parser->names.in_macro && is_at_text_end(parser);
     construct->end = lexer_span(&parser->lexer, parser->lexer.last.text).end;
 }
 

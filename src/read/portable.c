@@ -180,6 +180,12 @@ static void find_target(Portable *portable)
         add_features(&portable->features, &extension->features);
         add_features(&target->mode.features, &extension->features);
     }
+    portable->view_numbers = NEW_ARRAY(portable->arena, uint64_t, portable->dialect->view_count);
+    for (size_t i = 0; i < portable->dialect->view_count; i++) {
+        const View *view = &portable->dialect->views[i];
+        Text letters = text_of(view->registers);
+        portable->view_numbers[i] = letter_numbers(portable, text_split(&letters, ' '), view->size);
+    }
     portable->reserved = portable->dialect->reserved(target, &may_pin);
     portable->unpinnable = portable->reserved & ~may_pin;
     target->fixed.numbers[target->stack_pointer.file] |= portable->unpinnable;
@@ -210,7 +216,7 @@ static void assume_the_worst(Portable *portable, Binding *binding)
                  "inlay cannot read all of this arm, so '%s' must be declared", binding->name);
     binding->is_early = true;
     needs->written_size = 0;
-    needs->is_changed = needs->is_changed_at_goto = needs->is_written |= binding->is_written;
+    needs->is_written_before_goto = needs->is_written |= binding->is_written;
     needs->needs_old_value = !is_declared(binding, DIRECTION_OUT);
     memset(needs->entry_size, binding->widest, sizeof needs->entry_size);
 }
@@ -232,21 +238,21 @@ static void settle_direction(Portable *portable, Binding *binding)
     if (portable->is_uncertain)
         assume_the_worst(portable, binding);
     if (!binding->declaration) {
-        binding->is_output = needs->is_changed;
+        binding->is_output = needs->is_written;
         binding->is_input =
-            !needs->is_changed || needs->needs_old_value || may_keep_part(portable, binding);
+            !needs->is_written || needs->needs_old_value || may_keep_part(portable, binding);
     } else {
         binding->is_output =
             is_declared(binding, DIRECTION_OUT) || is_declared(binding, DIRECTION_INOUT);
         /* An output that a goto edge may take unwritten keeps its value there. */
-        binding->is_input =
-            binding->expression && (!is_declared(binding, DIRECTION_OUT) ||
-                                    (needs->needs_old_value && is_in_register(binding) &&
-                                     needs->is_changed_at_goto && !shares_pin(portable, binding)));
+        binding->is_input = binding->expression &&
+                            (!is_declared(binding, DIRECTION_OUT) ||
+                             (needs->needs_old_value && is_in_register(binding) &&
+                              needs->is_written_before_goto && !shares_pin(portable, binding)));
     }
     binding->is_written = binding->is_output || is_declared(binding, DIRECTION_TMP) ||
                           (needs->is_written && !shares_pin(portable, binding));
-    needs->is_changed_at_goto |= portable->is_opaque || binding->kind == BINDING_FLAG;
+    needs->is_written_before_goto |= portable->is_opaque || binding->kind == BINDING_FLAG;
     if (binding->is_input)
         needs->written_size = 0;
 }

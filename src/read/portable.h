@@ -131,10 +131,13 @@ typedef struct Clobbered {
     const char *condition; /* for #if; NULL if the compiler always takes it */
 } Clobbered;
 
+typedef ARRAY(Clobbered) Clobbers;
+
 /* A frame, base or platform register that the instructions change, and where it is kept. */
 typedef struct Saved {
     Register reg;
     const Binding *keeper; /* NULL for the stack */
+    bool is_swapped;       /* with its keeper, whose value is ferried in it */
 } Saved;
 
 typedef struct Portable {
@@ -146,6 +149,7 @@ typedef struct Portable {
     const Target *target;        /* NULL if there is no table */
     const Dialect *dialect;      /* likewise */
     Arena scratch;               /* for lines that are only being tried */
+    uint64_t *view_numbers;      /* for each of its views, the registers that have it */
     FeatureSet features;         /* that the arm may count on */
     RegisterSet usual_registers; /* those that a build has if it asks for nothing */
     uint64_t reserved;
@@ -162,10 +166,11 @@ typedef struct Portable {
     bool is_uncertain;
     bool is_opaque; /* a line is unreadable */
     Needs needs;    /* joined over all sizes; its operands are in the bindings */
-    ARRAY(Clobbered) clobbers;
+    Clobbers clobbers;
     ARRAY(const char *) extensions; /* that it uses beyond `features` */
     ARRAY(Saved) saved;
     const Binding *stack_copy; /* holds the stack pointer while that is aligned for a call */
+    Register stack_scratch;    /* or this does, on the way to the stack */
     bool is_all_pinned;        /* each general register that an operand needs is named */
 } Portable;
 

@@ -154,8 +154,9 @@ static const Passage *make_text(const Portable *portable, Block *block, const ui
 bool make_block(const Portable *portable, const uint8_t *sizes, Block *block)
 {
     Arena *arena = portable->arena;
-    *block = (Block){portable->target, portable->sources, .contract.calls_only_c = true,
-                     .doubts.arena = arena};
+    *block =
+        (Block){portable->target, portable->sources,
+                .contract = {.is_inferred = true, .sets = portable->sets}, .doubts.arena = arena};
     EACH (Binding *, binding, portable->bindings) {
         PUSH(arena, &block->operands, make_operand(portable, *binding, sizes));
         block->goto_count += (*binding)->kind == BINDING_LABEL;

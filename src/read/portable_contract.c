@@ -37,10 +37,9 @@ static void join_operand(Binding *binding, const BlockOperand *operand, const Op
     /* What one sizing leaves alone and another changes has to be carried through. */
     joined->needs_old_value |= needs->needs_old_value ||
                                joined->written_size != needs->written_size ||
-                               joined->is_changed_at_goto != needs->is_changed_at_goto;
+                               joined->is_written_before_goto != needs->is_written_before_goto;
     joined->is_written |= needs->is_written;
-    joined->is_changed |= needs->is_changed;
-    joined->is_changed_at_goto |= needs->is_changed_at_goto;
+    joined->is_written_before_goto |= needs->is_written_before_goto;
     for (unsigned rank = 0; rank < OUTPUT_RANKS; rank++)
         if (needs->entry_size[rank] > joined->entry_size[rank])
             joined->entry_size[rank] = needs->entry_size[rank];
@@ -88,8 +87,8 @@ static void declare_needs(const Portable *portable, Block *block, const Needs *n
         const Binding *binding = portable->bindings.items[i];
         BlockOperand *operand = &block->operands.items[i];
         const OperandNeeds *own = &needs->operands[i];
-        bool is_scratch = own->is_written && (!own->is_changed || own->is_callees) &&
-                          !operand->is_output && !shares_pin(portable, binding);
+        bool is_scratch = own->is_written && own->is_callees && !operand->is_output &&
+                          !shares_pin(portable, binding);
         operand->is_output |= is_scratch;
         operand->is_input &= binding->declaration || !operand->is_output || own->needs_old_value;
         pinned.numbers[binding->pin.file] |= BIT(binding->pin.number);

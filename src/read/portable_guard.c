@@ -14,11 +14,13 @@ static bool is_reserved(const Portable *portable, Register reg)
     return reg.file == portable->target->stack_pointer.file && portable->reserved & BIT(reg.number);
 }
 
-/* Whether the value comes and goes in another register, as the compiler will not use its own. */
+/* Whether the value comes and goes in another register, as the compiler cannot be given its own. */
 static bool is_ferried(const Portable *portable, const Binding *binding)
 {
+    const Binding *partner = shares_pin(portable, binding);
+    bool is_result = binding->is_output || (partner && partner->is_output);
     return is_general(portable, binding) && binding->pin.file &&
-           portable->unpinnable & BIT(binding->pin.number);
+           (is_result ? portable->reserved : portable->unpinnable) & BIT(binding->pin.number);
 }
 
 static void add_clobber(Portable *portable, const char *name, const char *condition)
@@ -75,7 +77,7 @@ static void save(Portable *portable, Register reg)
             return;
     if (!has_register(&portable->sets, reg))
         PUSH(portable->arena, &portable->saved,
-             (Saved){general_register(portable, reg.number), NULL});
+             (Saved){.reg = general_register(portable, reg.number)});
 }
 
 /* Returns whether the operands must be kept out of the register by name. */
@@ -172,7 +174,8 @@ static void keep_in_registers(Portable *portable, RegisterSet *taken)
     EACH (Saved, saved, portable->saved) {
         Register keeper;
         uint64_t allowed = target->allocatable.numbers[saved->reg.file] & ~portable->reserved;
-        if (portable->is_opaque || !take_register(portable, allowed, taken, &keeper))
+        if (saved->is_swapped || portable->is_opaque ||
+            !take_register(portable, allowed, taken, &keeper))
             continue;
         Binding *binding =
             add_temporary(portable, format_text(portable->arena, "static_%s",
@@ -180,6 +183,35 @@ static void keep_in_registers(Portable *portable, RegisterSet *taken)
         binding->carrier = keeper;
         saved->keeper = binding;
     }
+}
+
+/* A register can wait in the one that ferries its value. */
+static void keep_by_swapping(Portable *portable)
+{
+    EACH (Saved, saved, portable->saved) {
+        EACH (Binding *, entry, portable->bindings) {
+            Binding *binding = *entry;
+            if (!same_register(binding->pin, saved->reg) || shares_pin(portable, binding))
+                continue;
+            binding->is_written = binding->is_early = saved->is_swapped = true;
+            saved->keeper = binding;
+        }
+    }
+}
+
+/* Where it is needed only for a moment, one that the callee changes anyway will do. */
+static void choose_stack_copy(Portable *portable)
+{
+    const Target *target = portable->target;
+    EACH (const WrittenRegister, written, portable->needs.registers) {
+        Register reg = written->reg;
+        if (portable->dialect->spills_stack_copy && reg.file == target->stack_pointer.file &&
+            !is_reserved(portable, reg) && !pinned_lanes(portable, reg)) {
+            portable->stack_scratch = general_register(portable, reg.number);
+            return;
+        }
+    }
+    portable->stack_copy = add_temporary(portable, "static_stack");
 }
 
 static bool check_room(const Portable *portable, RegisterSet *taken)
@@ -217,9 +249,11 @@ bool plan_guard(Portable *portable)
         portable->saved.count = 0;
     portable->needs.has_call &= !has_register(&portable->sets, portable->target->stack_pointer);
     if (portable->needs.has_call && !portable->dialect->is_stack_aligned)
-        portable->stack_copy = add_temporary(portable, "static_stack");
+        choose_stack_copy(portable);
     if (!check_room(portable, &taken) || (must_pin && !pin_all(portable, &taken)))
         return false;
+    if (portable->dialect->swap)
+        keep_by_swapping(portable);
     if (must_pin)
         keep_in_registers(portable, &taken);
     portable->is_all_pinned = must_pin;

@@ -136,6 +136,7 @@ static bool try_reading(Search *search)
 static bool try_constants(Search *search)
 {
     unsigned count = witness_count(search->portable, search->row);
+    choose_row_witnesses(search->portable, search->row, &search->reading, search->witnesses);
     for (unsigned witness = 0; witness < count; witness++) {
         search->reading.witness = (uint8_t)witness;
         if (!try_reading(search))
@@ -197,7 +198,6 @@ static void keep_preferred(const Portable *portable, Row *row, size_t index)
 bool find_readings(Portable *portable, Row *row, bool wants_all, Mode *after)
 {
     Search search = {portable, row, wants_all, .scratch = &portable->scratch, .after = after};
-    choose_row_witnesses(portable, row, search.witnesses);
     EACH (const Use, use, row->uses)
         search.has_memory |= has_view(use) && is_in_memory(use->binding);
     bool is_found = try_views(&search, 0);

@@ -50,7 +50,8 @@ void add_witnessed_row(const Portable *portable, const Row *row, const Reading *
                        const Witness *witnesses, Derivation *text, Blanks *blanks);
 
 /* Different registers for a row's values, none of which it names itself. */
-void choose_row_witnesses(const Portable *portable, const Row *row, Witness *witnesses);
+void choose_row_witnesses(const Portable *portable, const Row *row, const Reading *reading,
+                          Witness *witnesses);
 
 /* One line, assembled by itself. */
 typedef struct Probe {
@@ -79,9 +80,6 @@ void choose_constant_letters(Portable *portable);
 /* The registers that a constraint allows. */
 uint64_t letter_numbers(const Portable *portable, Text letter, unsigned size);
 
-/* The registers that have a view. */
-uint64_t view_numbers(const Portable *portable, const View *view);
-
 /* What a flag output tests; no flags if the target has no such condition. */
 Choice flag_choice(const Portable *portable, Text condition);
 
@@ -96,6 +94,11 @@ Binding *add_binding(Portable *portable, BindingKind kind, const char *name, Spa
 /* Records that inlay cannot read a line, which is a mistake unless the arm declares all that would
  * have been inferred. */
 bool allow_unreadable(Portable *portable, Span span, const char *reason);
+
+static inline uint64_t view_numbers(const Portable *portable, const View *view)
+{
+    return portable->view_numbers[view - portable->dialect->views];
+}
 
 static inline bool is_bare(const Row *row)
 {

@@ -192,7 +192,7 @@ static void report_row(Portable *portable, Row *row)
     Diagnostics faults = {.arena = portable->arena};
     Witness witnesses[ROW_USE_LIMIT];
     Probe probe;
-    choose_row_witnesses(portable, row, witnesses);
+    choose_row_witnesses(portable, row, &reading, witnesses);
     if (probe_row(portable, portable->sources, row, &reading, witnesses, &probe, &faults))
         diagnose(&faults, row->line->span, "no operands suit this instruction");
     const Diagnostic *fault = &faults.list.items[0];

@@ -219,12 +219,6 @@ Text binding_letter(const Binding *binding)
     return text_split(&(Text){binding->letters, strlen(binding->letters)}, ' ');
 }
 
-uint64_t view_numbers(const Portable *portable, const View *view)
-{
-    Text letters = text_of(view->registers);
-    return letter_numbers(portable, text_split(&letters, ' '), view->size);
-}
-
 uint64_t binding_numbers(const Portable *portable, const Binding *binding)
 {
     const Target *target = portable->target;

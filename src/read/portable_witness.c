@@ -53,22 +53,41 @@ static uint8_t witness_file(const Portable *portable, const Binding *binding)
     return is_in_memory(binding) ? portable->target->stack_pointer.file : binding->file;
 }
 
-/* The lowest registers suit the most instructions. Register zero is often special. */
-static uint8_t free_witness(const Portable *portable, uint8_t file, uint64_t taken)
+/* The lowest registers suit the most instructions, but zero is often special. A use must not pass
+ * by the luck of having the register that an instruction insists on, nor take one of the few that
+ * have a view which it does not need. */
+static uint8_t free_witness(const Portable *portable, const Row *row, const Reading *reading,
+                            const Binding *binding, uint64_t taken)
 {
-    const Dialect *dialect = portable->dialect;
-    uint64_t numbers = portable->target->allocatable.numbers[file] & ~taken;
+    uint8_t file = witness_file(portable, binding);
+    uint64_t all = portable->target->allocatable.numbers[file];
+    uint64_t numbers = all & ~taken;
     uint64_t special = BIT(0);
-    for (size_t i = 0; i < dialect->view_count; i++)
-        special |= dialect->views[i].file == file ? dialect->views[i].special_numbers : 0;
-    return (uint8_t)(first_bit(numbers & ~special ? numbers & ~special : numbers) % 64);
+    for (size_t i = 0; i < row->uses.count && is_in_register(binding); i++) {
+        if (row->uses.items[i].binding != binding || !has_view(&row->uses.items[i]))
+            continue;
+        numbers &= view_numbers(portable, reading->views[i]);
+        special |= reading->views[i]->special_numbers;
+    }
+    const View *narrowest = portable->dialect->views;
+    uint64_t scarce = narrowest->file == file && view_numbers(portable, narrowest) != all
+                          ? view_numbers(portable, narrowest)
+                          : 0;
+    numbers = numbers & ~special ? numbers & ~special : numbers;
+    return (uint8_t)(first_bit(numbers & ~scarce ? numbers & ~scarce : numbers) % 64);
 }
 
-void choose_row_witnesses(const Portable *portable, const Row *row, Witness *witnesses)
+static uint64_t fixed_number(const Binding *binding)
+{
+    return binding->pin.file ? BIT(binding->pin.number) : binding->special;
+}
+
+void choose_row_witnesses(const Portable *portable, const Row *row, const Reading *reading,
+                          Witness *witnesses)
 {
     RegisterSet taken = row->named;
     EACH (const Use, use, row->uses)
-        taken.numbers[use->binding->pin.file] |= BIT(use->binding->pin.number);
+        taken.numbers[witness_file(portable, use->binding)] |= fixed_number(use->binding);
     for (size_t i = 0; i < row->uses.count; i++) {
         const Binding *binding = row->uses.items[i].binding;
         size_t first = 0;
@@ -78,12 +97,11 @@ void choose_row_witnesses(const Portable *portable, const Row *row, Witness *wit
         witnesses[i] = first < i ? witnesses[first] : (Witness){0};
         if (first < i || !has_view(&row->uses.items[i]))
             continue;
-        uint8_t file = witness_file(portable, binding);
-        witnesses[i].number = binding->pin.file ? binding->pin.number
-                              : binding->special
-                                  ? (uint8_t)first_bit(binding->special)
-                                  : free_witness(portable, file, taken.numbers[file]);
-        taken.numbers[file] |= BIT(witnesses[i].number);
+        uint64_t *numbers = &taken.numbers[witness_file(portable, binding)];
+        witnesses[i].number = fixed_number(binding)
+                                  ? (uint8_t)first_bit(fixed_number(binding))
+                                  : free_witness(portable, row, reading, binding, *numbers);
+        *numbers |= BIT(witnesses[i].number);
     }
 }
 
@@ -251,7 +269,7 @@ static bool row_takes_constant(const Portable *portable, const Row *row, const B
         Diagnostics ignored = {.arena = portable->arena};
         Witness witnesses[ROW_USE_LIMIT];
         Probe probe;
-        choose_row_witnesses(portable, row, witnesses);
+        choose_row_witnesses(portable, row, reading, witnesses);
         make_constant(row, binding, constant, witnesses);
         if (row->uses.items[index].is_in_address ||
             (fits_signed(constant, 8 * size) &&
@@ -324,7 +342,7 @@ static bool reprint_row(const Portable *portable, const Row *row, const Reading 
 {
     Witness witnesses[ROW_USE_LIMIT];
     Probe probe;
-    choose_row_witnesses(portable, row, witnesses);
+    choose_row_witnesses(portable, row, reading, witnesses);
     make_constant(row, NULL, 0, witnesses);
     if (!probe_row(portable, portable->sources, row, reading, witnesses, &probe,
                    portable->diagnostics))

@@ -56,12 +56,6 @@ const char *define_selector(Definitions *definitions, const Branches *branches,
     return define_once(definitions, name, "(...)", text.start, " __VA_ARGS__", "");
 }
 
-const char *define_statement_wrapper(Definitions *definitions)
-{
-    return define_once(definitions, "INLAY_STATEMENT", "(...)", gnu_condition,
-                       " __extension__({ __VA_ARGS__ })", " if (1) { __VA_ARGS__ } else (void)0");
-}
-
 /* The message passes through a template and then through one of the assembler's strings. */
 static Text error_directive(Arena *arena, Text message)
 {

@@ -178,9 +178,7 @@ static void write_selectors(Writer *writer, const Construct *construct, const Br
 {
     Location origin = construct->span.begin;
     Cursor cursor = {construct->in_macro ? " \\\n" : "\n", line_of(writer, origin), 0};
-    add(writer, origin,
-        construct->ends_macro ? define_statement_wrapper(&writer->plan->definitions) : "");
-    add(writer, origin, construct->ends_macro ? "({" : "{");
+    add(writer, origin, "{");
     EACH (const Branch, branch, *branches) {
         const Arm *arm = branch->arm;
         bool is_last = !arm || arm == &construct->arms.items[construct->arms.count - 1];
@@ -196,7 +194,7 @@ static void write_selectors(Writer *writer, const Construct *construct, const Br
     }
     cursor.limit = line_of(writer, construct->end - 1);
     advance_to(writer, &cursor, construct->end - 1);
-    add(writer, construct->end - 1, construct->ends_macro ? "})" : "}");
+    add(writer, construct->end - 1, "}");
 }
 
 static void write_mark(Writer *writer, const Mark *mark, const Branches *branches)

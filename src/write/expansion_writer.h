@@ -36,12 +36,10 @@ extern const char no_arm_message[];
 /* A macro that holds in #if for builds for the platform. */
 const char *define_platform(Definitions *definitions, const Platform *platform);
 
-/* Each gives the name of a variadic macro, and defines it once. A selector keeps its arguments only
- * where its branch is the one compiled. The other makes statements into one that needs a semicolon,
- * and that lets `break` and `continue` through. */
+/* The name of a variadic macro, defined once, that keeps its arguments only where its branch is
+ * the one compiled. */
 const char *define_selector(Definitions *definitions, const Branches *branches,
                             const Branch *branch);
-const char *define_statement_wrapper(Definitions *definitions);
 
 /* A statement that fails a build if it is emitted, and that does not fall through. */
 const char *failing_statement(Definitions *definitions, Text message);

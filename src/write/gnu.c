@@ -47,7 +47,9 @@ static void write_holder(Writer *writer, const Binding *binding)
     if (is_in_memory(binding) || is_reached_by_pointer(writer, binding))
         add_code(writer, origin, "INLAY_AUTO inlay_%s_%s = &(%s);", name,
                  is_in_memory(binding) ? "" : "at", expression);
-    if (is_in_memory(binding))
+    bool is_only_pin =
+        !binding->is_input && !binding->is_output && pinning_variable(writer->portable, binding);
+    if (is_in_memory(binding) || is_only_pin)
         return;
     const char *type = holder_type(writer, binding);
     if (!binding->is_input)
@@ -84,7 +86,7 @@ static void write_store(Writer *writer, const Binding *binding)
     const char *name = binding->name;
     const char *variable = variable_of(writer, binding);
     Location origin = binding->span.begin;
-    bool is_integer = is_general(writer->portable, binding) || binding->kind == BINDING_FLAG;
+    bool is_integer = is_general(writer->portable, binding);
     if (is_merged(binding) && is_integer)
         add_code(writer, origin, "if (inlay_%s_size > %u) INLAY_MERGE(%s, inlay_%s_); else", name,
                  binding->needs.written_size, variable, name);
@@ -100,7 +102,7 @@ static void write_store(Writer *writer, const Binding *binding)
 static bool is_stored(const Binding *binding, bool on_goto)
 {
     return binding->is_output && !is_in_memory(binding) &&
-           (!on_goto || binding->needs.is_changed_at_goto);
+           (!on_goto || binding->needs.is_written_before_goto);
 }
 
 static void write_stores(Writer *writer, bool on_goto)
@@ -113,13 +115,11 @@ static void write_stores(Writer *writer, bool on_goto)
             write_store(writer, *binding);
 }
 
-/* Some GCCs lose an output unless a statement of assembly follows the label. */
 static void write_goto(Writer *writer, const Binding *label)
 {
     add_code(writer, label->span.begin, "if (0) {");
     add_code(writer, 0, "inlay_%s_goto:", label->name);
     writer->depth++;
-    add_code(writer, 0, "__asm__ __volatile__(\"\" :);");
     write_stores(writer, true);
     add_code(writer, label->span.begin, "goto %s;", label->expression);
     writer->depth--;
@@ -168,6 +168,14 @@ static bool check_statement_count(const Portable *portable)
     return true;
 }
 
+static bool has_output_operand(const Portable *portable)
+{
+    EACH (Binding *, binding, portable->bindings)
+        if ((*binding)->is_written)
+            return true;
+    return false;
+}
+
 static bool write_body(Writer *writer)
 {
     const Portable *portable = writer->portable;
@@ -180,6 +188,8 @@ static bool write_body(Writer *writer)
     write_pins(writer);
     if (!write_statements(writer, NEW_ARRAY(writer->arena, uint8_t, portable->widths.count), 0))
         return false;
+    if (portable_has_goto(portable) && has_output_operand(portable))
+        add_code(writer, 0, "INLAY_AFTER_GOTO;");
     write_stores(writer, false);
     if (!portable->needs.falls_through)
         add_code(writer, 0, "__builtin_unreachable();");

@@ -57,8 +57,6 @@ static bool is_in_a_width(const Portable *portable, const Binding *binding)
 /* The types of scalable vectors have none. */
 static bool has_size(const Portable *portable, const Binding *binding)
 {
-    if (binding->kind == BINDING_FLAG)
-        return true;
     if (binding->kind != BINDING_VALUE || !binding->expression || !portable->target)
         return false;
     if (is_in_memory(binding))
@@ -160,7 +158,7 @@ const char *holder_type(const Writer *writer, const Binding *binding)
     const Portable *portable = writer->portable;
     bool is_floating = portable->target && binding->file == portable->dialect->float_file;
     if (binding->kind == BINDING_FLAG)
-        return "unsigned char";
+        return "INLAY_BOOL";
     if (is_merged(binding))
         return format_text(writer->arena, "INLAY_%s(%u)", is_floating ? "FLOATING" : "INTEGER",
                            binding->needs.written_size);
@@ -224,11 +222,12 @@ static void require_among(Writer *writer, Span span, const char *size, unsigned 
             list_sizes(writer, sizes, ", ", " or "), advice);
 }
 
+/* The plus keeps GCC from warning that two enumerations are compared. */
 static void require_bound(Writer *writer, const Binding *binding, const char *relation,
                           const char *bound, const char *complaint)
 {
     require(writer, binding->span,
-            format_text(writer->arena, "%s %s %s", size_name(writer, binding), relation, bound),
+            format_text(writer->arena, "%s %s +%s", size_name(writer, binding), relation, bound),
             "'%s' %s", binding->name, complaint);
 }
 
@@ -360,7 +359,7 @@ static void check_width(Writer *writer, const Width *width)
             continue;
         if (binding_sets_width(portable, member))
             require(writer, member->span,
-                    format_text(writer->arena, "%s == %s", raised_size(writer, member), name),
+                    format_text(writer->arena, "%s == +%s", raised_size(writer, member), name),
                     "'%s' and '%s' must have the same size", member->name, leader->name);
         else if (setter || !is_chosen)
             require_bound(writer, member, "<=", name,
@@ -411,8 +410,6 @@ static void check_combinations(Writer *writer)
                 "with operands of these sizes, %s", exclusion->reason);
 }
 
-/* Each has an enumeration of its own, so that a mistake in it is reported at its line. C++ warns
- * where two enumerations meet, but has constants that are not enumerators. */
 void write_sizes(Writer *writer)
 {
     const Portable *portable = writer->portable;

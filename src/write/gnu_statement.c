@@ -146,38 +146,63 @@ static void add_item(Buffer *list, const char *item)
     buffer_format(list, "%s%s", list->bytes.count ? ", " : "", item);
 }
 
-static bool has_memory_operand(const Portable *portable)
+static bool has_binding(const Portable *portable, BindingKind kind, bool in_memory)
 {
     EACH (Binding *, binding, portable->bindings)
-        if (is_in_memory(*binding))
+        if ((*binding)->kind == kind && is_in_memory(*binding) == in_memory)
             return true;
     return false;
 }
 
-/* Those that only some builds have come last, each with its own comma. */
-static const char *list_clobbers(Writer *writer)
+static Clobbers gather_clobbers(const Writer *writer)
 {
     const Portable *portable = writer->portable;
+    Clobbers clobbers = {0};
+    APPEND(writer->arena, &clobbers, portable->clobbers);
+    if (portable->needs.is_barrier ||
+        (passes_addresses(portable) && has_binding(portable, BINDING_VALUE, true)))
+        PUSH(writer->arena, &clobbers, (Clobbered){"memory", NULL});
+    /* GCC fails on flags that are both an output and a clobber. */
+    bool is_output = has_binding(portable, BINDING_FLAG, false) && !sets_flag_operands(portable) &&
+                     !portable->target->isa->compilers->assumes_cc;
+    if (portable->needs.writes_flags || portable->needs.has_call)
+        PUSH(writer->arena, &clobbers, (Clobbered){"cc", is_output ? "!" HAS_FLAG_OUTPUTS : NULL});
+    return clobbers;
+}
+
+static bool is_same_condition(const Clobbered *a, const Clobbered *b)
+{
+    return a->condition && b->condition ? strcmp(a->condition, b->condition) == 0
+                                        : a->condition == b->condition;
+}
+
+/* Those that only some builds have come last, and bring their own commas. If several such groups
+ * have nothing to follow, "memory" is the one clobber that every statement may have. */
+static const char *list_clobbers(Writer *writer)
+{
+    Clobbers clobbers = gather_clobbers(writer);
     Buffer list = {.arena = writer->arena};
-    Buffer conditional = list;
-    const char *open = NULL;
-    EACH (const Clobbered, clobber, portable->clobbers) {
-        const char *name = quoted(writer->arena, text_of(clobber->name));
-        if (!clobber->condition) {
-            add_item(&list, name);
-            continue;
-        }
-        if (!open || strcmp(open, clobber->condition) != 0)
-            buffer_format(&conditional, "%s INLAY_IF_%s(", open ? ")" : "",
-                          prelude_condition(writer->prelude, clobber->condition));
-        open = clobber->condition;
-        buffer_format(&conditional, ", %s", name);
-    }
-    if (portable->needs.is_barrier || (passes_addresses(portable) && has_memory_operand(portable)))
+    EACH (const Clobbered, clobber, clobbers)
+        if (!clobber->condition)
+            add_item(&list, quoted(writer->arena, text_of(clobber->name)));
+    bool has_one_condition = true;
+    EACH (const Clobbered, clobber, clobbers)
+        has_one_condition &= is_same_condition(clobber, clobbers.items);
+    if (!list.bytes.count && !has_one_condition)
         add_item(&list, "\"memory\"");
-    if (portable->needs.writes_flags || portable->stack_copy || (open && !list.bytes.count))
-        add_item(&list, "\"cc\"");
-    buffer_format(&list, "%s%s", buffer_text(&conditional).start, open ? ")" : "");
+    const char *comma = list.bytes.count ? ", " : "";
+    for (size_t first = 0, end = 0; first < clobbers.count; first = end) {
+        const char *condition = clobbers.items[first].condition;
+        Buffer group = {.arena = writer->arena};
+        for (; end < clobbers.count &&
+               is_same_condition(&clobbers.items[first], &clobbers.items[end]);
+             end++)
+            add_item(&group, quoted(writer->arena, text_of(clobbers.items[end].name)));
+        if (condition)
+            buffer_format(&list, "%sINLAY_IF_%s(%s%s)", *comma ? " " : "",
+                          prelude_condition(writer->prelude, condition), comma,
+                          buffer_text(&group).start);
+    }
     return buffer_text(&list).start;
 }
 

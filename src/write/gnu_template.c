@@ -26,7 +26,7 @@ bool passes_addresses(const Portable *portable)
     EACH (const Saved, saved, portable->saved)
         if (!saved->keeper)
             return true;
-    return portable->needs.uses_stack;
+    return portable->needs.uses_stack || portable->is_all_pinned;
 }
 
 /* Compilers get flag outputs wrong on a goto edge. */
@@ -231,16 +231,35 @@ static void plan_stack(Composer *composer)
 {
     const Portable *portable = composer->portable;
     Guard *guard = &composer->guard;
+    const View *view = whole_view(portable);
     bool comes_back = portable->needs.falls_through || portable_has_goto(portable);
     guard->uses_stack = portable->needs.uses_stack && comes_back &&
                         !has_register(&portable->sets, portable->target->stack_pointer);
     EACH (const Saved, saved, portable->saved)
         guard->saved |= saved->keeper ? 0 : BIT(saved->reg.number);
     guard->call_depth = portable->needs.call_depth;
-    if (portable->needs.has_call)
-        guard->stack_copy = portable->stack_copy ? operand_text(composer, portable->stack_copy,
-                                                                whole_view(portable)->modifier)
-                                                 : "";
+    if (portable->stack_copy)
+        guard->stack_copy = operand_text(composer, portable->stack_copy, view->modifier);
+    else if (portable->stack_scratch.file)
+        guard->stack_copy = register_text(composer, portable->stack_scratch, view);
+    else if (portable->needs.has_call)
+        guard->stack_copy = "";
+}
+
+static bool is_swapped(const Portable *portable, const Binding *binding)
+{
+    EACH (const Saved, saved, portable->saved)
+        if (saved->keeper == binding)
+            return saved->is_swapped;
+    return false;
+}
+
+static void add_swap(const Composer *composer, const Saved *saved, TemplateLines *lines)
+{
+    const View *view = whole_view(composer->portable);
+    composer->portable->dialect->swap(composer->writer->arena,
+                                      register_text(composer, saved->reg, view),
+                                      register_text(composer, saved->keeper->carrier, view), lines);
 }
 
 static void add_entry(Composer *composer)
@@ -248,11 +267,14 @@ static void add_entry(Composer *composer)
     const Portable *portable = composer->portable;
     TemplateLines lines = {0};
     portable->dialect->enter(composer->writer->arena, portable->target, &composer->guard, &lines);
-    EACH (const Saved, saved, portable->saved)
-        if (saved->keeper)
+    EACH (const Saved, saved, portable->saved) {
+        if (saved->is_swapped && saved->keeper->is_input)
+            add_swap(composer, saved, &lines);
+        else if (saved->keeper)
             add_move(composer, saved->keeper->carrier, saved->reg, &lines);
+    }
     EACH (Binding *, binding, portable->bindings)
-        if (is_ferried(*binding) && (*binding)->is_input)
+        if (is_ferried(*binding) && (*binding)->is_input && !is_swapped(portable, *binding))
             add_move(composer, (*binding)->pin, (*binding)->carrier, &lines);
     add_lines(composer, lines);
 }
@@ -279,12 +301,15 @@ static void plan_exit(Composer *composer)
     EACH (Binding *, binding, portable->bindings) {
         if ((*binding)->kind == BINDING_FLAG)
             plan_flag(composer, *binding);
-        else if (is_ferried(*binding) && (*binding)->is_output)
+        else if (is_ferried(*binding) && (*binding)->is_output && !is_swapped(portable, *binding))
             add_move(composer, (*binding)->carrier, (*binding)->pin, &composer->exit);
     }
-    EACH (const Saved, saved, portable->saved)
-        if (saved->keeper)
+    EACH (const Saved, saved, portable->saved) {
+        if (saved->is_swapped)
+            add_swap(composer, saved, &composer->exit);
+        else if (saved->keeper)
             add_move(composer, saved->reg, saved->keeper->carrier, &composer->exit);
+    }
     portable->dialect->leave(composer->writer->arena, portable->target, &composer->guard,
                              &composer->exit);
     for (size_t i = 0; composer->exit.count && i < portable->bindings.count; i++)

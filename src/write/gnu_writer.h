@@ -56,7 +56,8 @@ const char *list_labels(const Writer *writer);
 /* The register of the variable `inlay_NAME_pin`, if a value needs one to be kept in its place. */
 const char *pinning_variable(const Portable *portable, const Binding *binding);
 
-/* Whether memory operands are passed as addresses, since the stack pointer moves under them. */
+/* Whether memory operands are passed as addresses, since the stack pointer moves under them or
+ * the compiler must be told which registers to use. */
 bool passes_addresses(const Portable *portable);
 
 /* Whether instructions put the flags in registers, where the compiler could otherwise test them. */

@@ -38,10 +38,11 @@ static void generalise(Target *target, FeatureSet *baseline)
     extensions_add(&x86_isa, x86_is_long_mode(target) ? "x87 cmov fxsr mmx sse2" : "x87", baseline);
 }
 
-/* Clang's base pointer is rbx or esi, and it spills that around a statement that names it. */
+/* Clang's base pointer is rbx or esi. It spills that around a statement that names it, and so
+ * overwrites an output there. */
 static uint64_t reserved(const Target *target, uint64_t *may_pin)
 {
-    *may_pin = BIT(X86_BX) | (x86_is_long_mode(target) ? 0 : BIT(X86_SI));
+    *may_pin = BIT(x86_is_long_mode(target) ? X86_BX : X86_SI);
     return *may_pin | BIT(X86_BP);
 }
 
@@ -95,6 +96,11 @@ static void move(Arena *arena, const Target *target, const char *to, const char 
     template_add_line(arena, lines, "mov %s, %s", from, to);
 }
 
+static void swap(Arena *arena, const char *a, const char *b, TemplateLines *lines)
+{
+    template_add_line(arena, lines, "xchg %s, %s", a, b);
+}
+
 static void jump(Arena *arena, const char *label, TemplateLines *lines)
 {
     template_add_line(arena, lines, "jmp %s", label);
@@ -113,6 +119,12 @@ static void step_over_red_zone(Arena *arena, const Target *target, const Guard *
         template_add_line(arena, lines, "lea %d(%%%%rsp), %%%%rsp", distance);
 }
 
+/* How far above the aligned stack pointer the old one is kept. */
+static unsigned spill_offset(const Target *target, const Guard *guard)
+{
+    return guard_padding(guard, CALL_ALIGNMENT) + (x86_is_long_mode(target) ? SHADOW_SPACE : 0);
+}
+
 static void enter(Arena *arena, const Target *target, const Guard *guard, TemplateLines *lines)
 {
     const char *stack = general(arena, target, X86_SP);
@@ -121,18 +133,19 @@ static void enter(Arena *arena, const Target *target, const Guard *guard, Templa
         template_add_line(arena, lines, "push %s", general(arena, target, (unsigned)number));
     if (!guard->stack_copy)
         return;
-    unsigned room =
-        guard_padding(guard, CALL_ALIGNMENT) + (x86_is_long_mode(target) ? SHADOW_SPACE : 0);
+    unsigned offset = spill_offset(target, guard);
     move(arena, target, guard->stack_copy, stack, lines);
     template_add_line(arena, lines, "and $-%d, %s", CALL_ALIGNMENT, stack);
-    if (room)
-        template_add_line(arena, lines, "sub $%u, %s", room, stack);
+    template_add_line(arena, lines, "sub $%u, %s", offset + CALL_ALIGNMENT, stack);
+    template_add_line(arena, lines, "mov %s, %u(%s)", guard->stack_copy, offset, stack);
 }
 
 static void leave(Arena *arena, const Target *target, const Guard *guard, TemplateLines *lines)
 {
+    const char *stack = general(arena, target, X86_SP);
     if (guard->stack_copy)
-        move(arena, target, general(arena, target, X86_SP), guard->stack_copy, lines);
+        template_add_line(arena, lines, "mov %u(%s), %s", spill_offset(target, guard), stack,
+                          stack);
     for (unsigned number = bit_length(guard->saved); number--;)
         if (guard->saved & BIT(number))
             template_add_line(arena, lines, "pop %s", general(arena, target, number));
@@ -170,7 +183,9 @@ const Dialect x86_dialect = {
     .allow_extension = allow_extension,
     .pinning_constraint = pinning_constraint,
     .clobber_condition = clobber_condition,
+    .spills_stack_copy = true,
     .move = move,
+    .swap = swap,
     .jump = jump,
     .enter = enter,
     .leave = leave,
