@@ -267,7 +267,7 @@ static void add_lines(Session *session, TemplateLines lines)
     EACH (const char *, line, lines) {
         buffer_add_char(&session->source, '"');
         for (const char *at = *line; *at; at++)
-            buffer_format(&session->source, "%s%c", *at == '"' ? "\\" : "", *at);
+            buffer_format(&session->source, "%s%c", *at == '"' || *at == '\\' ? "\\" : "", *at);
         buffer_format(&session->source, "\\n\"\n");
     }
 }
@@ -411,11 +411,32 @@ static void a_guard_aligns_the_stack_and_restores_registers(void **state)
     with_each_compiler(check_guard);
 }
 
+static void check_escaping(Session *session)
+{
+    Buffer line = {.arena = session->arena};
+    TemplateLines lines = {0};
+    template_add_escaped(&session->target, text_of(".ascii \"<%0 $1 {a|b} |>\""), &line);
+    PUSH(session->arena, &lines, buffer_text(&line).start);
+    buffer_format(&session->source, "void f(void) { __asm__ volatile(\n");
+    add_lines(session, lines);
+    buffer_format(&session->source, ":); }\n");
+    compile(session, session->toolchain->plain, "-c");
+    assert_true(
+        run_command(session->arena, "grep -qF '<%%0 $1 {a|b} |>' '%s/out'", session->folder));
+}
+
+static void escaped_text_reaches_the_assembler_unchanged(void **state)
+{
+    (void)state;
+    with_each_compiler(check_escaping);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_build_is_of_one_platform),
         cmocka_unit_test(a_flag_makes_its_extensions_condition_hold),
+        cmocka_unit_test(escaped_text_reaches_the_assembler_unchanged),
         cmocka_unit_test(each_view_prints_its_register),
         cmocka_unit_test(each_build_takes_the_clobbers_that_it_is_given),
         cmocka_unit_test(an_allowed_extension_assembles_in_a_plain_build),
