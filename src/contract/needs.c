@@ -260,7 +260,9 @@ static void survey_operands(Survey *survey)
     measure_entries(survey);
 }
 
-/* An instruction is only known if all its bytes are. */
+static const char unknown_bytes[] =
+    "this constant is run as an instruction, and only the compiler knows its value";
+
 static bool check_known_bytes(const Survey *survey, Diagnostics *diagnostics)
 {
     const Block *block = survey->block;
@@ -271,12 +273,21 @@ static bool check_known_bytes(const Survey *survey, Diagnostics *diagnostics)
             const Step *step = step_of(survey, *index);
             if (!step->place.section && step->place.offset < item->offset + item->size &&
                 item->offset < step->place.offset + step->fetched.size)
-                return diagnose_as(diagnostics, DIAGNOSTIC_UNSUPPORTED, item->span,
-                                   "this constant is run as an instruction, and only the compiler "
-                                   "knows its value");
+                return diagnose_as(diagnostics, DIAGNOSTIC_UNSUPPORTED, item->span, unknown_bytes);
         }
     }
     return true;
+}
+
+/* What a witness decodes as says nothing about the constant that it stands for. */
+static bool analyse_known(Survey *survey, Diagnostics *diagnostics)
+{
+    if (analyse(survey->block, &survey->analysis, diagnostics))
+        return check_known_bytes(survey, diagnostics);
+    Diagnostic *obstacle = &diagnostics->list.items[diagnostics->list.count - 1];
+    if (block_operand_in(survey->block, obstacle->span, CHOICE_CONSTANT))
+        obstacle->message = unknown_bytes;
+    return false;
 }
 
 static void trace_gotos(Survey *survey)
@@ -302,7 +313,7 @@ bool find_needs(Block *block, Needs *needs, Diagnostics *diagnostics)
     *needs =
         (Needs){.operands = NEW_ARRAY(block->sources->arena, OperandNeeds, block->operands.count)};
     Survey survey = {.block = block, .needs = needs};
-    if (!analyse(block, &survey.analysis, diagnostics) || !check_known_bytes(&survey, diagnostics))
+    if (!analyse_known(&survey, diagnostics))
         return false;
     EACH (const uint32_t, index, survey.analysis.graph.order)
         survey_step(&survey, *index);

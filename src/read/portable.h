@@ -34,6 +34,7 @@ typedef struct Binding {
 
     /* Where it is. */
     uint32_t files;      /* those that are still possible */
+    bool is_narrowed; /* to fewer, by a line that disagreed with an earlier one */
     uint8_t file;        /* once that is settled */
     uint64_t special;    /* the register that some instruction insists on, if there is one */
     Register pin;        /* the register that it was declared in, if any */
@@ -70,6 +71,7 @@ typedef struct Use {
     Binding *binding;
     const Part *part;
     bool is_before_dot;
+    bool is_in_brackets; /* so it is a part of an address, and never all of one */
     bool may_be_machines; /* its braces, as in `{k1}` */
     bool is_machines;
     bool is_written;

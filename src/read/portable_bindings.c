@@ -163,11 +163,21 @@ static bool is_machine_word(const Portable *portable, Text name)
     return portable->target->isa->find_register(name, &reg);
 }
 
+static bool has_open_bracket(const Row *row)
+{
+    int depth = 0;
+    EACH (const Segment, segment, row->segments)
+        for (size_t i = 0; i < segment->text.length; i++)
+            depth += (strchr("[(", segment->text.start[i]) != NULL) -
+                     (strchr("])", segment->text.start[i]) != NULL);
+    return depth > 0;
+}
+
 static void add_use(Gatherer *gatherer, Row *row, const Part *part)
 {
     Portable *portable = gatherer->portable;
     const Part *next = part + 1;
-    Use use = {.binding = binding_for(gatherer, part), .part = part};
+    Use use = {.binding = binding_for(gatherer, part), .part = part, .is_in_brackets = has_open_bracket(row)};
     use.is_before_dot = next < row->line->parts.items + row->line->parts.count &&
                         next->kind == PART_TEXT && next->content.text.start[0] == '.';
     use.may_be_machines = portable->target && is_bare(row) && part->kind == PART_NAME &&

@@ -81,7 +81,8 @@ static void join(Inference *inference, const Block *block, const Needs *needs)
 static void declare_needs(const Portable *portable, Block *block, const Needs *needs)
 {
     Contract *contract = &block->contract;
-    contract->clobbers_memory = contract->clobbers_flags = contract->is_volatile = true;
+    contract->clobbers_memory = needs->is_barrier;
+    contract->clobbers_flags = contract->is_volatile = true;
     RegisterSet pinned = {0};
     for (size_t i = 0; i < block->operands.count; i++) {
         const Binding *binding = portable->bindings.items[i];
@@ -215,6 +216,18 @@ static void check_exits(const Portable *portable, const Needs *needs, Diagnostic
                  "the stack cannot be aligned both for this call and for the first");
 }
 
+/* The rules let "memory" cover these, but the declaration still says otherwise. */
+static void check_memory_inputs(const Portable *portable, const Needs *needs, Diagnostics *mistakes)
+{
+    for (size_t i = 0; needs->is_barrier && i < portable->bindings.count; i++) {
+        const Binding *binding = portable->bindings.items[i];
+        if (is_in_memory(binding) && is_declared(binding, DIRECTION_IN) &&
+            needs->operands[i].is_written)
+            diagnose(mistakes, binding->span, "the instructions change '%s'; declare it 'inout'",
+                     binding->name);
+    }
+}
+
 static void try_sizing(Inference *inference, Sizing *sizing)
 {
     Portable *portable = inference->portable;
@@ -230,6 +243,9 @@ static void try_sizing(Inference *inference, Sizing *sizing)
     if (!portable->is_opaque) {
         check_symbols(portable, block, &sizing->mistakes);
         check_exits(portable, &needs, &sizing->mistakes);
+        check_memory_inputs(portable, &needs, &sizing->mistakes);
+    }
+    if (!portable->is_opaque && has_passed(sizing)) {
         declare_needs(portable, block, &needs);
         check(portable, block, sizing);
     }

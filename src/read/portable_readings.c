@@ -157,6 +157,8 @@ static bool try_views(Search *search, size_t index)
         return try_views(search, index + 1);
     const Dialect *dialect = search->portable->dialect;
     bool is_memory = is_in_memory(use->binding);
+    if (is_memory && use->is_in_brackets)
+        return false;
     const View *views = is_memory ? memory_views : dialect->views;
     size_t count = is_memory ? COUNT_OF(memory_views) : dialect->view_count;
     bool is_found = false;

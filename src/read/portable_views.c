@@ -196,7 +196,14 @@ static void report_row(Portable *portable, Row *row)
     if (probe_row(portable, portable->sources, row, &reading, witnesses, &probe, &faults))
         diagnose(&faults, row->line->span, "no operands suit this instruction");
     const Diagnostic *fault = &faults.list.items[0];
-    if (fault->kind == DIAGNOSTIC_UNSUPPORTED && !is_bare(row))
+    const Binding *moved = NULL;
+    EACH (const Use, use, row->uses)
+        moved = use->binding->is_narrowed ? use->binding : moved;
+    if (moved && fault->kind == DIAGNOSTIC_INVALID)
+        diagnose(portable->diagnostics, fault->span,
+                 "another line keeps '%s' in a kind of register in which %s", moved->name,
+                 fault->message);
+    else if (fault->kind == DIAGNOSTIC_UNSUPPORTED && !is_bare(row))
         allow_unreadable(portable, fault->span, fault->message);
     else
         diagnose(portable->diagnostics, fault->span, "%s", fault->message);
@@ -224,7 +231,9 @@ static bool narrow_files(Placer *placer)
 
     bool is_narrowed = false;
     for (size_t i = 0; is_possible && i < placer->count; i++) {
-        is_narrowed |= (placer->values[i]->files & ~allowed[i]) != 0;
+        bool loses_some = placer->values[i]->files & ~allowed[i];
+        placer->values[i]->is_narrowed |= loses_some && !(allowed[i] & BIT(placer->values[i]->file));
+        is_narrowed |= loses_some;
         placer->values[i]->files &= allowed[i];
     }
     if (!is_narrowed)
