@@ -58,6 +58,10 @@ typedef struct Dialect {
      * general register's view; NULL if there are none. */
     const char *cramped_condition;
 
+    /* An #if condition for the compilers that lose an output in a reserved register which can hold
+     * an input; NULL if there is no such register. */
+    const char *base_pointer_condition;
+
     /* Directives that select the syntax of bare and of quoted lines; NULL where they are one. */
     const char *bare_syntax;
     const char *quoted_syntax;

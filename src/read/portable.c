@@ -245,11 +245,12 @@ static void settle_direction(Portable *portable, Binding *binding)
         binding->is_output =
             is_declared(binding, DIRECTION_OUT) || is_declared(binding, DIRECTION_INOUT);
         /* An output that a goto edge may take unwritten keeps its value there. */
-        binding->is_input = binding->expression &&
-                            (!is_declared(binding, DIRECTION_OUT) ||
-                             (needs->needs_old_value && is_in_memory(binding) && needs->is_written) ||
-                                    (needs->needs_old_value && is_in_register(binding) &&
-                              needs->is_written_before_goto && !shares_pin(portable, binding)));
+        binding->is_input =
+            binding->expression &&
+            (!is_declared(binding, DIRECTION_OUT) ||
+             (needs->needs_old_value && is_in_memory(binding) && needs->is_written) ||
+             (needs->needs_old_value && is_in_register(binding) && needs->is_written_before_goto &&
+              !shares_pin(portable, binding)));
     }
     binding->is_written = binding->is_output || is_declared(binding, DIRECTION_TMP) ||
                           (needs->is_written && !shares_pin(portable, binding));

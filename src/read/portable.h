@@ -34,7 +34,7 @@ typedef struct Binding {
 
     /* Where it is. */
     uint32_t files;      /* those that are still possible */
-    bool is_narrowed; /* to fewer, by a line that disagreed with an earlier one */
+    bool is_narrowed;    /* to fewer, by a line that disagreed with an earlier one */
     uint8_t file;        /* once that is settled */
     uint64_t special;    /* the register that some instruction insists on, if there is one */
     Register pin;        /* the register that it was declared in, if any */
@@ -48,6 +48,7 @@ typedef struct Binding {
     bool is_input;  /* it is given the expression's value */
     bool is_output; /* the expression is given its value */
     bool is_early;
+    bool is_swapped; /* its carrier also keeps the reserved register that it was declared in */
     OperandNeeds needs;
     uint8_t widest; /* of its views whose size is settled */
     uint8_t widest_written;
@@ -71,7 +72,7 @@ typedef struct Use {
     Binding *binding;
     const Part *part;
     bool is_before_dot;
-    bool is_in_brackets; /* so it is a part of an address, and never all of one */
+    bool is_in_brackets;  /* so it is a part of an address, and never all of one */
     bool may_be_machines; /* its braces, as in `{k1}` */
     bool is_machines;
     bool is_written;
@@ -120,6 +121,7 @@ typedef struct Row {
     ARRAY(Use) uses;
     RegisterSet named; /* the physical registers that it spells */
     ARRAY(Reading) readings;
+    bool is_hopeless; /* no table has its mnemonic, so no other operands need be tried */
 } Row;
 
 /* Sizes that each line takes, but that make the block wrong. */
@@ -139,7 +141,6 @@ typedef ARRAY(Clobbered) Clobbers;
 typedef struct Saved {
     Register reg;
     const Binding *keeper; /* NULL for the stack */
-    bool is_swapped;       /* with its keeper, whose value is ferried in it */
 } Saved;
 
 typedef struct Portable {

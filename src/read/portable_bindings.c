@@ -50,6 +50,7 @@ static void pin_binding(Portable *portable, Binding *binding)
     if (!find_named_register(portable, name, &reg))
         return;
     reg.at = 0;
+    reg.size = reg.size < target->used_lanes[reg.file] ? reg.size : target->used_lanes[reg.file];
     bool is_reserved =
         reg.file == target->stack_pointer.file && portable->reserved & BIT(reg.number);
     if (target->isa->files[reg.file].role != ROLE_VALUE ||
@@ -177,7 +178,9 @@ static void add_use(Gatherer *gatherer, Row *row, const Part *part)
 {
     Portable *portable = gatherer->portable;
     const Part *next = part + 1;
-    Use use = {.binding = binding_for(gatherer, part), .part = part, .is_in_brackets = has_open_bracket(row)};
+    Use use = {.binding = binding_for(gatherer, part),
+               .part = part,
+               .is_in_brackets = has_open_bracket(row)};
     use.is_before_dot = next < row->line->parts.items + row->line->parts.count &&
                         next->kind == PART_TEXT && next->content.text.start[0] == '.';
     use.may_be_machines = portable->target && is_bare(row) && part->kind == PART_NAME &&

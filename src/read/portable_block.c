@@ -60,8 +60,6 @@ static unsigned value_size(const Portable *portable, const Binding *binding, con
         return size > binding->access_size ? size : binding->access_size;
     if (is_general(portable, binding) && (!size || !binding->is_written))
         return target->used_lanes[binding->file];
-    if (size && binding->is_written)
-        return size;
     size = size > binding->widest ? size : binding->widest;
     return size ? size : portable_least_size(portable, binding->file);
 }

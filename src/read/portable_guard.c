@@ -174,7 +174,7 @@ static void keep_in_registers(Portable *portable, RegisterSet *taken)
     EACH (Saved, saved, portable->saved) {
         Register keeper;
         uint64_t allowed = target->allocatable.numbers[saved->reg.file] & ~portable->reserved;
-        if (saved->is_swapped || portable->is_opaque ||
+        if (saved->keeper || portable->is_opaque ||
             !take_register(portable, allowed, taken, &keeper))
             continue;
         Binding *binding =
@@ -193,7 +193,7 @@ static void keep_by_swapping(Portable *portable)
             Binding *binding = *entry;
             if (!same_register(binding->pin, saved->reg) || shares_pin(portable, binding))
                 continue;
-            binding->is_written = binding->is_early = saved->is_swapped = true;
+            binding->is_written = binding->is_early = binding->is_swapped = true;
             saved->keeper = binding;
         }
     }

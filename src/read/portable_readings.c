@@ -115,8 +115,16 @@ static bool try_reading(Search *search)
     Diagnostics ignored = {.arena = search->scratch};
     Effects effects = {.arena = search->scratch};
     Probe probe;
-    if (!probe_row(portable, &sources, row, &search->reading, search->witnesses, &probe, &ignored))
+    if (row->is_hopeless)
         return false;
+    if (!probe_row(portable, &sources, row, &search->reading, search->witnesses, &probe,
+                   &ignored)) {
+        const Diagnostic *fault = &ignored.list.items[0];
+        row->is_hopeless = fault->kind == DIAGNOSTIC_UNSUPPORTED &&
+                           row->segments.items[0].text.length &&
+                           fault->span.begin == sources.passages.items[0]->start;
+        return false;
+    }
     if (probe.instruction.form && (search->has_memory || search->wants_all))
         portable->target->isa->effects(&row->mode, &probe.instruction, &effects);
     for (size_t i = 0; i < row->uses.count; i++)

@@ -232,7 +232,8 @@ static bool narrow_files(Placer *placer)
     bool is_narrowed = false;
     for (size_t i = 0; is_possible && i < placer->count; i++) {
         bool loses_some = placer->values[i]->files & ~allowed[i];
-        placer->values[i]->is_narrowed |= loses_some && !(allowed[i] & BIT(placer->values[i]->file));
+        placer->values[i]->is_narrowed |=
+            loses_some && !(allowed[i] & BIT(placer->values[i]->file));
         is_narrowed |= loses_some;
         placer->values[i]->files &= allowed[i];
     }

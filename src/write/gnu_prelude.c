@@ -6,7 +6,7 @@
 
 /* The classes of __builtin_classify_type from 1 to 4 are the integers, enumerations and bool. */
 static const char *const macros[] = {
-    "#ifndef INLAY_ASSERT",
+    "#ifndef INLAY_CHOOSE",
     "#ifdef __cplusplus",
     "extern \"C++\" {",
     "template <bool> struct inlay_choice {",
@@ -16,7 +16,9 @@ static const char *const macros[] = {
     "    template <class A, class B> static B pick(A, B b) { return b; }",
     "};",
     "}",
-    "#define INLAY_ASSERT static_assert",
+    "#if !defined(_Static_assert) && !defined(__clang__)",
+    "#define _Static_assert static_assert",
+    "#endif",
     "#define INLAY_AUTO auto",
     "#define INLAY_BOOL bool",
     "#define INLAY_CONSTANT(name, value) const int name __attribute__((__unused__)) = value",
@@ -25,7 +27,6 @@ static const char *const macros[] = {
     "#define INLAY_CLASS(member) __builtin_classify_type(decltype(member)())",
     "#else",
     "#define INLAY_CLASS __builtin_classify_type",
-    "#define INLAY_ASSERT _Static_assert",
     "#define INLAY_AUTO __auto_type",
     "#define INLAY_BOOL _Bool",
     "#define INLAY_CONSTANT(name, value) enum { name = value }",
@@ -44,7 +45,6 @@ static const char *const macros[] = {
     "#define INLAY_AFTER_GOTO (void)0",
     "#endif",
     "#define INLAY_SIZE(value) ((int)sizeof(INLAY_TYPE(value)))",
-    "#define INLAY_IS_AMONG(size, sizes) (((size) & ((size) - 1)) == 0 && ((size) & (sizes)) != 0)",
     "#define INLAY_WIDEST(sizes) (1 << (31 - __builtin_clz(sizes)))",
     "#define INLAY_INTEGER(sizes) __typeof__(INLAY_CHOOSE((sizes) >= 4, \\",
     "    INLAY_CHOOSE((sizes) >= 8, (__UINT64_TYPE__)0, (__UINT32_TYPE__)0), \\",

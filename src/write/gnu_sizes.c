@@ -195,18 +195,17 @@ static void require(Writer *writer, Span span, const char *condition, const char
         *quote = '`';
     Buffer literal = {.arena = writer->arena};
     buffer_add_c_string(&literal, text_of(message));
-    add_code(writer, span.begin, "INLAY_ASSERT(%s, %s);", condition, buffer_text(&literal).start);
+    add_code(writer, span.begin, "_Static_assert(%s, %s);", condition, buffer_text(&literal).start);
 }
 
-static const char *list_sizes(const Writer *writer, unsigned sizes, const char *between,
-                              const char *before_last)
+static const char *list_sizes(const Writer *writer, unsigned sizes)
 {
     Buffer text = {.arena = writer->arena};
     EACH_BIT (rank, sizes)
         buffer_format(&text, "%s%u",
                       !text.bytes.count   ? ""
-                      : sizes >> rank > 1 ? between
-                                          : before_last,
+                      : sizes >> rank > 1 ? ", "
+                                          : " or ",
                       1U << rank);
     return buffer_text(&text).start;
 }
@@ -214,12 +213,12 @@ static const char *list_sizes(const Writer *writer, unsigned sizes, const char *
 static void require_among(Writer *writer, Span span, const char *size, unsigned sizes,
                           const char *name, const char *advice)
 {
-    const char *condition = count_bits(sizes) == 1
-                                ? format_text(writer->arena, "%s == %u", size, sizes)
-                                : format_text(writer->arena, "INLAY_IS_AMONG(%s, %s)", size,
-                                              list_sizes(writer, sizes, " | ", " | "));
-    require(writer, span, condition, "'%s' must have %s bytes%s", name,
-            list_sizes(writer, sizes, ", ", " or "), advice);
+    Buffer condition = {.arena = writer->arena};
+    EACH_BIT (rank, sizes)
+        buffer_format(&condition, "%s%s == %u", condition.bytes.count ? " || " : "", size,
+                      1U << rank);
+    require(writer, span, buffer_text(&condition).start, "'%s' must have %s bytes%s", name,
+            list_sizes(writer, sizes), advice);
 }
 
 /* The plus keeps GCC from warning that two enumerations are compared. */
@@ -360,12 +359,15 @@ static void check_width(Writer *writer, const Width *width)
         if (binding_sets_width(portable, member))
             require(writer, member->span,
                     format_text(writer->arena, "%s == +%s", raised_size(writer, member), name),
-                    "'%s' and '%s' must have the same size", member->name, leader->name);
+                    "'%s' and '%s' must have the same size, or their views be named", member->name,
+                    leader->name);
         else if (setter || !is_chosen)
-            require_bound(writer, member, "<=", name,
-                          format_text(writer->arena, "is wider than %s%s%s, and would be cut",
-                                      setter ? "'" : "", setter ? setter->name : "the instructions",
-                                      setter ? "'" : ""));
+            require_bound(
+                writer, member, "<=", name,
+                format_text(writer->arena,
+                            "is wider than %s%s%s, and would be cut; widen that, or name the views",
+                            setter ? "'" : "", setter ? setter->name : "the instructions",
+                            setter ? "'" : ""));
     }
 }
 

@@ -89,6 +89,10 @@ static const char *constraint(Writer *writer, const Binding *binding)
     if (is_in_memory(binding))
         return format_text(writer->arena, "\"%s%s\"", prefix,
                            portable->dialect ? portable->dialect->memory_constraint : "m");
+    if (swap_condition(writer, binding))
+        return format_text(writer->arena, "INLAY_EITHER_%s(\"%s%s\", \"%s%s\")",
+                           swap_condition(writer, binding), prefix, pinning ? pinning : "r", prefix,
+                           portable->dialect->pinning_constraint(portable->target, binding->pin));
     if (binding->kind != BINDING_FLAG)
         return register_constraint(writer, binding, prefix,
                                    pinning ? pinning

@@ -246,20 +246,29 @@ static void plan_stack(Composer *composer)
         guard->stack_copy = "";
 }
 
-static bool is_swapped(const Portable *portable, const Binding *binding)
+const char *swap_condition(const Writer *writer, const Binding *binding)
 {
-    EACH (const Saved, saved, portable->saved)
-        if (saved->keeper == binding)
-            return saved->is_swapped;
-    return false;
+    const Portable *portable = writer->portable;
+    if (!binding->is_swapped || portable->unpinnable & BIT(binding->pin.number))
+        return NULL;
+    return prelude_condition(writer->prelude, portable->dialect->base_pointer_condition);
 }
 
-static void add_swap(const Composer *composer, const Saved *saved, TemplateLines *lines)
+/* What a swapped value's carrier needs on the way in or out, where it needs a carrier at all. */
+static void add_swap(const Composer *composer, const Binding *binding, bool brings_value,
+                     TemplateLines *lines)
 {
+    Arena *arena = composer->writer->arena;
     const View *view = whole_view(composer->portable);
-    composer->portable->dialect->swap(composer->writer->arena,
-                                      register_text(composer, saved->reg, view),
-                                      register_text(composer, saved->keeper->carrier, view), lines);
+    const char *condition = swap_condition(composer->writer, binding);
+    if (brings_value)
+        composer->portable->dialect->swap(arena, register_text(composer, binding->pin, view),
+                                          register_text(composer, binding->carrier, view), lines);
+    else
+        add_move(composer, binding->carrier, binding->pin, lines);
+    const char **line = &lines->items[lines->count - 1];
+    if (condition)
+        *line = format_text(arena, SPLICE "INLAY_IF_%s(\"%s\")" SPLICE, condition, *line);
 }
 
 static void add_entry(Composer *composer)
@@ -268,13 +277,13 @@ static void add_entry(Composer *composer)
     TemplateLines lines = {0};
     portable->dialect->enter(composer->writer->arena, portable->target, &composer->guard, &lines);
     EACH (const Saved, saved, portable->saved) {
-        if (saved->is_swapped && saved->keeper->is_input)
-            add_swap(composer, saved, &lines);
+        if (saved->keeper && saved->keeper->is_swapped)
+            add_swap(composer, saved->keeper, saved->keeper->is_input, &lines);
         else if (saved->keeper)
             add_move(composer, saved->keeper->carrier, saved->reg, &lines);
     }
     EACH (Binding *, binding, portable->bindings)
-        if (is_ferried(*binding) && (*binding)->is_input && !is_swapped(portable, *binding))
+        if (is_ferried(*binding) && (*binding)->is_input && !(*binding)->is_swapped)
             add_move(composer, (*binding)->pin, (*binding)->carrier, &lines);
     add_lines(composer, lines);
 }
@@ -301,12 +310,12 @@ static void plan_exit(Composer *composer)
     EACH (Binding *, binding, portable->bindings) {
         if ((*binding)->kind == BINDING_FLAG)
             plan_flag(composer, *binding);
-        else if (is_ferried(*binding) && (*binding)->is_output && !is_swapped(portable, *binding))
+        else if (is_ferried(*binding) && (*binding)->is_output && !(*binding)->is_swapped)
             add_move(composer, (*binding)->carrier, (*binding)->pin, &composer->exit);
     }
     EACH (const Saved, saved, portable->saved) {
-        if (saved->is_swapped)
-            add_swap(composer, saved, &composer->exit);
+        if (saved->keeper && saved->keeper->is_swapped)
+            add_swap(composer, saved->keeper, true, &composer->exit);
         else if (saved->keeper)
             add_move(composer, saved->reg, saved->keeper->carrier, &composer->exit);
     }

@@ -56,6 +56,10 @@ const char *list_labels(const Writer *writer);
 /* The register of the variable `inlay_NAME_pin`, if a value needs one to be kept in its place. */
 const char *pinning_variable(const Portable *portable, const Binding *binding);
 
+/* The name of the condition under which a value is swapped into its register; NULL if it always is,
+ * or never. */
+const char *swap_condition(const Writer *writer, const Binding *binding);
+
 /* Whether memory operands are passed as addresses, since the stack pointer moves under them or
  * the compiler must be told which registers to use. */
 bool passes_addresses(const Portable *portable);

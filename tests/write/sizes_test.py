@@ -24,7 +24,8 @@ def check(build: Build) -> None:
 
 class Sizes(unittest.TestCase):
     def test_a_type_that_would_be_misread_is_refused(self) -> None:
-        check_all(check, builds(["x86_64", "aarch64", "thumb", "riscv64"]))
+        machines = ["x86_64", "aarch64", "thumb", "riscv64"]
+        check_all(check, builds(machines, languages=["c", "c++"]))
 
 
 if __name__ == "__main__":

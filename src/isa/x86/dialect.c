@@ -168,6 +168,7 @@ const Dialect x86_dialect = {
     .views = views,
     .view_count = COUNT_OF(views),
     .float_file = X86_VECTOR,
+    .base_pointer_condition = "defined(__clang__)",
     .bare_syntax = ".intel_syntax bare",
     .quoted_syntax = ".att_syntax",
     .memory_constraint = "m",

@@ -4,9 +4,10 @@
 
 typedef float Four __attribute__((vector_size(16)));
 typedef float Eight __attribute__((vector_size(32)));
+typedef struct { char bytes[3]; } Three;
 
 void sizes(uint8_t u8, uint16_t u16, int32_t i32, uint64_t u64, float f, double d, Four four,
-           Eight *eight, struct three { char bytes[3]; } three, char *p)
+           Eight *eight, Three three, char *p)
 {
     asm {
         [x86_64] add {i32}, {u64} // x86_64: `u64` is wider than `i32`, and would be cut

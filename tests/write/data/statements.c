@@ -56,7 +56,7 @@ int main(void)
     else
         n++;
     EXPECT(n == 2);
-    if (n) ADD(n, 3); else ADD(n, 100);
+    if (n) ADD(n, 3) else ADD(n, 100);
     if (n) ADD(n, 1);
     if (n) WRAPPED(n); else n = 0;
     EXPECT(n == 7);
