@@ -1,0 +1,27 @@
+/* Where a function's caller can be found from each of its instructions. */
+#ifndef INLAY_BLOCK_FRAME_H
+#define INLAY_BLOCK_FRAME_H
+
+#include "isa/abi.h"
+
+/* Where the value that a preserved register, or the link register, had on entry is kept. */
+typedef struct KeptRegister {
+    Register reg;    /* the view that is preserved */
+    Register holder; /* another register, or none if it is on the stack */
+    int64_t offset;  /* from the frame address */
+} KeptRegister;
+
+/* Holds from `offset` in the code up to the next row. The frame address is what the caller's stack
+ * pointer was before the call, as in DWARF. */
+typedef struct FrameRow {
+    uint64_t offset;
+    Register base;    /* no register where the frame cannot be found, and unwinding must stop */
+    int64_t distance; /* from `base` up to the frame address */
+    ARRAY(KeptRegister) kept; /* without a return address that the call itself pushed */
+    Span cause;               /* the instruction that ended the row before */
+} FrameRow;
+
+/* The first row is at offset zero, and no two in a row are alike. */
+typedef ARRAY(FrameRow) Frame;
+
+#endif
