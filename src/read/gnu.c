@@ -107,6 +107,13 @@ static void read_instructions(GnuReading *reading, Block *block, const Passage *
     PUSH(arena, &reading->blocks, block);
 }
 
+/* Such a statement is meant to fail any build that emits it. */
+static bool is_only_an_error(Text template)
+{
+    template = text_after(template, strspn(template.start, " \t\n"));
+    return text_strip_prefix(&template, ".error ") && !strchr(template.start, '\n');
+}
+
 void gnu_read(Arena *arena, const Statement *statement, GnuReading *reading)
 {
     *reading = (GnuReading){.statement = statement, .sources = {.arena = arena}};
@@ -121,6 +128,8 @@ void gnu_read(Arena *arena, const Statement *statement, GnuReading *reading)
                                      : "its text is too long");
         return;
     }
+    if (is_only_an_error(reading->template->text))
+        return;
     target_configure(&reading->target, statement->settings.items, statement->settings.count);
     Constraints constraints;
     if (!gnu_read_constraints(reading, &constraints))

@@ -33,13 +33,14 @@ typedef struct Binding {
     const Declaration *declaration;
 
     /* Where it is. */
-    uint32_t files;      /* those that are still possible */
-    bool is_narrowed;    /* to fewer, by a line that disagreed with an earlier one */
-    uint8_t file;        /* once that is settled */
-    uint64_t special;    /* the register that some instruction insists on, if there is one */
-    Register pin;        /* the register that it was declared in, if any */
-    Register carrier;    /* what the compiler is told to use, if it is not left to choose */
-    const char *letters; /* the constraints that may suit it, the roomiest first */
+    uint32_t files;          /* those that are still possible */
+    bool is_narrowed;        /* to fewer, by a line that disagreed with an earlier one */
+    uint8_t file;            /* once that is settled */
+    uint64_t special;        /* the register that some instruction insists on, if there is one */
+    Register pin;            /* the register that it was declared in, if any */
+    Register carrier;        /* what the compiler is told to use, if it is not left to choose */
+    const char *letters;     /* the constraints that may suit it, the roomiest first */
+    const View *scarce_view; /* one that its type may call for, and that fewer registers have */
     const char *constant_letter; /* for `reg|const`, if some constants will do */
 
     /* What the instructions do with it. */

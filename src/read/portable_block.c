@@ -55,7 +55,7 @@ static unsigned value_size(const Portable *portable, const Binding *binding, con
         if (width_has(portable->widths.items[i], binding) && sizes[i] > size)
             size = sizes[i];
     if (binding->pin.file)
-        return binding->pin.size;
+        return size && is_declared(binding, DIRECTION_OUT) ? size : binding->pin.size;
     if (is_in_memory(binding))
         return size > binding->access_size ? size : binding->access_size;
     if (is_general(portable, binding) && (!size || !binding->is_written))

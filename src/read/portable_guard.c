@@ -138,6 +138,12 @@ static uint64_t carrier_numbers(const Portable *portable, const Binding *binding
     return binding_numbers(portable, binding);
 }
 
+static uint64_t wanted_numbers(const Portable *portable, const Binding *binding)
+{
+    return binding->scarce_view ? view_numbers(portable, binding->scarce_view)
+                                : carrier_numbers(portable, binding);
+}
+
 /* Those with the least choice go first. */
 static bool pin_all(Portable *portable, RegisterSet *taken)
 {
@@ -147,10 +153,12 @@ static bool pin_all(Portable *portable, RegisterSet *taken)
             bool needs_one = is_general(portable, binding) || is_in_memory(binding) ||
                              binding->kind == BINDING_FLAG;
             if (!needs_one || binding->carrier.file ||
-                count_bits(carrier_numbers(portable, binding)) != choice)
+                count_bits(wanted_numbers(portable, binding)) != choice)
                 continue;
             binding->constant_letter = NULL;
-            if (!take_register(portable, carrier_numbers(portable, binding), taken,
+            if (!take_register(portable, wanted_numbers(portable, binding), taken,
+                               &binding->carrier) &&
+                !take_register(portable, carrier_numbers(portable, binding), taken,
                                &binding->carrier))
                 return refuse_crowding(portable, binding);
         }

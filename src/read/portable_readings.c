@@ -181,14 +181,20 @@ static bool try_views(Search *search, size_t index)
     return is_found;
 }
 
-/* `[{p}]` means the whole register though a part could be an address too, and a value that was
- * declared in a register is the view that was named, wherever that fits. */
+/* `[{p}]` means the whole register though a part could be an address too. A value that was declared
+ * in a register is no wider than the view that was named, and is just that view unless its type
+ * can choose. */
 static unsigned preference(const Portable *portable, const Use *use, const View *view)
 {
     const Binding *binding = use->binding;
-    if (use->is_in_address && is_general(portable, binding))
+    bool is_general_value = is_general(portable, binding);
+    if (use->is_in_address && is_general_value)
         return view->size;
-    return !binding->pin.file ? 0 : view->size == binding->pin.size ? UINT8_MAX : view->size;
+    if (!binding->pin.file)
+        return 0;
+    bool fits = is_general_value && binding->expression ? view->size <= binding->pin.size
+                                                        : view->size == binding->pin.size;
+    return fits ? UINT8_MAX : view->size;
 }
 
 static void keep_preferred(const Portable *portable, Row *row, size_t index)

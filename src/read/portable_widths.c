@@ -156,9 +156,10 @@ static void find_least_sizes(const Portable *portable, const Row *row)
         const Use *use = &row->uses.items[i];
         const Binding *binding = use->binding;
         const View *view = row->readings.items[0].views[i];
-        bool is_read_wider = binding->is_written && !use->is_written &&
-                             !use->part->view.text.length && is_general(portable, binding);
-        if (!has_view(use) || use->width || !view || (binding->expression && !is_read_wider))
+        bool is_read_wider =
+            binding->is_written && !use->is_written && is_general(portable, binding);
+        if (!has_view(use) || use->width || !view || use->part->view.text.length ||
+            (binding->expression && !is_read_wider))
             continue;
         EACH (Width *, width, portable->widths) {
             if (width_has(*width, binding) && view->size > (*width)->least)
@@ -234,7 +235,7 @@ bool is_printed_plainly(const Portable *portable, const Row *row, size_t index)
 {
     const Use *use = &row->uses.items[index];
     const Binding *binding = use->binding;
-    if (!use->width)
+    if (!use->width || binding->pin.file)
         return false;
     EACH (Width *, width, portable->widths)
         if (*width != use->width && width_has(*width, binding))
@@ -269,6 +270,16 @@ static void choose_letters(const Portable *portable, Binding *binding)
     binding->letters = strictest ? strictest->registers : "r";
 }
 
+/* GCC may put a byte in a register that has no such view, unless the constraint says otherwise. */
+static void note_scarce_view(const Portable *portable, const Width *width, Binding *member)
+{
+    const View *narrowest = portable->dialect->views;
+    if (is_general(portable, member) && width->sizes & narrowest->size &&
+        binding_numbers(portable, member) & ~view_numbers(portable, narrowest) &&
+        !member->pin.file && !member->special)
+        member->scarce_view = narrowest;
+}
+
 bool find_widths(Portable *portable)
 {
     Nodes nodes = {0};
@@ -292,5 +303,8 @@ bool find_widths(Portable *portable)
     EACH (Binding *, binding, portable->bindings)
         if (is_in_register(*binding))
             choose_letters(portable, *binding);
+    EACH (Width *, width, portable->widths)
+        EACH (Binding *, member, (*width)->members)
+            note_scarce_view(portable, *width, *member);
     return is_possible;
 }

@@ -157,6 +157,35 @@ static bool write_statements(Writer *writer, uint8_t *sizes, size_t index)
     return true;
 }
 
+/* A constraint cannot depend on a size, and the narrow one would crowd every other case. */
+static bool write_for_scarce_views(Writer *writer)
+{
+    const Portable *portable = writer->portable;
+    uint8_t *sizes = NEW_ARRAY(writer->arena, uint8_t, portable->widths.count);
+    Buffer test = {.arena = writer->arena};
+    EACH (Width *, width, portable->widths) {
+        const View *view = NULL;
+        EACH (Binding *, member, (*width)->members)
+            view =
+                (*member)->scarce_view && !(*member)->carrier.file ? (*member)->scarce_view : view;
+        if (view && (*width)->sizes & view->size)
+            buffer_format(&test, "%s%s == %u", test.bytes.count ? " || " : "",
+                          width_name(writer, *width), view->size);
+    }
+    if (!test.bytes.count)
+        return write_statements(writer, sizes, 0);
+    bool is_written = true;
+    for (int branch = 0; is_written && branch < 2; branch++) {
+        writer->has_scarce_views = !branch;
+        add_code(writer, 0, branch ? "} else {" : "if (%s) {", buffer_text(&test).start);
+        writer->depth++;
+        is_written = write_statements(writer, sizes, 0);
+        writer->depth--;
+    }
+    add_code(writer, 0, "}");
+    return is_written;
+}
+
 static bool check_statement_count(const Portable *portable)
 {
     size_t count = 1;
@@ -186,7 +215,7 @@ static bool write_body(Writer *writer)
         if (has_holder(*binding))
             write_holder(writer, *binding);
     write_pins(writer);
-    if (!write_statements(writer, NEW_ARRAY(writer->arena, uint8_t, portable->widths.count), 0))
+    if (!write_for_scarce_views(writer))
         return false;
     if (portable_has_goto(portable) && has_output_operand(portable))
         add_code(writer, 0, "INLAY_AFTER_GOTO;");

@@ -15,6 +15,17 @@ static const char *size_name(const Writer *writer, const Binding *binding)
     return format_text(writer->arena, "inlay_%s_size", binding->name);
 }
 
+/* What a value brings to a width. */
+static const char *member_size(const Writer *writer, const Binding *binding)
+{
+    const char *size = size_name(writer, binding);
+    unsigned most = binding->pin.size;
+    if (!most || !is_general(writer->portable, binding) ||
+        most == writer->portable->target->used_lanes[binding->file])
+        return size;
+    return format_text(writer->arena, "(%s < %u ? %s : %u)", size, most, size, most);
+}
+
 const char *width_name(const Writer *writer, const Width *width)
 {
     if (count_bits(width->sizes) == 1)
@@ -124,12 +135,16 @@ static const char *integer_sizes(const Writer *writer, const Binding *binding)
     const Portable *portable = writer->portable;
     const Binding *partner = shares_pin(portable, binding);
     Terms terms = {.text.arena = writer->arena};
-    add_constant(&terms, binding->pin.size);
-    add_constant(&terms, partner && binding->is_early ? partner->pin.size : 0);
-    if (binding->pin.file)
+    bool is_tied = partner && binding->is_early;
+    if (binding->pin.file && (binding->is_input || is_tied || !is_in_a_width(portable, binding))) {
+        add_constant(&terms, binding->pin.size);
+        add_constant(&terms, is_tied ? partner->pin.size : 0);
         return joined(&terms);
+    }
     add_widths(writer, binding, &terms);
-    add_constant(&terms, binding->expression ? binding->widest_written : binding->widest);
+    unsigned written =
+        binding->widest_written < sizeof(uint32_t) ? binding->widest_written : sizeof(uint32_t);
+    add_constant(&terms, binding->expression ? written : binding->widest);
     if (binding->is_input)
         add_extension(writer, binding, &terms);
     bool is_whole_register = terms.constant == portable->target->used_lanes[binding->file];
@@ -226,7 +241,7 @@ static void require_bound(Writer *writer, const Binding *binding, const char *re
                           const char *bound, const char *complaint)
 {
     require(writer, binding->span,
-            format_text(writer->arena, "%s %s +%s", size_name(writer, binding), relation, bound),
+            format_text(writer->arena, "%s %s +%s", member_size(writer, binding), relation, bound),
             "'%s' %s", binding->name, complaint);
 }
 
@@ -298,7 +313,7 @@ static void check_binding(Writer *writer, const Binding *binding)
 static const char *raised_size(const Writer *writer, const Binding *binding)
 {
     Terms terms = {.text.arena = writer->arena};
-    add_term(&terms, size_name(writer, binding));
+    add_term(&terms, member_size(writer, binding));
     add_constant(&terms, portable_least_size(writer->portable, binding->file));
     return widest(&terms);
 }
@@ -319,7 +334,7 @@ static const char *width_value(const Writer *writer, const Width *width)
     Terms terms = {.text.arena = writer->arena, .constant = width->least};
     EACH (Binding *, member, width->members) {
         if ((*member)->expression)
-            add_term(&terms, size_name(writer, *member));
+            add_term(&terms, member_size(writer, *member));
         add_constant(&terms, portable_least_size(writer->portable, (*member)->file));
     }
     return widest(&terms);

@@ -93,6 +93,8 @@ static const char *constraint(Writer *writer, const Binding *binding)
         return format_text(writer->arena, "INLAY_EITHER_%s(\"%s%s\", \"%s%s\")",
                            swap_condition(writer, binding), prefix, pinning ? pinning : "r", prefix,
                            portable->dialect->pinning_constraint(portable->target, binding->pin));
+    if (!pinning && binding->scarce_view && writer->has_scarce_views)
+        return register_constraint(writer, binding, prefix, binding->scarce_view->registers);
     if (binding->kind != BINDING_FLAG)
         return register_constraint(writer, binding, prefix,
                                    pinning ? pinning

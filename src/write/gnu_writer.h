@@ -20,6 +20,7 @@ typedef struct Writer {
     Prelude *prelude;
     Code *code;
     unsigned depth;
+    bool has_scarce_views; /* the statement in hand is for when some value needs one */
 } Writer;
 
 void add_code(Writer *writer, Location origin, const char *format, ...) PRINTF_LIKE(3);
