@@ -107,6 +107,11 @@ static bool is_stored(const Binding *binding, bool on_goto)
 
 static void write_stores(Writer *writer, bool on_goto)
 {
+    bool has_outputs = false;
+    EACH (Binding *, binding, writer->portable->bindings)
+        has_outputs |= (*binding)->is_written;
+    if (has_outputs && portable_has_goto(writer->portable))
+        add_code(writer, 0, "INLAY_AFTER_GOTO;");
     EACH (Binding *, binding, writer->portable->bindings)
         if (is_stored(*binding, on_goto) && pinning_variable(writer->portable, *binding))
             add_code(writer, 0, "inlay_%s_ = inlay_%s_pin;", (*binding)->name, (*binding)->name);
@@ -197,14 +202,6 @@ static bool check_statement_count(const Portable *portable)
     return true;
 }
 
-static bool has_output_operand(const Portable *portable)
-{
-    EACH (Binding *, binding, portable->bindings)
-        if ((*binding)->is_written)
-            return true;
-    return false;
-}
-
 static bool write_body(Writer *writer)
 {
     const Portable *portable = writer->portable;
@@ -217,8 +214,6 @@ static bool write_body(Writer *writer)
     write_pins(writer);
     if (!write_for_scarce_views(writer))
         return false;
-    if (portable_has_goto(portable) && has_output_operand(portable))
-        add_code(writer, 0, "INLAY_AFTER_GOTO;");
     write_stores(writer, false);
     if (!portable->needs.falls_through)
         add_code(writer, 0, "__builtin_unreachable();");
