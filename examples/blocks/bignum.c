@@ -5,9 +5,9 @@
 typedef uintptr_t Limb;
 
 /* Adds `count` limbs, at least one, to `sum`, and returns the carry. */
-static inline bool add_limbs(Limb *sum, const Limb *addend, size_t count)
+static inline Limb add_limbs(Limb *sum, const Limb *addend, size_t count)
 {
-    bool carry;
+    Limb carry;
     asm {
         [x86_64, x86]
             tmp limb : reg
@@ -35,7 +35,6 @@ static inline bool add_limbs(Limb *sum, const Limb *addend, size_t count)
         [thumb]
             tmp left : reg
             tmp right : reg
-            out carry : flag(cs)
             cmn {count}, #0
         next:
             ldr {left}, [{sum}]
@@ -45,11 +44,12 @@ static inline bool add_limbs(Limb *sum, const Limb *addend, size_t count)
             sub {count}, {count}, #1
             teq {count}, #0
             bne next
+            adc {carry}, {count}, #0
         [else] c {
-            carry = false;
+            carry = 0;
             for (size_t i = 0; i < count; i++) {
                 bool first = __builtin_add_overflow(sum[i], addend[i], &sum[i]);
-                carry = first | __builtin_add_overflow(sum[i], (Limb)carry, &sum[i]);
+                carry = first | __builtin_add_overflow(sum[i], carry, &sum[i]);
             }
         }
     }
