@@ -12,8 +12,9 @@
 #include "read/body.h"
 
 enum {
-    BINDING_LIMIT = 30,               /* GCC's for the operands of one statement */
-    FILE_MEMORY = MAX_REGISTER_FILES, /* stands for memory where a register file is expected */
+    BINDING_LIMIT = 30, /* GCC's for the operands of one statement */
+    /* Stands for memory where a register file is expected. No instruction set has so many. */
+    FILE_MEMORY = MAX_REGISTER_FILES - 1,
 };
 
 typedef enum BindingKind {

@@ -107,7 +107,7 @@ static BlockOperand make_operand(const Portable *portable, const Binding *bindin
     return (BlockOperand){
         .label = format_text(portable->arena, "'%s'", binding->name),
         .value = {type, .is_pointer = is_general(portable, binding), .is_discarded = is_scratch},
-        .placement = {choose_place(portable, binding, sizes), type},
+        .placement = {choose_place(portable, binding, sizes), .type = type},
         .is_input = is_value && binding->expression && !is_declared(binding, DIRECTION_OUT),
         .is_output = delivers || is_declared(binding, DIRECTION_TMP) ||
                      (binding->is_written && !binding->declaration),
@@ -155,9 +155,11 @@ bool make_block(const Portable *portable, const uint8_t *sizes, Block *block)
     *block =
         (Block){portable->target, portable->sources,
                 .contract = {.is_inferred = true, .sets = portable->sets}, .doubts.arena = arena};
-    EACH (Binding *, binding, portable->bindings) {
-        PUSH(arena, &block->operands, make_operand(portable, *binding, sizes));
-        block->goto_count += (*binding)->kind == BINDING_LABEL;
+    block->operands.count = portable->bindings.count;
+    block->operands.items = NEW_ARRAY(arena, BlockOperand, block->operands.count);
+    for (size_t i = 0; i < block->operands.count; i++) {
+        block->operands.items[i] = make_operand(portable, portable->bindings.items[i], sizes);
+        block->goto_count += portable->bindings.items[i]->kind == BINDING_LABEL;
     }
     for (size_t i = 0; i < block->operands.count; i++)
         if (!operand_is(&block->operands.items[i], CHOICE_CONSTANT))

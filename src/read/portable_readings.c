@@ -67,7 +67,7 @@ static bool has_its_size(const View *view, const MemoryUse *access)
 {
     uint32_t size = access ? access->size : 0;
     bool has_view_of_its_own = count_bits(size) == 1 && size <= MAX_LANES;
-    return view->size == (has_view_of_its_own ? size : 0);
+    return view && view->size == (has_view_of_its_own ? size : 0);
 }
 
 /* The members of a list have no locations. */

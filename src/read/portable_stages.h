@@ -74,6 +74,10 @@ const char *syntax_between(const Portable *portable, const Row *previous, const 
 /* How many values Reading.witness can take for a row. */
 unsigned witness_count(const Portable *portable, const Row *row);
 
+/* Makes a value's witnesses that constant, and those of the row's other `reg|const` values modest
+ * ones. The value may be NULL. */
+void make_constant(const Row *row, const Binding *binding, int64_t constant, Witness *witnesses);
+
 /* Gives each `reg|const` value the roomiest constraint whose constants all assemble. */
 void choose_constant_letters(Portable *portable);
 

@@ -208,6 +208,7 @@ static bool write_body(Writer *writer)
     if (portable_has_goto(portable))
         add_code(writer, 0, "__label__ %s;", list_labels(writer));
     write_sizes(writer);
+    write_assertions(writer);
     EACH (Binding *, binding, portable->bindings)
         if (has_holder(*binding))
             write_holder(writer, *binding);

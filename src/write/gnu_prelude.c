@@ -66,8 +66,7 @@ static const char *const macros[] = {
     "    INLAY_PUN(INLAY_TYPE(lvalue), size) inlay_out; \\",
     "    inlay_out.inlay_bits = (INLAY_INTEGER(size))(holder); \\",
     "    (lvalue) = (INLAY_TYPE(lvalue))INLAY_CHOOSE(INLAY_IS_INTEGER(inlay_out.inlay_typed), \\",
-    "                                                inlay_out.inlay_bits, inlay_out.inlay_typed); "
-    "\\",
+    "        inlay_out.inlay_bits, inlay_out.inlay_typed); \\",
     "} while (0)",
     "/* The bytes beyond the holder's keep their values. */",
     "#define INLAY_MERGE(lvalue, holder) do { \\",
@@ -87,7 +86,7 @@ static const char *const macros[] = {
 static const char *name_of(Arena *arena, const char *condition)
 {
     const char *macro = strchr(condition, '_');
-    Text name = name_at(macro ? macro + strspn(macro, "_") : "");
+    Text name = name_at(macro ? macro + strspn(macro, "_") : condition);
     while (name.length && name.start[name.length - 1] == '_')
         name.length--;
     return format_text(arena, "%.*s_%04x", TEXT_ARGUMENTS(name),

@@ -28,8 +28,10 @@ void add_code(Writer *writer, Location origin, const char *format, ...) PRINTF_L
 /* What follows INLAY_IF_ and INLAY_EITHER_ in the macros that test an #if condition. */
 const char *prelude_condition(Prelude *prelude, const char *condition);
 
-/* Declares the sizes and the widths, and asserts all that the instructions need of them. */
+/* The first declares the sizes and the widths, and the second asserts all that the instructions
+ * need of them. */
 void write_sizes(Writer *writer);
+void write_assertions(Writer *writer);
 
 const char *width_name(const Writer *writer, const Width *width);
 
