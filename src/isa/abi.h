@@ -30,6 +30,7 @@ typedef struct Passing {
     Register registers[2]; /* views of its size, low half first; none if it is on the stack */
     int64_t stack_offset;  /* from the stack pointer on entry */
     bool is_indirect;      /* that place holds its address */
+    bool is_split;         /* its low half is in a register, and its high half on the stack */
     Lanes defined;         /* of each register: its own bytes, and those it is extended over */
 } Passing;
 
@@ -40,11 +41,25 @@ typedef struct Abi {
     const char *name; /* for messages */
     Passing *parameters;
     Passing result;
+    ARRAY(Register) preserved; /* views, without the stack pointer and the link register */
+    Register link;             /* holds the return address; none if that is on the stack */
+    uint8_t entry_distance;    /* from the stack pointer on entry up to the frame address */
+    uint8_t call_alignment;    /* of the frame address, and of the stack pointer at a call */
+    uint8_t shadow_space;      /* above the frame address, which the callee may overwrite */
+    uint8_t popped;            /* what the function must take off the stack before it returns */
+    int64_t arguments_end;     /* of those on the stack, from the stack pointer on entry */
+    /* The instruction that ends a handler; NULL if an ordinary return does. */
+    const char *exception_return;
+    /* The convention that a programmer may have had in mind instead; ABI_C if there is none. */
+    AbiKind rival;
 } Abi;
 
 /* False, with a diagnostic at `span` or at a parameter, if the target has no such convention or
  * inlay cannot pass the signature in it. */
 bool abi_find(const Target *target, AbiKind kind, Span span, const Signature *signature, Abi *abi,
               Diagnostics *diagnostics);
+
+/* As it is written in `abi(...)`. */
+const char *abi_kind_name(AbiKind kind);
 
 #endif

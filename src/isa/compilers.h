@@ -78,6 +78,8 @@ typedef struct PinnedFlag {
 
 typedef ARRAY(Choice) Choices;
 
+typedef struct Conventions Conventions; /* in abi_rules.h */
+
 typedef struct Compilers {
     /* The predefined macros that tell which features are on; ends with NULL. */
     const char *const *macros;
@@ -85,6 +87,8 @@ typedef struct Compilers {
     bool assumes_cc;        /* every statement clobbers the flags */
     PinnedFlag pinned;      /* no register if there is none */
     const char *stack_name; /* of the file that is a stack, if there is one */
+
+    const Conventions *conventions;
 
     const char *const *target_names; /* the bare ones; ends with NULL */
 

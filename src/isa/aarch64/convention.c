@@ -9,12 +9,10 @@
 #define X(n) {AARCH64_GENERAL, (uint8_t)(n), .size = AARCH64_GENERAL_SIZE}
 
 enum {
-    ARGUMENT_COUNT = 8,
     RESULT_ADDRESS = 8, /* holds where a large result goes */
     FIRST_PRESERVED = 19,
     FIRST_PRESERVED_VECTOR = 8,
     PRESERVED_VECTORS = 8,
-    PRESERVED_VECTOR_LANES = 8,
     FIRMWARE_RESULTS = 4,
     DARWIN_RED_ZONE = 128,
     WINDOWS_RED_ZONE = 16,
@@ -101,15 +99,16 @@ static void refine_call(const Target *target, Effects *effects)
     for (unsigned file = AARCH64_GENERAL; file <= AARCH64_VECTOR; file++) {
         scratch.numbers[file] =
             target->allocatable.numbers[file] & ~target->preserved.numbers[file];
-        arguments.numbers[file] = scratch.numbers[file] & low_bits(ARGUMENT_COUNT);
+        arguments.numbers[file] = scratch.numbers[file] & low_bits(AARCH64_ARGUMENT_COUNT);
     }
     arguments.numbers[AARCH64_GENERAL] |= BIT(RESULT_ADDRESS);
     add_callee_effects(target, &arguments, &scratch, effects);
     EACH_BIT (number,
               target->allocatable.numbers[AARCH64_VECTOR] & ~scratch.numbers[AARCH64_VECTOR])
-        effects_use(
-            effects, (Register){AARCH64_VECTOR, (uint8_t)number, .size = AARCH64_VECTOR_SIZE},
-            low_bits(AARCH64_VECTOR_SIZE) & ~low_bits(PRESERVED_VECTOR_LANES), ACCESS_WRITE);
+        effects_use(effects,
+                    (Register){AARCH64_VECTOR, (uint8_t)number, .size = AARCH64_VECTOR_SIZE},
+                    low_bits(AARCH64_VECTOR_SIZE) & ~low_bits(AARCH64_PRESERVED_VECTOR_LANES),
+                    ACCESS_WRITE);
 }
 
 /* Any handler returns something in x0. `hvc #0` and `smc #0` follow Arm's convention for firmware,
@@ -123,7 +122,7 @@ static void refine_system_call(const Target *target, const Instruction *instruct
         return;
     }
     unsigned results = !is_kernel && !instruction->operands->value.constant ? FIRMWARE_RESULTS : 1;
-    for (unsigned number = 0; number < ARGUMENT_COUNT; number++)
+    for (unsigned number = 0; number < AARCH64_ARGUMENT_COUNT; number++)
         effects_use(effects, (Register)X(number), low_bits(AARCH64_GENERAL_SIZE),
                     ACCESS_READ | ACCESS_OPTIONAL_READ | (number < results ? ACCESS_WRITE : 0));
     if (is_kernel && (target->system == SYSTEM_DARWIN || target->system == SYSTEM_BSD))
@@ -133,6 +132,7 @@ static void refine_system_call(const Target *target, const Instruction *instruct
 
 const Compilers aarch64_compilers = {
     .macros = macros,
+    .conventions = &aarch64_conventions,
     .target_names = (const char *const[]){"aarch64", NULL},
     .find_target = find_target,
     .configure = configure,

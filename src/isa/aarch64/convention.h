@@ -4,6 +4,13 @@
 
 #include "isa/aarch64/forms.h"
 
+enum {
+    AARCH64_ARGUMENT_COUNT = 8, /* in each file */
+    AARCH64_PRESERVED_VECTOR_LANES = 8,
+};
+
+extern const Conventions aarch64_conventions;
+
 bool aarch64_constraint(Arena *arena, const Target *target, Text *letters, CType type,
                         Choices *choices);
 Choice aarch64_general_register(const Target *target, CType type);

@@ -3,15 +3,9 @@
 #include "isa/arm/convention.h"
 
 enum {
-    ARGUMENT_COUNT = 4, /* of core registers, and of q registers */
     THUMB_FRAME = 7,
     ARM_FRAME = 11,
     PLATFORM_REGISTER = 9,
-};
-
-/* Target.options */
-enum {
-    OPTION_FLOAT_ARGUMENTS = 1 << 0
 };
 
 static const char *const macros[] = {
@@ -102,7 +96,7 @@ static void configure(Target *target, const Setting *settings, size_t count)
     bool is_divided = build.is_thumb && !build.has_thumb2 && !build.wants_unified;
     mode->state =
         ARM_IMPLICIT_IT | (build.is_thumb ? ARM_THUMB : 0) | (is_divided ? ARM_DIVIDED : 0);
-    target->options = build.passes_floats ? OPTION_FLOAT_ARGUMENTS : 0;
+    target->options = build.passes_floats ? ARM_OPTION_FLOAT_ARGUMENTS : 0;
     use_registers(target, build.has_float, build.has_d32);
 }
 
@@ -169,16 +163,17 @@ static bool find_target(Text architecture, Text rest, Target *target)
     set_names(target, in_thumb, architecture, rest);
     mode->state = in_thumb ? ARM_THUMB : 0;
     mode->address_size = target->pointer_size = ARM_WORD;
-    target->options = has_hard_float(rest) ? OPTION_FLOAT_ARGUMENTS : 0;
+    target->options =
+        has_hard_float(rest) || target->system == SYSTEM_WINDOWS ? ARM_OPTION_FLOAT_ARGUMENTS : 0;
     target->stack_pointer = core_register(ARM_SP);
     target->used_lanes[ARM_CORE] = ARM_WORD;
     target->used_lanes[ARM_VECTOR] = ARM_Q_SIZE;
     target->used_lanes[ARM_FLAGS] = ARITHMETIC_FLAG_COUNT;
     target->preserved.numbers[ARM_CORE] =
-        bit_run(ARGUMENT_COUNT, ARM_IP - ARGUMENT_COUNT) | BIT(ARM_SP);
+        bit_run(ARM_ARGUMENT_COUNT, ARM_IP - ARM_ARGUMENT_COUNT) | BIT(ARM_SP);
     if (target->system == SYSTEM_DARWIN)
         target->preserved.numbers[ARM_CORE] &= ~BIT(PLATFORM_REGISTER);
-    target->preserved.numbers[ARM_VECTOR] = bit_run(ARGUMENT_COUNT, ARGUMENT_COUNT);
+    target->preserved.numbers[ARM_VECTOR] = bit_run(ARM_ARGUMENT_COUNT, ARM_ARGUMENT_COUNT);
     use_registers(target, has_feature(&mode->features, ARM_FEATURE_VFP),
                   has_feature(&mode->features, ARM_FEATURE_D32));
     return true;
@@ -186,13 +181,13 @@ static bool find_target(Text architecture, Text rest, Target *target)
 
 static void refine_call(const Target *target, Effects *effects)
 {
-    RegisterSet arguments = {.numbers[ARM_CORE] = low_bits(ARGUMENT_COUNT)};
+    RegisterSet arguments = {.numbers[ARM_CORE] = low_bits(ARM_ARGUMENT_COUNT)};
     RegisterSet scratch = {.numbers[ARM_FLAGS] = BIT(0)};
     for (unsigned file = ARM_CORE; file <= ARM_VECTOR; file++)
         scratch.numbers[file] =
             target->allocatable.numbers[file] & ~target->preserved.numbers[file];
-    if (target->options & OPTION_FLOAT_ARGUMENTS)
-        arguments.numbers[ARM_VECTOR] = scratch.numbers[ARM_VECTOR] & low_bits(ARGUMENT_COUNT);
+    if (target->options & ARM_OPTION_FLOAT_ARGUMENTS)
+        arguments.numbers[ARM_VECTOR] = scratch.numbers[ARM_VECTOR] & low_bits(ARM_ARGUMENT_COUNT);
     add_callee_effects(target, &arguments, &scratch, effects);
 }
 
@@ -206,13 +201,14 @@ static void refine_system_call(const Target *target, const Instruction *instruct
         add_kernel_effects(&arm_linux, knowledge, effects);
         return;
     }
-    for (unsigned i = 0; i < ARGUMENT_COUNT; i++)
+    for (unsigned i = 0; i < ARM_ARGUMENT_COUNT; i++)
         effects_use(effects, core_register(i), low_bits(ARM_WORD),
                     ACCESS_READ | ACCESS_OPTIONAL_READ | (i ? 0 : ACCESS_WRITE));
 }
 
 const Compilers arm_compilers = {
     .macros = macros,
+    .conventions = &arm_conventions,
     .target_names = (const char *const[]){"thumb", "arm", NULL},
     .find_target = find_target,
     .configure = configure,

@@ -5,6 +5,16 @@
 #include "isa/arm/forms.h"
 #include "isa/calls.h"
 
+enum {
+    ARM_ARGUMENT_COUNT = 4 /* of core registers, and of q registers */
+};
+
+/* Target.options */
+enum {
+    ARM_OPTION_FLOAT_ARGUMENTS = 1 << 0
+};
+
+extern const Conventions arm_conventions;
 extern const Compilers arm_compilers;
 extern const KernelConvention arm_linux;
 

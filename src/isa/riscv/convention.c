@@ -6,21 +6,28 @@
 #include "isa/uses.h"
 
 enum {
-    ARGUMENT_COUNT = 8,
     KERNEL_ARGUMENT_COUNT = 6,
     SAVED_FROM_S2 = 10,
     FIRST_VECTOR_ARGUMENT = 8,
     VECTOR_ARGUMENT_COUNT = 16,
 };
 
-/* Each is "__riscv_" and the name of an extension, but for the last. */
-static const char *const macros[] = {
-    "__riscv_c", "__riscv_zca",    "__riscv_e",   "__riscv_f",   "__riscv_d",
-    "__riscv_v", "__riscv_zve32x", "__riscv_zba", "__riscv_zbb", "__riscv_float_abi_soft",
-    NULL};
+/* Each is "__riscv_" and the name of an extension, but for the last two. */
+static const char *const macros[] = {"__riscv_c",
+                                     "__riscv_zca",
+                                     "__riscv_e",
+                                     "__riscv_f",
+                                     "__riscv_d",
+                                     "__riscv_v",
+                                     "__riscv_zve32x",
+                                     "__riscv_zba",
+                                     "__riscv_zbb",
+                                     "__riscv_float_abi_soft",
+                                     "__riscv_float_abi_single",
+                                     NULL};
 
 /* `built` has the extensions that the compiler may use. */
-static void use_extensions(Target *target, const FeatureSet *built, bool has_float_abi)
+static void use_extensions(Target *target, const FeatureSet *built, unsigned float_abi_size)
 {
     uint64_t all = low_bits(RISCV_REGISTER_COUNT);
     uint64_t general = has_feature(built, RISCV_FEATURE_E) ? low_bits(RISCV_EMBEDDED_COUNT) : all;
@@ -33,7 +40,8 @@ static void use_extensions(Target *target, const FeatureSet *built, bool has_flo
     allocatable[RISCV_VECTOR] = has_vectors ? all : 0;
     allocatable[RISCV_CONFIGURATION] = has_vectors ? low_bits(RISCV_CONFIGURATION_COUNT) : 0;
     target->preserved.numbers[RISCV_GENERAL] = (saved & general) | BIT(RISCV_SP);
-    target->preserved.numbers[RISCV_FLOAT] = has_float_abi ? saved : 0;
+    target->preserved.numbers[RISCV_FLOAT] = float_abi_size ? saved : 0;
+    target->options = float_abi_size;
 }
 
 /* An attribute's items are "arch=rv64gc", "arch=+v" and, after a comma, "+zba". */
@@ -52,16 +60,19 @@ static void apply_attribute(FeatureSet *built, Text rest)
 static void configure(Target *target, const Setting *settings, size_t count)
 {
     FeatureSet built = {0};
-    bool has_float_abi = true;
+    unsigned float_abi_size = sizeof(double);
     for (size_t i = 0; i < count; i++) {
         Text text = text_of(settings[i].text);
         if (settings[i].kind == SETTING_ATTRIBUTE)
             apply_attribute(&built, text);
         else if (settings[i].kind == SETTING_MACRO && text_strip_prefix(&text, "__riscv_"))
             riscv_set_extension(&built, text, true);
-        has_float_abi &= !text_is(text, "float_abi_soft");
+        if (text_is(text, "float_abi_soft"))
+            float_abi_size = 0;
+        if (text_is(text, "float_abi_single"))
+            float_abi_size = sizeof(float);
     }
-    use_extensions(target, &built, has_float_abi);
+    use_extensions(target, &built, float_abi_size);
     target->mode.features = built;
     riscv_allow_extensions(&target->mode.features);
 }
@@ -87,7 +98,10 @@ static bool find_target(Text architecture, Text rest, Target *target)
     target->frame_pointer = whole_register(&target->mode, RISCV_GENERAL, RISCV_S0);
     for (unsigned file = RISCV_GENERAL; file < RISCV_FILE_COUNT; file++)
         target->used_lanes[file] = whole_register(&target->mode, file, 0).size;
-    use_extensions(target, &built, has_feature(&built, RISCV_FEATURE_F));
+    use_extensions(target, &built,
+                   has_feature(&built, RISCV_FEATURE_D)   ? sizeof(double)
+                   : has_feature(&built, RISCV_FEATURE_F) ? sizeof(float)
+                                                          : 0);
     return true;
 }
 
@@ -124,8 +138,8 @@ static void refine_call(const Target *target, Effects *effects)
         scratch.numbers[file] =
             target->allocatable.numbers[file] & ~target->preserved.numbers[file];
     RegisterSet arguments = {{
-        [RISCV_GENERAL] = scratch.numbers[RISCV_GENERAL] & bit_run(RISCV_A0, ARGUMENT_COUNT),
-        [RISCV_FLOAT] = scratch.numbers[RISCV_FLOAT] & bit_run(RISCV_A0, ARGUMENT_COUNT),
+        [RISCV_GENERAL] = scratch.numbers[RISCV_GENERAL] & bit_run(RISCV_A0, RISCV_ARGUMENT_COUNT),
+        [RISCV_FLOAT] = scratch.numbers[RISCV_FLOAT] & bit_run(RISCV_A0, RISCV_ARGUMENT_COUNT),
         [RISCV_VECTOR] = scratch.numbers[RISCV_VECTOR] &
                          (BIT(0) | bit_run(FIRST_VECTOR_ARGUMENT, VECTOR_ARGUMENT_COUNT)),
     }};
@@ -149,7 +163,7 @@ static void refine_system_call(const Target *target, const Instruction *instruct
     (void)instruction;
     const Mode *mode = &target->mode;
     if (target->system != SYSTEM_LINUX) {
-        use_registers(target, RISCV_GENERAL, bit_run(RISCV_A0, ARGUMENT_COUNT),
+        use_registers(target, RISCV_GENERAL, bit_run(RISCV_A0, RISCV_ARGUMENT_COUNT),
                       ACCESS_READ | ACCESS_OPTIONAL_READ, effects);
         use_registers(target, RISCV_GENERAL, BIT(RISCV_A0), ACCESS_WRITE, effects);
         return;
@@ -179,6 +193,7 @@ static void refine_status(const Instruction *instruction, const Knowledge *knowl
 
 const Compilers riscv_compilers = {
     .macros = macros,
+    .conventions = &riscv_conventions,
     .target_names = (const char *const[]){"riscv64", "riscv32", NULL},
     .find_target = find_target,
     .flags_for = flags_for,

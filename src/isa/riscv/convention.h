@@ -1,8 +1,20 @@
-/* The parts of riscv_compilers that gnu.c gives to convention.c. */
+/* The parts of riscv_compilers that gnu.c and abi.c give to convention.c. */
 #ifndef INLAY_ISA_RISCV_CONVENTION_H
 #define INLAY_ISA_RISCV_CONVENTION_H
 
 #include "isa/riscv/forms.h"
+
+enum {
+    RISCV_ARGUMENT_COUNT = 8 /* in each file */
+};
+
+extern const Conventions riscv_conventions;
+
+/* The size of the widest floating type that goes in a floating-point register; may be zero. */
+static inline unsigned riscv_float_abi_size(const Target *target)
+{
+    return target->options;
+}
 
 bool riscv_constraint(Arena *arena, const Target *target, Text *letters, CType type,
                       Choices *choices);

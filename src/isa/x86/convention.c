@@ -129,18 +129,19 @@ static void configure(Target *target, const Setting *settings, size_t count)
     use_units(target, units);
 }
 
-static void set_preserved(Target *target)
+void x86_use_convention(Target *target, bool is_windows)
 {
     bool is_long = x86_is_long_mode(target);
-    bool is_windows = target->system == SYSTEM_WINDOWS;
     uint64_t *preserved = target->preserved.numbers;
     preserved[X86_GENERAL] = BIT(X86_BX) | BIT(X86_SP) | BIT(X86_BP);
     if (is_long)
         preserved[X86_GENERAL] |= bit_run(X86_R12, 4);
     if (!is_long || is_windows)
         preserved[X86_GENERAL] |= BIT(X86_SI) | BIT(X86_DI);
-    if (is_long && is_windows)
-        preserved[X86_VECTOR] = bit_run(6, 10);
+    preserved[X86_VECTOR] = is_long && is_windows ? bit_run(6, 10) : 0;
+    target->red_zone = is_long && !is_windows ? RED_ZONE_SIZE : 0;
+    target->options &= ~(uint32_t)X86_OPTION_WIN64;
+    target->options |= is_long && is_windows ? X86_OPTION_WIN64 : 0;
 }
 
 static bool find_target(Text architecture, Text rest, Target *target)
@@ -161,14 +162,13 @@ static bool find_target(Text architecture, Text rest, Target *target)
     target->pointer_size =
         rest.length >= 3 && text_is(text_after(rest, rest.length - 3), "x32") ? 4 : word;
     memset(&target->mode.features, UINT8_MAX, sizeof target->mode.features);
-    target->red_zone = is_long && target->system != SYSTEM_WINDOWS ? RED_ZONE_SIZE : 0;
     target->stack_pointer = (Register){.file = X86_GENERAL, .number = X86_SP, .size = word};
     target->frame_pointer = (Register){.file = X86_GENERAL, .number = X86_BP, .size = word};
     target->used_lanes[X86_GENERAL] = word;
     target->used_lanes[X86_MASK] = target->used_lanes[X86_MMX] = X86_MMX_SIZE;
     target->used_lanes[X86_X87] = X86_X87_SIZE;
     target->used_lanes[X86_FLAGS] = X86_DF; /* those before it are the arithmetic flags */
-    set_preserved(target);
+    x86_use_convention(target, target->system == SYSTEM_WINDOWS);
     use_units(target, (Units){is_long ? LEVEL_SSE : LEVEL_NONE, .mmx = is_long, .x87 = true});
     return true;
 }
@@ -189,7 +189,7 @@ static uint64_t general_arguments(const Target *target)
     if (!x86_is_long_mode(target))
         return target->options & X86_OPTION_REGPARM ? BIT(X86_AX) | BIT(X86_DX) | BIT(X86_CX) : 0;
     uint64_t common = BIT(X86_CX) | BIT(X86_DX) | BIT(X86_R8) | BIT(X86_R9);
-    return target->system == SYSTEM_WINDOWS ? common : common | BIT(X86_DI) | BIT(X86_SI);
+    return target->options & X86_OPTION_WIN64 ? common : common | BIT(X86_DI) | BIT(X86_SI);
 }
 
 /* A callee leaves the x87 stack as it found it, and the MMX registers are that same stack. */
@@ -256,6 +256,7 @@ const Compilers x86_compilers = {
                .fault = "the direction flag set",
                .remedy = "cld"},
     .stack_name = "x87 stack",
+    .conventions = &x86_conventions,
     .target_names = (const char *const[]){"x86_64", "x86", NULL},
     .find_target = find_target,
     .triple_with = triple_with,

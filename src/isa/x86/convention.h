@@ -9,6 +9,7 @@
 enum {
     X86_OPTION_AVX2 = 1,
     X86_OPTION_REGPARM = 2,
+    X86_OPTION_WIN64 = 4,
 };
 
 enum {
@@ -18,6 +19,7 @@ enum {
     X86_ZMM_SIZE = 64,
 };
 
+extern const Conventions x86_conventions;
 extern const KernelConvention x86_linux_64;
 extern const KernelConvention x86_linux_32;
 
@@ -25,6 +27,9 @@ static inline bool x86_is_long_mode(const Target *target)
 {
     return target->mode.address_size == 8;
 }
+
+/* Sets what Windows and System V differ in: arguments, preserved registers and the red zone. */
+void x86_use_convention(Target *target, bool is_windows);
 
 bool x86_constraint(Arena *arena, const Target *target, Text *letters, CType type,
                     Choices *choices);

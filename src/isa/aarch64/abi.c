@@ -1,0 +1,83 @@
+/* AAPCS64. Apple packs the stack, extends narrow integers to 32 bits and starts a pair at any
+ * register; Apple and Windows both reserve x18. */
+#include "isa/aarch64/convention.h"
+#include "isa/abi_rules.h"
+
+enum {
+    STACK_ALIGNMENT = 16
+};
+
+static bool is_apple(const Abi *abi)
+{
+    return abi->target.system == SYSTEM_DARWIN;
+}
+
+static const char *describe(Arena *arena, Abi *abi)
+{
+    const Target *target = &abi->target;
+    abi->name = is_apple(abi)                      ? "Apple's AAPCS64"
+                : target->system == SYSTEM_WINDOWS ? "Windows's AAPCS64"
+                                                   : "AAPCS64";
+    abi->call_alignment = STACK_ALIGNMENT;
+    if (abi->kind == ABI_INTERRUPT) {
+        abi->exception_return = "eret";
+        preserve_everything(arena, abi);
+        return NULL;
+    }
+    abi->link = (Register){AARCH64_GENERAL, AARCH64_LR, .size = AARCH64_GENERAL_SIZE};
+    preserve_registers(arena, abi, AARCH64_GENERAL,
+                       target->preserved.numbers[AARCH64_GENERAL] |
+                           target->fixed.numbers[AARCH64_GENERAL],
+                       AARCH64_GENERAL_SIZE);
+    preserve_registers(arena, abi, AARCH64_VECTOR, target->preserved.numbers[AARCH64_VECTOR],
+                       AARCH64_PRESERVED_VECTOR_LANES);
+    return NULL;
+}
+
+/* No view of a general register is narrower than 32 bits. */
+static Passing in_registers(const Abi *abi, unsigned number, CType type)
+{
+    if (!is_scalar_integer(type))
+        return pass_in_register(AARCH64_VECTOR, number, type.size, 0);
+    if (type.size > AARCH64_GENERAL_SIZE)
+        return pass_in_pair(abi, number, number + 1);
+    Passing passing =
+        pass_in_register(AARCH64_GENERAL, number, type.size, is_apple(abi) ? sizeof(uint32_t) : 0);
+    if (type.size < sizeof(uint32_t))
+        passing.registers[0].size = sizeof(uint32_t);
+    return passing;
+}
+
+static bool is_supported(CType type)
+{
+    return type.size <= AARCH64_VECTOR_SIZE &&
+           (type.class != TYPE_VECTOR || type.size >= AARCH64_GENERAL_SIZE);
+}
+
+static bool pass(Allocation *allocation, CType type, Passing *passing)
+{
+    Abi *abi = allocation->abi;
+    unsigned *next = is_scalar_integer(type) ? &allocation->general : &allocation->floating;
+    unsigned count = is_scalar_integer(type) && type.size > AARCH64_GENERAL_SIZE ? 2 : 1;
+    if (!is_apple(abi))
+        *next += *next % count;
+    if (*next + count <= AARCH64_ARGUMENT_COUNT)
+        *passing = in_registers(abi, *next, type);
+    else
+        *passing =
+            pass_on_stack(abi, type.size, type.size, is_apple(abi) ? 1 : AARCH64_GENERAL_SIZE);
+    *next += count;
+    return is_supported(type);
+}
+
+static bool pass_result(const Abi *abi, CType type, Passing *passing)
+{
+    *passing = in_registers(abi, 0, type);
+    return is_supported(type);
+}
+
+const Conventions aarch64_conventions = {
+    .describe = describe,
+    .pass = pass,
+    .pass_result = pass_result,
+};
