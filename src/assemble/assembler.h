@@ -8,6 +8,7 @@
 
 #include "assemble/assembly.h"
 #include "assemble/memo.h"
+#include "base/binary.h"
 
 typedef enum GapKind {
     GAP_START,  /* of a section or subsection; always empty */
@@ -193,7 +194,6 @@ const Fixup *widening_fixup(const Encoding *encoding);
 
 /* Reports a value that does not fit, as doubtful. */
 void check_integer(Assembler *assembler, int64_t value, size_t size, Span span);
-void store_integer(uint8_t *bytes, uint64_t value, size_t size);
 
 /* The size that a gap other than a branch has at `offset`, given the value of its amount. Negative
  * if it would go backwards; above OUTPUT_LIMIT, not exact. */
@@ -231,6 +231,14 @@ bool encode_branch(Assembler *assembler, const Gap *gap, Encoding *encoding);
 
 /* Whether only a linker could find the value: `x@got`, but not `x@plt`. */
 bool needs_linker(const Value *value);
+
+/* relocations.c */
+
+/* Lists a field whose value only a linker can find, or reports that none could. */
+void keep_relocation(Assembler *assembler, Draft *draft, Relocation relocation);
+
+/* Once the section's items are placed, puts its relocations in order and gives each its mode. */
+void finish_relocations(Draft *draft);
 
 /* resolve.c */
 

@@ -104,10 +104,10 @@ static void finish(Assembler *assembler)
                         has_mistake_since(assembler->diagnostics, assembler->first_diagnostic);
     assembler->has_stopped = false;
     /* A fragment's literals go somewhere after it. */
-    if (!assembler->options->is_fragment) {
+    if (!assembler->options->is_fragment || assembler->options->keeps_relocations)
         emit_pools(assembler);
+    if (!assembler->options->is_fragment)
         join_subsections(assembler);
-    }
     bool is_resolved = !is_cut_short && lay_out(assembler) && resolve(assembler);
 
     Assembly *assembly = assembler->assembly;
@@ -117,8 +117,9 @@ static void finish(Assembler *assembler)
     for (size_t i = 0; i < count; i++) {
         Section *section = &assembly->sections.items[i];
         *section = assembler->drafts.items[i]->section;
+        section->alignment = assembler->drafts.items[i]->alignment;
         if (!is_resolved)
-            section->size = section->items.count = 0;
+            section->size = section->items.count = section->relocations.count = 0;
     }
     assembly->final_mode = assembler->mode;
 }

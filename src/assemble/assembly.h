@@ -2,7 +2,7 @@
 #ifndef INLAY_ASSEMBLE_ASSEMBLY_H
 #define INLAY_ASSEMBLE_ASSEMBLY_H
 
-#include "isa/target.h"
+#include "isa/relocations.h"
 
 typedef enum ItemKind {
     ITEM_INSTRUCTION,
@@ -21,17 +21,6 @@ typedef struct Item {
     Span statement;   /* the whole instruction or directive */
 } Item;
 
-/* A field that only a linker can fill in. Its bytes hold no part of the value. */
-typedef struct Relocation {
-    uint64_t offset;   /* of the instruction or the datum, in its section */
-    Fixup fixup;       /* with its place in the instruction */
-    uint8_t data_size; /* of a datum; zero for an instruction */
-    Mode mode;
-    const Symbol *symbol; /* undefined, or one of the text's own labels */
-    Text specifier;       /* as in `@plt` */
-    int64_t addend;
-} Relocation;
-
 /* In a fragment each subsection is a section of its own, as control does not run from one into the
  * next. Otherwise the subsections of a name are joined in its first section, and the rest are
  * empty. */
@@ -43,6 +32,7 @@ typedef struct Section {
     uint64_t address; /* from AssemblyOptions.origin; zero in a fragment */
     const uint8_t *bytes;
     uint64_t size;
+    uint64_t alignment;            /* that its contents ask for */
     ARRAY(Item) items;             /* in order; none is empty */
     ARRAY(Relocation) relocations; /* in order, if they are kept */
 } Section;
@@ -67,8 +57,8 @@ typedef struct AssemblyOptions {
      * labels, and references between sections, are left as zeros and are no mistake. Otherwise the
      * sections are laid out one after another from `origin`, and every symbol must resolve. */
     bool is_fragment;
-    /* In a fragment: what is left as zeros is listed, and what no linker could fill is a mistake.
-     */
+    /* In a fragment, with keeps_items: what is left as zeros is listed, what no linker could fill
+     * is a mistake, and waiting literals go at the end. */
     bool keeps_relocations;
     /* Text to read first, only for its macros and equates; its mistakes are not reported. */
     const Passage *prelude;

@@ -19,12 +19,6 @@ void check_integer(Assembler *assembler, int64_t value, size_t size, Span span)
                     "%" PRId64 " does not fit in %zu byte%s", value, size, size == 1 ? "" : "s");
 }
 
-void store_integer(uint8_t *bytes, uint64_t value, size_t size)
-{
-    for (size_t i = 0; i < size; i++, value >>= 8)
-        bytes[i] = (uint8_t)value;
-}
-
 static size_t store_leb(uint8_t *bytes, int64_t value, bool is_signed)
 {
     uint64_t sign = is_signed && value < 0 ? UINT64_MAX : 0;

@@ -39,7 +39,8 @@ static bool accept_value(Assembler *assembler, const Draft *draft, const char *f
                          const Value *value, Span span)
 {
     const Symbol *undefined = value->undefined;
-    if (undefined && is_open(assembler, draft))
+    bool is_nowhere = undefined && undefined->is_numeric && assembler->options->keeps_relocations;
+    if (undefined && is_open(assembler, draft) && !is_nowhere)
         return false;
     if (undefined && undefined->is_numeric)
         return diagnose(assembler->diagnostics, span, "there is no label '%.*s:' in that direction",
@@ -52,6 +53,16 @@ static bool accept_value(Assembler *assembler, const Draft *draft, const char *f
            diagnose_as(assembler->diagnostics,
                        value->is_too_large ? DIAGNOSTIC_UNSUPPORTED : DIAGNOSTIC_INVALID, span,
                        "%s", failure);
+}
+
+/* The same for a value that no linker can supply. */
+static bool accept_own_value(Assembler *assembler, const Draft *draft, Span span,
+                             const char *failure, const Value *value)
+{
+    if (value->undefined && !value->undefined->is_numeric && assembler->options->keeps_relocations)
+        return diagnose(assembler->diagnostics, span, "'%.*s' must be defined in this function",
+                        TEXT_ARGUMENTS(value->undefined->name));
+    return accept_value(assembler, draft, failure, value, span);
 }
 
 static uint64_t address_of(const Assembler *assembler, const Symbol *label)
@@ -70,6 +81,7 @@ static bool find_number(Assembler *assembler, const Draft *draft, const Fixup *f
         return false;
     if (is_open(assembler, draft)) {
         bool is_near = value.plus && value.plus->position.anchor->section == draft->index;
+        is_near &= !(fixup->is_paged && assembler->options->keeps_relocations);
         if (value.minus || needs_linker(&value) || (fixup->is_relative ? !is_near : !!value.plus))
             return false;
     } else if (needs_linker(&value)) {
@@ -101,7 +113,7 @@ static bool find_paired_number(Assembler *assembler, const Draft *draft, const F
 {
     Value value;
     const char *failure = expression_evaluate(fixup->value, &value);
-    if (!accept_value(assembler, draft, failure, &value, fixup->span))
+    if (!accept_own_value(assembler, draft, fixup->span, failure, &value))
         return false;
     const Patch *partner = NULL;
     uint64_t offset = 0;
@@ -129,9 +141,14 @@ static void apply_patch(Assembler *assembler, Draft *draft, const Fixup *fixup, 
 {
     uint8_t *bytes = draft->bytes.items + offset;
     int64_t number = 0;
+    size_t reported = assembler->diagnostics->list.count;
     if (fixup->is_paired ? !find_paired_number(assembler, draft, fixup, &number)
-                         : !find_number(assembler, draft, fixup, offset, &number))
+                         : !find_number(assembler, draft, fixup, offset, &number)) {
+        if (assembler->options->keeps_relocations && assembler->diagnostics->list.count == reported)
+            keep_relocation(assembler, draft,
+                            (Relocation){offset, *fixup, .data_size = (uint8_t)data_size});
         return;
+    }
     if (data_size) {
         check_integer(assembler, number, data_size, fixup->span);
         store_integer(bytes, (uint64_t)number, data_size);
@@ -172,7 +189,7 @@ static bool check_gaps(Assembler *assembler, const Draft *draft)
         const Gap *gap = *each;
         Value amount;
         if (is_filled(gap) &&
-            accept_value(assembler, draft, evaluate_amount(gap, &amount), &amount, gap->span))
+            accept_own_value(assembler, draft, gap->span, evaluate_amount(gap, &amount), &amount))
             accept_gap_size(assembler, gap, gap_size(gap, gap_start(gap), amount.number));
         if (assembler->has_stopped)
             return false;
@@ -261,6 +278,7 @@ bool resolve(Assembler *assembler)
     EACH (Draft *, draft, assembler->drafts) {
         write_section(assembler, *draft);
         place_items(*draft);
+        finish_relocations(*draft);
         if ((*draft)->is_blank)
             check_blank(assembler, *draft);
     }

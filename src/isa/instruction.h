@@ -86,6 +86,7 @@ typedef struct Fixup {
     uint8_t kind;     /* the instruction set's own */
     uint8_t offset;   /* of the field in the instruction */
     bool is_relative; /* to the instruction's address */
+    bool is_paged;    /* relative, but to the page that the instruction ends up in */
     bool can_widen;   /* if it does not fit or is external, a higher `reach` gives a longer form */
     /* The value is the label of another instruction, whose relative fixup gives the number. */
     bool is_paired;

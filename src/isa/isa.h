@@ -66,6 +66,13 @@ typedef enum DirectiveResult {
     DIRECTIVE_ALIGN_WORD, /* done, once zeros have filled the section up to a whole `.word` */
 } DirectiveResult;
 
+typedef enum ObjectFormat {
+    FORMAT_ELF,
+    FORMAT_COFF,
+    FORMAT_MACHO,
+    FORMAT_COUNT,
+} ObjectFormat;
+
 /* What a compiler decides about a function. Defined in target.h. */
 typedef struct Target Target;
 
@@ -81,6 +88,8 @@ typedef struct Isa {
     bool has_slash_comments;     /* as in Scanner */
     bool aligns_instructions;    /* to a `.word`, where they follow data in a code section */
     bool branches_shrink;        /* in layout, where otherwise they only grow */
+    uint8_t function_alignment;  /* in bytes, as compilers give it */
+    uint8_t code_alignment;      /* the least at which code behaves as it does at address zero */
     /* Punctuation that GNU as treats like a letter when blanks separate a macro's arguments. */
     const char *word_punctuation;
     const struct Table *table;
@@ -88,6 +97,8 @@ typedef struct Isa {
     const struct Unsupported *unsupported;
     const struct Compilers *compilers;
     const struct Dialect *dialect;
+    const struct FormatRules *formats[FORMAT_COUNT]; /* NULL where there are none */
+    const struct Unwinding *unwinding;
 
     /* Reads one instruction, with its prefixes, up to the end of the statement. `name` is its
      * first word, already taken; it is empty if the statement starts with something else. */

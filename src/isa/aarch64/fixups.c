@@ -113,7 +113,7 @@ const char *aarch64_defer(Coding *coding, Field field, const Operand *operand)
     coding->encoding->fixups[0] =
         (Fixup){operand->value, operand->span,
                 .kind = (uint8_t)(number && !is_relative ? FIELD_COUNT + number : field),
-                .is_relative = is_relative};
+                .is_relative = is_relative, .is_paged = field == FIELD_PAGE};
     return NULL;
 }
 

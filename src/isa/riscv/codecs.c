@@ -291,7 +291,7 @@ static inline const char *take_low(Coding *coding, const Slot *slot, const Opera
                                    uint64_t *low)
 {
     int64_t value = register_value(coding->mode, operand->value.constant);
-    Relocation relocation = operand->detail;
+    AddressPart relocation = operand->detail;
     *low = (uint64_t)value;
     if (is_plain_number(operand)) {
         if (fits_signed(value, LOW_BITS))
@@ -325,7 +325,7 @@ static const char *decode_low(Coding *coding, const Slot *slot, Operand *operand
 
 static const char *encode_high(Coding *coding, const Slot *slot, const Operand *operand)
 {
-    Relocation relocation = operand->detail;
+    AddressPart relocation = operand->detail;
     if (is_plain_number(operand))
         return encode_number(coding, slot, operand);
     bool is_relative = relocation >= RELOCATION_PCREL_HI && relocation < RELOCATION_TPREL_LO;

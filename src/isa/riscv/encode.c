@@ -100,7 +100,7 @@ static void add_shifts(const Expansion *expansion)
              number(8 * dropped));
 }
 
-static Expression for_linker(Arena *arena, Expression value, Relocation relocation)
+static Expression for_linker(Arena *arena, Expression value, AddressPart relocation)
 {
     Term term = {OPERATOR_SPECIFIER, .specifier = text_of(riscv_relocation_names[relocation]),
                  .left = value};
@@ -190,7 +190,7 @@ __attribute__((noinline)) static bool expand(const Coding *coding, Diagnostics *
 /* An instruction has one fixup at most, and it is for the last operand. */
 static void finish_fixup(const Instruction *instruction, Encoding *encoding, Arena *arena)
 {
-    Relocation relocation = instruction->operands[instruction->operand_count - 1].detail;
+    AddressPart relocation = instruction->operands[instruction->operand_count - 1].detail;
     if (relocation >= RELOCATION_GOT_PCREL_HI)
         encoding->fixups[0].value = for_linker(arena, encoding->fixups[0].value, relocation);
     if (instruction->reach)

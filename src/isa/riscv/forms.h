@@ -38,7 +38,7 @@ extern const VtypeField riscv_vtype_fields[4];
 
 /* The Operand.detail of a number or an address: the operator, such as %lo, that it is under. That
  * of an OPERAND_KEYWORD is its class. */
-typedef enum Relocation {
+typedef enum AddressPart {
     RELOCATION_NONE,
     RELOCATION_LO,
     RELOCATION_HI,
@@ -51,7 +51,7 @@ typedef enum Relocation {
     RELOCATION_TPREL_HI,
     RELOCATION_TPREL_ADD,
     RELOCATION_COUNT,
-} Relocation;
+} AddressPart;
 
 extern const char *const riscv_relocation_names[RELOCATION_COUNT];
 
