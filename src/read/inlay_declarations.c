@@ -166,9 +166,6 @@ static bool parse_operand(Parser *parser, Arm *arm)
     declaration.name = take_spelled(parser);
     if (lexer_take_if(lexer, "=") && !parse_expression(parser, &declaration.expression))
         return false;
-    if (declaration.direction == DIRECTION_TMP && declaration.expression.text.start)
-        return diagnose(parser->diagnostics, declaration.expression.span,
-                        "a 'tmp' starts with no value; copy an 'in' to it");
     if (!lexer_take_if(lexer, ":"))
         return parser_expected(parser, "':' and a place");
     if (!parse_places(parser, &declaration) || !check_is_new(parser, arm, &declaration))

@@ -74,9 +74,7 @@ static const char *const macros[] = {
     "    if (sizeof inlay_out > sizeof(holder)) \\",
     "        inlay_out = (lvalue); \\",
     "    __builtin_memcpy((void *)&inlay_out, &(holder), \\",
-    "                     sizeof(char[sizeof inlay_out > sizeof(holder) ? sizeof(holder) \\",
-    "                                                                   : sizeof inlay_out + "
-    "0u])); \\",
+    "        sizeof inlay_out > sizeof(holder) ? sizeof(holder) : sizeof inlay_out + 0u); \\",
     "    (lvalue) = inlay_out; \\",
     "} while (0)",
     "#endif",

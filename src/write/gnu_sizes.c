@@ -201,7 +201,7 @@ const char *raised_size(const Writer *writer, const Binding *binding)
 const Binding *setter_of(const Portable *portable, const Width *width)
 {
     EACH (Binding *, member, width->members)
-        if (binding_sets_width(portable, *member))
+        if ((*member)->expression && binding_sets_width(portable, *member))
             return *member;
     return NULL;
 }
@@ -223,8 +223,8 @@ static const char *width_value(const Writer *writer, const Width *width)
 void write_sizes(Writer *writer)
 {
     const Portable *portable = writer->portable;
-    EACH (Binding *, entry, portable->bindings) {
-        const Binding *binding = *entry;
+    for (size_t i = 0; i < portable->bindings.count; i++) {
+        const Binding *binding = portable->bindings.items[i];
         if (has_size(portable, binding))
             add_code(writer, binding->span.begin,
                      is_in_memory(binding) ? "INLAY_CONSTANT(%s, (int)sizeof(%s));"
