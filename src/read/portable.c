@@ -259,12 +259,23 @@ static void settle_direction(Portable *portable, Binding *binding)
         needs->written_size = 0;
 }
 
+/* An instruction that needs only part of its view means to cut the value, as a shift's count is. */
+static bool could_be_cut(const Portable *portable, const Binding *binding)
+{
+    return is_general(portable, binding) && binding->is_input &&
+           binding->widest < portable->target->used_lanes[binding->file] &&
+           binding->needs.entry_size[OUTPUT_RANKS - 1] >= binding->widest &&
+           !binding->has_chosen_view && !binding->pin.file && !binding->special &&
+           !is_in_a_width(portable, binding);
+}
+
 static void settle_contract(Portable *portable)
 {
     Needs *needs = &portable->needs;
     bool has_output = false;
     EACH (Binding *, binding, portable->bindings) {
         settle_direction(portable, *binding);
+        (*binding)->uncut_size = could_be_cut(portable, *binding) ? (*binding)->widest : 0;
         has_output |= (*binding)->is_output;
         /* The register that it names may be the flags, or control anything. */
         needs->writes_flags |= (*binding)->kind == BINDING_PARAMETER;
@@ -297,8 +308,8 @@ static bool read_lines(Portable *portable, Findings *findings)
     return true;
 }
 
-bool portable_read(Sources *sources, const Arm *arm, const ArmTarget *heading, Portable *portable,
-                   Diagnostics *diagnostics, Findings *findings)
+static bool read_as_written(Sources *sources, const Arm *arm, const ArmTarget *heading,
+                            Portable *portable, Diagnostics *diagnostics, Findings *findings)
 {
     size_t first = diagnostics->list.count;
     *portable = (Portable){sources->arena, sources, diagnostics, arm, .heading = heading};
@@ -313,4 +324,24 @@ bool portable_read(Sources *sources, const Arm *arm, const ArmTarget *heading, P
         return false;
     settle_contract(portable);
     return !has_mistake_since(diagnostics, first) && (!portable->target || plan_guard(portable));
+}
+
+/* Mistakes are reported as the arm is written. If it is wrong only when folded, it stays unfolded. */
+bool portable_read(Sources *sources, const Arm *arm, const ArmTarget *heading, Portable *portable,
+                   Diagnostics *diagnostics, Findings *findings)
+{
+    if (!read_as_written(sources, arm, heading, portable, diagnostics, findings))
+        return false;
+    const Arm *shorter = portable->target ? fold_moves(portable) : NULL;
+    Portable folded;
+    if (!shorter || !read_as_written(sources, shorter, heading, &folded,
+                                     &(Diagnostics){.arena = sources->arena}, &(Findings){0}))
+        return true;
+    EACH (Binding *, binding, folded.bindings)
+        EACH (Binding *, unfolded, portable->bindings)
+            if (strcmp((*binding)->name, (*unfolded)->name) == 0)
+                (*binding)->uncut_size = (*unfolded)->uncut_size;
+    *portable = folded;
+    portable->diagnostics = diagnostics;
+    return true;
 }

@@ -54,6 +54,7 @@ typedef struct Binding {
     OperandNeeds needs;
     uint8_t widest; /* of its views whose size is settled */
     uint8_t widest_written;
+    uint8_t uncut_size; /* a wider type would lose bytes unasked; zero if none would */
     uint8_t exact_size;    /* that its type must have for one of those views; zero if any will do */
     bool has_chosen_view;  /* some use names one, or is in a line that inlay cannot read */
     bool has_partial_view; /* some use is of its elements, or of one half */
@@ -179,8 +180,7 @@ typedef struct Portable {
     bool is_all_pinned;        /* each general register that an operand needs is named */
 } Portable;
 
-/* `heading` is NULL for [else]. False if it added a diagnostic or an error-level finding. The
- * result must not move afterwards. */
+/* `heading` is NULL for [else]. False if it added a diagnostic or an error-level finding. */
 bool portable_read(Sources *sources, const Arm *arm, const ArmTarget *heading, Portable *portable,
                    Diagnostics *diagnostics, Findings *findings);
 
@@ -199,6 +199,7 @@ size_t binding_index(const Portable *portable, const Binding *binding);
 size_t portable_width_index(const Portable *portable, const Width *width);
 
 bool width_has(const Width *width, const Binding *binding);
+bool is_in_a_width(const Portable *portable, const Binding *binding);
 
 /* Whether the compiler prints a use at the right size with no modifier. */
 bool is_printed_plainly(const Portable *portable, const Row *row, size_t index);

@@ -35,6 +35,10 @@ void note_extensions(Portable *portable, const Block *block, Diagnostics *mistak
 /* Lists the clobbers, and arranges for reserved registers and the stack to be kept safe. */
 bool plan_guard(Portable *portable);
 
+/* The same arm, with declarations in place of the moves that bring values into named registers and
+ * take them out; NULL if it has none. */
+const Arm *fold_moves(const Portable *portable);
+
 /* What stands for one use while a line is assembled. */
 typedef struct Witness {
     uint8_t number;   /* of its register, or of its address's */

@@ -107,6 +107,14 @@ bool width_has(const Width *width, const Binding *binding)
     return false;
 }
 
+bool is_in_a_width(const Portable *portable, const Binding *binding)
+{
+    EACH (Width *, width, portable->widths)
+        if (width_has(*width, binding))
+            return true;
+    return false;
+}
+
 static bool have_same_members(const Width *a, const Width *b)
 {
     EACH (Binding *, member, a->members)

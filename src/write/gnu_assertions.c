@@ -57,19 +57,13 @@ static const char *number(const Writer *writer, unsigned value)
     return format_text(writer->arena, "%u", value);
 }
 
-/* An instruction that needs only part of its view means to cut the value, as a shift's count is. */
 static void check_general(Writer *writer, const Binding *binding)
 {
-    const Portable *portable = writer->portable;
-    unsigned most = portable->target->used_lanes[binding->file];
-    bool could_be_cut = binding->is_input && binding->widest && binding->widest < most &&
-                        binding->needs.entry_size[OUTPUT_RANKS - 1] >= binding->widest &&
-                        !binding->has_chosen_view && !binding->pin.file && !binding->special &&
-                        !is_in_a_width(portable, binding);
-    require_among(writer, binding->span, size_name(writer, binding),
-                  2 * (could_be_cut ? binding->widest : most) - 1, binding->name,
-                  could_be_cut ? ", or name the view of it that is meant"
-                               : " to be in a general register");
+    unsigned most = binding->uncut_size ? binding->uncut_size
+                                        : writer->portable->target->used_lanes[binding->file];
+    require_among(writer, binding->span, size_name(writer, binding), 2 * most - 1, binding->name,
+                  binding->uncut_size ? ", or name the view of it that is meant"
+                                      : " to be in a general register");
 }
 
 static void check_floating(Writer *writer, const Binding *binding)

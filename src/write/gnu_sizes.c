@@ -53,14 +53,6 @@ static const char *widest(Terms *terms)
     return strchr(sizes, '|') ? format_text(terms->text.arena, "INLAY_WIDEST(%s)", sizes) : sizes;
 }
 
-bool is_in_a_width(const Portable *portable, const Binding *binding)
-{
-    EACH (Width *, width, portable->widths)
-        if (width_has(*width, binding))
-            return true;
-    return false;
-}
-
 bool has_size(const Portable *portable, const Binding *binding)
 {
     if (binding->kind != BINDING_VALUE || !binding->expression || !portable->target)

@@ -19,6 +19,4 @@ const char *by_output_size(const Writer *writer, const uint8_t *by_rank, bool ta
 /* The first member whose own size is the width's; NULL if the widest member's is. */
 const Binding *setter_of(const Portable *portable, const Width *width);
 
-bool is_in_a_width(const Portable *portable, const Binding *binding);
-
 #endif
