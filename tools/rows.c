@@ -44,6 +44,7 @@ static const struct {
     {"distinct", .traits = TRAIT_DISTINCT_REGISTERS},
     {"switches_bank", .traits = TRAIT_SWITCHES_BANK},
     {"orders_memory", .traits = TRAIT_ORDERS_MEMORY},
+    {"may_keep", .traits = TRAIT_MAY_KEEP_RESULT},
     {"jump", .flow = FLOW_JUMP},
     {"branch", .flow = FLOW_BRANCH},
     {"call", .flow = FLOW_CALL},

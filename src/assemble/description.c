@@ -27,6 +27,7 @@ static const struct {
     {TRAIT_DISTINCT_REGISTERS, "distinct-registers"},
     {TRAIT_SWITCHES_BANK, "switches-bank"},
     {TRAIT_ORDERS_MEMORY, "orders-memory"},
+    {TRAIT_MAY_KEEP_RESULT, "may-keep-result"},
 };
 
 typedef struct Names {

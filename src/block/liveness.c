@@ -212,6 +212,9 @@ static Lanes live_if_skipped(const Pass *pass, uint32_t index, const RegisterUse
     const Effects *effects = &pass->step->effects;
     /* Flags are skipped for a count of zero, which the caller may well rule out. */
     bool is_flags = register_role(pass->analysis->block->target, write->reg) == ROLE_FLAGS;
+    if (effects->traits & TRAIT_MAY_KEEP_RESULT && !is_flags && !pass->is_essential &&
+        pass->analysis->block->contract.is_inferred)
+        return UINT64_MAX;
     if (!write->is_optional || (is_flags && !effects->condition))
         return 0;
     if (effects->condition)

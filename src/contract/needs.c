@@ -254,8 +254,11 @@ static void survey_operands(Survey *survey)
         const BlockOperand *operand = &block->operands.items[i];
         if (operand_is(operand, CHOICE_MEMORY))
             needs[i].needs_old_value = needs_old_memory(survey, operand);
-        else if (operand_is(operand, CHOICE_REGISTER))
-            needs[i].needs_old_value = entry_lanes(survey, operand) & block_operand_lanes(operand);
+        if (!operand_is(operand, CHOICE_REGISTER))
+            continue;
+        needs[i].needs_old_value = entry_lanes(survey, operand) & block_operand_lanes(operand);
+        needs[i].may_be_unset =
+            !live_before(&survey->analysis.essential, STEP_ENTRY, operand_cell(survey, operand));
     }
     measure_entries(survey);
 }

@@ -15,6 +15,7 @@ typedef struct OperandNeeds {
     bool is_written_before_goto; /* on some path to a C label */
     bool is_callees;             /* only a callee or the kernel writes it */
     bool needs_old_value;
+    bool may_be_unset; /* that value matters only where the instructions' result is undefined */
     /* If not zero, only this many of its bytes are ever written, and the rest are never read. */
     uint8_t written_size;
     /* How many of its bytes matter on entry, if no output is wider than NARROWEST_OUTPUT << rank.

@@ -70,6 +70,8 @@ typedef enum Trait {
     TRAIT_DISTINCT_REGISTERS = 1 << 9, /* what it writes must differ from the rest of its file */
     TRAIT_SWITCHES_BANK = 1 << 10,     /* may bring in another mode's stack pointer */
     TRAIT_ORDERS_MEMORY = 1 << 11,     /* an access that acquires, releases, or is atomic */
+    /* For some inputs its result is undefined, and processors in fact leave the old one. */
+    TRAIT_MAY_KEEP_RESULT = 1 << 12,
 } Trait;
 
 /* A run of lanes that a transfer reads or writes. */

@@ -95,7 +95,8 @@ typedef struct Arm {
     ARRAY(ArmTarget) targets; /* none for [else], which then has no lines */
     ARRAY(Line) lines;
     ARRAY(Declaration) declarations;
-    bool has_clobbers; /* though the list may be empty */
+    ARRAY(Text) unset_names; /* variables that surely have no value yet */
+    bool has_clobbers;       /* though the list may be empty */
     ARRAY(Spelled) clobbers;
     ARRAY(Spelled) sets;
     Span code;      /* of a C arm, with its braces */

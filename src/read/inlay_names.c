@@ -8,6 +8,7 @@ typedef struct Declared {
     const Region *region;
     const Region *group;
     bool may_be_overloaded;
+    bool is_unset; /* a local with no initialiser, that nothing has mentioned since */
 } Declared;
 
 static const char qualifiers[] = " const volatile restrict __restrict __restrict__ _Atomic ";
@@ -89,6 +90,9 @@ static void follow_word(Names *names, const Lexer *lexer, Region *group)
 {
     Scope *scope = current_scope(names);
     Text word = lexer->last.text;
+    Declared *known = map_find(&names->declared, word);
+    if (known)
+        known->is_unset = false;
     scope->is_static |= text_is(word, "static");
     scope->is_not_variable |= !scope->parentheses && is_among(word, " typedef template using ");
     scope->is_inline |= is_among(word, " inline __inline __inline__ constexpr ");
@@ -106,7 +110,11 @@ static void follow_word(Names *names, const Lexer *lexer, Region *group)
         return;
     }
     *slot = NEW(names->arena, Declared);
-    **slot = (Declared){scope->parentheses ? scope->pending : scope->region, group, false};
+    **slot =
+        (Declared){scope->parentheses ? scope->pending : scope->region, group,
+                   .is_unset = !scope->parentheses && !scope->is_static &&
+                               !scope->has_initialiser && is_among(lexer->next.text, " , ; ") &&
+                               !text_is(names->previous.text, "return")};
 }
 
 static void follow_punctuation(Names *names, char c)
@@ -240,6 +248,17 @@ static void use_arm(Usage *usage, const Sources *sources, const Arm *arm)
     }
 }
 
+static void note_if_unset(const Names *names, Text name, Construct *construct)
+{
+    Declared *declared = map_find(&names->declared, name);
+    if (!declared || !declared->is_unset)
+        return;
+    declared->is_unset = false;
+    if (declared->region == names->scopes.items[names->scopes.count - 1].region)
+        EACH (Arm, arm, construct->arms)
+            PUSH(names->arena, &arm->unset_names, name);
+}
+
 void names_find_foreign(const Names *names, const Sources *sources, Construct *construct)
 {
     Usage usage = {.names = names};
@@ -251,4 +270,6 @@ void names_find_foreign(const Names *names, const Sources *sources, Construct *c
             if (map_find(&usage.seen[name->is_label], name->name) != arm)
                 PUSH(names->arena, &arm->foreign_names, *name);
     }
+    EACH (const ForeignName, name, usage.all)
+        note_if_unset(names, name->name, construct);
 }

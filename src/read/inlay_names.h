@@ -46,7 +46,7 @@ void names_end_statement(Names *names);
 
 bool names_has_parameter(const Names *names, Text name);
 
-/* Fills in each arm's `foreign_names`. */
+/* Fills in each arm's `foreign_names` and `unset_names`. */
 void names_find_foreign(const Names *names, const Sources *sources, Construct *construct);
 
 #endif

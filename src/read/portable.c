@@ -232,12 +232,22 @@ static bool may_keep_part(const Portable *portable, const Binding *binding)
     return size && (!is_whole_type || binding->has_partial_view);
 }
 
+/* `bsf` keeps an old value if there is one, but is mostly given a fresh variable. */
+static bool has_nothing_to_keep(const Portable *portable, const Binding *binding)
+{
+    EACH (const Text, name, portable->arm->unset_names)
+        if (text_is(*name, binding->name))
+            return binding->needs.may_be_unset && !portable->is_uncertain;
+    return false;
+}
+
 static void settle_direction(Portable *portable, Binding *binding)
 {
     OperandNeeds *needs = &binding->needs;
     if (portable->is_uncertain)
         assume_the_worst(portable, binding);
     if (!binding->declaration) {
+        needs->needs_old_value &= !has_nothing_to_keep(portable, binding);
         binding->is_output = needs->is_written;
         binding->is_input =
             !needs->is_written || needs->needs_old_value || may_keep_part(portable, binding);
@@ -326,7 +336,8 @@ static bool read_as_written(Sources *sources, const Arm *arm, const ArmTarget *h
     return !has_mistake_since(diagnostics, first) && (!portable->target || plan_guard(portable));
 }
 
-/* Mistakes are reported as the arm is written. If it is wrong only when folded, it stays unfolded. */
+/* Mistakes are reported as the arm is written. If it is wrong only when folded, it stays unfolded.
+ */
 bool portable_read(Sources *sources, const Arm *arm, const ArmTarget *heading, Portable *portable,
                    Diagnostics *diagnostics, Findings *findings)
 {

@@ -54,7 +54,7 @@ typedef struct Binding {
     OperandNeeds needs;
     uint8_t widest; /* of its views whose size is settled */
     uint8_t widest_written;
-    uint8_t uncut_size; /* a wider type would lose bytes unasked; zero if none would */
+    uint8_t uncut_size;    /* a wider type would lose bytes unasked; zero if none would */
     uint8_t exact_size;    /* that its type must have for one of those views; zero if any will do */
     bool has_chosen_view;  /* some use names one, or is in a line that inlay cannot read */
     bool has_partial_view; /* some use is of its elements, or of one half */

@@ -53,7 +53,7 @@ static Register moved_register(const Folder *folder, size_t index, bool is_outpu
     bool is_plain = copy->kind == TRANSFER_COPY && copy->a.kind == SLICE_REGISTER &&
                     !copy->a.offset && !copy->to.offset && copy->a.size == size &&
                     reg.file == use->binding->file && size >= sizeof(uint32_t) &&
-                    effects->transfers.count == 1;
+                    (effects->transfers.count == 1 || copy[1].a.kind == SLICE_CONSTANT);
     bool is_free = has_register(&portable->target->allocatable, reg) &&
                    !((portable->reserved | folder->taken[is_output]) & BIT(reg.number));
     return is_plain && is_free ? reg : (Register){0};
