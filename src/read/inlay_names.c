@@ -85,6 +85,13 @@ static bool may_start_declarator(const Scope *scope, Lexeme previous)
            text_is(previous.text, ">");
 }
 
+static bool declares_unset(const Names *names, const Scope *scope, const Lexer *lexer)
+{
+    Text previous = names->previous.text;
+    return !scope->parentheses && !scope->is_static && is_among(lexer->next.text, " , ; ") &&
+           (scope->has_initialiser ? text_is(previous, ",") : !text_is(previous, "return"));
+}
+
 /* What passes for a declarator here may be a use, as in `a * b;`, which proves as much. */
 static void follow_word(Names *names, const Lexer *lexer, Region *group)
 {
@@ -110,11 +117,8 @@ static void follow_word(Names *names, const Lexer *lexer, Region *group)
         return;
     }
     *slot = NEW(names->arena, Declared);
-    **slot =
-        (Declared){scope->parentheses ? scope->pending : scope->region, group,
-                   .is_unset = !scope->parentheses && !scope->is_static &&
-                               !scope->has_initialiser && is_among(lexer->next.text, " , ; ") &&
-                               !text_is(names->previous.text, "return")};
+    **slot = (Declared){scope->parentheses ? scope->pending : scope->region, group,
+                        .is_unset = declares_unset(names, scope, lexer)};
 }
 
 static void follow_punctuation(Names *names, char c)
