@@ -38,7 +38,7 @@ static inline void spin_lock(uint32_t *lock)
             dmb ish
         [riscv64, riscv32]
             tmp busy : reg
-            in one = 1 : reg
+            in one = 1L : reg
         attempt:
             amoswap.w.aq {busy}, {one}, ({lock})
             bnez {busy}, attempt

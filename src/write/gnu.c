@@ -105,17 +105,35 @@ static bool is_stored(const Binding *binding, bool on_goto)
            (!on_goto || binding->needs.is_written_before_goto);
 }
 
+/* GCC can hoist what two edges do with an output to before the statement, unless each edge's value
+ * looks different. */
+static void write_edge_marker(Writer *writer, const Binding *binding)
+{
+    Text letter = binding->kind == BINDING_FLAG ? text_of("r") : binding_letter(binding);
+    add_code(writer, 0, "INLAY_ON_EDGE(%u, \"+%.*s\"(inlay_%s_));", writer->edge_count,
+             TEXT_ARGUMENTS(letter), binding->name);
+}
+
 static void write_stores(Writer *writer, bool on_goto)
 {
-    bool has_outputs = false;
-    EACH (Binding *, binding, writer->portable->bindings)
-        has_outputs |= (*binding)->is_written;
-    if (has_outputs && portable_has_goto(writer->portable))
+    const Portable *portable = writer->portable;
+    bool has_goto = portable_has_goto(portable);
+    bool carries_values = false;
+    EACH (Binding *, entry, portable->bindings) {
+        const Binding *binding = *entry;
+        carries_values |= binding->is_written && !is_in_memory(binding) &&
+                          (binding->is_input || binding->is_output) &&
+                          !pinning_variable(portable, binding);
+        if (is_stored(binding, on_goto) && pinning_variable(portable, binding))
+            add_code(writer, 0, "inlay_%s_ = inlay_%s_pin;", binding->name, binding->name);
+    }
+    if (has_goto && carries_values)
         add_code(writer, 0, "INLAY_AFTER_GOTO;");
-    EACH (Binding *, binding, writer->portable->bindings)
-        if (is_stored(*binding, on_goto) && pinning_variable(writer->portable, *binding))
-            add_code(writer, 0, "inlay_%s_ = inlay_%s_pin;", (*binding)->name, (*binding)->name);
-    EACH (Binding *, binding, writer->portable->bindings)
+    writer->edge_count++;
+    EACH (Binding *, binding, portable->bindings)
+        if (has_goto && is_stored(*binding, true))
+            write_edge_marker(writer, *binding);
+    EACH (Binding *, binding, portable->bindings)
         if (is_stored(*binding, on_goto))
             write_store(writer, *binding);
 }

@@ -25,9 +25,12 @@ static void write_template_line(Writer *writer, const CodeLine *line, bool is_la
     add_code(writer, line->origin, "%s", buffer_text(&text).start);
 }
 
+/* An output in a register variable is safe from what some GCCs do on a goto edge. */
 static const char *pinning_letter(const Portable *portable, const Binding *binding)
 {
-    return binding->carrier.file
+    bool prefers_variable = binding->is_written && binding->pin.file && !binding->is_swapped &&
+                            !shares_pin(portable, binding) && portable_has_goto(portable);
+    return binding->carrier.file && !prefers_variable
                ? portable->dialect->pinning_constraint(portable->target, binding->carrier)
                : NULL;
 }

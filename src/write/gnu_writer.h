@@ -20,6 +20,7 @@ typedef struct Writer {
     Prelude *prelude;
     Code *code;
     unsigned depth;
+    unsigned edge_count;   /* the ways out that have been written */
     bool has_scarce_views; /* the statement in hand is for when some value needs one */
 } Writer;
 

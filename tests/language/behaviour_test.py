@@ -38,7 +38,8 @@ class Programs(FolderTest):
     @needs_compilers
     def test_no_compiler_trap_is_sprung(self):
         chosen = builds(RUNNABLE, ("-O0", "-O1", "-O2", "-O3", "-Os")) if SWEEP else [
-            *builds(RUNNABLE), *alternating("-O0", "c", "gcc"), Build("x86_64", "clang", "-O1")]
+            *builds(RUNNABLE), *alternating("-O0", "c", "gcc"), Build("x86_64", "clang", "-O1"),
+            Build("x86_64", "gcc", "-Os")]
         check_programs(TRAPS, with_headers(chosen))
 
     @needs_compilers
