@@ -12,6 +12,7 @@ typedef enum ItemKind {
 
 typedef struct Item {
     ItemKind kind;
+    bool is_code;    /* an instruction, also if given by number, or no-ops that follow one */
     uint64_t offset; /* in its section, after layout */
     uint64_t size;
     Span span; /* the whole instruction, or the one value */

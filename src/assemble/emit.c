@@ -105,7 +105,7 @@ __attribute__((noinline)) static void record_instruction(Assembler *assembler, c
         memcpy(extend(assembler, encoding->size), encoding->bytes, encoding->size);
     }
     ItemKind kind = encoding->is_data ? ITEM_DATA : ITEM_INSTRUCTION;
-    Item item = {kind, .span = span, .mode = *mode, .instruction = kept};
+    Item item = {kind, .is_code = true, .span = span, .mode = *mode, .instruction = kept};
     /* Whoever decodes such data needs the symbol, unless the bytes say more, as for `.+8`. */
     const Fixup *fixup = encoding->is_data && encoding->fixup_count ? encoding->fixups : NULL;
     if (fixup && !(fixup->is_relative && fixup->value.constant))
@@ -156,6 +156,9 @@ void emit_gap(Assembler *assembler, Gap gap)
     Position start = current_position(assembler);
     bool is_padding = gap.kind == GAP_ALIGN || gap.filler.is_nops;
     Item item = {is_padding ? ITEM_PADDING : ITEM_DATA, .span = gap.span, .mode = assembler->mode};
+    const Section *section = &assembler->section.current->section;
+    item.is_code = gap.filler.is_nops && (!section->items.count ||
+                                          section->items.items[section->items.count - 1].is_code);
     gap.mode = keep_mode(assembler, &assembler->mode);
     Value amount;
     if (gap.kind == GAP_ALIGN || gap.kind == GAP_ORG || !expression_is_known(gap.amount, &amount)) {

@@ -99,6 +99,7 @@ typedef struct Isa {
     const struct Dialect *dialect;
     const struct FormatRules *formats[FORMAT_COUNT]; /* NULL where there are none */
     const struct Unwinding *unwinding;
+    const struct Verbatim *verbatim;
 
     /* Reads one instruction, with its prefixes, up to the end of the statement. `name` is its
      * first word, already taken; it is empty if the statement starts with something else. */

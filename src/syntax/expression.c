@@ -190,6 +190,17 @@ static bool take_numeric_label(Scanner *scanner, Expression *result)
     return true;
 }
 
+static bool parse_bracketed_specifier(Scanner *scanner, Expression *result)
+{
+    scanner_take(scanner, '(');
+    Term term = {OPERATOR_SPECIFIER, .specifier = scanner_take_name(scanner), .is_bracketed = true,
+                 .left = *result};
+    if (!term.specifier.length || !scanner_take(scanner, ')'))
+        return scanner_expected(scanner, "a relocation's name in brackets");
+    *result = expression_of_term(scanner->symbols->arena, term);
+    return true;
+}
+
 static bool parse_symbol(Scanner *scanner, Expression *result)
 {
     Symbols *symbols = scanner->symbols;
@@ -211,6 +222,8 @@ static bool parse_symbol(Scanner *scanner, Expression *result)
     Symbol *symbol = is_here ? symbols_here(symbols, span) : symbols_named(symbols, name, span);
     *result = symbols->keeps_names ? expression_of_name(symbols->arena, symbol)
                                    : expression_of_symbol(symbols->arena, symbol);
+    if (*scanner->at == '(' && *scanner->comment == '@')
+        return parse_bracketed_specifier(scanner, result);
     if (*scanner->at == '@' && !scanner_at_statement_end(scanner)) {
         scanner_take(scanner, '@');
         Term term = {OPERATOR_SPECIFIER, .specifier = scanner_take_name(scanner), .left = *result};

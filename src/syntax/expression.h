@@ -33,6 +33,7 @@ typedef struct Term {
     Operator operation;
     Symbol *symbol;
     Text specifier;
+    bool is_bracketed; /* the specifier is spelled `left(name)`, where `@` starts a comment */
     Expression left;
     Expression right;
 } Term;

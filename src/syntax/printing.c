@@ -47,7 +47,8 @@ static void put_expression(Buffer *text, Expression expression, Span use, int *b
         put_symbol(text, term->symbol, use);
     } else if (term && term->operation == OPERATOR_SPECIFIER) {
         put_expression(text, term->left, use, budget);
-        buffer_format(text, "@%.*s", TEXT_ARGUMENTS(term->specifier));
+        buffer_format(text, term->is_bracketed ? "(%.*s)" : "@%.*s",
+                      TEXT_ARGUMENTS(term->specifier));
     } else if (term) {
         buffer_add(text, text_of("(("));
         put_expression(text, term->left, use, budget);

@@ -21,7 +21,10 @@ typedef bool RelocationWriter(Object *object, const Item *item, const ObjectRelo
 void add_directive(const Object *object, DirectiveLines *lines, const char *format, ...)
     PRINTF_LIKE(3);
 
-/* A symbol's name, in quotes if it needs them, and the addend if there is one. */
+/* In quotes if it needs them. */
+const char *quoted_name(const Object *object, const char *name);
+
+/* A symbol's quoted_name, and the addend if there is one. */
 const char *symbol_expression(const Object *object, const ObjectSymbol *symbol, int64_t addend);
 
 /* `size` bytes of the function, from `offset`, as data. */
@@ -30,6 +33,9 @@ void add_byte_directives(const Object *object, uint64_t offset, uint64_t size,
 
 /* The `.cfi` lines that go between `.cfi_startproc` and `.cfi_endproc`. */
 Annotations frame_annotations(const Object *object);
+
+/* Adds lines that put the assembler in the function's first mode, and lines that undo that. */
+void add_mode_directives(const Object *object, DirectiveLines *before, DirectiveLines *after);
 
 /* All that follows the function's own label: its bytes, the labels that relocations name, and the
  * annotations, which are in order. */

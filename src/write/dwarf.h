@@ -23,6 +23,13 @@ typedef struct FrameStep {
 
 typedef ARRAY(FrameStep) FrameSteps;
 
+/* NO_DWARF_NUMBER for no register, or one that unwinders do not know. */
+int dwarf_number(const Target *target, Register reg);
+
+/* For each register that is not where it was on entry, where the row has it. If the frame cannot
+ * be found, only that the return address is lost. */
+FrameSteps frame_rules(const Object *object, const FrameRow *row);
+
 /* In order, from the state on entry. */
 FrameSteps frame_steps(const Object *object, const ObjectFunction *function);
 

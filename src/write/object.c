@@ -10,7 +10,7 @@ enum {
 };
 
 static const Format *const formats[FORMAT_COUNT] = {
-    [FORMAT_ELF] = NULL,
+    [FORMAT_ELF] = &elf_format,
 };
 
 static ObjectFormat format_of(const Target *target)
@@ -77,6 +77,12 @@ uint64_t function_alignment(const Target *target, const ObjectFunction *function
     uint64_t relied_on = function_code(function)->alignment;
     alignment = alignment < relied_on ? relied_on : alignment;
     return alignment < isa->code_alignment ? isa->code_alignment : alignment;
+}
+
+const Mode *entry_mode(const Target *target, const ObjectFunction *function)
+{
+    const Section *code = function_code(function);
+    return code->items.count ? &code->items.items->mode : &target->mode;
 }
 
 static bool accept_function(Object *object, const ObjectFunction *function)

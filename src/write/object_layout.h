@@ -82,6 +82,8 @@ static inline const Section *function_code(const ObjectFunction *function)
     return function->function.assembly.sections.items;
 }
 
+const Mode *entry_mode(const Target *target, const ObjectFunction *function);
+
 /* In bytes: what it asks for, what its body relies on, and what is usual. */
 uint64_t function_alignment(const Target *target, const ObjectFunction *function);
 

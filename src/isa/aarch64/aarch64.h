@@ -7,8 +7,14 @@
 #include "isa/extensions.h"
 #include "isa/mistakes.h"
 #include "isa/pattern.h"
+#include "isa/relocations.h"
+#include "isa/unwinding.h"
+#include "isa/verbatim.h"
 
 extern const Isa aarch64_isa;
+extern const FormatRules aarch64_elf;
+extern const Unwinding aarch64_unwinding;
+extern const Verbatim aarch64_verbatim;
 extern const Dialect aarch64_dialect;
 extern const ExtensionRow aarch64_extensions[];
 extern const Unsupported aarch64_unsupported[];

@@ -152,9 +152,14 @@ static bool fill_addend(int64_t value, uint32_t *word)
     return value != INT64_MIN && fill_unsigned(TWELVE_BITS, value < 0 ? -value : value, word);
 }
 
+unsigned aarch64_access_scale(uint32_t word)
+{
+    return (word & QUADWORD_ACCESS) == QUADWORD_ACCESS ? 4 : word >> 30;
+}
+
 bool aarch64_fill(Field field, int64_t value, uint32_t *word)
 {
-    unsigned scale = (*word & QUADWORD_ACCESS) == QUADWORD_ACCESS ? 4 : *word >> 30;
+    unsigned scale = aarch64_access_scale(*word);
     uint32_t logical;
     switch (field) {
     case FIELD_BRANCH_26:

@@ -35,6 +35,9 @@ bool aarch64_operator_needs_linker(unsigned number);
 /* Leaves a field of the word for layout to fill. Returns as a codec does. */
 const char *aarch64_defer(Coding *coding, Field field, const Operand *operand);
 
+/* The power of two by which a load or store scales its offset. */
+unsigned aarch64_access_scale(uint32_t word);
+
 /* Puts a value in a field of a word. False if it does not fit. */
 bool aarch64_fill(Field field, int64_t value, uint32_t *word);
 

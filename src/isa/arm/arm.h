@@ -7,6 +7,9 @@
 #include "isa/extensions.h"
 #include "isa/mistakes.h"
 #include "isa/pattern.h"
+#include "isa/relocations.h"
+#include "isa/unwinding.h"
+#include "isa/verbatim.h"
 
 typedef enum ArmFile {
     ARM_CORE = 1,
@@ -46,6 +49,9 @@ enum {
 };
 
 extern const Isa arm_isa;
+extern const FormatRules arm_elf;
+extern const Unwinding arm_unwinding;
+extern const Verbatim arm_verbatim;
 extern const Dialect arm_dialect;
 extern const ExtensionRow arm_extensions[];
 extern const Unsupported arm_unsupported[];

@@ -111,11 +111,16 @@ static bool decode_thumb(Coding *coding, size_t size)
     return pattern_decode(&arm_shared_patterns, coding, size);
 }
 
-size_t arm_decode(Mode *mode, const uint8_t *bytes, size_t size, Instruction *instruction)
+size_t arm_instruction_size(const Mode *mode, const uint8_t *bytes, size_t size)
 {
     bool is_short = is_thumb(mode) && size >= NARROW_SIZE &&
                     arm_load_word(bytes, NARROW_SIZE, true) < FIRST_WIDE;
-    size_t length = is_short ? NARROW_SIZE : ARM_WORD;
+    return is_short ? NARROW_SIZE : ARM_WORD;
+}
+
+size_t arm_decode(Mode *mode, const uint8_t *bytes, size_t size, Instruction *instruction)
+{
+    size_t length = arm_instruction_size(mode, bytes, size);
     if (size < length)
         return 0;
     Coding coding = {mode, instruction, .word = arm_load_word(bytes, length, is_thumb(mode))};

@@ -2,13 +2,6 @@
  * fills each, whether its value is known while encoding or only after layout. */
 #include "isa/arm/codecs.h"
 
-/* Fixup.kind is a place, or ARM_PLACE_PLAIN plus an index into plain_fields, with these. */
-enum {
-    KIND_PLACE = 0x3f,
-    KIND_NARROW = 0x40,
-    KIND_THUMB = 0x80,
-};
-
 enum {
     ARM_PC_LEAD = 8, /* how far ahead of an instruction pc reads */
     THUMB_PC_LEAD = 4,

@@ -182,6 +182,17 @@ bool arm_writes_flags(const Mode *mode, const Instruction *instruction);
 bool arm_writes_pc(const Form *form, const Instruction *instruction);
 
 /* fields.c */
+
+/* As far as `size` bytes tell. */
+size_t arm_instruction_size(const Mode *mode, const uint8_t *bytes, size_t size);
+
+/* Fixup.kind is a place, or ARM_PLACE_PLAIN plus an index of a plain field, with these. */
+enum {
+    KIND_PLACE = 0x3f,
+    KIND_NARROW = 0x40,
+    KIND_THUMB = 0x80,
+};
+
 bool arm_patch(const Fixup *fixup, int64_t value, uint64_t address, uint8_t *bytes);
 
 /* The twelve bits for a data-processing constant; false if it has none. */

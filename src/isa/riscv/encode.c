@@ -107,6 +107,14 @@ static Expression for_linker(Arena *arena, Expression value, AddressPart relocat
     return (Expression){.term = arena_copy(arena, &term, 1, sizeof term)};
 }
 
+static AddressPart linked_part(const Form *form)
+{
+    if (form->mnemonic == RISCV_MNEMONIC_LA_TLS_IE)
+        return RELOCATION_TLS_IE_PCREL_HI;
+    return form->mnemonic == RISCV_MNEMONIC_LA_TLS_GD ? RELOCATION_TLS_GD_PCREL_HI
+                                                      : RELOCATION_GOT_PCREL_HI;
+}
+
 static void add_far(const Expansion *expansion, uint32_t word)
 {
     const Form *form = expansion->whole->form;
@@ -119,8 +127,7 @@ static void add_far(const Expansion *expansion, uint32_t word)
     add_word(expansion->encoding, word | temporary << SOURCE_SHIFT, WORD_SIZE);
     Fixup *fixup = expansion->encoding->fixups;
     if (riscv_linked(form))
-        fixup->value =
-            for_linker(expansion->diagnostics->arena, fixup->value, RELOCATION_GOT_PCREL_HI);
+        fixup->value = for_linker(expansion->diagnostics->arena, fixup->value, linked_part(form));
 }
 
 /* vmsge.vx and vmsgeu.vx. `word` finds the elements that are less, under the mask if there is one.

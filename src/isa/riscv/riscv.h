@@ -7,8 +7,14 @@
 #include "isa/extensions.h"
 #include "isa/mistakes.h"
 #include "isa/pattern.h"
+#include "isa/relocations.h"
+#include "isa/unwinding.h"
+#include "isa/verbatim.h"
 
 extern const Isa riscv_isa;
+extern const FormatRules riscv_elf;
+extern const Unwinding riscv_unwinding;
+extern const Verbatim riscv_verbatim;
 extern const Dialect riscv_dialect;
 extern const ExtensionRow riscv_extensions[];
 extern const Unsupported riscv_unsupported[];

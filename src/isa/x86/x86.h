@@ -6,8 +6,12 @@
 #include "isa/dialect.h"
 #include "isa/extensions.h"
 #include "isa/mistakes.h"
+#include "isa/relocations.h"
+#include "isa/unwinding.h"
 
 extern const Isa x86_isa;
+extern const FormatRules x86_elf;
+extern const Unwinding x86_unwinding;
 extern const Dialect x86_dialect;
 extern const ExtensionRow x86_extensions[];
 extern const Unsupported x86_unsupported[];

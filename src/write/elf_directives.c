@@ -1,0 +1,72 @@
+/* A function as directives for an assembler that writes ELF. Its bytes are given as they are, and
+ * each relocation by `.reloc`, so nothing depends on how that assembler would encode the text. */
+#include "write/elf.h"
+
+#include <inttypes.h>
+
+static bool write_relocations(Object *object, const Item *item, const ObjectRelocation *relocations,
+                              size_t count, DirectiveLines *lines)
+{
+    for (const ObjectRelocation *each = relocations; each < relocations + count; each++) {
+        if (each->native.is_thread_local)
+            add_directive(object, lines, ".type %s, %%tls_object",
+                          symbol_expression(object, each->symbol, 0));
+        add_directive(object, lines, ".reloc .+%" PRIu64 ", %s, %s",
+                      each->native.offset - item->offset, each->native.name,
+                      symbol_expression(object, each->symbol, each->native.addend));
+    }
+    return false;
+}
+
+static Annotations merge(Arena *arena, Annotations first, Annotations second)
+{
+    Annotations merged = {0};
+    size_t taken = 0;
+    EACH (const Annotation, line, first) {
+        while (taken < second.count && second.items[taken].offset < line->offset)
+            PUSH(arena, &merged, second.items[taken++]);
+        PUSH(arena, &merged, *line);
+    }
+    while (taken < second.count)
+        PUSH(arena, &merged, second.items[taken++]);
+    return merged;
+}
+
+static void declare_function(const Object *object, const ObjectFunction *function, const char *name,
+                             DirectiveLines *lines)
+{
+    if (function->linkage != LINKAGE_LOCAL)
+        add_directive(object, lines, "%s %s",
+                      function->linkage == LINKAGE_WEAK ? ".weak" : ".globl", name);
+    if (function->is_hidden)
+        add_directive(object, lines, ".hidden %s", name);
+    add_directive(object, lines, ".type %s, %%function", name);
+    if (has_tagged_address(object, function))
+        add_directive(object, lines, "%s", elf_rules(object)->tagging_directive);
+    add_directive(object, lines, "%s:", name);
+}
+
+bool write_elf_directives(Object *object, DirectiveLines *lines)
+{
+    const ObjectSymbol *symbol = object->functions.items[0];
+    const char *name = symbol_expression(object, symbol, 0);
+    DirectiveLines restoring = {0};
+    add_directive(object, lines, ".pushsection %s, \"ax\", %%progbits",
+                  quoted_name(object, symbol->section->name));
+    add_directive(object, lines, ".balign %" PRIu64, symbol->section->alignment);
+    add_mode_directives(object, lines, &restoring);
+    declare_function(object, symbol->function, name, lines);
+
+    Annotations annotations = frame_annotations(object);
+    if (elf_rules(object)->has_unwind_index) {
+        add_directive(object, lines, ".cfi_sections .debug_frame");
+        annotations = merge(object->arena, unwind_index_annotations(object), annotations);
+    }
+    add_directive(object, lines, ".cfi_startproc");
+    add_body_directives(object, &annotations, write_relocations, lines);
+    add_directive(object, lines, ".cfi_endproc");
+    add_directive(object, lines, ".size %s, %" PRIu64, name, function_code(symbol->function)->size);
+    APPEND(object->arena, lines, restoring);
+    add_directive(object, lines, ".popsection");
+    return true;
+}
