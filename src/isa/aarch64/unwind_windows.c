@@ -1,7 +1,8 @@
 /* Unwind data for Windows on Arm. Each instruction of the prologue and of each epilogue gets one
  * code, so that the unwinder can start anywhere in them; what leaves the frame alone is a `nop`. */
+#include "isa/aarch64/unwind_windows.h"
+
 #include "isa/aarch64/forms.h"
-#include "isa/aarch64/objects.h"
 
 /* With their fields as zeros. The first byte is the highest. */
 #define ALLOC_LARGE 0xe0000000

@@ -1,7 +1,8 @@
 /* Win64 unwind data. The prologue is what builds the frame before the first call or jump. Epilogues
  * are not described: the unwinder knows one by its bytes, so only a few instructions can be in it. */
+#include "isa/x86/unwind_windows.h"
+
 #include "isa/x86/forms.h"
-#include "isa/x86/objects.h"
 
 typedef enum Operation {
     PUSH_NONVOL = 0,

@@ -1,0 +1,30 @@
+/* What Mach-O's object files and its directives share. */
+#ifndef INLAY_WRITE_MACHO_H
+#define INLAY_WRITE_MACHO_H
+
+#include "isa/system_formats.h"
+#include "write/object_layout.h"
+
+enum {
+    MACHO_NAME_SIZE = 16
+};
+
+typedef struct MachoSectionName {
+    Text segment;
+    Text section;
+} MachoSectionName;
+
+static inline const MachoRules *macho_rules(const Object *object)
+{
+    return object->rules->details;
+}
+
+/* Reads "SEGMENT,SECTION". What may follow those, a type and attributes, is left out. */
+MachoSectionName macho_section_name(const ObjectSection *section);
+
+/* False, with diagnostics, if a function's section or alignment is not one that the format has. */
+bool macho_accept_functions(const Object *object);
+
+bool macho_write_directives(Object *object, DirectiveLines *lines);
+
+#endif
