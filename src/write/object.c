@@ -11,6 +11,8 @@ enum {
 
 static const Format *const formats[FORMAT_COUNT] = {
     [FORMAT_ELF] = &elf_format,
+    [FORMAT_COFF] = &coff_format,
+    [FORMAT_MACHO] = &macho_format,
 };
 
 static ObjectFormat format_of(const Target *target)
@@ -154,18 +156,20 @@ void object_add_address(Object *object, ObjectSection *section, ObjectSymbol *sy
 }
 
 /* Where a section's symbol stands for a label, the distance between them joins the addend. */
-static ObjectSymbol *find_symbol(Object *object, const ObjectSymbol *owner, Relocation *relocation)
+static ObjectSymbol *find_symbol(Object *object, ObjectSymbol *owner, Relocation *relocation)
 {
     if (relocation->symbol->kind != SYMBOL_LABEL)
         return c_symbol(object, relocation->symbol->name);
     uint64_t offset = label_offset(relocation->symbol);
     if (object->is_text || (object->rules->keeps_label && object->rules->keeps_label(relocation)))
         return label_symbol(object, owner, offset);
-    relocation->addend = (int64_t)((uint64_t)relocation->addend + owner->offset + offset);
-    return owner->section->symbol;
+    ObjectSymbol *base = object->format->moves_functions ? owner : owner->section->symbol;
+    offset += owner->offset - base->offset;
+    relocation->addend = (int64_t)((uint64_t)relocation->addend + offset);
+    return base;
 }
 
-static bool relocate(Object *object, const ObjectSymbol *owner, const Relocation *source)
+static bool relocate(Object *object, ObjectSymbol *owner, const Relocation *source)
 {
     ObjectSection *section = owner->section;
     size_t first = section->relocations.count;
@@ -193,7 +197,8 @@ static bool lay_out_object(Object *object, const ObjectFunction *functions, size
 {
     ObjectFormat format = format_of(object->target);
     object->arena = object->diagnostics->arena;
-    object->format = formats[format];
+    bool is_narrow = format == FORMAT_COFF && object->target->pointer_size < sizeof(uint64_t);
+    object->format = is_narrow ? &narrow_coff_format : formats[format];
     object->rules = object->target->isa->formats[format];
     if (!object->format || !object->rules || !object->rules->machine(object->target))
         return diagnose(object->diagnostics, count ? functions->function.span : (Span){0},

@@ -57,11 +57,15 @@ typedef struct Format {
     const char *symbol_prefix; /* before a name of C's */
     const char *label_prefix;  /* of a symbol that linkers drop */
     const char *code_section;
+    bool moves_functions; /* a linker may, so a label is measured from its function */
     bool (*write)(Object *object, Buffer *bytes);
     bool (*write_directives)(Object *object, DirectiveLines *lines);
 } Format;
 
 extern const Format elf_format;
+extern const Format coff_format;
+extern const Format narrow_coff_format; /* for 32-bit Windows, and only as directives */
+extern const Format macho_format;
 
 /* The section of that name, which is added if there is none. */
 ObjectSection *object_section(Object *object, const char *name);

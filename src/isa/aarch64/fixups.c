@@ -60,7 +60,6 @@ static const RelocationOperator operators[] = {
 /* Parts of instruction words. */
 enum {
     WIDE_BIT = 31,
-    LOAD_STORE_BIT = 27,
     ADDEND_SHIFT_BIT = 22,
     TWELVE_BITS = 0x003ffc00,
     UNSCALED_BITS = 0x001ff000,

@@ -24,6 +24,7 @@ enum {
     PAGE_BITS = 12,
     ADDEND_BITS = 12,
     HALFWORD_BITS = 16,
+    LOAD_STORE_BIT = 27,
     SUBTRACT_BIT = 30,
 };
 
