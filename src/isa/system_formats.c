@@ -60,8 +60,9 @@ const char *relocate_macho_data(uint8_t subtractor, const Relocation *relocation
     if (size != LONG_FIELD && size != SHORT_FIELD)
         return "the format has no relocation for a field of this size";
     if (relocation->is_difference)
-        add_native(natives, (NativeRelocation){relocation->offset + relocation->fixup.offset,
-                                               subtractor, .size = size, .names_instruction = true});
+        add_native(natives,
+                   (NativeRelocation){relocation->offset + relocation->fixup.offset, subtractor,
+                                      .size = size, .names_instruction = true});
     native.type = MACHO_UNSIGNED;
     return add_field(relocation, native, relocation->addend, bytes, natives);
 }

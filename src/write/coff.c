@@ -56,7 +56,8 @@ static void add_pointers(Object *object)
 static void add_image_address(Object *object, ObjectSection *table, const ObjectSection *section,
                               uint64_t offset)
 {
-    NativeRelocation native = {table->bytes.bytes.count, .type = coff_rules(object)->image_relative};
+    NativeRelocation native = {table->bytes.bytes.count,
+                               .type = coff_rules(object)->image_relative};
     PUSH(object->arena, &table->relocations, (ObjectRelocation){native, .symbol = section->symbol});
     buffer_add_integer(&table->bytes, offset, COFF_WORD);
 }
@@ -109,7 +110,8 @@ static void add_symbol(Writer *writer, const ObjectSymbol *symbol, unsigned clas
 
 static uint16_t stated_relocations(const ObjectSection *section)
 {
-    return section->relocations.count < UINT16_MAX ? (uint16_t)section->relocations.count : UINT16_MAX;
+    return section->relocations.count < UINT16_MAX ? (uint16_t)section->relocations.count
+                                                   : UINT16_MAX;
 }
 
 static void add_section_symbol(Writer *writer, const ObjectSymbol *symbol)
@@ -124,7 +126,8 @@ static void add_section_symbol(Writer *writer, const ObjectSymbol *symbol)
  * have one, its name also holds that of a function which only this object can define. */
 static void add_weak_symbol(Writer *writer, const ObjectSymbol *symbol, const char *unique)
 {
-    add_symbol(writer, &(ObjectSymbol){OBJECT_SYMBOL_FUNCTION, .name = symbol->name}, WEAK_EXTERNAL);
+    add_symbol(writer, &(ObjectSymbol){OBJECT_SYMBOL_FUNCTION, .name = symbol->name},
+               WEAK_EXTERNAL);
     buffer_add_integer(&writer->symbols, symbol_count(writer) + 1, COFF_WORD);
     buffer_add_integer(&writer->symbols, WEAK_IS_ALIAS, COFF_WORD);
     buffer_add_zeros(&writer->symbols, SYMBOL_SIZE - 2 * COFF_WORD);
@@ -209,7 +212,8 @@ static bool write_file(Object *object, Buffer *bytes)
 
     buffer_add_integer(bytes, object->rules->machine(object->target), 2);
     buffer_add_integer(bytes, names.count, 2);
-    buffer_add_zeros(bytes, (size_t)2 * COFF_WORD); /* no time, and the symbols' place comes later */
+    buffer_add_zeros(bytes,
+                     (size_t)2 * COFF_WORD); /* no time, and the symbols' place comes later */
     buffer_add_integer(bytes, symbol_count(&writer), COFF_WORD);
     buffer_add_zeros(bytes, COFF_WORD); /* no optional header, and no flags */
     Buffer contents = {.arena = object->arena};
@@ -238,13 +242,14 @@ static bool write_coff(Object *object, Buffer *bytes)
 static bool refuse_narrow(Object *object, Buffer *bytes)
 {
     (void)bytes;
-    Span span = object->functions.count ? object->functions.items[0]->function->function.span : (Span){0};
+    Span span =
+        object->functions.count ? object->functions.items[0]->function->function.span : (Span){0};
     return diagnose(object->diagnostics, span,
                     "inlay writes no object files for 32-bit Windows; compile with 'inlay cc'");
 }
 
-const Format coff_format = {"COFF", "", ".L", ".text", .write = write_coff,
-                            .write_directives = coff_write_directives};
+const Format coff_format = {
+    "COFF", "", ".L", ".text", .write = write_coff, .write_directives = coff_write_directives};
 
-const Format narrow_coff_format = {"COFF", "_", "L", ".text", .write = refuse_narrow,
-                                   .write_directives = coff_write_directives};
+const Format narrow_coff_format = {
+    "COFF", "_", "L", ".text", .write = refuse_narrow, .write_directives = coff_write_directives};

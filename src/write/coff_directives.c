@@ -16,8 +16,9 @@ static bool write_relocations(Object *object, const Item *item, const ObjectRelo
 static const char *private_label(const Object *object, const char *role)
 {
     ObjectSymbol label = {OBJECT_SYMBOL_LABEL,
-                          .name = format_text(object->arena, "%s%s.%s", object->format->label_prefix,
-                                              object->functions.items[0]->name, role)};
+                          .name =
+                              format_text(object->arena, "%s%s.%s", object->format->label_prefix,
+                                          object->functions.items[0]->name, role)};
     return symbol_expression(object, &label, 0);
 }
 
@@ -32,8 +33,8 @@ static void add_heading(const Object *object, const ObjectSymbol *symbol, Direct
         add_directive(object, lines, ".text");
     add_directive(object, lines, ".balign %" PRIu64, symbol->section->alignment);
     if (function->linkage != LINKAGE_LOCAL)
-        add_directive(object, lines, "%s %s", function->linkage == LINKAGE_WEAK ? ".weak" : ".globl",
-                      name);
+        add_directive(object, lines, "%s %s",
+                      function->linkage == LINKAGE_WEAK ? ".weak" : ".globl", name);
     add_directive(object, lines, ".def %s; .scl %d; .type %d; .endef", name,
                   function->linkage == LINKAGE_LOCAL ? COFF_STATIC : COFF_EXTERNAL,
                   COFF_FUNCTION_TYPE);
@@ -41,7 +42,8 @@ static void add_heading(const Object *object, const ObjectSymbol *symbol, Direct
     add_directive(object, lines, "%s:", private_label(object, "start"));
 }
 
-static void add_unwind_data(const Object *object, const WindowsUnwind *unwind, DirectiveLines *lines)
+static void add_unwind_data(const Object *object, const WindowsUnwind *unwind,
+                            DirectiveLines *lines)
 {
     const char *start = private_label(object, "start");
     const char *record = private_label(object, "unwind");

@@ -29,8 +29,13 @@ CoffPointers coff_redirect(Object *object)
 static Step step_of(const Object *object, const Section *code, const Item *item,
                     const FrameRow *row)
 {
-    Step step = {item->offset, item->size, code->bytes + item->offset, item->span,
-                 .base = row->base, .distance = row->distance, .effects = {.arena = object->arena}};
+    Step step = {item->offset,
+                 item->size,
+                 code->bytes + item->offset,
+                 item->span,
+                 .base = row->base,
+                 .distance = row->distance,
+                 .effects = {.arena = object->arena}};
     EACH (KeptRegister, kept, row->kept)
         add_register(&step.kept, kept->reg);
     object->target->isa->effects(&item->mode, item->instruction, &step.effects);
@@ -41,7 +46,8 @@ static Step step_of(const Object *object, const Section *code, const Item *item,
 static Procedure procedure_of(const Object *object, const ObjectFunction *function)
 {
     const Section *code = function_code(function);
-    Procedure procedure = {function->function.abi, function->function.signature, .size = code->size};
+    Procedure procedure = {function->function.abi, function->function.signature,
+                           .size = code->size};
     const FrameRow *row = function->frame.items;
     size_t relocation = 0;
     EACH (const Item, item, code->items) {

@@ -106,7 +106,8 @@ bool macho_accept_functions(const Object *object)
                             MACHO_NAME_SIZE, function->section);
         if (function_alignment(object->target, function) > ALIGNMENT_LIMIT)
             return diagnose(object->diagnostics, function->function.span,
-                            "Mach-O cannot align a function to more than %d bytes", ALIGNMENT_LIMIT);
+                            "Mach-O cannot align a function to more than %d bytes",
+                            ALIGNMENT_LIMIT);
         if (object->sections.count > SECTION_LIMIT)
             return diagnose(object->diagnostics, function->function.span,
                             "Mach-O cannot hold more than %d sections of code", SECTION_LIMIT);
@@ -136,9 +137,9 @@ static void add_frame_distance(Object *object, ObjectSection *section, ObjectSym
 {
     uint64_t offset = section->bytes.bytes.count;
     if (!macho_rules(object)->relocates_frames) {
-        buffer_add_integer(&section->bytes,
-                           symbol_address(object, function) - section_address(object, section) - offset,
-                           ADDRESS);
+        buffer_add_integer(
+            &section->bytes,
+            symbol_address(object, function) - section_address(object, section) - offset, ADDRESS);
         return;
     }
     ObjectSymbol *start = object_symbol(object, "ltmp.eh_frame");
@@ -163,8 +164,8 @@ static void add_unwind_sections(Object *object)
     }
     ObjectSection *frames = object_add_section(object, "__TEXT,__eh_frame", ADDRESS);
     frames->flags = FRAME_SECTION;
-    write_frame_table(object, &(FrameTable){frames, .address_size = ADDRESS,
-                                            .add_distance = add_frame_distance});
+    write_frame_table(
+        object, &(FrameTable){frames, .address_size = ADDRESS, .add_distance = add_frame_distance});
 }
 
 /* A label that is subtracted becomes its function, and the field makes up the difference. */
@@ -175,9 +176,9 @@ static void subtract_functions(Object *object, ObjectSection *section)
         const ObjectSymbol *label = relocation->symbol;
         if (!native->names_instruction)
             continue;
-        relocation->symbol = object_symbol(
-            object, format_text(object->arena, "%s%s", object->format->symbol_prefix,
-                                label->function->function.name));
+        relocation->symbol =
+            object_symbol(object, format_text(object->arena, "%s%s", object->format->symbol_prefix,
+                                              label->function->function.name));
         uint8_t *field = (uint8_t *)section->bytes.bytes.items + native->offset;
         uint64_t distance = label->offset - relocation->symbol->offset;
         store_integer(field, load_integer(field, native->size) - distance, native->size);
@@ -198,7 +199,8 @@ static int compare_symbols(const void *left, const void *right)
 {
     const ObjectSymbol *a = *(ObjectSymbol *const *)left;
     const ObjectSymbol *b = *(ObjectSymbol *const *)right;
-    return group_of(a) != group_of(b) ? (int)group_of(a) - (int)group_of(b) : strcmp(a->name, b->name);
+    return group_of(a) != group_of(b) ? (int)group_of(a) - (int)group_of(b)
+                                      : strcmp(a->name, b->name);
 }
 
 static void add_symbol(Writer *writer, ObjectSymbol *symbol, SymbolGroup group)
@@ -231,7 +233,8 @@ static void add_symbols(Writer *writer)
 }
 
 /* `number` is that of a symbol if it is external; otherwise that of a section, or an addend. */
-static void add_entry(Buffer *table, const NativeRelocation *native, uint64_t number, bool is_external)
+static void add_entry(Buffer *table, const NativeRelocation *native, uint64_t number,
+                      bool is_external)
 {
     buffer_add_integer(table, native->offset, WORD);
     buffer_add_integer(table, number, 3);
@@ -316,10 +319,10 @@ static void add_build_version(const Object *object, Buffer *bytes)
     const char *triple = object->target->triple;
     const char *ios = strstr(triple, "-ios");
     const char *system = ios ? ios : strstr(triple, "-macos");
-    uint32_t platform = !ios                          ? PLATFORM_MACOS
+    uint32_t platform = !ios                        ? PLATFORM_MACOS
                         : strstr(ios, "-simulator") ? PLATFORM_IOS_SIMULATOR
                         : strstr(ios, "-macabi")    ? PLATFORM_CATALYST
-                                                      : PLATFORM_IOS;
+                                                    : PLATFORM_IOS;
     uint32_t version = system ? version_after(system + 1) : 0;
     if (!version)
         version = ios ? OLDEST_IOS : macho_rules(object)->oldest_macos;
@@ -381,5 +384,10 @@ static bool write_macho(Object *object, Buffer *bytes)
     return true;
 }
 
-const Format macho_format = {"Mach-O", "_", "L", "__TEXT,__text", .moves_functions = true,
-                             .write = write_macho, .write_directives = macho_write_directives};
+const Format macho_format = {"Mach-O",
+                             "_",
+                             "L",
+                             "__TEXT,__text",
+                             .moves_functions = true,
+                             .write = write_macho,
+                             .write_directives = macho_write_directives};

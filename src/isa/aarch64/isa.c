@@ -1,7 +1,7 @@
 /* AArch64 as an Isa: its register files and its padding. */
 #include "isa/aarch64/forms.h"
-#include "isa/system_formats.h"
 #include "isa/conditions.h"
+#include "isa/system_formats.h"
 
 #define NOP 0xd503201f
 

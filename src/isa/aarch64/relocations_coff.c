@@ -15,8 +15,12 @@ static const CoffDataTypes data_types = {.address_64 = 14,
                                          .relative = 17};
 
 static const uint8_t field_types[FIELD_COUNT] = {
-    [FIELD_BRANCH_26] = 3, [FIELD_BRANCH_19] = 15, [FIELD_BRANCH_14] = 16,
-    [FIELD_ADR] = 5,       [FIELD_PAGE] = 4,       [FIELD_ADDEND] = 6,
+    [FIELD_BRANCH_26] = 3,
+    [FIELD_BRANCH_19] = 15,
+    [FIELD_BRANCH_14] = 16,
+    [FIELD_ADR] = 5,
+    [FIELD_PAGE] = 4,
+    [FIELD_ADDEND] = 6,
     [FIELD_SCALED_OFFSET] = PAGEOFFSET_12L,
 };
 

@@ -34,10 +34,10 @@ static const char *relocate(const Target *target, const Relocation *relocation, 
         return "the offset from the symbol does not fit in 24 bits";
     bool is_low = reference.field == FIELD_ADDEND;
     unsigned type = reference.field == FIELD_BRANCH_26 ? BRANCH26 : page_types[reference.route];
-    add_native(natives, (NativeRelocation){relocation->offset, type + is_low,
-                                           .addend = relocation->addend,
-                                           .size = AARCH64_INSTRUCTION_SIZE, .is_relative = !is_low,
-                                           .is_thread_local = reference.route == ROUTE_THREAD});
+    add_native(natives,
+               (NativeRelocation){relocation->offset, type + is_low, .addend = relocation->addend,
+                                  .size = AARCH64_INSTRUCTION_SIZE, .is_relative = !is_low,
+                                  .is_thread_local = reference.route == ROUTE_THREAD});
     return NULL;
 }
 

@@ -107,7 +107,8 @@ typedef struct Save {
 
 static uint32_t with_fields(uint32_t code, unsigned reg, unsigned offset_bits, int64_t units)
 {
-    return fits_unsigned(units, offset_bits) ? code | reg << offset_bits | (uint32_t)units : NO_CODE;
+    return fits_unsigned(units, offset_bits) ? code | reg << offset_bits | (uint32_t)units
+                                             : NO_CODE;
 }
 
 /* The codes for the registers that the convention preserves. */
@@ -181,7 +182,8 @@ static uint32_t stack_code(Unwinder *unwinder, const Step *step, bool is_epilogu
         if (!is_saving(unwinder, spill, is_epilogue))
             continue;
         if (!count) {
-            int64_t base = same_register(spill->base, fp) ? unwinder->depth - unwinder->pointer_depth : 0;
+            int64_t base =
+                same_register(spill->base, fp) ? unwinder->depth - unwinder->pointer_depth : 0;
             save.offset = base + spill->offset + (is_epilogue ? 0 : moved);
         }
         *(count++ ? &save.second : &save.first) = spill->reg;
@@ -378,8 +380,8 @@ static bool write_record(Unwinder *unwinder, WindowsUnwind *unwind)
     }
     EACH (Scope, scope, unwinder->epilogues)
         add_word(arena, unwind,
-                 steps[scope->first].offset / AARCH64_INSTRUCTION_SIZE |
-                     scope->code_index << EPILOGUES_SHIFT);
+                 steps[scope->first].offset / AARCH64_INSTRUCTION_SIZE | scope->code_index
+                                                                             << EPILOGUES_SHIFT);
     APPEND(arena, &unwind->record, unwinder->codes);
     return true;
 }

@@ -1,6 +1,6 @@
 /* x86 as an Isa: its register files, its directives and its padding. */
-#include "isa/x86/forms.h"
 #include "isa/system_formats.h"
+#include "isa/x86/forms.h"
 
 enum {
     LONGEST_NOP = 11,

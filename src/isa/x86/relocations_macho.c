@@ -48,7 +48,10 @@ static const char *relocate(const Target *target, const Relocation *relocation, 
     if (is_branch && (!specifier.length || text_is_any_case(specifier, "plt")))
         native.type = BRANCH;
     else if (!specifier.length)
-        native.type = addend == -1 ? SIGNED_1 : addend == -2 ? SIGNED_2 : addend == -4 ? SIGNED_4 : SIGNED;
+        native.type = addend == -1   ? SIGNED_1
+                      : addend == -2 ? SIGNED_2
+                      : addend == -4 ? SIGNED_4
+                                     : SIGNED;
     else if (is_branch || relocation->symbol->kind == SYMBOL_LABEL)
         return "the format has no such relocation";
     else if (text_is_any_case(specifier, "gotpcrel"))

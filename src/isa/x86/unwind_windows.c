@@ -1,5 +1,6 @@
 /* Win64 unwind data. The prologue is what builds the frame before the first call or jump. Epilogues
- * are not described: the unwinder knows one by its bytes, so only a few instructions can be in it. */
+ * are not described: the unwinder knows one by its bytes, so only a few instructions can be in it.
+ */
 #include "isa/x86/unwind_windows.h"
 
 #include "isa/x86/forms.h"
@@ -148,7 +149,8 @@ static bool find_base(Prologue *prologue)
             needed = action->depth > needed ? action->depth : needed;
     for (size_t i = 0; i < prologue->actions.count; i++) {
         const Action *action = &prologue->actions.items[i];
-        if (!is_store(action) && (prologue->base_depth < needed || action->operation == SET_FPREG)) {
+        if (!is_store(action) &&
+            (prologue->base_depth < needed || action->operation == SET_FPREG)) {
             prologue->settling = i;
             prologue->base_depth = action->depth;
         }
@@ -356,7 +358,8 @@ static void write_record(const Prologue *prologue, WindowsUnwind *unwind)
     size_t count = prologue->codes.count;
     int64_t frame = prologue->pointer.number | (prologue->base_depth - prologue->pointer_depth);
     PUSH(arena, &unwind->record, UNWIND_VERSION);
-    PUSH(arena, &unwind->record, prologue->step_count ? end_of(&steps[prologue->step_count - 1]) : 0);
+    PUSH(arena, &unwind->record,
+         prologue->step_count ? end_of(&steps[prologue->step_count - 1]) : 0);
     PUSH(arena, &unwind->record, (uint8_t)count);
     PUSH(arena, &unwind->record, prologue->has_pointer ? (uint8_t)frame : 0);
     for (size_t i = 0; i < count + count % 2; i++) {

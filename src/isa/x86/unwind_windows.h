@@ -4,6 +4,7 @@
 
 #include "isa/system_formats.h"
 
-bool x86_unwind_windows(const Procedure *procedure, WindowsUnwind *unwind, Diagnostics *diagnostics);
+bool x86_unwind_windows(const Procedure *procedure, WindowsUnwind *unwind,
+                        Diagnostics *diagnostics);
 
 #endif
