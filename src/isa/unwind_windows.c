@@ -8,7 +8,7 @@ static bool is_exact(const Address *address)
            !address->is_inexact && !address->is_distinct;
 }
 
-static void add_spill(Step *step, Slice reg, Slice memory, bool is_load)
+static void add_spill(CodeStep *step, Slice reg, Slice memory, bool is_load)
 {
     const Address *address = &step->effects.memory.items[memory.access].address;
     if (reg.kind != SLICE_REGISTER || reg.offset || !is_exact(address))
@@ -18,7 +18,7 @@ static void add_spill(Step *step, Slice reg, Slice memory, bool is_load)
          (Spill){reg.reg, address->base, address->displacement.constant + memory.offset, is_load});
 }
 
-static void add_adjustment(Step *step, const Transfer *transfer)
+static void add_adjustment(CodeStep *step, const Transfer *transfer)
 {
     const Address *address = &step->effects.address;
     bool is_sum = transfer->kind == TRANSFER_ADD || transfer->kind == TRANSFER_SUBTRACT;
@@ -33,7 +33,7 @@ static void add_adjustment(Step *step, const Transfer *transfer)
     PUSH(step->effects.arena, &step->adjustments, adjustment);
 }
 
-void step_summarise(Step *step)
+void step_summarise(CodeStep *step)
 {
     EACH (Transfer, transfer, step->effects.transfers) {
         bool is_copy = transfer->kind == TRANSFER_COPY;
@@ -46,23 +46,23 @@ void step_summarise(Step *step)
     }
 }
 
-bool step_writes(const Step *step, Register reg)
+bool step_writes(const CodeStep *step, Register reg)
 {
     return lanes_written(&step->effects, reg) != 0;
 }
 
-bool step_falls_through(const Step *step)
+bool step_falls_through(const CodeStep *step)
 {
     Flow flow = step->effects.flow;
     return flow != FLOW_JUMP && flow != FLOW_RETURN && flow != FLOW_STOP;
 }
 
-bool step_moves(const Step *step, Register stack_pointer)
+bool step_moves(const CodeStep *step, Register stack_pointer)
 {
     return step->effects.flow != FLOW_CALL && step_writes(step, stack_pointer);
 }
 
-const Adjustment *step_adjustment(const Step *step, Register to, Register from)
+const Adjustment *step_adjustment(const CodeStep *step, Register to, Register from)
 {
     EACH (Adjustment, adjustment, step->adjustments)
         if (same_register(adjustment->to, to) && same_register(adjustment->from, from))
@@ -70,13 +70,13 @@ const Adjustment *step_adjustment(const Step *step, Register to, Register from)
     return NULL;
 }
 
-void step_add_writes(const Step *step, RegisterSet *written)
+void step_add_writes(const CodeStep *step, RegisterSet *written)
 {
     EACH (RegisterUse, write, step->effects.writes)
         add_register(written, write->reg);
 }
 
-static bool same_frame_address(const Step *a, const Step *b)
+static bool same_frame_address(const CodeStep *a, const CodeStep *b)
 {
     return same_register(a->base, b->base) && a->distance == b->distance;
 }
@@ -85,7 +85,7 @@ static bool same_frame_address(const Step *a, const Step *b)
 bool *steps_anchored(Arena *arena, const Procedure *procedure, size_t first, Register reg,
                      int64_t distance)
 {
-    const Step *steps = procedure->steps.items;
+    const CodeStep *steps = procedure->steps.items;
     bool *holds = NEW_ARRAY(arena, bool, procedure->steps.count);
     for (size_t i = first; i < procedure->steps.count; i++) {
         if (i == first)
@@ -104,7 +104,7 @@ bool *steps_anchored(Arena *arena, const Procedure *procedure, size_t first, Reg
     return holds;
 }
 
-bool step_is_frameless(const Procedure *procedure, const Step *step)
+bool step_is_frameless(const Procedure *procedure, const CodeStep *step)
 {
     return same_frame_address(step, procedure->steps.items);
 }
@@ -117,7 +117,7 @@ static const char *name_of(const Procedure *procedure, Register reg)
 bool check_late_saves(const Procedure *procedure, const RegisterSet *saved,
                       Diagnostics *diagnostics)
 {
-    const Step *steps = procedure->steps.items;
+    const CodeStep *steps = procedure->steps.items;
     for (size_t i = 0; i + 1 < procedure->steps.count; i++) {
         EACH (RegisterUse, write, steps[i].effects.writes) {
             Register reg = write->reg;
@@ -136,7 +136,7 @@ bool check_late_saves(const Procedure *procedure, const RegisterSet *saved,
 bool refuse_moved_anchor(const Procedure *procedure, size_t index, Register anchor,
                          Diagnostics *diagnostics)
 {
-    const Step *step = &procedure->steps.items[index];
+    const CodeStep *step = &procedure->steps.items[index];
     const char *name = name_of(procedure, anchor);
     if (!step_falls_through(step - 1) || !step_moves(step - 1, anchor))
         return diagnose(diagnostics, step->span,

@@ -22,7 +22,7 @@ typedef struct Spill {
 } Spill;
 
 /* An instruction, and the frame as it is before it runs. */
-typedef struct Step {
+typedef struct CodeStep {
     uint64_t offset;
     uint64_t size;
     const uint8_t *bytes;
@@ -34,12 +34,12 @@ typedef struct Step {
     Effects effects;
     ARRAY(Adjustment) adjustments;
     ARRAY(Spill) spills;
-} Step;
+} CodeStep;
 
 typedef struct Procedure {
     const Abi *abi;
     const Signature *signature;
-    ARRAY(Step) steps; /* at least one */
+    ARRAY(CodeStep) steps; /* at least one */
     uint64_t size;
 } Procedure;
 
@@ -50,16 +50,16 @@ typedef struct WindowsUnwind {
 } WindowsUnwind;
 
 /* Fills in `adjustments` and `spills` from the effects. */
-void step_summarise(Step *step);
+void step_summarise(CodeStep *step);
 
-bool step_writes(const Step *step, Register reg);
-bool step_falls_through(const Step *step);
+bool step_writes(const CodeStep *step, Register reg);
+bool step_falls_through(const CodeStep *step);
 
 /* Whether it writes the stack pointer other than for the length of a call. */
-bool step_moves(const Step *step, Register stack_pointer);
+bool step_moves(const CodeStep *step, Register stack_pointer);
 
 /* NULL unless it sets `to` to `from` plus a constant. */
-const Adjustment *step_adjustment(const Step *step, Register to, Register from);
+const Adjustment *step_adjustment(const CodeStep *step, Register to, Register from);
 
 static inline void add_register(RegisterSet *set, Register reg)
 {
@@ -67,7 +67,7 @@ static inline void add_register(RegisterSet *set, Register reg)
 }
 
 /* Adds the registers that the step writes. */
-void step_add_writes(const Step *step, RegisterSet *written);
+void step_add_writes(const CodeStep *step, RegisterSet *written);
 
 /* For each step from `first` on, whether `reg` still is `distance` below the frame address, as it
  * is at that one. */
@@ -75,7 +75,7 @@ bool *steps_anchored(Arena *arena, const Procedure *procedure, size_t first, Reg
                      int64_t distance);
 
 /* Whether the frame is as it was on entry. */
-bool step_is_frameless(const Procedure *procedure, const Step *step);
+bool step_is_frameless(const Procedure *procedure, const CodeStep *step);
 
 /* Fails at the first instruction that puts away a register which is not among those `saved`. */
 bool check_late_saves(const Procedure *procedure, const RegisterSet *saved,

@@ -15,11 +15,8 @@ static bool write_relocations(Object *object, const Item *item, const ObjectRelo
 
 static const char *private_label(const Object *object, const char *role)
 {
-    ObjectSymbol label = {OBJECT_SYMBOL_LABEL,
-                          .name =
-                              format_text(object->arena, "%s%s.%s", object->format->label_prefix,
-                                          object->functions.items[0]->name, role)};
-    return symbol_expression(object, &label, 0);
+    return quoted_name(object, format_text(object->arena, "%s%s.%s", object->format->label_prefix,
+                                           object->functions.items[0]->name, role));
 }
 
 static void add_heading(const Object *object, const ObjectSymbol *symbol, DirectiveLines *lines)
@@ -27,8 +24,7 @@ static void add_heading(const Object *object, const ObjectSymbol *symbol, Direct
     const ObjectFunction *function = symbol->function;
     const char *name = symbol_expression(object, symbol, 0);
     if (function->section)
-        add_directive(object, lines, ".section %s,\"xr\"",
-                      symbol_expression(object, symbol->section->symbol, 0));
+        add_directive(object, lines, ".section %s,\"xr\"", quoted_name(object, function->section));
     else
         add_directive(object, lines, ".text");
     add_directive(object, lines, ".balign %" PRIu64, symbol->section->alignment);

@@ -26,16 +26,16 @@ CoffPointers coff_redirect(Object *object)
     return pointers;
 }
 
-static Step step_of(const Object *object, const Section *code, const Item *item,
-                    const FrameRow *row)
+static CodeStep step_of(const Object *object, const Section *code, const Item *item,
+                        const FrameRow *row)
 {
-    Step step = {item->offset,
-                 item->size,
-                 code->bytes + item->offset,
-                 item->span,
-                 .base = row->base,
-                 .distance = row->distance,
-                 .effects = {.arena = object->arena}};
+    CodeStep step = {item->offset,
+                     item->size,
+                     code->bytes + item->offset,
+                     item->span,
+                     .base = row->base,
+                     .distance = row->distance,
+                     .effects = {.arena = object->arena}};
     EACH (KeptRegister, kept, row->kept)
         add_register(&step.kept, kept->reg);
     object->target->isa->effects(&item->mode, item->instruction, &step.effects);
@@ -60,7 +60,7 @@ static Procedure procedure_of(const Object *object, const ObjectFunction *functi
             relocation++;
         if (item->kind != ITEM_INSTRUCTION)
             continue;
-        Step step = step_of(object, code, item, row);
+        CodeStep step = step_of(object, code, item, row);
         step.is_relocated = relocation > first;
         PUSH(object->arena, &procedure.steps, step);
     }

@@ -99,7 +99,7 @@ static Annotations label_annotations(const Object *object)
     Annotations labels = {0};
     EACH (ObjectSymbol *, each, object->symbols) {
         const ObjectSymbol *label = *each;
-        if (label->kind != OBJECT_SYMBOL_LABEL)
+        if (label->kind != OBJECT_SYMBOL_LABEL || !label->function)
             continue;
         const char *line = format_text(object->arena, "%s:", quoted_name(object, label->name));
         PUSH(object->arena, &labels, (Annotation){label->offset, line});

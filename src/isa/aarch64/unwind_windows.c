@@ -174,7 +174,8 @@ static bool is_saving(const Unwinder *unwinder, const Spill *spill, bool is_epil
 }
 
 /* For a step that moves the stack pointer by `moved`, or saves or restores. NOP for any other. */
-static uint32_t stack_code(Unwinder *unwinder, const Step *step, bool is_epilogue, int64_t moved)
+static uint32_t stack_code(Unwinder *unwinder, const CodeStep *step, bool is_epilogue,
+                           int64_t moved)
 {
     Save save = {.moves = moved != 0};
     size_t count = 0;
@@ -198,7 +199,7 @@ static uint32_t stack_code(Unwinder *unwinder, const Step *step, bool is_epilogu
     return save_code(&save);
 }
 
-static bool refuse_step(const Unwinder *unwinder, const Step *step, const char *part)
+static bool refuse_step(const Unwinder *unwinder, const CodeStep *step, const char *part)
 {
     return diagnose(unwinder->diagnostics, step->span,
                     CANNOT_UNWIND "%s has no code for this; it may move sp by a multiple of 16, "
@@ -208,7 +209,7 @@ static bool refuse_step(const Unwinder *unwinder, const Step *step, const char *
 }
 
 /* END if the step is past the prologue. */
-static uint32_t prologue_code(Unwinder *unwinder, const Step *step)
+static uint32_t prologue_code(Unwinder *unwinder, const CodeStep *step)
 {
     const Adjustment *move = step_adjustment(step, sp, sp);
     const Adjustment *setting = step_adjustment(step, fp, sp);
@@ -237,7 +238,7 @@ static bool read_prologue(Unwinder *unwinder)
 {
     Arena *arena = unwinder->diagnostics->arena;
     size_t count = 0;
-    EACH (Step, step, unwinder->procedure->steps) {
+    EACH (CodeStep, step, unwinder->procedure->steps) {
         uint32_t code = prologue_code(unwinder, step);
         if (code == END)
             break;
@@ -250,7 +251,7 @@ static bool read_prologue(Unwinder *unwinder)
     uint32_t again = pointer_code(unwinder->depth - unwinder->pointer_depth);
     if (unwinder->use == POINTER_RESTATED && unwinder->needs_stack_pointer && again != NO_CODE &&
         count + 1 < unwinder->procedure->steps.count) {
-        const Step *next = &unwinder->procedure->steps.items[count];
+        const CodeStep *next = &unwinder->procedure->steps.items[count];
         if (step_falls_through(next) && !step_writes(next, fp)) {
             PUSH(arena, &unwinder->prologue, again);
             unwinder->needs_stack_pointer = false;
@@ -259,7 +260,7 @@ static bool read_prologue(Unwinder *unwinder)
     return true;
 }
 
-static uint32_t epilogue_code(Unwinder *unwinder, const Step *step)
+static uint32_t epilogue_code(Unwinder *unwinder, const CodeStep *step)
 {
     const Adjustment *move = step_adjustment(step, sp, sp);
     const Adjustment *reset = step_adjustment(step, sp, fp);
@@ -304,7 +305,7 @@ static void add_epilogue(Unwinder *unwinder, Scope scope)
 /* An epilogue reaches back from an exit to where the frame is whole, and on over what restores. */
 static size_t find_epilogue_start(Unwinder *unwinder, size_t exit, const bool *is_whole)
 {
-    const Step *steps = unwinder->procedure->steps.items;
+    const CodeStep *steps = unwinder->procedure->steps.items;
     size_t first = exit;
     while (first > unwinder->prologue.count && step_falls_through(&steps[first - 1])) {
         uint32_t code = epilogue_code(unwinder, &steps[first - 1]);
@@ -318,7 +319,7 @@ static size_t find_epilogue_start(Unwinder *unwinder, size_t exit, const bool *i
 static bool read_body(Unwinder *unwinder)
 {
     const Procedure *procedure = unwinder->procedure;
-    const Step *steps = procedure->steps.items;
+    const CodeStep *steps = procedure->steps.items;
     Arena *arena = unwinder->diagnostics->arena;
     size_t start = unwinder->prologue.count;
     bool *is_whole = steps_anchored(arena, procedure, start, sp, unwinder->depth);
@@ -355,7 +356,7 @@ static void add_word(Arena *arena, WindowsUnwind *unwind, uint64_t word)
 static bool write_record(Unwinder *unwinder, WindowsUnwind *unwind)
 {
     Arena *arena = unwinder->diagnostics->arena;
-    const Step *steps = unwinder->procedure->steps.items;
+    const CodeStep *steps = unwinder->procedure->steps.items;
     while (unwinder->codes.count % sizeof(uint32_t))
         add_code(arena, &unwinder->codes, NOP);
     uint64_t words = unwinder->codes.count / sizeof(uint32_t);

@@ -35,7 +35,7 @@ static const Register rsp = {X86_GENERAL, X86_SP, .size = WORD};
 /* One thing that the prologue does. Depths are measured down from the stack pointer on entry. */
 typedef struct Action {
     Operation operation; /* ALLOC_LARGE for any allocation */
-    const Step *step;
+    const CodeStep *step;
     Register reg;
     int64_t depth; /* of the slot, of the frame pointer, or of the stack pointer afterwards */
     int64_t size;  /* of an allocation */
@@ -58,7 +58,7 @@ typedef struct Prologue {
     ARRAY(uint16_t) codes; /* last first */
 } Prologue;
 
-static uint8_t end_of(const Step *step)
+static uint8_t end_of(const CodeStep *step)
 {
     return (uint8_t)(step->offset + step->size);
 }
@@ -83,7 +83,7 @@ static bool is_save(const Prologue *prologue, const Spill *spill)
            !has_register(&prologue->saved, reg) && !has_register(&prologue->written, reg);
 }
 
-static bool read_stack_move(Prologue *prologue, const Step *step)
+static bool read_stack_move(Prologue *prologue, const CodeStep *step)
 {
     const Adjustment *move = step_adjustment(step, rsp, rsp);
     if (!move || move->addend >= 0 || move->addend % WORD || step_writes(step, prologue->pointer))
@@ -98,7 +98,7 @@ static bool read_stack_move(Prologue *prologue, const Step *step)
     return true;
 }
 
-static void read_saves(Prologue *prologue, const Step *step)
+static void read_saves(Prologue *prologue, const CodeStep *step)
 {
     EACH (Spill, spill, step->spills) {
         bool is_pointed = prologue->has_pointer && same_register(spill->base, prologue->pointer);
@@ -112,7 +112,7 @@ static void read_saves(Prologue *prologue, const Step *step)
 
 static void read_prologue(Prologue *prologue)
 {
-    EACH (Step, step, prologue->procedure->steps) {
+    EACH (CodeStep, step, prologue->procedure->steps) {
         if (!step_falls_through(step) || step->effects.flow == FLOW_CALL ||
             step->offset + step->size > UINT8_MAX)
             return;
@@ -187,9 +187,9 @@ static void add_allocation(Prologue *prologue, uint8_t at, int64_t size)
 }
 
 /* A store that comes before the base is settled is declared at `last`, which settles it. */
-static bool add_store(Prologue *prologue, const Action *store, const Step *last)
+static bool add_store(Prologue *prologue, const Action *store, const CodeStep *last)
 {
-    for (const Step *step = store->step; step < last; step++)
+    for (const CodeStep *step = store->step; step < last; step++)
         if (step_writes(step, store->reg))
             return diagnose(prologue->diagnostics, step->span,
                             CANNOT_UNWIND "this changes %s before the frame that holds it is "
@@ -247,18 +247,18 @@ static bool add_codes(Prologue *prologue)
                     CANNOT_UNWIND "the prologue has too many steps");
 }
 
-static const uint8_t *after_rex(const Step *step)
+static const uint8_t *after_rex(const CodeStep *step)
 {
     return step->bytes + ((step->bytes[0] & ~REX_BITS) == PREFIX_REX);
 }
 
-static bool is_wide(const Step *step)
+static bool is_wide(const CodeStep *step)
 {
     return (step->bytes[0] & ~(REX_R | REX_X | REX_B)) == (PREFIX_REX | REX_W);
 }
 
 /* A return, or a jump that the unwinder takes for a tail call. */
-static bool ends_epilogue(const Step *step)
+static bool ends_epilogue(const CodeStep *step)
 {
     const uint8_t *opcode = after_rex(step);
     if (step->effects.flow != FLOW_JUMP)
@@ -268,12 +268,12 @@ static bool ends_epilogue(const Step *step)
     return opcode[0] == OPCODE_INDIRECT && (opcode[1] == MODRM_RIP_JUMP || is_wide(step));
 }
 
-static bool is_pop(const Step *step)
+static bool is_pop(const CodeStep *step)
 {
     return (*after_rex(step) & ~7) == OPCODE_POP;
 }
 
-static bool frees_stack(const Step *step)
+static bool frees_stack(const CodeStep *step)
 {
     uint8_t opcode = *after_rex(step);
     return step_moves(step, rsp) &&
@@ -286,7 +286,7 @@ static bool *find_epilogues(Arena *arena, const Procedure *procedure)
     size_t count = procedure->steps.count;
     bool *is_epilogue = NEW_ARRAY(arena, bool, count + 1);
     for (size_t i = count; i--;) {
-        const Step *step = &procedure->steps.items[i];
+        const CodeStep *step = &procedure->steps.items[i];
         bool drops_error_code = procedure->abi->kind == ABI_INTERRUPT && frees_stack(step);
         is_epilogue[i] =
             ends_epilogue(step) || (is_epilogue[i + 1] && (is_pop(step) || drops_error_code));
@@ -294,20 +294,29 @@ static bool *find_epilogues(Arena *arena, const Procedure *procedure)
     return is_epilogue;
 }
 
-/* Where the steps begin that have no frame, up to the end. They need no unwind data. */
-static size_t find_leaf_tail(const Procedure *procedure)
+static bool is_like_leaf(const Prologue *prologue, const CodeStep *step)
 {
+    EACH (RegisterUse, write, step->effects.writes)
+        if (has_register(&prologue->saved, write->reg))
+            return false;
+    return step_is_frameless(prologue->procedure, step);
+}
+
+/* Where the steps begin that have no frame, up to the end. They need no unwind data. */
+static size_t find_leaf_tail(const Prologue *prologue)
+{
+    const Procedure *procedure = prologue->procedure;
     size_t start = procedure->steps.count;
     while (start && procedure->abi->kind != ABI_INTERRUPT &&
-           step_is_frameless(procedure, &procedure->steps.items[start - 1]))
+           is_like_leaf(prologue, &procedure->steps.items[start - 1]))
         start--;
     return start;
 }
 
 static bool refuse_step(const Prologue *prologue, size_t index, Register anchor)
 {
-    const Step *step = &prologue->procedure->steps.items[index];
-    const Step *next = step;
+    const CodeStep *step = &prologue->procedure->steps.items[index];
+    const CodeStep *next = step;
     while (is_pop(next) && index + (size_t)(next - step) + 1 < prologue->procedure->steps.count)
         next++;
     const Adjustment *move = step_adjustment(step - 1, rsp, rsp);
@@ -326,7 +335,7 @@ static bool refuse_step(const Prologue *prologue, size_t index, Register anchor)
 static bool check_body(const Prologue *prologue, uint64_t *length)
 {
     const Procedure *procedure = prologue->procedure;
-    const Step *steps = procedure->steps.items;
+    const CodeStep *steps = procedure->steps.items;
     Arena *arena = prologue->diagnostics->arena;
     Register anchor = prologue->has_pointer ? prologue->pointer : rsp;
     int64_t depth = prologue->has_pointer ? prologue->pointer_depth : prologue->depth;
@@ -343,7 +352,7 @@ static bool check_body(const Prologue *prologue, uint64_t *length)
                                           "epilogue, and the frame is still there");
         if (is_anchored[i] || is_epilogue[i] || steps[i].effects.flow == FLOW_STOP)
             continue;
-        if (i < find_leaf_tail(procedure))
+        if (i < find_leaf_tail(prologue))
             return refuse_step(prologue, i, anchor);
         *length = steps[i].offset;
         break;
@@ -354,7 +363,7 @@ static bool check_body(const Prologue *prologue, uint64_t *length)
 static void write_record(const Prologue *prologue, WindowsUnwind *unwind)
 {
     Arena *arena = prologue->diagnostics->arena;
-    const Step *steps = prologue->procedure->steps.items;
+    const CodeStep *steps = prologue->procedure->steps.items;
     size_t count = prologue->codes.count;
     int64_t frame = prologue->pointer.number | (prologue->base_depth - prologue->pointer_depth);
     PUSH(arena, &unwind->record, UNWIND_VERSION);
