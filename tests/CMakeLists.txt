@@ -7,10 +7,14 @@ enable_language(CXX)
 find_path(LLVM_MC_INCLUDE_DIRECTORY llvm/MC/MCInstrDesc.h HINTS /usr/lib/llvm-22/include REQUIRED)
 find_library(LLVM_MC_LIBRARY LLVM-22 HINTS /usr/lib/llvm-22/lib REQUIRED)
 
+add_executable(describe_functions contract/driver/describe_functions.c)
+target_link_libraries(describe_functions PRIVATE inlay_tools)
+
 set(core_folders base syntax isa assemble)
 set(environment
     INLAY=$<TARGET_FILE:inlay>
     INLAY_LIBRARY=$<TARGET_FILE:libinlay>
+    INLAY_DESCRIBE_FUNCTIONS=$<TARGET_FILE:describe_functions>
     INLAY_SANITIZED=$<BOOL:${INLAY_SANITIZE}>
     PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support
     PYTHONDONTWRITEBYTECODE=1

@@ -1,5 +1,7 @@
 #include "block/analysis.h"
 
+#include "block/exits.h"
+
 bool same_object(const BlockOperand *a, const BlockOperand *b)
 {
     uint32_t root = operand_address(a).root;
@@ -73,6 +75,8 @@ bool analyse(const Block *block, Analysis *analysis, Diagnostics *diagnostics)
             graph->order.items[kept++] = *step;
     graph->order.count = kept;
 
+    if (block->abi)
+        find_returns(analysis);
     compute_liveness(analysis);
     return true;
 }

@@ -5,6 +5,7 @@
 
 #include "assemble/assembly.h"
 #include "block/operand.h"
+#include "isa/abi.h"
 
 typedef struct BlockOperand {
     const char *label; /* how messages name it: "%0" or "%[sum]" */
@@ -53,6 +54,7 @@ typedef struct Block {
     size_t goto_count;
     Assembly assembly;
     Diagnostics doubts; /* where an assembler would warn and guess */
+    const Abi *abi;     /* if it is a whole function, which has no operands; otherwise NULL */
 } Block;
 
 /* Makes each witness in the instructions symbolic. A reader calls this once, after assembling. */

@@ -7,7 +7,7 @@ enum {
     SEARCH_LIMIT = 16 /* steps */
 };
 
-static bool writes_flags(const Target *target, const Effects *effects)
+bool writes_flags(const Target *target, const Effects *effects)
 {
     EACH (const RegisterUse, write, effects->writes)
         if (register_role(target, write->reg) == ROLE_FLAGS)

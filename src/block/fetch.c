@@ -40,12 +40,20 @@ static void adopt_data(const Block *block, Instruction *decoded, const Item *dat
     }
 }
 
+const Item *item_at(const Block *block, Place place)
+{
+    const Section *section = &block->assembly.sections.items[place.section];
+    if (!section->items.count)
+        return NULL;
+    return bsearch(&place.offset, section->items.items, section->items.count, sizeof(Item),
+                   compare_with_item);
+}
+
 bool fetch(const Block *block, Place place, Fetched *fetched, Diagnostics *diagnostics)
 {
     const Section *section = &block->assembly.sections.items[place.section];
     const Item *end = section->items.items + section->items.count;
-    const Item *item = bsearch(&place.offset, section->items.items, section->items.count,
-                               sizeof *item, compare_with_item);
+    const Item *item = item_at(block, place);
     *fetched = (Fetched){.mode = item->mode, .size = item->offset + item->size - place.offset};
     if (item->kind == ITEM_PADDING)
         return true;

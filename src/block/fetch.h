@@ -21,6 +21,9 @@ typedef struct Fetched {
  * A direct branch's target is a symbol plus a constant, or else a distance from `place`. */
 bool fetch(const Block *block, Place place, Fetched *fetched, Diagnostics *diagnostics);
 
+/* NULL past the end of the section. */
+const Item *item_at(const Block *block, Place place);
+
 static inline Place label_place(const Symbol *label)
 {
     return (Place){label->position.anchor->section, label_offset(label)};

@@ -2,7 +2,7 @@
 #ifndef INLAY_BLOCK_FRAME_H
 #define INLAY_BLOCK_FRAME_H
 
-#include "isa/abi.h"
+#include "block/analysis.h"
 
 /* Where the value that a preserved register, or the link register, had on entry is kept. */
 typedef struct KeptRegister {
@@ -18,10 +18,14 @@ typedef struct FrameRow {
     Register base;    /* no register where the frame cannot be found, and unwinding must stop */
     int64_t distance; /* from `base` up to the frame address */
     ARRAY(KeptRegister) kept; /* without a return address that the call itself pushed */
+    bool is_signed;           /* the return address carries a pointer authentication code */
     Span cause;               /* the instruction that ended the row before */
 } FrameRow;
 
 /* The first row is at offset zero, and no two in a row are alike. */
 typedef ARRAY(FrameRow) Frame;
+
+/* Of a block that is a whole function. Code that never runs has the row of the code before it. */
+Frame derive_frame(Analysis *analysis);
 
 #endif

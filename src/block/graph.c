@@ -24,19 +24,27 @@ static Step *step_of(const Builder *builder, uint32_t index)
     return &builder->graph->steps.items[index];
 }
 
+uint32_t graph_add_step(Arena *arena, Graph *graph, Place place)
+{
+    PUSH(arena, &graph->steps, (Step){.place = place, .effects = {.arena = arena}});
+    return (uint32_t)graph->steps.count - 1;
+}
+
+void graph_add_edge(Arena *arena, Graph *graph, uint32_t from, Edge edge)
+{
+    PUSH(arena, &graph->steps.items[from].edges, edge);
+    graph->steps.items[edge.to].predecessor_count++;
+}
+
 static uint32_t add_step(Builder *builder, Place place)
 {
-    PUSH(builder->arena, &builder->graph->steps,
-         (Step){.place = place, .effects = {.arena = builder->arena}});
-    return (uint32_t)builder->graph->steps.count - 1;
+    return graph_add_step(builder->arena, builder->graph, place);
 }
 
 static void add_edge(Builder *builder, uint32_t from, uint32_t to, bool is_trap)
 {
-    if (to == STEP_FALL_THROUGH && builder->block->contract.never_returns)
-        return;
-    PUSH(builder->arena, &step_of(builder, from)->edges, (Edge){to, is_trap});
-    step_of(builder, to)->predecessor_count++;
+    if (to != STEP_FALL_THROUGH || !builder->block->contract.never_returns)
+        graph_add_edge(builder->arena, builder->graph, from, (Edge){to, is_trap});
 }
 
 static uint32_t *slot_of(Builder *builder, Place place)
@@ -83,25 +91,34 @@ static void go_to_symbol(Builder *builder, uint32_t from, const Symbol *symbol, 
         go_to_place(builder, from, label_place(symbol), is_trap);
 }
 
-/* False if the target is outside the block. */
-static bool go_to_target(Builder *builder, uint32_t from)
+bool step_destination(Step *step, Place *place)
 {
-    Step *step = step_of(builder, from);
     const Operand *target = step->effects.target;
     Value value;
     if (expression_evaluate(target->value, &value))
         return false;
-    if (value.plus && is_goto_label(value.plus)) {
-        add_edge(builder, from, STEP_GOTO, false);
-        return true;
-    }
     step->outside = value.plus && value.plus->kind != SYMBOL_LABEL ? value.plus : NULL;
     /* A constant is a distance if it was decoded, and an absolute address if it was written. */
     if (step->outside || (!value.plus && target->span.begin))
         return false;
-    Place place = value.plus ? label_place(value.plus) : step->place;
-    place.offset += (uint64_t)value.number;
-    go_to_place(builder, from, place, false);
+    *place = value.plus ? label_place(value.plus) : step->place;
+    place->offset += (uint64_t)value.number;
+    return true;
+}
+
+/* False if the target is outside the block. */
+static bool go_to_target(Builder *builder, uint32_t from)
+{
+    Step *step = step_of(builder, from);
+    Place place;
+    if (step_destination(step, &place)) {
+        go_to_place(builder, from, place, false);
+        return true;
+    }
+    if (!step->outside || !is_goto_label(step->outside))
+        return false;
+    step->outside = NULL;
+    add_edge(builder, from, STEP_GOTO, false);
     return true;
 }
 
@@ -243,6 +260,27 @@ static void order_steps(Arena *arena, Graph *graph)
     graph->order.count = graph->steps.count - first;
 }
 
+static bool follow_statement(const Block *block, Graph *graph, Diagnostics *diagnostics)
+{
+    Arena *arena = block->sources->arena;
+    Builder builder = {.arena = arena,
+                       .block = block,
+                       .graph = graph,
+                       .diagnostics = diagnostics,
+                       .entries = find_side_entries(block),
+                       .step_at = NEW_ARRAY(arena, uint32_t *, block->assembly.sections.count),
+                       .expanded = STEP_GOTO + 1};
+    go_to_place(&builder, STEP_ENTRY, (Place){0}, false);
+    for (size_t resolved = 0;; resolved++) {
+        if (!expand_all(&builder))
+            return false;
+        if (resolved == builder.indirect.count)
+            return true;
+        if (!add_indirect_edges(&builder, builder.indirect.items[resolved]))
+            return false;
+    }
+}
+
 bool graph_build(const Block *block, Graph *graph, Diagnostics *diagnostics)
 {
     Arena *arena = block->sources->arena;
@@ -251,24 +289,10 @@ bool graph_build(const Block *block, Graph *graph, Diagnostics *diagnostics)
             return diagnose_as(diagnostics, DIAGNOSTIC_UNSUPPORTED, (Span){0},
                                "it has more than %d bytes of code", BLOCK_SIZE_LIMIT);
     *graph = (Graph){0};
-    Builder builder = {.arena = arena,
-                       .block = block,
-                       .graph = graph,
-                       .diagnostics = diagnostics,
-                       .entries = find_side_entries(block),
-                       .step_at = NEW_ARRAY(arena, uint32_t *, block->assembly.sections.count),
-                       .expanded = STEP_GOTO + 1};
-    while (graph->steps.count < builder.expanded)
-        add_step(&builder, (Place){0});
-    go_to_place(&builder, STEP_ENTRY, (Place){0}, false);
-    for (size_t resolved = 0;; resolved++) {
-        if (!expand_all(&builder))
-            return false;
-        if (resolved == builder.indirect.count)
-            break;
-        if (!add_indirect_edges(&builder, builder.indirect.items[resolved]))
-            return false;
-    }
+    while (graph->steps.count <= STEP_GOTO)
+        graph_add_step(arena, graph, (Place){0});
+    if (!(block->abi ? graph_follow_function : follow_statement)(block, graph, diagnostics))
+        return false;
     order_steps(arena, graph);
     return true;
 }

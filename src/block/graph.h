@@ -19,7 +19,13 @@ typedef struct Step {
     bool calls_out;        /* to a function or a handler, which then returns */
     bool is_trusted;       /* its callee has a convention of its own, and is not checked */
     bool escapes;          /* leaves the block other than to a C label */
+    bool returns;          /* escapes to a function's caller; known once values are */
 } Step;
+
+static inline bool is_ordinary_call(const Step *step)
+{
+    return step->calls_out && step->effects.flow == FLOW_CALL && !step->is_trusted;
+}
 
 /* These steps always exist, whether or not they can be reached. */
 enum {
@@ -39,5 +45,18 @@ enum {
 
 /* False, with a diagnostic, if some of the code that can run cannot be read. */
 bool graph_build(const Block *block, Graph *graph, Diagnostics *diagnostics);
+
+/* For graph_build: the steps and edges of a whole function. A place in it may have several steps.
+ */
+bool graph_follow_function(const Block *block, Graph *graph, Diagnostics *diagnostics);
+
+uint32_t graph_add_step(Arena *arena, Graph *graph, Place place);
+void graph_add_edge(Arena *arena, Graph *graph, uint32_t from, Edge edge);
+
+/* Where a direct jump or call goes. False if that is outside the block; Step.outside is then set.
+ */
+bool step_destination(Step *step, Place *place);
+
+bool writes_flags(const Target *target, const Effects *effects);
 
 #endif

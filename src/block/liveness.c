@@ -66,11 +66,12 @@ static Lanes saved_lanes(const Pass *pass, const Lane *row, Lanes lanes, bool is
         if (!lane_is_entry(&pass->machine->quantities, row[lane], &index))
             continue;
         const Cell *cell = &pass->machine->cells.items[index];
-        if (!cell->reg.file || cell->reg.symbol || cell->input || cell->output)
+        if (!cell->reg.file || cell->reg.symbol || cell->input_lanes || cell->input || cell->output)
             continue;
-        if ((pass->is_written[index] && !has_register(&block->contract.clobbers, cell->reg)) ||
-            (is_memory &&
-             (pass->dumps_registers || has_register(&block->target->preserved, cell->reg))))
+        bool is_borrowed = !block->abi && pass->is_written[index] &&
+                           !has_register(&block->contract.clobbers, cell->reg);
+        if (is_borrowed || (is_memory && (pass->dumps_registers ||
+                                          has_register(&block->target->preserved, cell->reg))))
             saved |= BIT(lane);
     }
     return saved;
@@ -262,6 +263,20 @@ static void use_output(Pass *pass, const BlockOperand *output)
     }
 }
 
+/* A return may itself load the result, and the registers that it restores are no part of that. */
+static void use_result(Pass *pass)
+{
+    const Passing *result = &pass->analysis->block->abi->result;
+    const Effects *effects = &pass->step->effects;
+    for (size_t i = 0; i < COUNT_OF(result->registers) && result->registers[i].file; i++) {
+        unsigned cell = written_cell(pass, result->registers[i]);
+        pass->live[cell] |= result->defined;
+        pass->used[cell] |= result->defined & ~lanes_written(effects, result->registers[i]);
+    }
+    EACH (const Transfer, transfer, effects->transfers)
+        use_transfer(pass, transfer);
+}
+
 Lanes live_after(const Analysis *analysis, const Liveness *liveness, uint32_t step, unsigned cell)
 {
     const Step *from = &analysis->graph.steps.items[step];
@@ -291,8 +306,11 @@ static bool visit(Pass *pass, uint32_t index)
                  (!output->skips_goto && (!pass->is_essential || output->is_input))))
                 use_output(pass, output);
     /* Where a return out of the block goes is beside the point: that it leaves is the fault. */
-    if (!pass->is_essential || !pass->step->escapes || pass->step->effects.flow != FLOW_RETURN)
+    if (!pass->step->returns &&
+        (!pass->is_essential || !pass->step->escapes || pass->step->effects.flow != FLOW_RETURN))
         find_uses(pass);
+    if (pass->step->returns)
+        use_result(pass);
     if (pass->step->calls_out || pass->step->escapes)
         hand_over(pass);
     show_registers(pass, index);

@@ -31,6 +31,8 @@ static bool is_address(const Block *block, const BlockOperand *input)
 
 static void find_operands(const Block *block, Cell *cell)
 {
+    if (block->abi)
+        cell->input_lanes = abi_argument_lanes(block->abi, cell->reg);
     EACH (const BlockOperand, operand, block->operands) {
         for (unsigned part = 0; part < operand_register_count(operand); part++) {
             if (!same_register(block_operand_register(block, operand, part), cell->reg))

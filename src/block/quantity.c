@@ -92,6 +92,14 @@ bool lane_is_entry(const Quantities *quantities, Lane lane, unsigned *cell)
     return entry != NULL;
 }
 
+bool lane_is_result(const Quantities *quantities, Lane lane, unsigned *step)
+{
+    const Quantity *result = as_kind(quantities, lane, QUANTITY_RESULT);
+    if (result)
+        *step = result->a;
+    return result != NULL;
+}
+
 bool lanes_agree(const Quantities *quantities, Lane a, Lane b)
 {
     return a == b && !is_vague(quantities, a);

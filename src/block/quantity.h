@@ -46,6 +46,9 @@ Lane quantity_result(Quantities *quantities, unsigned step, unsigned cell, Prove
 /* Whether the lane is what some cell held on entry, and which. */
 bool lane_is_entry(const Quantities *quantities, Lane lane, unsigned *cell);
 
+/* Whether the lane is the first of what some step made, and which. */
+bool lane_is_result(const Quantities *quantities, Lane lane, unsigned *step);
+
 static inline bool lane_is_constant(Lane lane)
 {
     return lane < LANE_UNKNOWN;

@@ -29,7 +29,7 @@ static bool constant_of(const Item *item, uint64_t *constant)
     return is_constant;
 }
 
-static bool has_label_at(const Block *block, Place place)
+bool has_label_at(const Block *block, Place place)
 {
     EACH (Symbol *, symbol, block->assembly.symbols.all)
         if ((*symbol)->kind == SYMBOL_LABEL && same_place(label_place(*symbol), place))

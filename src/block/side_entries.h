@@ -22,6 +22,8 @@ typedef struct SideEntries {
 
 SideEntries find_side_entries(const Block *block);
 
+bool has_label_at(const Block *block, Place place);
+
 bool is_goto_label(const Symbol *symbol);
 
 /* Whether the symbol is a label in one of the block's code sections. */

@@ -35,26 +35,33 @@ static Content content_of(const Knowledge *knowledge, Register reg, uint64_t *co
 static void reset_effects(Execution *run)
 {
     Step *step = run->step;
-    step->effects = (Effects){.arena = run->machine->arena};
+    step->effects = (Effects){.arena = run->machine->arena,
+                              .assumes_condition = step->effects.assumes_condition};
     run->machine->block->target->isa->effects(&step->fetched.mode, step->fetched.instruction,
                                               &step->effects);
 }
 
 static void refine_effects(Execution *run)
 {
-    const Target *target = run->machine->block->target;
+    const Block *block = run->machine->block;
+    const Target *target = block->target;
     Step *step = run->step;
     if (!step->calls_out && !(step->effects.traits & TRAIT_DEPENDS_ON_VALUES))
         return;
     reset_effects(run);
     refine_instruction(target, step->fetched.instruction, &run->knowledge, &step->effects);
-    step->is_trusted = step->effects.flow == FLOW_CALL &&
-                       !run->machine->block->contract.is_inferred &&
-                       has_own_convention(run->machine->block, run->graph, step);
-    if (step->is_trusted) {
-        reset_effects(run);
-        add_callee_return(target, &step->effects);
-    }
+    Register result = {0};
+    step->is_trusted =
+        step->effects.flow == FLOW_CALL &&
+        (block->abi ? step->outside && abi_is_helper(block->abi, step->outside->name, &result)
+                    : !block->contract.is_inferred && has_own_convention(block, run->graph, step));
+    if (!step->is_trusted)
+        return;
+    reset_effects(run);
+    add_callee_return(target, &step->effects);
+    if (result.file)
+        PUSH(run->machine->arena, &step->effects.writes,
+             (RegisterUse){.reg = result, .lanes = register_lanes(result)});
 }
 
 static unsigned written_cell(Execution *run, Register reg)
@@ -164,6 +171,21 @@ static void resolve(Execution *run)
         written_cell(run, write->reg);
 }
 
+/* A callee owns all below the stack pointer, and its shadow space above. */
+static void lend_stack(Execution *run)
+{
+    Machine *machine = run->machine;
+    Provenance position = state_stack_position(machine, &run->facts->before);
+    int64_t end = position.offset + machine->block->abi->shadow_space;
+    for (unsigned i = 0; position.is_exact && i < run->facts->after.row_count; i++) {
+        const Cell *cell = &machine->cells.items[i];
+        int64_t count = end - cell->chunk * MAX_LANES;
+        if (cell->space == position.anchor && count > 0)
+            write_result(run, (Run){i, low_bits(count < MAX_LANES ? (unsigned)count : MAX_LANES)},
+                         (Provenance){0});
+    }
+}
+
 static void execute(Execution *run)
 {
     const Effects *effects = &run->step->effects;
@@ -182,6 +204,8 @@ static void execute(Execution *run)
     for (const Access *access = facts->accesses; access < accesses_end; access++)
         for (size_t i = 0; access->use->writes && i < COUNT_OF(access->runs); i++)
             write_result(run, access->runs[i], none);
+    if (run->machine->block->abi && is_ordinary_call(run->step))
+        lend_stack(run);
     EACH (const Transfer, transfer, effects->transfers)
         apply_transfer(run, transfer);
     for (Access *access = facts->accesses; access < accesses_end; access++)

@@ -22,6 +22,9 @@ static const struct {
     [RULE_OPERAND_WIDTH] = {"operand-width", SEVERITY_ERROR},
     [RULE_BAD_CONSTRAINT] = {"bad-constraint", SEVERITY_ERROR},
     [RULE_MACHINE_STATE] = {"machine-state", SEVERITY_ERROR},
+    [RULE_CALLEE_SAVED] = {"callee-saved", SEVERITY_ERROR},
+    [RULE_MISSING_RETURN] = {"missing-return", SEVERITY_ERROR},
+    [RULE_MISALIGNED_CALL] = {"misaligned-call", SEVERITY_ERROR},
     [RULE_NOT_ANALYSED] = {"not-analysed", SEVERITY_WARNING},
     [RULE_NEEDLESS_CLOBBER] = {"needless-clobber", SEVERITY_NOTE},
 };

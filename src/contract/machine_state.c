@@ -1,14 +1,11 @@
 /* machine-state: the flag that compilers rely on, and the register stack. */
 #include "contract/rules.h"
 
-/* Carries along each path the step that last gave the flag a wrong value, plus one. */
-static void check_pinned_flag(Checker *checker, const PinnedFlag *pinned)
+const uint32_t *pinned_flag_culprits(Checker *checker, const PinnedFlag *pinned)
 {
     Analysis *analysis = &checker->analysis;
     unsigned cell = machine_register_cell(&analysis->machine, pinned->flag, 0);
     Lanes lane = register_lanes(pinned->flag);
-    if (!(changed_at_exit(checker, cell) & lane))
-        return;
     uint32_t *culprits = NEW_ARRAY(checker->arena, uint32_t, analysis->graph.steps.count);
     for (bool spreads = true; spreads;) {
         spreads = false;
@@ -17,7 +14,7 @@ static void check_pinned_flag(Checker *checker, const PinnedFlag *pinned)
             if (written_by(analysis, *step, cell) & lane) {
                 Word flag =
                     state_word(&analysis->machine, &analysis->facts[*step].after, pinned->flag);
-                culprit = flag.is_constant && flag.constant != pinned->value ? *step + 1 : 0;
+                culprit = flag.is_constant && flag.constant != pinned->value ? *step : STEP_ENTRY;
             }
             EACH (const Edge, edge, step_at(checker, *step)->edges) {
                 if (culprit && !culprits[edge->to]) {
@@ -27,11 +24,20 @@ static void check_pinned_flag(Checker *checker, const PinnedFlag *pinned)
             }
         }
     }
+    return culprits;
+}
+
+static void check_pinned_flag(Checker *checker, const PinnedFlag *pinned)
+{
+    unsigned cell = machine_register_cell(&checker->analysis.machine, pinned->flag, 0);
+    if (!(changed_at_exit(checker, cell) & register_lanes(pinned->flag)))
+        return;
+    const uint32_t *culprits = pinned_flag_culprits(checker, pinned);
     uint32_t culprit = culprits[culprits[STEP_FALL_THROUGH] ? STEP_FALL_THROUGH : STEP_GOTO];
     if (!culprit)
         return;
-    Finding *finding = report(checker, RULE_MACHINE_STATE, culprit - 1, NULL, "%s leaves %s",
-                              step_name(checker, culprit - 1), pinned->fault);
+    Finding *finding = report(checker, RULE_MACHINE_STATE, culprit, NULL, "%s leaves %s",
+                              step_name(checker, culprit), pinned->fault);
     finding->consequence = "compiled code and library functions rely on it being as it was";
     finding->fix = format_text(checker->arena, "end the statement with %s", pinned->remedy);
 }

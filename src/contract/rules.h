@@ -24,6 +24,11 @@ void check_machine_state(Checker *checker);
 void check_encodings(Checker *checker);
 void check_needless(Checker *checker);
 
+/* Those for a whole function. `rival` is Abi.rival applied to the same signature, or NULL. */
+void check_exits(Checker *checker);
+void check_calls(Checker *checker);
+void check_arguments(Checker *checker, const Signature *signature, const Abi *rival);
+
 #define EACH_STEP(index, checker) EACH (const uint32_t, index, (checker)->analysis.graph.order)
 
 #define EACH_ACCESS(access, checker, index)                                    \
@@ -64,6 +69,12 @@ static inline bool is_fence_idiom(const Access *access)
 {
     return access->is_unchanged && access->region == REGION_STACK;
 }
+
+/* The first step to use what some lanes hold after `start`; the fall-through if none does. */
+uint32_t first_use_after(const Checker *checker, uint32_t start, unsigned cell, Lanes lanes);
+
+/* For each step, one that may have left the flag with a wrong value there; or else STEP_ENTRY. */
+const uint32_t *pinned_flag_culprits(Checker *checker, const PinnedFlag *pinned);
 
 /* How far the register stack ever grows. */
 int deepest_push(const Checker *checker);

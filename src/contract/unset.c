@@ -2,20 +2,30 @@
  * that the contract hands over. */
 #include "contract/rules.h"
 
-/* The first step to use what some lanes held on entry; the fall-through if none does. */
-static uint32_t first_use(const Checker *checker, unsigned cell, Lanes lanes)
+uint32_t first_use_after(const Checker *checker, uint32_t start, unsigned cell, Lanes lanes)
 {
     const Analysis *analysis = &checker->analysis;
     Lanes *intact = NEW_ARRAY(checker->arena, Lanes, analysis->graph.steps.count);
-    intact[STEP_ENTRY] = lanes;
-    EACH_STEP (step, checker) {
-        Lanes live = intact[*step] & live_before(&analysis->essential, *step, cell);
-        if (live & used_by(&analysis->essential, *step, cell))
-            return *step;
-        EACH (const Edge, edge, step_at(checker, *step)->edges)
-            intact[edge->to] |= live;
+    EACH (const Edge, edge, step_at(checker, start)->edges)
+        intact[edge->to] = lanes;
+    for (bool spreads = true; spreads;) {
+        spreads = false;
+        EACH_STEP (step, checker) {
+            Lanes live = intact[*step] & live_before(&analysis->essential, *step, cell);
+            if (live & used_by(&analysis->essential, *step, cell))
+                return *step;
+            EACH (const Edge, edge, step_at(checker, *step)->edges) {
+                spreads |= (live & ~intact[edge->to]) != 0;
+                intact[edge->to] |= live;
+            }
+        }
     }
     return STEP_FALL_THROUGH;
+}
+
+static uint32_t first_use(const Checker *checker, unsigned cell, Lanes lanes)
+{
+    return first_use_after(checker, STEP_ENTRY, cell, lanes);
 }
 
 static bool is_ever_written(Checker *checker, Run run)

@@ -8,6 +8,45 @@ const char *abi_kind_name(AbiKind kind)
     return names[kind];
 }
 
+Purpose abi_purpose(const Abi *abi, const Instruction *instruction)
+{
+    return instruction ? abi->target.isa->compilers->conventions->purpose(abi, instruction)
+                       : PURPOSE_NONE;
+}
+
+bool abi_is_helper(const Abi *abi, Text name, Register *result)
+{
+    const Conventions *conventions = abi->target.isa->compilers->conventions;
+    *result = (Register){0};
+    return conventions->is_helper && conventions->is_helper(name, result);
+}
+
+/* Scalar code often works on the whole of the vector register that it names, and comes to no harm.
+ */
+Lanes abi_argument_lanes(const Abi *abi, Register reg)
+{
+    Lanes lanes = 0;
+    bool is_general = reg.file == abi->target.stack_pointer.file;
+    for (size_t i = 0; reg.file && i < abi->parameter_count; i++) {
+        const Passing *passing = &abi->parameters[i];
+        for (size_t part = 0; part < COUNT_OF(passing->registers); part++)
+            if (same_register(passing->registers[part], reg))
+                lanes |= is_general ? passing->defined : register_lanes(passing->registers[part]);
+    }
+    return lanes;
+}
+
+bool is_one_of(const Abi *abi, const Instruction *instruction, const char *prefixes)
+{
+    const char *mnemonic = abi->target.isa->mnemonic(instruction);
+    for (Text rest = text_of(prefixes); rest.length;) {
+        Text prefix = text_split(&rest, ' ');
+        if (strncmp(mnemonic, prefix.start, prefix.length) == 0)
+            return true;
+    }
+    return false;
+}
+
 Passing pass_in_register(unsigned file, unsigned number, uint64_t size, unsigned defined)
 {
     return (Passing){.registers = {{(uint8_t)file, (uint8_t)number, .size = (uint8_t)size}},
@@ -56,7 +95,7 @@ void preserve_everything(Arena *arena, Abi *abi)
             preserve_registers(arena, abi, file, *allocatable | target->fixed.numbers[file],
                                target->stack_pointer.size);
         } else if (about->role == ROLE_VALUE) {
-            preserve_registers(arena, abi, file, low_bits(about->count), about->lanes);
+            preserve_registers(arena, abi, file, low_bits(about->count), target->used_lanes[file]);
             *allocatable = 0;
         }
     }
@@ -129,6 +168,7 @@ bool abi_find(const Target *target, AbiKind kind, Span span, const Signature *si
     const Conventions *conventions = target->isa->compilers->conventions;
     *abi =
         (Abi){kind, *target, .parameters = NEW_ARRAY(arena, Passing, signature->parameters.count)};
+    abi->parameter_count = signature->parameters.count;
     if ((kind == ABI_SYSV || kind == ABI_WIN64) &&
         (!conventions->can_be_pinned || target->stack_pointer.size != sizeof(uint64_t)))
         return diagnose(diagnostics, span, "abi(%s) is a convention of x86_64, not of %s",

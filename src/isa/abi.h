@@ -40,6 +40,7 @@ typedef struct Abi {
     Target target;    /* with the convention's preserved registers and red zone */
     const char *name; /* for messages */
     Passing *parameters;
+    size_t parameter_count;
     Passing result;
     ARRAY(Register) preserved; /* views, without the stack pointer and the link register */
     Register link;             /* holds the return address; none if that is on the stack */
@@ -48,6 +49,7 @@ typedef struct Abi {
     uint8_t shadow_space;      /* above the frame address, which the callee may overwrite */
     uint8_t popped;            /* what the function must take off the stack before it returns */
     int64_t arguments_end;     /* of those on the stack, from the stack pointer on entry */
+    RegisterSet returned;      /* where a callee of any type may leave its result */
     /* The instruction that ends a handler; NULL if an ordinary return does. */
     const char *exception_return;
     /* The convention that a programmer may have had in mind instead; ABI_C if there is none. */
@@ -58,6 +60,23 @@ typedef struct Abi {
  * inlay cannot pass the signature in it. */
 bool abi_find(const Target *target, AbiKind kind, Span span, const Signature *signature, Abi *abi,
               Diagnostics *diagnostics);
+
+/* What an instruction means to a convention, beyond its effects. */
+typedef enum Purpose {
+    PURPOSE_NONE,
+    PURPOSE_TRAP,             /* may mark a place that is never passed */
+    PURPOSE_EXCEPTION_RETURN, /* ends a handler */
+    PURPOSE_SIGNS_LINK,       /* signs the return address, or takes the signature off */
+    PURPOSE_SWITCHES_STACK,   /* stores to another mode's stack */
+} Purpose;
+
+Purpose abi_purpose(const Abi *abi, const Instruction *instruction);
+
+/* Whether a run-time routine needs no aligned stack and keeps every register, but for `result`. */
+bool abi_is_helper(const Abi *abi, Text name, Register *result);
+
+/* The lanes of a register that hold an argument on entry. */
+Lanes abi_argument_lanes(const Abi *abi, Register reg);
 
 /* As it is written in `abi(...)`. */
 const char *abi_kind_name(AbiKind kind);

@@ -17,6 +17,8 @@ struct Conventions {
     /* Both are false for a type that inlay cannot pass. Neither is given an aggregate. */
     bool (*pass)(Allocation *allocation, CType type, Passing *passing);
     bool (*pass_result)(const Abi *abi, CType type, Passing *passing);
+    Purpose (*purpose)(const Abi *abi, const Instruction *instruction);
+    bool (*is_helper)(Text name, Register *result); /* may be NULL */
     bool can_be_pinned;
     bool has_error_codes; /* the processor gives some handlers a word on the stack */
 };
@@ -25,6 +27,9 @@ static inline bool is_scalar_integer(CType type)
 {
     return type.class == TYPE_INTEGER || type.class == TYPE_POINTER;
 }
+
+/* Whether the instruction's mnemonic starts with one of some words, which have blanks between. */
+bool is_one_of(const Abi *abi, const Instruction *instruction, const char *prefixes);
 
 /* A value in the low bytes of one register, which holds something in `defined` bytes or more. */
 Passing pass_in_register(unsigned file, unsigned number, uint64_t size, unsigned defined);

@@ -141,6 +141,9 @@ typedef struct Effects {
     /* What its optional writes depend on, if that is a test of the flags; otherwise zero. The
      * opposite test differs in the lowest bit. */
     uint8_t condition;
+    /* Set beforehand, to learn what a predicated instruction does when it is not skipped. Its
+     * `condition` is then zero. */
+    bool assumes_condition;
     /* For a file that is a stack, reads name registers before the pushes, writes name them after
      * the pushes, and the pops come last. */
     uint8_t pushes;

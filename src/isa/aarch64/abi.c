@@ -4,7 +4,9 @@
 #include "isa/abi_rules.h"
 
 enum {
-    STACK_ALIGNMENT = 16
+    STACK_ALIGNMENT = 16,
+    GENERAL_RESULTS = 2,
+    VECTOR_RESULTS = 4,
 };
 
 static bool is_apple(const Abi *abi)
@@ -19,6 +21,8 @@ static const char *describe(Arena *arena, Abi *abi)
                 : target->system == SYSTEM_WINDOWS ? "Windows's AAPCS64"
                                                    : "AAPCS64";
     abi->call_alignment = STACK_ALIGNMENT;
+    abi->returned.numbers[AARCH64_GENERAL] = low_bits(GENERAL_RESULTS);
+    abi->returned.numbers[AARCH64_VECTOR] = low_bits(VECTOR_RESULTS);
     if (abi->kind == ABI_INTERRUPT) {
         abi->exception_return = "eret";
         preserve_everything(arena, abi);
@@ -76,8 +80,29 @@ static bool pass_result(const Abi *abi, CType type, Passing *passing)
     return is_supported(type);
 }
 
+static Purpose purpose(const Abi *abi, const Instruction *instruction)
+{
+    bool names_link =
+        instruction->operand_count && same_register(instruction->operands->reg, abi->link);
+    if (is_one_of(abi, instruction,
+                  "paciasp pacibsp paciaz pacibz autiasp autibsp autiaz autibz retaa retab") ||
+        (names_link && is_one_of(abi, instruction, "paci auti")))
+        return PURPOSE_SIGNS_LINK;
+    return is_one_of(abi, instruction, "eret")      ? PURPOSE_EXCEPTION_RETURN
+           : is_one_of(abi, instruction, "brk hlt") ? PURPOSE_TRAP
+                                                    : PURPOSE_NONE;
+}
+
+static bool is_helper(Text name, Register *result)
+{
+    (void)result;
+    return text_is(name, "__chkstk");
+}
+
 const Conventions aarch64_conventions = {
     .describe = describe,
     .pass = pass,
     .pass_result = pass_result,
+    .purpose = purpose,
+    .is_helper = is_helper,
 };

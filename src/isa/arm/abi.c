@@ -20,6 +20,8 @@ static const char *describe(Arena *arena, Abi *abi)
     abi->name = is_hard_float(abi) ? "hard-float AAPCS" : "soft-float AAPCS";
     abi->call_alignment = STACK_ALIGNMENT;
     abi->link = core_register(ARM_LR);
+    abi->returned.numbers[ARM_CORE] = low_bits(ARM_ARGUMENT_COUNT);
+    abi->returned.numbers[ARM_VECTOR] = is_hard_float(abi) ? low_bits(ARM_ARGUMENT_COUNT) : 0;
     if (abi->kind == ABI_INTERRUPT &&
         !has_feature(&target->mode.features, ARM_FEATURE_MICROCONTROLLER)) {
         abi->exception_return = "subs pc, lr, #4";
@@ -101,8 +103,33 @@ static bool pass_result(const Abi *abi, CType type, Passing *passing)
     return is_supported(abi, type);
 }
 
+/* Writing pc restores the saved status too, if it is done with `s` or with `^`. */
+static Purpose purpose(const Abi *abi, const Instruction *instruction)
+{
+    bool restores_status = instruction->modifiers & SETS_FLAGS;
+    for (size_t i = 0; i < instruction->operand_count; i++)
+        restores_status |= instruction->operands[i].kind == OPERAND_LIST &&
+                           instruction->operands[i].detail & IS_USER;
+    if (is_one_of(abi, instruction, "eret rfe") ||
+        (restores_status && arm_writes_pc(instruction->form, instruction)))
+        return PURPOSE_EXCEPTION_RETURN;
+    return is_one_of(abi, instruction, "srs")        ? PURPOSE_SWITCHES_STACK
+           : is_one_of(abi, instruction, "bkpt hlt") ? PURPOSE_TRAP
+                                                     : PURPOSE_NONE;
+}
+
+static bool is_helper(Text name, Register *result)
+{
+    if (!text_is(name, "__aeabi_read_tp"))
+        return false;
+    *result = core_register(0);
+    return true;
+}
+
 const Conventions arm_conventions = {
     .describe = describe,
     .pass = pass,
     .pass_result = pass_result,
+    .purpose = purpose,
+    .is_helper = is_helper,
 };

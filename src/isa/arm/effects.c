@@ -203,9 +203,11 @@ static void apply_condition(Effects *effects, Condition condition)
 {
     Lanes tested = condition_flags(condition);
     Slice flags = flag_slice(first_bit(tested), bit_length(tested) - first_bit(tested));
-    bool steers = effects->flow != FLOW_NEXT || effects->memory.count ||
-                  effects->traits & (TRAIT_SIDE_EFFECT | TRAIT_FENCE);
+    bool steers = effects->assumes_condition || effects->flow != FLOW_NEXT ||
+                  effects->memory.count || effects->traits & (TRAIT_SIDE_EFFECT | TRAIT_FENCE);
     effects_use(effects, flags.reg, tested, ACCESS_READ | (steers ? ACCESS_CONTROL : 0));
+    if (effects->assumes_condition)
+        return;
     effects->condition = condition_test(condition);
     EACH (RegisterUse, write, effects->writes)
         write->is_optional = true;

@@ -24,7 +24,11 @@ static const char *describe(Arena *arena, Abi *abi)
                                                        : "";
     abi->name = format_text(arena, "%s%s", is_rv32(&target->mode) ? "ILP32" : "LP64", suffix);
     abi->call_alignment = (uint8_t)(is_embedded(abi) ? word : STACK_ALIGNMENT);
+    abi->returned.numbers[RISCV_GENERAL] = bit_run(RISCV_A0, 2);
+    abi->returned.numbers[RISCV_FLOAT] = float_size ? bit_run(RISCV_A0, 2) : 0;
     if (abi->kind == ABI_INTERRUPT) {
+        if (float_size == sizeof(float))
+            abi->target.used_lanes[RISCV_FLOAT] = sizeof(float);
         abi->exception_return = "mret or sret";
         preserve_everything(arena, abi);
         return NULL;
@@ -93,8 +97,16 @@ static bool pass_result(const Abi *abi, CType type, Passing *passing)
     return is_supported(abi, type);
 }
 
+static Purpose purpose(const Abi *abi, const Instruction *instruction)
+{
+    return is_one_of(abi, instruction, "mret sret mnret")   ? PURPOSE_EXCEPTION_RETURN
+           : is_one_of(abi, instruction, "ebreak c.ebreak") ? PURPOSE_TRAP
+                                                            : PURPOSE_NONE;
+}
+
 const Conventions riscv_conventions = {
     .describe = describe,
     .pass = pass,
     .pass_result = pass_result,
+    .purpose = purpose,
 };

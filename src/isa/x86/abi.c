@@ -43,6 +43,12 @@ static const char *describe(Arena *arena, Abi *abi)
         x86_use_convention(target, abi->kind == ABI_WIN64);
         target->red_zone = red_zone < target->red_zone ? red_zone : target->red_zone;
     }
+    /* A callee may have been built with more extensions than this function. */
+    target->used_lanes[X86_VECTOR] = X86_ZMM_SIZE;
+    target->allocatable.numbers[X86_VECTOR] = low_bits(x86_isa.files[X86_VECTOR].count);
+    target->allocatable.numbers[X86_MASK] = low_bits(x86_isa.files[X86_MASK].count);
+    abi->returned.numbers[X86_GENERAL] = BIT(X86_AX) | (is_win64(abi) ? 0 : BIT(X86_DX));
+    abi->returned.numbers[X86_VECTOR] = low_bits(is_win64(abi) ? 1 : 2);
     abi->name = !is_long ? "the i386 convention" : is_win64(abi) ? "Win64" : "System V";
     abi->shadow_space = is_win64(abi) ? COUNT_OF(win64_arguments) * LONG_WORD : 0;
     if (abi->kind == ABI_INTERRUPT) {
@@ -167,10 +173,29 @@ static bool pass_result(const Abi *abi, CType type, Passing *passing)
                            : is_scalar_integer(type) || suits_sysv_vector(type);
 }
 
+static Purpose purpose(const Abi *abi, const Instruction *instruction)
+{
+    return is_one_of(abi, instruction, "iret")       ? PURPOSE_EXCEPTION_RETURN
+           : is_one_of(abi, instruction, "int3 hlt") ? PURPOSE_TRAP
+                                                     : PURPOSE_NONE;
+}
+
+/* Windows's stack probes, and GCC's way to read eip. */
+static bool is_helper(Text name, Register *result)
+{
+    if (text_strip_prefix(&name, "__x86.get_pc_thunk.") && x86_isa.find_register(name, result)) {
+        result->size = I386_WORD;
+        return true;
+    }
+    return text_is(name, "__chkstk") || text_is(name, "___chkstk_ms");
+}
+
 const Conventions x86_conventions = {
     .describe = describe,
     .pass = pass,
     .pass_result = pass_result,
+    .purpose = purpose,
+    .is_helper = is_helper,
     .can_be_pinned = true,
     .has_error_codes = true,
 };
