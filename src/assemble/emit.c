@@ -43,7 +43,8 @@ static void add_item(Assembler *assembler, Item item, Position start, const Gap 
         refuse(assembler, item.span, "too many instructions and values to list", limit);
     item.offset = start.offset;
     item.size = gap ? 0 : current_position(assembler).offset - start.offset;
-    item.statement = statement_span(assembler);
+    /* The last literals come after every statement. */
+    item.statement = assembler->scanner.passage ? statement_span(assembler) : item.span;
     PUSH(assembler->arena, &draft->section.items, item);
     PUSH(assembler->arena, &draft->item_places, (ItemPlace){start.anchor, gap});
 }
