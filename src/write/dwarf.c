@@ -15,6 +15,7 @@ enum {
     CFA_DEF_CFA = 0x0c,
     CFA_DEF_CFA_OFFSET = 0x0e,
     CFA_OFFSET_EXTENDED_SF = 0x11,
+    CFA_NEGATE_RA_STATE = 0x2d,
     CFA_ADVANCE_LOC = 0x40, /* these three have a small operand in their low bits */
     CFA_OFFSET = 0x80,
     CFA_RESTORE = 0xc0,
@@ -122,9 +123,13 @@ static void step_rules(Stepper *stepper, const FrameRow *row)
 FrameSteps frame_steps(const Object *object, const ObjectFunction *function)
 {
     Stepper stepper = {object, .address = entry_address(object->target)};
+    bool is_signed = false;
     EACH (const FrameRow, row, function->frame) {
         if (row->offset >= function_code(function)->size)
             break;
+        if (row->is_signed != is_signed)
+            PUSH(object->arena, &stepper.steps, (FrameStep){row->offset, FRAME_SIGNING, 0, 0});
+        is_signed = row->is_signed;
         step_address(&stepper, row);
         step_rules(&stepper, row);
     }
@@ -144,6 +149,8 @@ const char *frame_step_directive(Arena *arena, const FrameStep *step)
         return format_text(arena, ".cfi_register %u, %" PRId64, step->column, step->operand);
     case FRAME_RESTORED:
         return format_text(arena, ".cfi_restore %u", step->column);
+    case FRAME_SIGNING:
+        return ".cfi_negate_ra_state";
     default:
         return format_text(arena, ".cfi_undefined %u", step->column);
     }
@@ -184,6 +191,9 @@ static void add_step(Buffer *bytes, const FrameStep *step)
             buffer_add_integer(bytes, CFA_RESTORE | step->column, 1);
         else
             add_operation(bytes, CFA_RESTORE_EXTENDED, step->column);
+        break;
+    case FRAME_SIGNING:
+        buffer_add_integer(bytes, CFA_NEGATE_RA_STATE, 1);
         break;
     case FRAME_LOST:
         add_operation(bytes, CFA_UNDEFINED, step->column);

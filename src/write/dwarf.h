@@ -11,6 +11,7 @@ typedef enum FrameOperation {
     FRAME_MOVED,    /* it is in the register whose number is `operand` */
     FRAME_RESTORED, /* it is where it was on entry */
     FRAME_LOST,
+    FRAME_SIGNING, /* the return address gains an authentication code, or loses it */
 } FrameOperation;
 
 /* A change that holds from `offset` in the function on. */

@@ -137,13 +137,12 @@ static IndexEntry describe_row(const Object *object, const FrameRow *row)
     return (IndexEntry){.can_unwind = true, .opcodes = buffer_text(&opcodes)};
 }
 
-static bool is_call(const Isa *isa, const Item *item)
+static bool is_call(const Object *object, const Item *item)
 {
     if (item->kind != ITEM_INSTRUCTION || !item->instruction->form)
         return false;
-    Instruction instruction = instruction_copy(item->instruction);
-    Effects effects = {0};
-    isa->effects(&item->mode, &instruction, &effects);
+    Effects effects = {.arena = object->arena};
+    object->target->isa->effects(&item->mode, item->instruction, &effects);
     return effects.flow == FLOW_CALL;
 }
 
@@ -152,7 +151,7 @@ static IndexEntries find_entries(const Object *object, const ObjectFunction *fun
     IndexEntries entries = {0};
     const FrameRow *row = function->frame.items;
     EACH (const Item, item, function_code(function)->items) {
-        if (!row || !is_call(object->target->isa, item))
+        if (!row || !is_call(object, item))
             continue;
         while (row + 1 < function->frame.items + function->frame.count &&
                row[1].offset <= item->offset)
