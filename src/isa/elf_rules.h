@@ -21,6 +21,9 @@ typedef struct ElfRules {
     bool (*is_tagged)(const Mode *mode);
     const char *tagging_directive;
 
+    /* What GNU as calls a relocation, where that is an older name which Clang lacks; else NULL. */
+    const char *(*older_name)(const char *name);
+
     bool has_unwind_index; /* exceptions use the tables of Arm's EHABI, not .eh_frame */
 } ElfRules;
 

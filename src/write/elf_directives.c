@@ -4,18 +4,46 @@
 
 #include <inttypes.h>
 
+static void add_relocation(const Object *object, const Item *item,
+                           const ObjectRelocation *relocation, const char *type,
+                           DirectiveLines *lines)
+{
+    add_directive(object, lines, ".reloc .+%" PRIu64 ", %s, %s",
+                  relocation->native.offset - item->offset, type,
+                  symbol_expression(object, relocation->symbol, relocation->native.addend));
+}
+
 static bool write_relocations(Object *object, const Item *item, const ObjectRelocation *relocations,
                               size_t count, DirectiveLines *lines)
 {
+    const ElfRules *rules = elf_rules(object);
     for (const ObjectRelocation *each = relocations; each < relocations + count; each++) {
         if (each->native.is_thread_local)
             add_directive(object, lines, ".type %s, %%tls_object",
                           symbol_expression(object, each->symbol, 0));
-        add_directive(object, lines, ".reloc .+%" PRIu64 ", %s, %s",
-                      each->native.offset - item->offset, each->native.name,
-                      symbol_expression(object, each->symbol, each->native.addend));
+        const char *older = rules->older_name ? rules->older_name(each->native.name) : NULL;
+        if (older) {
+            add_directive(object, lines, ".ifdef .gasversion.");
+            add_relocation(object, item, each, older, lines);
+            add_directive(object, lines, ".else");
+        }
+        add_relocation(object, item, each, each->native.name, lines);
+        if (older)
+            add_directive(object, lines, ".endif");
     }
     return false;
+}
+
+/* In `.reloc`, GNU as replaces a temporary label by its section, even where the linker needs the
+ * label. Such a one gets an ordinary local name, which no name that a compiler makes can match. */
+static void name_kept_labels(const Object *object, const ObjectSymbol *function)
+{
+    EACH (ObjectRelocation, relocation, function->section->relocations) {
+        ObjectSymbol *label = relocation->symbol;
+        if (label->kind == OBJECT_SYMBOL_LABEL && object->rules->keeps_label(relocation->source))
+            label->name =
+                format_text(object->arena, "%s.at.%" PRIu64, function->name, label->offset);
+    }
 }
 
 static Annotations merge(Arena *arena, Annotations first, Annotations second)
@@ -51,6 +79,7 @@ bool write_elf_directives(Object *object, DirectiveLines *lines)
     const ObjectSymbol *symbol = object->functions.items[0];
     const char *name = symbol_expression(object, symbol, 0);
     DirectiveLines restoring = {0};
+    name_kept_labels(object, symbol);
     add_directive(object, lines, ".pushsection %s, \"ax\", %%progbits",
                   quoted_name(object, symbol->section->name));
     add_directive(object, lines, ".balign %" PRIu64, symbol->section->alignment);

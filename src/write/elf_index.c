@@ -254,7 +254,16 @@ static const char *entry_directive(Arena *arena, const IndexEntry *entry)
     return buffer_text(&line).start;
 }
 
-/* An assembler does name the routines, so they are made weak. */
+/* An assembler does name the entry's routine. GNU as drops a weak symbol that only it uses. */
+static void weaken_routine(Arena *arena, const IndexEntry *entry, Annotations *lines)
+{
+    const char *routine =
+        format_text(arena, "__aeabi_unwind_cpp_pr%d", entry->opcodes.length > SHORT_FORM_LIMIT);
+    PUSH(arena, lines, (Annotation){entry->offset, format_text(arena, ".weak %s", routine)});
+    PUSH(arena, lines,
+         (Annotation){entry->offset, format_text(arena, ".reloc ., R_ARM_NONE, %s", routine)});
+}
+
 Annotations unwind_index_annotations(const Object *object)
 {
     const ObjectFunction *function = object->functions.items[0]->function;
@@ -264,10 +273,8 @@ Annotations unwind_index_annotations(const Object *object)
     EACH (const IndexEntry, entry, entries) {
         if (entry != entries.items)
             PUSH(arena, &lines, (Annotation){entry->offset, ".fnend"});
-        const char *weak = format_text(arena, ".weak __aeabi_unwind_cpp_pr%d",
-                                       entry->opcodes.length > SHORT_FORM_LIMIT);
         if (entry->can_unwind)
-            PUSH(arena, &lines, (Annotation){entry->offset, weak});
+            weaken_routine(arena, entry, &lines);
         PUSH(arena, &lines, (Annotation){entry->offset, ".fnstart"});
         PUSH(arena, &lines, (Annotation){entry->offset, entry_directive(arena, entry)});
     }
