@@ -42,6 +42,14 @@ void derivation_substitute(Derivation *derivation, Text text, Span from)
     add_piece(derivation, text, from, false);
 }
 
+void derivation_add_spelled(Derivation *derivation, Text text, Span from)
+{
+    if (from.end - from.begin == text.length)
+        derivation_copy(derivation, text, from.begin);
+    else
+        derivation_substitute(derivation, text, from);
+}
+
 const Passage *sources_add_derived(Sources *sources, Derivation *derivation, Span use)
 {
     return add_passage(sources, (Passage){.text = buffer_text(&derivation->buffer),

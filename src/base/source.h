@@ -55,6 +55,9 @@ Derivation derivation_start(const Sources *sources);
 void derivation_copy(Derivation *derivation, Text text, Location from);
 void derivation_substitute(Derivation *derivation, Text text, Span from);
 
+/* Copies `text` if it is as long as `from`, and substitutes it otherwise. */
+void derivation_add_spelled(Derivation *derivation, Text text, Span from);
+
 /* NULL as for sources_add. */
 const Passage *sources_add_derived(Sources *sources, Derivation *derivation, Span use);
 

@@ -36,6 +36,14 @@ Text text_split(Text *rest, char separator)
     return head;
 }
 
+bool text_is_among(Text word, const char *words)
+{
+    for (Text rest = text_of(words); rest.length;)
+        if (text_equal(text_split(&rest, ' '), word))
+            return true;
+    return false;
+}
+
 uint64_t text_hash(Text text)
 {
     const uint64_t golden_ratio = 0x9e3779b97f4a7c15;

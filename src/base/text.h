@@ -59,6 +59,9 @@ bool text_strip_prefix(Text *text, const char *prefix);
 /* Takes the text up to the next `separator`, and the separator, off the front. */
 Text text_split(Text *rest, char separator);
 
+/* Whether `word` is one of `words`, which have blanks between. */
+bool text_is_among(Text word, const char *words);
+
 uint64_t text_hash(Text text);
 char *text_copy(Arena *arena, Text text);
 

@@ -1,7 +1,7 @@
 #include "clang/flow.h"
 
+#include "base/search.h"
 #include "clang/control.h"
-#include "clang/search.h"
 #include "clang/types.h"
 
 typedef enum Handling {

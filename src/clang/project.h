@@ -11,7 +11,7 @@ typedef struct Rewriter {
     /* Called in a worker process. NULL for a file that is plain; otherwise a derived passage, in
      * which the file's locations start at 1. Statements in text that it has made up are left out.
      */
-    const Passage *(*rewrite)(void *context, Arena *arena, Text text);
+    const Passage *(*rewrite)(void *context, Arena *arena, const char *path, Text text);
 } Rewriter;
 
 typedef struct Project {

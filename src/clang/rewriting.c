@@ -3,7 +3,7 @@
 #include "clang/rewriting.h"
 
 #include "base/file.h"
-#include "clang/search.h"
+#include "base/search.h"
 
 /* Both texts join the worker's sources, where their locations are different ones. */
 static const Passage *keep(Worker *worker, const char *name, Text text, const Passage *rewritten)
@@ -30,7 +30,7 @@ static RewrittenFile *rewrite(Worker *worker, const char *path)
     Text text;
     if (file_read(&worker->scratch, path, SOURCES_SIZE_LIMIT, &text))
         return NULL;
-    const Passage *passage = rewriter->rewrite(rewriter->context, &worker->scratch, text);
+    const Passage *passage = rewriter->rewrite(rewriter->context, &worker->scratch, path, text);
     if (!passage)
         return NULL;
     const char *name = paths_name(&worker->paths, path);

@@ -3,8 +3,8 @@
 #ifndef INLAY_CLANG_UNIT_H
 #define INLAY_CLANG_UNIT_H
 
+#include "base/search.h"
 #include "clang/job.h"
-#include "clang/search.h"
 
 /* Text that was put into a file for a second parse. */
 typedef struct Insertion {

@@ -95,12 +95,12 @@ static void visit_failure(void *context, Failure failure, FilePlace place, const
     report_add_trouble(&survey->report, place, message);
 }
 
-static const Passage *expand_for_libclang(void *context, Arena *arena, Text text)
+static const Passage *expand_for_libclang(void *context, Arena *arena, const char *path, Text text)
 {
     Expansion expansion;
     if (!may_need_expansion(text))
         return NULL;
-    expand_file(arena, "", text, context, &expansion);
+    expand_file(arena, path, text, context, &expansion);
     return expansion.is_changed ? expansion.passage : NULL;
 }
 

@@ -80,3 +80,19 @@ bool cli_check_targets(Arena *arena, const char *command, const char *required)
         cli_usage_error(command, "--targets: %s", complaint);
     return !complaint;
 }
+
+bool cli_has_one_file(int argc, char **argv)
+{
+    if (optind == argc)
+        cli_usage_error(argv[0], "no file was given");
+    else if (argc - optind > 1)
+        cli_usage_error(argv[0], "only one file can be given, and '%s' is a second",
+                        argv[optind + 1]);
+    return argc - optind == 1;
+}
+
+void cli_add_setting(Arena *arena, int option, CSettings *settings)
+{
+    Strings *strings = option == 'D' ? &settings->definitions : &settings->directories;
+    PUSH(arena, strings, optarg);
+}

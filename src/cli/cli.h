@@ -3,7 +3,7 @@
 #ifndef INLAY_CLI_CLI_H
 #define INLAY_CLI_CLI_H
 
-#include "isa/target.h"
+#include "read/c_tokens.h"
 
 #include <getopt.h>
 
@@ -13,6 +13,7 @@ enum {
     STATUS_FAILURE = 2, /* inlay could not do its job */
 };
 
+int build_command(Arena *arena, int argc, char **argv);
 int cc_command(Arena *arena, int argc, char **argv);
 int check_command(Arena *arena, int argc, char **argv);
 int encode_command(Arena *arena, int argc, char **argv);
@@ -32,6 +33,12 @@ enum {
  * an option that has no letter a value above 255. */
 int cli_next_option(Arena *arena, int argc, char **argv, const char *letters,
                     const struct option *options);
+
+/* Whether exactly one argument follows the options. Reports a failure. */
+bool cli_has_one_file(int argc, char **argv);
+
+/* Adds the value of a -D or an -I that has just been read. */
+void cli_add_setting(Arena *arena, int option, CSettings *settings);
 
 /* target_find for the value of --target, which is NULL if absent. Reports a failure. */
 bool cli_find_target(Arena *arena, const char *name, Target *target);

@@ -28,24 +28,25 @@ static int read_request(Arena *arena, int argc, char **argv, Request *request)
         {0},
     };
     const char *target = NULL;
-    for (int option; (option = cli_next_option(arena, argc, argv, "o:", options)) != OPTIONS_END;) {
+    for (int option;
+         (option = cli_next_option(arena, argc, argv, "o:D:I:", options)) != OPTIONS_END;) {
         if (option == OPTION_TARGET)
             target = optarg;
         else if (option == OPTION_TARGETS)
             request->options.required = optarg;
         else if (option == 'o')
             request->output = path_or_stream(optarg);
+        else if (option == 'D' || option == 'I')
+            cli_add_setting(arena, option, &request->options.settings);
         else
             return STATUS_FAILURE;
     }
-    if (optind == argc)
-        return cli_usage_error(argv[0], "no file was given");
-    if (argc - optind > 1)
-        return cli_usage_error(argv[0], "only one file can be given, and '%s' is a second",
-                               argv[optind + 1]);
+    if (!cli_has_one_file(argc, argv))
+        return STATUS_FAILURE;
     request->input = path_or_stream(argv[optind]);
     if (target && !(request->options.platform = platform_find(arena, target)))
         return cli_failure("%s", unknown_platform_complaint(arena, text_of(target)));
+    request->options.target = target_of_triple(arena, target);
     return cli_check_targets(arena, argv[0], request->options.required) ? STATUS_CLEAN
                                                                         : STATUS_FAILURE;
 }

@@ -35,9 +35,10 @@ static const Command commands[] = {
         "expand",
         expand_command,
         "rewrite a file that has asm { } blocks as plain GNU C",
-        "[--target T] [--targets LIST] FILE [-o OUT]",
+        "[--target T] [--targets LIST] [-D MACRO] [-I DIR] FILE [-o OUT]",
         "  --target T       keep only the arms for this target or triple (default: keep all)\n"
         "  --targets LIST   the targets that every block must answer for, with commas between\n"
+        "  -D MACRO, -I DIR as for a compiler, for the types and constants of asm funcs\n"
         "  -o OUT           the file to write (default, or '-': standard output)\n"
         "  FILE             C or C++ ('-' is standard input)\n",
         "inlay expand lock.h -o dist/lock.h",
@@ -50,6 +51,18 @@ static const Command commands[] = {
         "  --targets LIST    the targets that every block must answer for, with commas between\n"
         "  COMPILER ARGS...  any command line of GCC or Clang; its exit status is inlay's\n",
         "inlay cc gcc -O2 -c lock.c",
+    },
+    {
+        "build",
+        build_command,
+        "write an object file of a file's asm funcs, with no toolchain",
+        "[--target T] [--targets LIST] [-D MACRO] [-I DIR] FILE -o OUT.o [--header OUT.h]",
+        "  --target T       a target or a triple (default: the host)\n"
+        "  --targets LIST   the targets that every function must answer for\n"
+        "  -D MACRO, -I DIR as for a compiler\n"
+        "  -o OUT.o         the object: ELF, or COFF for Windows, or Mach-O for Darwin\n"
+        "  --header OUT.h   also write the functions' prototypes, for C and C++\n",
+        "inlay build --target x86_64-windows sum.c -o sum.obj --header sum.h",
     },
     {
         "encode",

@@ -44,3 +44,11 @@ Severity rule_severity(Rule rule)
 {
     return rules[rule].severity;
 }
+
+bool has_error_since(const Findings *findings, size_t first)
+{
+    for (size_t i = first; i < findings->count; i++)
+        if (rule_severity(findings->items[i].rule) == SEVERITY_ERROR)
+            return true;
+    return false;
+}

@@ -58,4 +58,6 @@ const char *rule_name(Rule rule);
 const char *severity_name(Severity severity);
 Severity rule_severity(Rule rule);
 
+bool has_error_since(const Findings *findings, size_t first);
+
 #endif

@@ -19,3 +19,11 @@ unsigned guard_padding(const Guard *guard, unsigned alignment)
 {
     return guard->stack_copy ? (unsigned)((0 - (uint64_t)guard->call_depth) % alignment) : 0;
 }
+
+const char *bracketed_slot(Arena *arena, const char *base, int64_t offset, unsigned size,
+                           bool is_bare)
+{
+    (void)size;
+    (void)is_bare;
+    return format_text(arena, "[%s, #%lld]", base, (long long)offset);
+}

@@ -120,6 +120,10 @@ typedef struct Dialect {
     /* A template's text for the memory that a general register, given as text, points to. */
     const char *(*address)(Arena *arena, const char *base);
 
+    /* Plain text for `size` bytes at an offset from a named register, in a bare or quoted line. */
+    const char *(*slot)(Arena *arena, const char *base, int64_t offset, unsigned size,
+                        bool is_bare);
+
     /* Prints an instruction that was parsed in `mode` from a bare line of `sources`, and encoded,
      * as one line of a template. The result stays right when the blanks are filled in with other
      * registers and constants, and on x86 with registers of another size: it has a size suffix only
@@ -133,6 +137,10 @@ typedef struct Dialect {
 void template_add_escaped(const Target *target, Text literal, Buffer *template);
 
 void template_add_line(Arena *arena, TemplateLines *lines, const char *format, ...) PRINTF_LIKE(3);
+
+/* Dialect.slot for those who write `[base, #offset]`. */
+const char *bracketed_slot(Arena *arena, const char *base, int64_t offset, unsigned size,
+                           bool is_bare);
 
 bool guard_needs_stack(const Guard *guard);
 

@@ -11,11 +11,45 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
+/* NULL for a platform with no table, or a variant of it that inlay cannot assemble for. */
+static const Target *find_target(const Compilation *compilation, const CSettings *settings)
+{
+    Arena *arena = compilation->arena;
+    Sources sources = {.arena = arena};
+    Target *target = NEW(arena, Target);
+    const char *name = compilation->platform ? compilation->platform->name : NULL;
+    for (const Variant *variant = variants; name && variant->platform; variant++)
+        if (strcmp(variant->platform, compilation->platform->name) == 0 &&
+            holds_in_build(&sources, settings, variant->condition))
+            name = variant->triple;
+    if (!name || !target_find(arena, name, target))
+        return NULL;
+    target_follow_macros(arena, target, settings->definitions.items, settings->definitions.count);
+    return target;
+}
+
+/* The system's own directories are left out, as their headers are many and change nothing. */
+static CSettings find_settings(const Compilation *compilation)
+{
+    Arena *arena = compilation->arena;
+    const CompilerFacts *facts = &compilation->facts[LANGUAGE_C];
+    facts = facts->definitions.count ? facts : &compilation->facts[LANGUAGE_CXX];
+    CSettings settings = {0};
+    APPEND(arena, &settings.definitions, facts->definitions);
+    APPEND(arena, &settings.directories, facts->quoted);
+    EACH (const Argument, argument, compilation->invocation.arguments)
+        if (argument->role == ROLE_DIRECTORY)
+            PUSH(arena, &settings.directories, argument->value);
+    return settings;
+}
+
 /* False if any has a mistake. All are reported. */
 static bool expand_inputs(const Compilation *compilation, const char *required, Inputs inputs)
 {
     ExpansionOptions options = {
         .platform = compilation->platform, .required = required, .omits_file_name = true};
+    options.settings = find_settings(compilation);
+    options.target = find_target(compilation, &options.settings);
     bool is_sound = true;
     EACH (Input *, each, inputs) {
         Input *input = *each;

@@ -4,6 +4,7 @@
 #define INLAY_READ_BODY_H
 
 #include "base/diagnostics.h"
+#include "isa/abi.h"
 #include "isa/platform.h"
 
 /* Text in which comments and line splices are gone, and newlines are blanks. It is a byte-for-byte
@@ -12,6 +13,15 @@ typedef struct Spelled {
     Text text;
     Span span;
 } Spelled;
+
+/* Where a piece of it is, as nearly as that is known. */
+static inline Span spelled_part(const Spelled *whole, Text piece)
+{
+    if (whole->span.end - whole->span.begin != whole->text.length)
+        return whole->span;
+    Location begin = whole->span.begin + (Location)(piece.start - whole->text.start);
+    return (Span){begin, begin + (Location)piece.length};
+}
 
 typedef enum PartKind {
     PART_TEXT,      /* with the escapes of a quoted line undone */
@@ -93,6 +103,8 @@ typedef struct Arm {
     ArmKind kind;
     Span span;                /* of its heading */
     ARRAY(ArmTarget) targets; /* none for [else], which then has no lines */
+    AbiKind abi;
+    Span abi_span; /* nowhere if it has no abi(...) */
     ARRAY(Line) lines;
     ARRAY(Declaration) declarations;
     ARRAY(Text) unset_names; /* variables that surely have no value yet */
@@ -105,8 +117,17 @@ typedef struct Arm {
     bool has_mistake; /* which has been reported; the arm may lack parts */
 } Arm;
 
+/* All that comes before a function's opening brace. Each text is on one line. */
+typedef struct FunctionHead {
+    Span keyword; /* its `asm` */
+    bool is_static;
+    const Passage *attributes; /* each with a blank after it */
+    const Passage *signature;  /* the rest */
+} FunctionHead;
+
 typedef struct Construct {
-    Span span; /* from `asm` to the closing brace */
+    const FunctionHead *head; /* NULL for a block */
+    Span span;                /* from its first word to the closing brace */
     bool is_volatile;
     bool in_macro;     /* in a #define */
     bool in_arguments; /* within parentheses, which may be those of a macro's call */

@@ -148,7 +148,8 @@ static bool parse_body_line(Parser *parser, Construct *construct)
         parser_expected(parser, "an arm's heading, such as [x86_64]");
         PUSH(parser->arena, &construct->arms, (Arm){.has_mistake = true});
     }
-    return parse_arm_line(parser, &construct->arms.items[construct->arms.count - 1]);
+    Arm *arm = &construct->arms.items[construct->arms.count - 1];
+    return is_at_abi(parser) ? parse_abi(parser, construct, arm) : parse_arm_line(parser, arm);
 }
 
 /* What was read as its lines was probably the C that follows it, so nothing is said of them. */

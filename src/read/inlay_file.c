@@ -38,13 +38,9 @@ static void take_ending(Parser *parser, Construct *construct)
     construct->end = lexer_span(&parser->lexer, parser->lexer.last.text).end;
 }
 
-/* After `asm`, which may be only a word. */
-static void parse_construct(Parser *parser)
+/* After a head that began with `keyword`. */
+static void parse_construct(Parser *parser, Lexeme keyword, Construct head)
 {
-    Lexeme keyword = parser->lexer.last;
-    bool is_volatile;
-    if (!take_head(parser, &is_volatile))
-        return;
     if (parser->nesting == DEEPEST_NESTING) {
         diagnose(parser->diagnostics, lexer_span(&parser->lexer, keyword.text),
                  "blocks are nested more than %d deep", DEEPEST_NESTING);
@@ -54,10 +50,10 @@ static void parse_construct(Parser *parser)
         return;
     }
     Construct *construct = NEW(parser->arena, Construct);
-    *construct = (Construct){.span = lexer_span_since(&parser->lexer, keyword),
-                             .is_volatile = is_volatile,
-                             .in_macro = parser->names.in_macro,
-                             .in_arguments = parser->parentheses > 0};
+    *construct = head;
+    construct->span = lexer_span_since(&parser->lexer, keyword);
+    construct->in_macro = parser->names.in_macro;
+    construct->in_arguments = parser->parentheses > 0;
     size_t index = parser->file.marks.count;
     PUSH(parser->arena, &parser->file.marks, (Mark){MARK_CONSTRUCT, .construct = construct});
     parser->constructs++;
@@ -67,7 +63,8 @@ static void parse_construct(Parser *parser)
     parser->nesting--;
     construct->span = lexer_span_since(&parser->lexer, keyword);
     take_ending(parser, construct);
-    names_find_foreign(&parser->names, parser->sources, construct);
+    if (!construct->head)
+        names_find_foreign(&parser->names, parser->sources, construct);
     names_end_statement(&parser->names);
     parser->file.marks.items[index].span = (Span){construct->span.begin, construct->end};
 }
@@ -100,6 +97,13 @@ static void parse_macro_replacement(Parser *parser);
 /* Takes a lexeme, a directive or a construct. Returns how that changes the depth of braces. */
 static int parse_c_step(Parser *parser)
 {
+    Lexeme first = parser->lexer.next;
+    Construct head = {0};
+    if (!is_in_dead_group(parser) && is_at_function(parser)) {
+        if (parse_function_head(parser, &head))
+            parse_construct(parser, first, head);
+        return 0;
+    }
     bool starts_line = parser->lexer.last.kind == LEXEME_NEWLINE;
     Text text = lexer_take(&parser->lexer).text;
     if (text_is(text, "#") && starts_line) {
@@ -111,8 +115,8 @@ static int parse_c_step(Parser *parser)
     if (is_in_dead_group(parser))
         return 0;
     names_follow(&parser->names, &parser->lexer, current_group(parser));
-    if (text_is(text, "asm")) {
-        parse_construct(parser);
+    if (text_is(text, "asm") && take_head(parser, &head.is_volatile)) {
+        parse_construct(parser, first, head);
     } else if (text_is(text, "struct") || text_is(text, "union") || text_is(text, "enum")) {
         skip_tag(parser);
     } else if (text_is(text, "(")) {

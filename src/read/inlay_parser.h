@@ -44,6 +44,12 @@ Region *current_group(const Parser *parser); /* NULL outside any #if */
 /* inlay_arms.c: after the opening brace, takes the arms and the closing brace. */
 void parse_body(Parser *parser, Construct *construct);
 
+/* inlay_functions.c: a head is taken from its first specifier up to and with its opening brace. */
+bool is_at_function(const Parser *parser);
+bool parse_function_head(Parser *parser, Construct *construct);
+bool is_at_abi(const Parser *parser);
+bool parse_abi(Parser *parser, const Construct *construct, Arm *arm);
+
 /* inlay_targets.c */
 bool parse_arm_heading(Parser *parser, Arm *arm);
 bool is_at_arm_heading(const Parser *parser);

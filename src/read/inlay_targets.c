@@ -259,10 +259,11 @@ static void report_missing(Coverage *coverage, const Construct *construct, Platf
 {
     Arena *arena = coverage->diagnostics->arena;
     PlatformSet missing = required & ~coverage->named;
+    Span keyword = {construct->span.begin, construct->span.begin + (Location)strlen("asm")};
     if (missing)
-        diagnose(coverage->diagnostics,
-                 (Span){construct->span.begin, construct->span.begin + (Location)strlen("asm")},
-                 "this block has no arm for %s; add %s, or an [else] arm", names_in(arena, missing),
+        diagnose(coverage->diagnostics, construct->head ? construct->head->keyword : keyword,
+                 "this %s has no arm for %s; add %s, or an [else] arm",
+                 construct->head ? "function" : "block", names_in(arena, missing),
                  missing & (missing - 1) ? "them" : "one");
     EACH (const ArmTarget *, target, coverage->targets) {
         const Platform *platform = (*target)->platform;

@@ -3,6 +3,8 @@
 
 bool allow_unreadable(Portable *portable, Span span, const char *reason)
 {
+    if (portable->machine)
+        return diagnose(portable->diagnostics, span, "%s", reason);
     bool is_first = !portable->is_opaque;
     portable->is_opaque = portable->is_uncertain = true;
     if (portable->arm->has_clobbers || !is_first)
@@ -138,9 +140,9 @@ static void note_extension(Portable *portable, const Item *item, Diagnostics *mi
     }
 }
 
-void note_extensions(Portable *portable, const Block *block, Diagnostics *mistakes)
+void note_extensions(Portable *portable, const Assembly *assembly, Diagnostics *mistakes)
 {
-    EACH (const Section, section, block->assembly.sections)
+    EACH (const Section, section, assembly->sections)
         EACH (const Item, item, section->items)
             if (item->kind == ITEM_INSTRUCTION && item->instruction->form)
                 note_extension(portable, item, mistakes);
@@ -164,7 +166,7 @@ static const Dialect *fit_dialect(Arena *arena, const Target *target)
     return dialect;
 }
 
-static void find_target(Portable *portable)
+void find_portable_target(Portable *portable)
 {
     const ArmTarget *heading = portable->heading;
     if (!heading || heading->platform->lines != LINES_ALL)
@@ -175,6 +177,8 @@ static void find_target(Portable *portable)
     portable->target = target;
     portable->usual_registers = target->allocatable;
     target->isa->dialect->generalise(target, &portable->features);
+    if (portable->machine)
+        target->mode.features = portable->machine->mode.features;
     portable->dialect = fit_dialect(portable->arena, target);
     EACH (const Extension, extension, heading->extensions) {
         add_features(&portable->features, &extension->features);
@@ -308,11 +312,8 @@ static bool read_lines(Portable *portable, Findings *findings)
 {
     size_t first = portable->diagnostics->list.count;
     read_sets(portable);
-    portable->scratch.out_of_memory = portable->arena->out_of_memory;
-    bool has_views = find_views(portable);
-    arena_free(&portable->scratch);
-    if (!has_views || !find_widths(portable) || has_mistake_since(portable->diagnostics, first) ||
-        !infer_contract(portable, findings))
+    if (!find_views(portable) || !find_widths(portable) ||
+        has_mistake_since(portable->diagnostics, first) || !infer_contract(portable, findings))
         return false;
     choose_constant_letters(portable);
     return true;
@@ -323,7 +324,7 @@ static bool read_as_written(Sources *sources, const Arm *arm, const ArmTarget *h
 {
     size_t first = diagnostics->list.count;
     *portable = (Portable){sources->arena, sources, diagnostics, arm, .heading = heading};
-    find_target(portable);
+    find_portable_target(portable);
     if (!gather_bindings(portable))
         return false;
     check_pins(portable);

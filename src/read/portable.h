@@ -154,6 +154,7 @@ typedef struct Portable {
     const ArmTarget *heading;
     const Target *target;        /* NULL if there is no table */
     const Dialect *dialect;      /* likewise */
+    const Target *machine;       /* the one that a function is assembled for; NULL in a block */
     Arena scratch;               /* for lines that are only being tried */
     uint64_t *view_numbers;      /* for each of its views, the registers that have it */
     FeatureSet features;         /* that the arm may count on */

@@ -198,14 +198,6 @@ static void add_use(Gatherer *gatherer, Row *row, const Part *part)
     PUSH(portable->arena, &row->uses, use);
 }
 
-static Span span_within(const Spelled *whole, Text piece)
-{
-    if (whole->span.end - whole->span.begin != whole->text.length)
-        return whole->span;
-    Location begin = whole->span.begin + (Location)(piece.start - whole->text.start);
-    return (Span){begin, begin + (Location)piece.length};
-}
-
 /* The word, string or single character at the start of some text. */
 static Text first_token(Text text)
 {
@@ -252,15 +244,15 @@ static void add_text(Gatherer *gatherer, Row *row, const Spelled *written)
                                             label->line < row->line ? 'b' : 'f');
         if (before.length)
             PUSH(portable->arena, &row->segments,
-                 (Segment){SEGMENT_TEXT, before, .span = span_within(spelled, before)});
+                 (Segment){SEGMENT_TEXT, before, .span = spelled_part(spelled, before)});
         PUSH(portable->arena, &row->segments,
-             (Segment){SEGMENT_LABEL, text_of(reference), .span = span_within(spelled, token)});
+             (Segment){SEGMENT_LABEL, text_of(reference), .span = spelled_part(spelled, token)});
         start = token.start + token.length;
     }
     Text after = text_between(start, spelled->text.start + spelled->text.length);
     if (after.length)
         PUSH(portable->arena, &row->segments,
-             (Segment){SEGMENT_TEXT, after, .span = span_within(spelled, after)});
+             (Segment){SEGMENT_TEXT, after, .span = spelled_part(spelled, after)});
 }
 
 static void add_row(Gatherer *gatherer, const Line *line)

@@ -120,7 +120,8 @@ static void add_line(const Portable *portable, Block *block, const Row *row, con
                      Derivation *text)
 {
     Witness witnesses[ROW_USE_LIMIT] = {0};
-    for (size_t i = 0; i < row->uses.count; i++) {
+    bool is_read = row->kind != ROW_UNREADABLE;
+    for (size_t i = 0; is_read && i < row->uses.count; i++) {
         const Use *use = &row->uses.items[i];
         if (use->is_machines || !is_operand(use->binding))
             continue;
@@ -128,24 +129,15 @@ static void add_line(const Portable *portable, Block *block, const Row *row, con
         witnesses[i].number = block->operands.items[index].placement.numbers[0];
         PUSH(portable->arena, &block->references, (Reference){use->part->span, (uint16_t)index});
     }
-    add_witnessed_row(portable, row, portable_reading_for(portable, row, sizes), witnesses, text,
-                      NULL);
+    add_whole_row(portable, row, is_read ? portable_reading_for(portable, row, sizes) : NULL,
+                  witnesses, text);
 }
 
 static const Passage *make_text(const Portable *portable, Block *block, const uint8_t *sizes)
 {
     Derivation text = derivation_start(portable->sources);
-    EACH (const Row, row, portable->rows) {
-        Span end = {row->line->span.end, row->line->span.end};
-        const char *syntax =
-            syntax_between(portable, row == portable->rows.items ? NULL : row - 1, row);
-        if (syntax)
-            derivation_substitute(&text, text_of(format_text(portable->arena, "%s\n", syntax)),
-                                  end);
-        if (row->kind != ROW_UNREADABLE)
-            add_line(portable, block, row, sizes, &text);
-        derivation_substitute(&text, text_of("\n"), end);
-    }
+    EACH (const Row, row, portable->rows)
+        add_line(portable, block, row, sizes, &text);
     return sources_add_derived(portable->sources, &text, (Span){0});
 }
 

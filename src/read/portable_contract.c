@@ -239,7 +239,7 @@ static void try_sizing(Inference *inference, Sizing *sizing)
     }
     if (!find_needs(block, &needs, &sizing->mistakes))
         return;
-    note_extensions(portable, block, &sizing->mistakes);
+    note_extensions(portable, &block->assembly, &sizing->mistakes);
     if (!portable->is_opaque) {
         check_symbols(portable, block, &sizing->mistakes);
         check_exits(portable, &needs, &sizing->mistakes);

@@ -5,6 +5,9 @@
 
 #include "read/portable.h"
 
+/* Fits the portable to its heading. */
+void find_portable_target(Portable *portable);
+
 /* Makes the bindings and the rows. */
 bool gather_bindings(Portable *portable);
 
@@ -30,7 +33,7 @@ bool infer_contract(Portable *portable, Findings *findings);
 bool make_block(const Portable *portable, const uint8_t *sizes, Block *block);
 
 /* Lists the extensions that a block needs beyond the arm's. */
-void note_extensions(Portable *portable, const Block *block, Diagnostics *mistakes);
+void note_extensions(Portable *portable, const Assembly *assembly, Diagnostics *mistakes);
 
 /* Lists the clobbers, and arranges for reserved registers and the stack to be kept safe. */
 bool plan_guard(Portable *portable);
@@ -52,6 +55,10 @@ typedef ARRAY(Blank) Blanks;
  * each label, in the order of the segments. */
 void add_witnessed_row(const Portable *portable, const Row *row, const Reading *reading,
                        const Witness *witnesses, Derivation *text, Blanks *blanks);
+
+/* The same as a line of its own, after any directive that selects its syntax. */
+void add_whole_row(const Portable *portable, const Row *row, const Reading *reading,
+                   const Witness *witnesses, Derivation *text);
 
 /* Different registers for a row's values, none of which it names itself. */
 void choose_row_witnesses(const Portable *portable, const Row *row, const Reading *reading,

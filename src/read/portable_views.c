@@ -288,14 +288,6 @@ static bool place_rows(Portable *portable)
     return true;
 }
 
-static bool is_among(Text word, const char *words)
-{
-    for (Text rest = text_of(words); rest.length;)
-        if (text_equal(text_split(&rest, ' '), word))
-            return true;
-    return false;
-}
-
 /* These mean the same to every assembler, and to inlay whatever their constants are. */
 static void check_directive(Portable *portable, Row *row)
 {
@@ -310,7 +302,7 @@ static void check_directive(Portable *portable, Row *row)
     bool has_value = false;
     EACH (const Use, use, row->uses)
         has_value |= has_view(use);
-    bool is_plain = is_among(text_of(lower), plain) && !has_value;
+    bool is_plain = text_is_among(text_of(lower), plain) && !has_value;
     portable->is_uncertain |= row->uses.count && strcmp(lower, ".rept") == 0;
     if (is_plain || (!is_bare(row) && !row->uses.count))
         return;
@@ -362,6 +354,7 @@ static void drop_machine_words(Portable *portable)
 bool find_views(Portable *portable)
 {
     size_t first = portable->diagnostics->list.count;
+    portable->scratch.out_of_memory = portable->arena->out_of_memory;
     while (!place_rows(portable))
         continue;
     drop_machine_words(portable);
@@ -370,7 +363,8 @@ bool find_views(Portable *portable)
             (*binding)->file = first_file(portable, *binding);
     EACH (Row, row, portable->rows)
         read_row(portable, row);
-    if (portable->bindings.count > BINDING_LIMIT)
+    arena_free(&portable->scratch);
+    if (portable->bindings.count > BINDING_LIMIT && !portable->machine)
         diagnose(portable->diagnostics, portable->bindings.items[BINDING_LIMIT]->span,
                  "an arm can have at most %d operands", BINDING_LIMIT);
     return !has_mistake_since(portable->diagnostics, first);

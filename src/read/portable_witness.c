@@ -152,14 +152,6 @@ static ChoiceKind print_witness(const Portable *portable, const Row *row, const 
     }
 }
 
-static void add_spelled(Derivation *text, Text spelled, Span span)
-{
-    if (span.end - span.begin == spelled.length)
-        derivation_copy(text, spelled, span.begin);
-    else
-        derivation_substitute(text, spelled, span);
-}
-
 void add_witnessed_row(const Portable *portable, const Row *row, const Reading *reading,
                        const Witness *witnesses, Derivation *text, Blanks *blanks)
 {
@@ -169,12 +161,12 @@ void add_witnessed_row(const Portable *portable, const Row *row, const Reading *
         Blank blank = {{(Location)text->buffer.bytes.count, 0}, .kind = CHOICE_CONSTANT};
         Buffer witness = {.arena = arena};
         if (segment->kind == SEGMENT_TEXT) {
-            add_spelled(text, segment->text, segment->span);
+            derivation_add_spelled(text, segment->text, segment->span);
             continue;
         }
         if (use && use->is_machines) {
             buffer_format(&witness, "{%s}", use->binding->name);
-            add_spelled(text, buffer_text(&witness), segment->span);
+            derivation_add_spelled(text, buffer_text(&witness), segment->span);
             continue;
         }
         if (use) {
@@ -187,6 +179,19 @@ void add_witnessed_row(const Portable *portable, const Row *row, const Reading *
         if (blanks)
             PUSH(arena, blanks, blank);
     }
+}
+
+void add_whole_row(const Portable *portable, const Row *row, const Reading *reading,
+                   const Witness *witnesses, Derivation *text)
+{
+    Span end = {row->line->span.end, row->line->span.end};
+    const char *syntax =
+        syntax_between(portable, row == portable->rows.items ? NULL : row - 1, row);
+    if (syntax)
+        derivation_substitute(text, text_of(format_text(portable->arena, "%s\n", syntax)), end);
+    if (row->kind != ROW_UNREADABLE)
+        add_witnessed_row(portable, row, reading, witnesses, text, NULL);
+    derivation_substitute(text, text_of("\n"), end);
 }
 
 static bool assemble_line(const Isa *isa, Scanner *scanner, Probe *probe)

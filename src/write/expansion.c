@@ -1,6 +1,8 @@
 /* Checks every arm of every construct in a file, and decides what each construct can become. */
 #include "write/expansion_writer.h"
 
+#include "write/definition.h"
+
 const char no_arm_message[] = "this asm block has no arm for this target and compiler";
 
 /* What must hold for a build to match a target; NULL if every build does. */
@@ -15,12 +17,19 @@ static const char *target_condition(Plan *plan, const ArmTarget *target)
     return condition.bytes.count ? buffer_text(&condition).start : NULL;
 }
 
-static bool is_kept(const Plan *plan, const ArmTarget *target)
+const char *lines_condition(Plan *plan, const ArmTarget *target)
+{
+    const char *condition = target ? target_condition(plan, target) : NULL;
+    return condition ? format_text(plan->arena, "%s && %s", gnu_condition, condition)
+                     : gnu_condition;
+}
+
+bool is_kept(const Plan *plan, const ArmTarget *target)
 {
     return !plan->options->platform || plan->options->platform == target->platform;
 }
 
-static void add_branch(Plan *plan, Branches *branches, Branch branch)
+void add_branch(Plan *plan, Branches *branches, Branch branch)
 {
     if (!branches->count || branches->items[branches->count - 1].condition)
         PUSH(plan->arena, branches, branch);
@@ -54,6 +63,10 @@ static void add_failure(Plan *plan, Branch *branch, Text message, Location origi
 static void plan_lines(Plan *plan, const Construct *construct, const Arm *arm,
                        const ArmTarget *target, Branches *branches)
 {
+    if (construct->head) {
+        plan_function_lines(plan, construct, arm, target, branches);
+        return;
+    }
     Expansion *expansion = plan->expansion;
     Code code = {0};
     bool keeps = !target || is_kept(plan, target);
@@ -63,7 +76,7 @@ static void plan_lines(Plan *plan, const Construct *construct, const Arm *arm,
     if (!keeps)
         return;
     Branch branch = start_branch(plan, arm);
-    branch.condition = gnu_condition;
+    branch.condition = lines_condition(plan, target);
     Location origin = arm->span.begin;
     EACH (const CodeLine, line, code) {
         if (line->origin)
@@ -71,18 +84,15 @@ static void plan_lines(Plan *plan, const Construct *construct, const Arm *arm,
                 sources_spelling(&expansion->sources, (Span){line->origin, line->origin}).begin;
         PUSH(plan->arena, &branch.code, (CodeLine){line->text, line->depth + 1, origin});
     }
-    const char *condition = target ? target_condition(plan, target) : NULL;
     if (target) {
         branch.name = arm_target_name(plan->arena, target);
         branch.platform = target->platform;
     }
-    if (condition)
-        branch.condition = format_text(plan->arena, "%s && %s", gnu_condition, condition);
     add_branch(plan, branches, branch);
 }
 
 /* An arm that is the same for all its targets is one branch. */
-static void plan_shared(Plan *plan, const Arm *arm, Branches *branches)
+static void plan_shared(Plan *plan, const Construct *construct, const Arm *arm, Branches *branches)
 {
     Branch branch = start_branch(plan, arm);
     Buffer any = {.arena = plan->arena};
@@ -100,7 +110,9 @@ static void plan_shared(Plan *plan, const Arm *arm, Branches *branches)
     if (!is_certain && !any.bytes.count)
         return;
     branch.condition = is_certain ? NULL : buffer_text(&any).start;
-    if (arm->kind == ARM_UNAVAILABLE)
+    if (construct->head)
+        plan_function_head(plan, construct, &branch);
+    else if (arm->kind == ARM_UNAVAILABLE)
         add_failure(plan, &branch, arm->reason.text, arm->reason.span.begin);
     add_branch(plan, branches, branch);
 }
@@ -109,10 +121,10 @@ static Branches plan_construct(Plan *plan, const Construct *construct)
 {
     Branches branches = {0};
     EACH (const Arm, arm, construct->arms) {
-        if (arm->has_mistake)
+        if (arm->has_mistake || (construct->head && construct->has_mistake))
             continue;
         if (arm->kind != ARM_LINES)
-            plan_shared(plan, arm, &branches);
+            plan_shared(plan, construct, arm, &branches);
         else if (!arm->targets.count)
             plan_lines(plan, construct, arm, NULL, &branches);
         else
@@ -120,7 +132,9 @@ static Branches plan_construct(Plan *plan, const Construct *construct)
                 plan_lines(plan, construct, arm, target, &branches);
     }
     Branch none = {.name = "none"};
-    if (construct->in_macro || construct->in_arguments)
+    if (construct->head)
+        plan_function_head(plan, construct, &none);
+    else if (construct->in_macro || construct->in_arguments)
         add_failure(plan, &none, text_of(no_arm_message), construct->span.begin);
     add_branch(plan, &branches, none);
     return branches;
@@ -136,14 +150,6 @@ static PlatformSet required_platforms(Arena *arena, const InlayFile *file,
         for (size_t i = 0; i < PLATFORM_COUNT; i++)
             required |= platforms[i].is_required ? platform_bit(&platforms[i]) : 0;
     return options->platform ? required | platform_bit(options->platform) : required;
-}
-
-static bool has_error_since(const Findings *findings, size_t first)
-{
-    for (size_t i = first; i < findings->count; i++)
-        if (rule_severity(findings->items[i].rule) == SEVERITY_ERROR)
-            return true;
-    return false;
 }
 
 static bool is_unread_since(const Findings *findings, size_t first)
@@ -174,16 +180,20 @@ static void plan_file(Plan *plan)
 {
     PlatformSet required = required_platforms(plan->arena, &plan->file, plan->options);
     plan->branches = NEW_ARRAY(plan->arena, Branches, plan->file.marks.count);
+    bool has_function = false;
     EACH (const Mark, mark, plan->file.marks) {
+        has_function |= mark->construct && mark->construct->head;
         plan->expansion->is_changed |= mark->kind == MARK_CONSTRUCT || mark->kind == MARK_PRAGMA;
         if (mark->kind == MARK_CONSTRUCT)
             plan->branches[mark - plan->file.marks.items] =
                 check_construct(plan, mark->construct, required);
     }
+    if (has_function)
+        buffer_add(&plan->definitions.text, text_of(assertion_definition));
 }
 
-bool expand_file(Arena *arena, const char *path, Text text, const ExpansionOptions *options,
-                 Expansion *expansion)
+bool plan_expansion(Arena *arena, const char *path, Text text, const ExpansionOptions *options,
+                    Expansion *expansion, Plan *plan)
 {
     *expansion = (Expansion){.sources = {.arena = arena}, .diagnostics = {.arena = arena}};
     Sources *sources = &expansion->sources;
@@ -191,19 +201,33 @@ bool expand_file(Arena *arena, const char *path, Text text, const ExpansionOptio
     const Passage *passage = sources_add(sources, path, text);
     if (!passage)
         return diagnose(diagnostics, (Span){0}, "the file is too large");
-    Plan plan = {arena,
-                 expansion,
-                 options,
-                 passage,
-                 .prelude = {.arena = arena},
-                 .definitions = start_definitions(arena)};
+    *plan = (Plan){arena,
+                   expansion,
+                   options,
+                   passage,
+                   .prelude = {.arena = arena},
+                   .definitions = start_definitions(arena)};
     if (may_need_expansion(text))
-        plan.file = read_inlay_file(sources, passage, diagnostics);
-    plan_file(&plan);
-    expansion->passage = expansion->is_changed ? write_expanded_file(&plan) : passage;
+        plan->file = read_inlay_file(sources, passage, diagnostics);
+    plan_file(plan);
+    return true;
+}
+
+bool has_error(const Expansion *expansion)
+{
+    return expansion->diagnostics.list.count || has_error_since(&expansion->findings, 0);
+}
+
+bool expand_file(Arena *arena, const char *path, Text text, const ExpansionOptions *options,
+                 Expansion *expansion)
+{
+    Plan plan;
+    if (!plan_expansion(arena, path, text, options, expansion, &plan))
+        return false;
+    expansion->passage = expansion->is_changed ? write_expanded_file(&plan) : plan.passage;
     if (!expansion->passage)
-        return diagnose(diagnostics, (Span){0}, "the file is too large");
-    if (diagnostics->list.count || has_error_since(&expansion->findings, 0))
+        return diagnose(&expansion->diagnostics, (Span){0}, "the file is too large");
+    if (has_error(expansion))
         return false;
     expansion->text = expansion->passage->text;
     return true;

@@ -4,7 +4,7 @@
 
 #include "base/diagnostics.h"
 #include "contract/finding.h"
-#include "isa/platform.h"
+#include "read/c_tokens.h"
 
 #include <stdio.h>
 
@@ -16,6 +16,8 @@ enum {
 typedef struct ExpansionOptions {
     /* The target being built, if it is known. It is required, and only its arms are kept. */
     const Platform *platform;
+    const Target *target; /* that platform with its system and features, if they are known too */
+    CSettings settings;
     const char *required; /* the value of --targets, which is valid; NULL if there is none */
     bool omits_file_name; /* from #line, so that the compiler keeps the name it has for the file */
 } ExpansionOptions;

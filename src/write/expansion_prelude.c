@@ -7,8 +7,8 @@
 
 const char gnu_condition[] = "INLAY_GNU_ASM";
 
-static const char *define_once(Definitions *definitions, const char *name, const char *parameters,
-                               const char *condition, const char *then, const char *otherwise)
+const char *define_once(Definitions *definitions, const char *name, const char *parameters,
+                        const char *condition, const char *then, const char *otherwise)
 {
     void **slot = map_slot(definitions->text.arena, &definitions->names, text_of(name));
     if (!*slot)

@@ -8,6 +8,8 @@
 #include "base/c_string.h"
 #include "read/inlay_lexer.h"
 
+#include <stdlib.h>
+
 enum {
     INDENT_WIDTH = 4,
     WIDEST_PADDING = 400, /* beyond it, columns are not kept, so that output stays linear */
@@ -27,6 +29,7 @@ typedef struct Writer {
     const char *newline;
     ARRAY(Numbering) numberings;
     size_t next_mark;
+    size_t next_insertion;
     Derivation out;
 } Writer;
 
@@ -37,8 +40,20 @@ static uint32_t line_of(const Writer *writer, Location location)
     return sources_file_place(writer->sources, (Span){location, location}, NULL).line;
 }
 
+/* With what is to be inserted there, each thing once. */
 static void copy(Writer *writer, Location begin, Location end)
 {
+    const Plan *plan = writer->plan;
+    while (writer->next_insertion < plan->insertions.count &&
+           plan->insertions.items[writer->next_insertion].at <= end) {
+        const Insertion *insertion = &plan->insertions.items[writer->next_insertion++];
+        if (insertion->at <= begin)
+            continue;
+        derivation_copy(&writer->out, sources_text(writer->sources, (Span){begin, insertion->at}),
+                        begin);
+        begin = insertion->at;
+        derivation_substitute(&writer->out, text_of(insertion->text), (Span){begin - 1, begin});
+    }
     derivation_copy(&writer->out, sources_text(writer->sources, (Span){begin, end}), begin);
 }
 
@@ -91,9 +106,9 @@ static void write_code_lines(Writer *writer, const Branch *branch, const char *i
 {
     uint32_t next_line = 0;
     EACH (const CodeLine, line, branch->code) {
-        Location origin = line->origin;
+        Location origin = line->origin ? line->origin : branch->arm->span.begin;
         uint32_t wanted = line_of(writer, origin);
-        if (wanted != next_line)
+        if (line->origin && wanted != next_line)
             add(writer, origin, line_directive(writer, origin));
         next_line = wanted + 1;
         add(writer, origin,
@@ -124,7 +139,7 @@ static void write_rung(Writer *writer, const Construct *construct, const Branch 
 static void write_ladder(Writer *writer, const Construct *construct, const Branches *branches)
 {
     Location origin = construct->span.begin;
-    add(writer, origin, "{\n");
+    add(writer, origin, construct->head ? "\n" : "{\n");
     EACH (const Branch, branch, *branches) {
         if (branch->condition)
             add(writer, origin,
@@ -138,7 +153,7 @@ static void write_ladder(Writer *writer, const Construct *construct, const Branc
     add(writer, last, branches->count > 1 ? "#endif\n" : "");
     add(writer, last, line_directive(writer, last));
     add(writer, last, padding(writer, last, has_only_blanks_after(writer, construct->end)));
-    add(writer, last, "}");
+    add(writer, last, construct->head ? "" : "}");
 }
 
 /* Where a construct that must keep its number of lines has got to. */
@@ -163,8 +178,9 @@ static void advance_to(Writer *writer, Cursor *cursor, Location location)
 static void write_selected(Writer *writer, Cursor *cursor, const Branch *branch)
 {
     EACH (const CodeLine, line, branch->code) {
-        advance_to(writer, cursor, line->origin);
-        add(writer, line->origin, line->text);
+        Location origin = line->origin ? line->origin : branch->arm->span.begin;
+        advance_to(writer, cursor, origin);
+        add(writer, origin, line->text);
     }
     if (branch->arm && branch->arm->kind == ARM_C) {
         Span code = branch->arm->code;
@@ -178,7 +194,7 @@ static void write_selectors(Writer *writer, const Construct *construct, const Br
 {
     Location origin = construct->span.begin;
     Cursor cursor = {construct->in_macro ? " \\\n" : "\n", line_of(writer, origin), 0};
-    add(writer, origin, "{");
+    add(writer, origin, construct->head ? "" : "{");
     EACH (const Branch, branch, *branches) {
         const Arm *arm = branch->arm;
         bool is_last = !arm || arm == &construct->arms.items[construct->arms.count - 1];
@@ -194,7 +210,7 @@ static void write_selectors(Writer *writer, const Construct *construct, const Br
     }
     cursor.limit = line_of(writer, construct->end - 1);
     advance_to(writer, &cursor, construct->end - 1);
-    add(writer, construct->end - 1, "}");
+    add(writer, construct->end - 1, construct->head ? "" : "}");
 }
 
 static void write_mark(Writer *writer, const Mark *mark, const Branches *branches)
@@ -247,6 +263,13 @@ static void find_numberings(Writer *writer)
     }
 }
 
+static int compare_insertions(const void *left, const void *right)
+{
+    const Insertion *a = left;
+    const Insertion *b = right;
+    return (a->at > b->at) - (a->at < b->at);
+}
+
 const Passage *write_expanded_file(Plan *plan)
 {
     Sources *sources = &plan->expansion->sources;
@@ -261,6 +284,9 @@ const Passage *write_expanded_file(Plan *plan)
                      .out = derivation_start(sources)};
     Span whole = span_within(passage, text_after(text, byte_order_mark_length(text.start)));
     find_numberings(&writer);
+    if (plan->insertions.count)
+        qsort(plan->insertions.items, plan->insertions.count, sizeof(Insertion),
+              compare_insertions);
     write_range(&writer, whole);
 
     /* Only now is it known which macros go first. */

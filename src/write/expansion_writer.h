@@ -4,7 +4,7 @@
 #define INLAY_WRITE_EXPANSION_WRITER_H
 
 #include "base/map.h"
-#include "read/inlay.h"
+#include "read/function.h"
 #include "write/expansion.h"
 #include "write/gnu.h"
 
@@ -28,6 +28,11 @@ typedef struct Definitions {
 
 Definitions start_definitions(Arena *arena);
 
+/* Defines a macro as `then` where the condition holds and as `otherwise` elsewhere, each of which
+ * is empty or starts with a blank. Returns its name. */
+const char *define_once(Definitions *definitions, const char *name, const char *parameters,
+                        const char *condition, const char *then, const char *otherwise);
+
 /* Holds in #if for a compiler that has GNU asm. */
 extern const char gnu_condition[];
 
@@ -44,6 +49,12 @@ const char *define_selector(Definitions *definitions, const Branches *branches,
 /* A statement that fails a build if it is emitted, and that does not fall through. */
 const char *failing_statement(Definitions *definitions, Text message);
 
+/* Text to add within the user's own. */
+typedef struct Insertion {
+    Location at;
+    const char *text;
+} Insertion;
+
 /* All that is needed to write a file. */
 typedef struct Plan {
     Arena *arena;
@@ -54,7 +65,33 @@ typedef struct Plan {
     Branches *branches; /* for each of its marks */
     Prelude prelude;
     Definitions definitions;
+    ARRAY(Insertion) insertions; /* in any order, and perhaps repeated */
+    Map scopes;                  /* by triple */
+    Map headers;
 } Plan;
+
+/* expansion.c: reads and checks the file. False if it is too large. The plan must not move. */
+bool plan_expansion(Arena *arena, const char *path, Text text, const ExpansionOptions *options,
+                    Expansion *expansion, Plan *plan);
+bool has_error(const Expansion *expansion);
+bool is_kept(const Plan *plan, const ArmTarget *target);
+void add_branch(Plan *plan, Branches *branches, Branch branch);
+
+/* What must hold for a build to take an arm of instructions; `target` is NULL for [else]. */
+const char *lines_condition(Plan *plan, const ArmTarget *target);
+
+/* expansion_function.c: the branches of an arm of instructions, and the code of any other. */
+void plan_function_lines(Plan *plan, const Construct *construct, const Arm *arm,
+                         const ArmTarget *target, Branches *branches);
+void plan_function_head(Plan *plan, const Construct *construct, Branch *branch);
+
+/* expansion_statics.c */
+void keep_statics(Plan *plan, const FunctionReading *reading, Code *code);
+
+/* expansion_scopes.c: `triple` is NULL for the options' target, which is also the one that the arm
+ * is chosen for. */
+CScope *plan_scope(Plan *plan, const char *triple);
+const Arm *chosen_arm(Plan *plan, const Construct *construct, const ArmTarget **heading);
 
 /* NULL if the sources are full. */
 const Passage *write_expanded_file(Plan *plan);

@@ -147,5 +147,6 @@ const Dialect aarch64_dialect = {
     .set_if = set_if,
     .flag_constraint = "r",
     .address = address,
+    .slot = bracketed_slot,
     .reprint = aarch64_reprint,
 };

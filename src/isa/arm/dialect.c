@@ -157,5 +157,6 @@ const Dialect arm_dialect = {
     .set_if = set_if,
     .flag_constraint = "r",
     .address = address,
+    .slot = bracketed_slot,
     .reprint = arm_reprint,
 };

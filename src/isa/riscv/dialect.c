@@ -109,6 +109,13 @@ static const char *address(Arena *arena, const char *base)
     return format_text(arena, "0(%s)", base);
 }
 
+static const char *slot(Arena *arena, const char *base, int64_t offset, unsigned size, bool is_bare)
+{
+    (void)size;
+    (void)is_bare;
+    return format_text(arena, "%lld(%s)", (long long)offset, base);
+}
+
 const Dialect riscv_dialect = {
     .views = views,
     .view_count = COUNT_OF(views),
@@ -131,5 +138,6 @@ const Dialect riscv_dialect = {
     .enter = enter,
     .leave = leave,
     .address = address,
+    .slot = slot,
     .reprint = riscv_reprint,
 };

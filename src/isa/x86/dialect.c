@@ -164,6 +164,16 @@ static const char *address(Arena *arena, const char *base)
     return format_text(arena, "(%s)", base);
 }
 
+static const char *slot(Arena *arena, const char *base, int64_t offset, unsigned size, bool is_bare)
+{
+    static const char *const sizes[] = {"byte",    "word",    "dword",  "qword",
+                                        "xmmword", "ymmword", "zmmword"};
+    if (!is_bare)
+        return format_text(arena, "%lld(%%%s)", (long long)offset, base);
+    return format_text(arena, "%s ptr [%s%+lld]", sizes[first_bit(size) % COUNT_OF(sizes)], base,
+                       (long long)offset);
+}
+
 const Dialect x86_dialect = {
     .views = views,
     .view_count = COUNT_OF(views),
@@ -193,5 +203,6 @@ const Dialect x86_dialect = {
     .set_if = set_if,
     .flag_constraint = "q",
     .address = address,
+    .slot = slot,
     .reprint = x86_reprint,
 };

@@ -1,6 +1,6 @@
 /* Binary search. */
-#ifndef INLAY_CLANG_SEARCH_H
-#define INLAY_CLANG_SEARCH_H
+#ifndef INLAY_BASE_SEARCH_H
+#define INLAY_BASE_SEARCH_H
 
 #include <stddef.h>
 

@@ -1,0 +1,6 @@
+ENTRY(reset)
+SECTIONS
+{
+    . = 0;
+    .text : { KEEP(*(.vectors)) *(.text*) *(.rodata*) }
+}

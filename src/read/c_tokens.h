@@ -1,0 +1,75 @@
+/* A small preprocessor, for what a function's signature and constants need to know about the C
+ * around them. It follows conditionals, macros and quoted includes, and has no system headers. It
+ * reports nothing: what it gets wrong, the compiler's assertions catch. */
+#ifndef INLAY_READ_C_TOKENS_H
+#define INLAY_READ_C_TOKENS_H
+
+#include "base/map.h"
+#include "isa/variant.h"
+#include "read/inlay.h"
+#include "read/inlay_lexer.h"
+
+typedef struct CToken {
+    LexemeKind kind;
+    Text text;
+    Span span; /* of the outermost macro's use, if it comes from one */
+} CToken;
+
+typedef ARRAY(CToken) CTokens;
+
+typedef ARRAY(const char *) Strings;
+
+/* What a build says beyond its target. All zeros is nothing. */
+typedef struct CSettings {
+    Strings definitions; /* each as -D takes it */
+    Strings directories; /* where headers are looked for */
+} CSettings;
+
+/* A file, and what every reading of it shares. */
+typedef struct CFile {
+    Sources *sources;
+    const Passage *passage;
+    const char *path; /* beside which its headers are */
+    const InlayFile *inlay;
+    const CSettings *settings;
+    Map *headers; /* their passages, by path */
+} CFile;
+
+/* A directive or a declaration of the file's own, which a header may have to repeat. */
+typedef struct CExcerpt {
+    Span span;
+    ARRAY(Text) names; /* that it defines; none for an #include */
+} CExcerpt;
+
+typedef struct Preprocessor {
+    Arena *arena;
+    CFile *file;
+    const Target *target;
+    Map macros;
+    Map included;
+    Location now;  /* in the file: macros are as they were here */
+    size_t budget; /* of tokens that macros may still make */
+    unsigned depth;
+    CTokens tokens;   /* of the file and its headers, without inlay's constructs */
+    bool *is_reached; /* for each of the file's marks */
+    ARRAY(CExcerpt) excerpts;
+} Preprocessor;
+
+void preprocess(CFile *file, const Target *target, Preprocessor *preprocessor);
+
+/* The tokens of some text, with the macros that are defined at `at` expanded. */
+CTokens preprocess_text(Preprocessor *preprocessor, const Passage *text, Location at);
+
+/* The value of a condition, as #if takes it, before any file is read. */
+bool holds_in_build(Sources *sources, const CSettings *settings, const char *condition);
+
+/* c_macros.c */
+CToken take_c_token(Lexer *lexer);
+CTokens take_c_line(Arena *arena, Lexer *lexer);
+
+/* `line` is what follows `#define` or `#undef`. */
+void define_macro(Preprocessor *preprocessor, CTokens line, bool is_defined);
+bool is_macro(const Preprocessor *preprocessor, Text name);
+void expand_macros(Preprocessor *preprocessor, CTokens tokens, CTokens *expanded);
+
+#endif

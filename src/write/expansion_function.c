@@ -1,0 +1,208 @@
+/* Decides what an `asm func` can become. An arm of instructions is a prototype, assertions of what
+ * inlay assumed, and file-scope asm that holds the bytes. Where the build is not known, it is
+ * assembled for each variant of its platform, and those that differ get a branch. */
+#include "write/expansion_writer.h"
+
+#include "base/c_string.h"
+#include "write/definition.h"
+
+/* One arm, for one target. */
+typedef struct Attempt {
+    const Variant *variant; /* NULL for the plain one */
+    Code code;
+    Diagnostics diagnostics;
+    Findings findings;
+    FunctionReading reading;
+    bool is_right;
+} Attempt;
+
+static void add_code(Plan *plan, Code *code, Location origin, const char *text)
+{
+    PUSH(plan->arena, code, (CodeLine){text, 0, origin});
+}
+
+static const char *literal(const Plan *plan, Text value)
+{
+    Buffer text = {.arena = plan->arena};
+    buffer_add_c_string(&text, value);
+    return buffer_text(&text).start;
+}
+
+/* `more` comes between the user's attributes and the signature. */
+static const char *declaration(Plan *plan, const FunctionHead *head, bool has_c_linkage,
+                               const char *more, const char *ending)
+{
+    const char *linkage = has_c_linkage ? define_once(&plan->definitions, "INLAY_EXTERN", "",
+                                                      "defined(__cplusplus)", " extern \"C\"", "")
+                                        : "";
+    return format_text(plan->arena, "%s%s%s%s%s%s", linkage, has_c_linkage ? " " : "",
+                       head->attributes->text.start, more, head->signature->text.start, ending);
+}
+
+/* The compiler is not told that it is static, as it would then look for a definition. */
+static const char *prototype_of(Plan *plan, const FunctionReading *reading)
+{
+    const FunctionHead *head = reading->construct->head;
+    if (!head->is_static)
+        return declaration(plan, head, true, "", ";");
+    const char *convention = !has_foreign_convention(reading) ? ""
+                             : reading->arm->abi == ABI_SYSV  ? "__attribute__((__sysv_abi__)) "
+                                                              : "__attribute__((__ms_abi__)) ";
+    const char *local = define_once(&plan->definitions, "INLAY_LOCAL", "", "defined(__ELF__)",
+                                    " __attribute__((__visibility__(\"hidden\")))", "");
+    return declaration(plan, head, true, format_text(plan->arena, "%s %s", local, convention), ";");
+}
+
+/* One statement a line, as compilers warn of long strings. */
+static bool write_attempt(Plan *plan, Attempt *attempt)
+{
+    FunctionReading *reading = &attempt->reading;
+    ObjectFunctions functions = {0};
+    DirectiveLines lines = {0};
+    if (!define_function(reading, &functions))
+        return false;
+    EACH (const ObjectFunction, function, functions)
+        if (!write_directives(reading->scope->preprocessor.target, function, &lines,
+                              reading->diagnostics))
+            return false;
+    add_code(plan, &attempt->code, reading->construct->span.begin, prototype_of(plan, reading));
+    EACH (const Assumption, assumption, reading->assumptions)
+        add_code(plan, &attempt->code, assumption->origin,
+                 assertion_text(plan->arena, assumption, true));
+    EACH (const char *, line, lines)
+        add_code(plan, &attempt->code, 0,
+                 format_text(plan->arena, "__asm__(%s);", literal(plan, text_of(*line))));
+    return true;
+}
+
+/* `triple` is NULL for the build's own target. */
+static Attempt *attempt_for(Plan *plan, FunctionReading reading, const char *triple)
+{
+    Attempt *attempt = NEW(plan->arena, Attempt);
+    attempt->diagnostics.arena = plan->arena;
+    attempt->reading = reading;
+    attempt->reading.scope = plan_scope(plan, triple);
+    attempt->reading.diagnostics = &attempt->diagnostics;
+    attempt->reading.findings = &attempt->findings;
+    attempt->is_right = write_attempt(plan, attempt);
+    return attempt;
+}
+
+static void report(Plan *plan, const Attempt *attempt)
+{
+    APPEND(plan->arena, &plan->expansion->diagnostics.list, attempt->diagnostics.list);
+    APPEND(plan->arena, &plan->expansion->findings, attempt->findings);
+}
+
+static const char *first_error(const Attempt *attempt)
+{
+    if (attempt->diagnostics.list.count)
+        return attempt->diagnostics.list.items->message;
+    EACH (const Finding, finding, attempt->findings)
+        if (rule_severity(finding->rule) == SEVERITY_ERROR)
+            return finding->message;
+    return "inlay cannot assemble for it";
+}
+
+static Code failing_code(Plan *plan, const Construct *construct, Location origin, const char *why)
+{
+    Code code = {0};
+    bool is_inline = construct->in_macro || construct->in_arguments;
+    add_code(plan, &code, origin,
+             format_text(plan->arena, is_inline ? "INLAY_ASSUME(0, %s);" : "#error %s",
+                         literal(plan, text_of(why))));
+    return code;
+}
+
+static bool is_same_code(const Code *a, const Code *b)
+{
+    for (size_t i = 0; i < a->count && i < b->count; i++)
+        if (strcmp(a->items[i].text, b->items[i].text) != 0)
+            return false;
+    return a->count == b->count;
+}
+
+static void add_attempt(Plan *plan, const FunctionReading *given, const Attempt *attempt,
+                        Branches *branches)
+{
+    const ArmTarget *target = given->heading;
+    const Variant *variant = attempt->variant;
+    Branch branch = {arm_target_name(plan->arena, target), target->platform,
+                     lines_condition(plan, target), given->arm, attempt->code};
+    if (variant)
+        branch.condition =
+            format_text(plan->arena, "%s && %s", branch.condition, variant->condition);
+    if (attempt->is_right)
+        keep_statics(plan, &attempt->reading, &branch.code);
+    else
+        branch.code = failing_code(plan, given->construct, given->arm->span.begin,
+                                   format_text(plan->arena, "this function cannot run %s: %s",
+                                               variant ? variant->description : "here",
+                                               first_error(attempt)));
+    add_branch(plan, branches, branch);
+}
+
+/* Mistakes are those of the plain variant, unless a peer of it has none. */
+static void plan_variants(Plan *plan, const FunctionReading *given, Branches *branches)
+{
+    const char *platform = given->heading->platform->name;
+    bool keeps = is_kept(plan, given->heading);
+    const Attempt *plain = attempt_for(plan, *given, platform);
+    const Attempt *reported = plain;
+    for (const Variant *variant = variants; variant->platform; variant++) {
+        if (strcmp(variant->platform, platform) != 0 || (!keeps && !variant->is_peer))
+            continue;
+        Attempt *attempt = variant->triple ? attempt_for(plan, *given, variant->triple)
+                                           : NEW(plan->arena, Attempt);
+        attempt->variant = variant;
+        if (variant->is_peer && attempt->is_right && !reported->is_right)
+            reported = attempt;
+        if (keeps && !(attempt->is_right && is_same_code(&attempt->code, &plain->code)))
+            add_attempt(plan, given, attempt, branches);
+    }
+    report(plan, reported);
+    if (keeps)
+        add_attempt(plan, given, plain, branches);
+}
+
+void plan_function_lines(Plan *plan, const Construct *construct, const Arm *arm,
+                         const ArmTarget *target, Branches *branches)
+{
+    FunctionReading given = {.construct = construct, .arm = arm, .heading = target};
+    if (!target || target->platform->lines != LINES_ALL) {
+        diagnose(&plan->expansion->diagnostics, arm->span,
+                 "inlay cannot assemble a function for this arm; write 'c { }' or 'unavailable "
+                 "\"why\"'");
+    } else if (plan->options->target && is_kept(plan, target)) {
+        const Attempt *attempt = attempt_for(plan, given, NULL);
+        report(plan, attempt);
+        add_attempt(plan, &given, attempt, branches);
+    } else {
+        plan_variants(plan, &given, branches);
+    }
+}
+
+void plan_function_head(Plan *plan, const Construct *construct, Branch *branch)
+{
+    const FunctionHead *head = construct->head;
+    Location origin = construct->span.begin;
+    if (!branch->arm) {
+        branch->code = failing_code(plan, construct, origin, no_arm_message);
+    } else if (branch->arm->kind == ARM_UNAVAILABLE) {
+        const char *more =
+            format_text(plan->arena, "%s(%s) ",
+                        define_once(&plan->definitions, "INLAY_REFUSED", "(why)",
+                                    "defined(__clang__) ? __clang_major__ >= 14 : INLAY_GNU_ASM",
+                                    " __attribute__((__error__(why)))", ""),
+                        literal(plan, branch->arm->reason.text));
+        add_code(plan, &branch->code, origin, declaration(plan, head, true, more, ";"));
+    } else if (head->is_static) {
+        const char *more = define_once(&plan->definitions, "INLAY_STATIC", "", gnu_condition,
+                                       " __attribute__((__unused__)) static", " static");
+        add_code(plan, &branch->code, origin,
+                 declaration(plan, head, false, format_text(plan->arena, "%s ", more), ""));
+    } else {
+        add_code(plan, &branch->code, origin, declaration(plan, head, true, "", ";"));
+        add_code(plan, &branch->code, origin, declaration(plan, head, true, "", ""));
+    }
+}
