@@ -157,6 +157,10 @@ static bool add_successors(Walker *walker, uint32_t index, Context context)
     bool is_local = step->effects.target && step_destination(step, &place);
     if (flow == FLOW_CALL && is_local && !same_place(place, (Place){0}))
         return call_subroutine(walker, index, place);
+    Register link = walker->block->abi->link;
+    if (flow == FLOW_CALL && link.file && !lanes_written(&step->effects, link))
+        return diagnose_as(walker->diagnostics, DIAGNOSTIC_UNSUPPORTED, step->fetched.span,
+                           "this call links through a register that the convention does not use");
     step->calls_out = flow == FLOW_CALL || flow == FLOW_SYSTEM_CALL;
     if (step->calls_out || writes_flags(walker->block->target, &step->effects))
         context.holds = 0;
@@ -253,6 +257,8 @@ static bool reach_taken_places(Walker *walker)
         EACH (const uint32_t, jump, walker->computed)
             jump_to(walker, *jump, *place);
         EACH (const uint32_t, jump, walker->untraced) {
+            if (walker->computed.count)
+                break;
             step_of(walker, *jump)->escapes = false;
             jump_to(walker, *jump, *place);
         }
@@ -294,5 +300,9 @@ bool graph_follow_function(const Block *block, Graph *graph, Diagnostics *diagno
     while (walker.contexts.count < graph->steps.count)
         PUSH(arena, &walker.contexts, (Context){0});
     jump_to(&walker, STEP_ENTRY, (Place){0});
-    return expand_all(&walker) && reach_taken_places(&walker) && reach_unlabelled_places(&walker);
+    if (!expand_all(&walker) || !reach_taken_places(&walker) || !reach_unlabelled_places(&walker))
+        return false;
+    EACH (const uint32_t, jump, walker.computed)
+        step_of(&walker, *jump)->escapes = !step_of(&walker, *jump)->edges.count;
+    return true;
 }

@@ -5,8 +5,9 @@
 #include "block/side_entries.h"
 
 enum {
-    TRACE_LIMIT = 256, /* instructions */
-    TABLE_DEPTH = 2,   /* a literal may hold the address of the table */
+    TRACE_LIMIT = 256,  /* instructions */
+    TABLE_DISTANCE = 2, /* items after its jump: padding or a default branch may come first */
+    TABLE_DEPTH = 2,    /* a literal may hold the address of the table */
 };
 
 typedef struct Tracer {
@@ -131,12 +132,12 @@ Destinations trace_destinations(const Block *block, Place place)
             is_source && !operand->value.term && is_program_counter(block->target, operand->reg);
     }
     const Item *next = jump;
-    do {
+    for (unsigned i = 0; tracer.found.is_computed && next && i < TABLE_DISTANCE; i++) {
         place.offset = next->offset + next->size;
         next = item_at(block, place);
-    } while (next && next->kind == ITEM_PADDING);
-    if (tracer.found.is_computed)
-        read_table(&tracer, place, 1);
+        if (!tracer.found.places.count)
+            read_table(&tracer, place, 1);
+    }
     return tracer.found;
 }
 

@@ -7,6 +7,8 @@ enum {
     STACK_ALIGNMENT = 16,
     GENERAL_RESULTS = 2,
     VECTOR_RESULTS = 4,
+    FIRST_SIGNING_HINT = 24,
+    LAST_SIGNING_HINT = 31,
 };
 
 static bool is_apple(const Abi *abi)
@@ -80,13 +82,22 @@ static bool pass_result(const Abi *abi, CType type, Passing *passing)
     return is_supported(type);
 }
 
+/* Compilers write those that older processors ignore as hints. */
+static bool signs_link(const Abi *abi, const Instruction *instruction)
+{
+    const Operand *first = instruction->operands;
+    if (!instruction->operand_count)
+        return is_one_of(abi, instruction,
+                         "paciasp pacibsp paciaz pacibz autiasp autibsp autiaz autibz reta");
+    if (is_one_of(abi, instruction, "hint"))
+        return first->value.constant >= FIRST_SIGNING_HINT &&
+               first->value.constant <= LAST_SIGNING_HINT;
+    return same_register(first->reg, abi->link) && is_one_of(abi, instruction, "paci auti");
+}
+
 static Purpose purpose(const Abi *abi, const Instruction *instruction)
 {
-    bool names_link =
-        instruction->operand_count && same_register(instruction->operands->reg, abi->link);
-    if (is_one_of(abi, instruction,
-                  "paciasp pacibsp paciaz pacibz autiasp autibsp autiaz autibz retaa retab") ||
-        (names_link && is_one_of(abi, instruction, "paci auti")))
+    if (signs_link(abi, instruction))
         return PURPOSE_SIGNS_LINK;
     return is_one_of(abi, instruction, "eret")      ? PURPOSE_EXCEPTION_RETURN
            : is_one_of(abi, instruction, "brk hlt") ? PURPOSE_TRAP

@@ -57,7 +57,9 @@ static void add_multiple(const Usage *usage)
                                 loads ? ACCESS_READ : ACCESS_WRITE, usage->operands[0].span);
             used = 0;
         }
-        if (!(list->detail & IS_USER))
+        /* With pc among those loaded, `^` restores the status and names no other mode's registers.
+         */
+        if (!(list->detail & IS_USER) || arm_writes_pc(form, usage->instruction))
             move(usage, member_slice(usage, list, first_bit(left)), part_of(memory, used, size));
     }
     if (!has_base || usage->operands[0].detail & WRITES_BACK)

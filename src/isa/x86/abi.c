@@ -1,6 +1,7 @@
 /* The conventions of x86: System V, Win64, i386, and that of an interrupt handler. */
 #include "isa/abi_rules.h"
 #include "isa/x86/convention.h"
+#include "isa/x86/forms.h"
 
 enum {
     STACK_ALIGNMENT = 16,
@@ -175,9 +176,11 @@ static bool pass_result(const Abi *abi, CType type, Passing *passing)
 
 static Purpose purpose(const Abi *abi, const Instruction *instruction)
 {
-    return is_one_of(abi, instruction, "iret")       ? PURPOSE_EXCEPTION_RETURN
-           : is_one_of(abi, instruction, "int3 hlt") ? PURPOSE_TRAP
-                                                     : PURPOSE_NONE;
+    bool is_whole = x86_suffix(instruction->form) ==
+                    (x86_is_long_mode(&abi->target) ? X86_SUFFIX_Q : X86_SUFFIX_L);
+    return is_whole && is_one_of(abi, instruction, "iret") ? PURPOSE_EXCEPTION_RETURN
+           : is_one_of(abi, instruction, "int3 hlt")       ? PURPOSE_TRAP
+                                                           : PURPOSE_NONE;
 }
 
 /* Windows's stack probes, and GCC's way to read eip. */
