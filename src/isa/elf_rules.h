@@ -21,8 +21,15 @@ typedef struct ElfRules {
     bool (*is_tagged)(const Mode *mode);
     const char *tagging_directive;
 
-    /* What GNU as calls a relocation, where that is an older name which Clang lacks; else NULL. */
-    const char *(*older_name)(const char *name);
+    /* What GNU as calls a relocation, where it has kept older names. */
+    const char *(*gnu_name)(const char *name);
+
+    /* In `.reloc`, older Clang replaces a local symbol by its section. That loses the offset where
+     * addends are in place, and names the wrong entry of the global offset table. A suffix on the
+     * symbol prevents it; failing that, `spell` gives the instruction as text, or NULL where
+     * `.reloc` will do. */
+    const char *pinning_suffix;
+    const char *(*spell)(Arena *arena, uint32_t type, const uint8_t *bytes, const char *symbol);
 
     bool has_unwind_index; /* exceptions use the tables of Arm's EHABI, not .eh_frame */
 } ElfRules;

@@ -154,7 +154,8 @@ static void add_comment(BodyWriter *writer, const Item *item)
         !is_made_of(source, " _.,:+-*#!=%$@()[]{}"))
         return;
     const char **line = &writer->lines->items[writer->lines->count - 1];
-    *line = format_text(writer->object->arena, "%s /* %.*s */", *line, TEXT_ARGUMENTS(source));
+    *line = format_text(writer->object->arena, "%s %s %.*s", *line,
+                        writer->object->target->isa->comment, TEXT_ARGUMENTS(source));
 }
 
 void add_mode_directives(const Object *object, DirectiveLines *before, DirectiveLines *after)

@@ -4,33 +4,54 @@
 
 #include <inttypes.h>
 
-static void add_relocation(const Object *object, const Item *item,
-                           const ObjectRelocation *relocation, const char *type,
-                           DirectiveLines *lines)
+static const char *relocation_directive(const Object *object, const Item *item,
+                                        const ObjectRelocation *relocation, const char *type,
+                                        const char *suffix)
 {
-    add_directive(object, lines, ".reloc .+%" PRIu64 ", %s, %s",
-                  relocation->native.offset - item->offset, type,
-                  symbol_expression(object, relocation->symbol, relocation->native.addend));
+    return format_text(object->arena, ".reloc .+%" PRIu64 ", %s, %s%s%+" PRId64,
+                       relocation->native.offset - item->offset, type,
+                       symbol_expression(object, relocation->symbol, 0), suffix,
+                       relocation->native.addend);
+}
+
+static void add_relocation(const Object *object, const Item *item,
+                           const ObjectRelocation *relocation, DirectiveLines *lines)
+{
+    const ElfRules *rules = elf_rules(object);
+    const char *type = relocation->native.name;
+    if (relocation->native.is_thread_local)
+        add_directive(object, lines, ".type %s, %%tls_object",
+                      symbol_expression(object, relocation->symbol, 0));
+    const char *for_gnu = relocation_directive(object, item, relocation,
+                                               rules->gnu_name ? rules->gnu_name(type) : type, "");
+    if (!rules->pinning_suffix) {
+        PUSH(object->arena, lines, for_gnu);
+        return;
+    }
+    add_directive(object, lines, ".ifdef .gasversion.");
+    PUSH(object->arena, lines, for_gnu);
+    add_directive(object, lines, ".else");
+    PUSH(object->arena, lines,
+         relocation_directive(object, item, relocation, type, rules->pinning_suffix));
+    add_directive(object, lines, ".endif");
 }
 
 static bool write_relocations(Object *object, const Item *item, const ObjectRelocation *relocations,
                               size_t count, DirectiveLines *lines)
 {
     const ElfRules *rules = elf_rules(object);
-    for (const ObjectRelocation *each = relocations; each < relocations + count; each++) {
-        if (each->native.is_thread_local)
-            add_directive(object, lines, ".type %s, %%tls_object",
-                          symbol_expression(object, each->symbol, 0));
-        const char *older = rules->older_name ? rules->older_name(each->native.name) : NULL;
-        if (older) {
-            add_directive(object, lines, ".ifdef .gasversion.");
-            add_relocation(object, item, each, older, lines);
-            add_directive(object, lines, ".else");
-        }
-        add_relocation(object, item, each, each->native.name, lines);
-        if (older)
-            add_directive(object, lines, ".endif");
+    const NativeRelocation *first = &relocations->native;
+    const uint8_t *bytes = (const uint8_t *)object->sections.items[0]->bytes.bytes.items;
+    const char *text =
+        rules->spell ? rules->spell(object->arena, first->type, bytes + item->offset,
+                                    symbol_expression(object, relocations->symbol, first->addend))
+                     : NULL;
+    if (text) {
+        PUSH(object->arena, lines, text);
+        return true;
     }
+    for (size_t i = 0; i < count; i++)
+        add_relocation(object, item, &relocations[i], lines);
     return false;
 }
 
@@ -43,6 +64,20 @@ static void name_kept_labels(const Object *object, const ObjectSymbol *function)
         if (label->kind == OBJECT_SYMBOL_LABEL && object->rules->keeps_label(relocation->source))
             label->name =
                 format_text(object->arena, "%s.at.%" PRIu64, function->name, label->offset);
+    }
+}
+
+/* Clang 14 leaves a symbol out of its table if only `.reloc` names it. */
+static void mention_symbols(const Object *object, const ObjectSymbol *function,
+                            DirectiveLines *lines)
+{
+    size_t count = 0;
+    EACH (ObjectSymbol *, symbol, object->symbols) {
+        if ((*symbol)->kind != OBJECT_SYMBOL_UNDEFINED)
+            continue;
+        const char *alias = format_text(object->arena, ".L%s.uses.%zu", function->name, count++);
+        add_directive(object, lines, ".set %s, %s", quoted_name(object, alias),
+                      symbol_expression(object, *symbol, 0));
     }
 }
 
@@ -84,6 +119,7 @@ bool write_elf_directives(Object *object, DirectiveLines *lines)
                   quoted_name(object, symbol->section->name));
     add_directive(object, lines, ".balign %" PRIu64, symbol->section->alignment);
     add_mode_directives(object, lines, &restoring);
+    mention_symbols(object, symbol, lines);
     declare_function(object, symbol->function, name, lines);
 
     Annotations annotations = frame_annotations(object);

@@ -21,6 +21,13 @@ enum {
     HALFWORD_MOVE_BIT = 23,
 };
 
+enum {
+    GOT_LD_PREL19 = 309,
+    ADR_GOT_PAGE = 311,
+    LD64_GOT_LO12_NC = 312,
+    LD64_GOTPAGE_LO15 = 313,
+};
+
 static const ElfType types[] = {
     {"", DATUM + 8, "R_AARCH64_ABS64", 257, false},
     {"", DATUM + 4, "R_AARCH64_ABS32", 258, false},
@@ -51,10 +58,10 @@ static const ElfType types[] = {
     {"abs_g0_s", FIELD_HALFWORD, "R_AARCH64_MOVW_SABS_G0", 270, false},
     {"abs_g1_s", FIELD_HALFWORD, "R_AARCH64_MOVW_SABS_G1", 271, false},
     {"abs_g2_s", FIELD_HALFWORD, "R_AARCH64_MOVW_SABS_G2", 272, false},
-    {"got", FIELD_PAGE, "R_AARCH64_ADR_GOT_PAGE", 311, false},
-    {"got", LITERAL, "R_AARCH64_GOT_LD_PREL19", 309, false},
-    {"got_lo12", ACCESS_OF + 8, "R_AARCH64_LD64_GOT_LO12_NC", 312, false},
-    {"gotpage_lo15", ACCESS_OF + 8, "R_AARCH64_LD64_GOTPAGE_LO15", 313, false},
+    {"got", FIELD_PAGE, "R_AARCH64_ADR_GOT_PAGE", ADR_GOT_PAGE, false},
+    {"got", LITERAL, "R_AARCH64_GOT_LD_PREL19", GOT_LD_PREL19, false},
+    {"got_lo12", ACCESS_OF + 8, "R_AARCH64_LD64_GOT_LO12_NC", LD64_GOT_LO12_NC, false},
+    {"gotpage_lo15", ACCESS_OF + 8, "R_AARCH64_LD64_GOTPAGE_LO15", LD64_GOTPAGE_LO15, false},
     {"gottprel", FIELD_PAGE, "R_AARCH64_TLSIE_ADR_GOTTPREL_PAGE21", 541, true},
     {"gottprel", LITERAL, "R_AARCH64_TLSIE_LD_GOTTPREL_PREL19", 543, true},
     {"gottprel_lo12", ACCESS_OF + 8, "R_AARCH64_TLSIE_LD64_GOTTPREL_LO12_NC", 542, true},
@@ -123,9 +130,28 @@ static const char *mapping_symbol(const Mode *mode)
     return "$x";
 }
 
+static const char *spell(Arena *arena, uint32_t type, const uint8_t *bytes, const char *symbol)
+{
+    if (type < GOT_LD_PREL19 || type > LD64_GOTPAGE_LO15)
+        return NULL;
+    Mode mode = {.address_size = AARCH64_GENERAL_SIZE};
+    memset(&mode.features, UINT8_MAX, sizeof mode.features);
+    Instruction instruction = {0};
+    aarch64_isa.decode(&mode, bytes, AARCH64_INSTRUCTION_SIZE, &instruction);
+    const char *mnemonic = aarch64_isa.mnemonic(&instruction);
+    const char *first = aarch64_isa.register_name(instruction.operands[0].reg);
+    if (instruction.operands[0].kind != OPERAND_REGISTER)
+        return NULL;
+    if (type == GOT_LD_PREL19 || type == ADR_GOT_PAGE)
+        return format_text(arena, "%s %s, :got:%s", mnemonic, first, symbol);
+    return format_text(arena, "%s %s, [%s, :%s:%s]", mnemonic, first,
+                       aarch64_isa.register_name(instruction.operands[1].reg),
+                       type == LD64_GOT_LO12_NC ? "got_lo12" : "gotpage_lo15", symbol);
+}
+
 const FormatRules aarch64_elf = {
     .relocate = relocate,
     .keeps_label = keeps_label,
     .machine = machine,
-    .details = &(const ElfRules){.mapping_symbol = mapping_symbol},
+    .details = &(const ElfRules){.mapping_symbol = mapping_symbol, .spell = spell},
 };

@@ -131,11 +131,11 @@ static const char *mapping_symbol(const Mode *mode)
     return is_thumb(mode) ? "$t" : "$a";
 }
 
-static const char *older_name(const char *name)
+static const char *gnu_name(const char *name)
 {
     if (strcmp(name, "R_ARM_BASE_PREL") == 0)
         return "R_ARM_GOTPC";
-    return strcmp(name, "R_ARM_GOT_BREL") == 0 ? "R_ARM_GOT32" : NULL;
+    return strcmp(name, "R_ARM_GOT_BREL") == 0 ? "R_ARM_GOT32" : name;
 }
 
 /* Build attributes */
@@ -224,7 +224,8 @@ static const ElfRules details = {
     .mapping_symbol = mapping_symbol,
     .is_tagged = is_thumb,
     .tagging_directive = ".thumb_func",
-    .older_name = older_name,
+    .gnu_name = gnu_name,
+    .pinning_suffix = "(GOT)",
     .has_unwind_index = true,
 };
 

@@ -159,5 +159,5 @@ const FormatRules x86_elf = {
     .relocate = relocate,
     .keeps_label = keeps_label,
     .machine = machine,
-    .details = &(const ElfRules){.has_addends_in_place = is_i386},
+    .details = &(const ElfRules){.has_addends_in_place = is_i386, .pinning_suffix = "@PLT"},
 };
