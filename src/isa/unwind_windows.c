@@ -106,7 +106,8 @@ bool *steps_anchored(Arena *arena, const Procedure *procedure, size_t first, Reg
 
 bool step_is_frameless(const Procedure *procedure, const CodeStep *step)
 {
-    return same_frame_address(step, procedure->steps.items);
+    return step->effects.flow == FLOW_RETURN ||
+           (step->base.file && same_frame_address(step, procedure->steps.items));
 }
 
 static const char *name_of(const Procedure *procedure, Register reg)

@@ -37,7 +37,7 @@ SYSTEMS = (WINDOWS_X86, WINDOWS_ARM, MACOS_X86, MACOS_ARM)
 def function(machine: str, name: str, body: str, heading: str = "", before: str = "") -> str:
     signature = f"long long {name}(long long a, long long b)"
     if "interrupt" in heading:
-        signature = f"void {name}(void *frame)"
+        signature = f"void {name}({'long long code' if 'fault' in name else 'void'})"
     return f"{before} asm func {signature} {{ [{machine}] {heading}\n{body}\n[else] unavailable \"\" }}\n"
 
 
@@ -181,7 +181,7 @@ class SystemFormatTest(FolderTest):
             (WINDOWS_X86, "push rbx; sub rsp, 32; call f; add rsp, 32;!inc rax; pop rbx; ret",
              "an epilogue may hold only"),
             (WINDOWS_X86, "push rbx; push rsi; pop rsi; pop rbx;!jmp rcx", "'rex.w jmp'"),
-            (WINDOWS_X86, "mov rax, rbx;!mov rbx, rcx; mov rbx, rax; ret",
+            (WINDOWS_X86, "mov r10, rbx;!mov rbx, rcx; mov rax, rbx; mov rbx, r10; ret",
              "changes rbx, which the prologue does not store"),
             (WINDOWS_X86, "mov [rsp + 8], rbx;!mov rbx, rcx; push rcx; pop rax; "
              "mov rbx, [rsp + 8]; ret", "before the frame that holds it is complete"),

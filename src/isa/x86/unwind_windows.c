@@ -227,7 +227,7 @@ static bool add_codes(Prologue *prologue)
 {
     const Procedure *procedure = prologue->procedure;
     if (procedure->abi->kind == ABI_INTERRUPT) {
-        bool has_error_code = procedure->signature->parameters.count > 1;
+        bool has_error_code = procedure->signature->parameters.count != 0;
         add_code(prologue, 0, PUSH_MACHFRAME, has_error_code, 0, 0);
     }
     for (size_t i = 0; i < prologue->actions.count; i++) {

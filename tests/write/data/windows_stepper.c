@@ -9,7 +9,8 @@ Function leaf, pushes, largest_small, smallest_large, home_saves, frame_pointer,
     pushes_after_pointer, early_exit_and_tail_call, frameless_tail, through_pointers;
 
 enum {
-    TRAP_FLAG = 0x100
+    TRAP_FLAG = 0x100,
+    LONG_JUMP = 0xe9,
 };
 
 long long variable[1] = {40};
@@ -63,7 +64,8 @@ static LONG WINAPI on_step(EXCEPTION_POINTERS *exception)
         is_inside = 0;
         return EXCEPTION_CONTINUE_EXECUTION;
     }
-    if (is_inside) {
+    /* Wine 8 does not know a tail call for the end of an epilogue, as Windows does. */
+    if (is_inside && *(const BYTE *)now->Rip != LONG_JUMP) {
         CONTEXT context = *now;
         for (int depth = 0; depth < 2 && context.Rsp < caller.Rsp; depth++)
             unwind(&context);
