@@ -14,6 +14,8 @@ from toolchains import SANITIZED, SWEEP, attempt, succeed
 
 INLAY = os.environ["INLAY"]
 HERE = Path(__file__).resolve().parent
+MINGW_ASSEMBLER = ("clang-22", "--target=x86_64-w64-mingw32", "-fno-integrated-as")
+ALIGNED = "__attribute__((aligned(16)))"
 DEFINITIONS = "long long variable[1024]; long long callee(void) { return 1; }\n"
 
 
@@ -38,7 +40,8 @@ def function(machine: str, name: str, body: str, heading: str = "", before: str 
     signature = f"long long {name}(long long a, long long b)"
     if "interrupt" in heading:
         signature = f"void {name}({'long long code' if 'fault' in name else 'void'})"
-    return f"{before} asm func {signature} {{ [{machine}] {heading}\n{body}\n[else] unavailable \"\" }}\n"
+    return (f"{before} asm func {signature} {{ [{machine}] {heading}\n{body}\n"
+            '[else] unavailable "" }\n')
 
 
 def read_twins(system: System) -> tuple[str, str]:
@@ -50,7 +53,7 @@ def read_twins(system: System) -> tuple[str, str]:
         first, *lines = twin.splitlines()
         name, _, heading = first.partition(" ")
         own = [line.partition("=>")[0] for line in lines if not re.match(r" *\.(seh|cfi)_", line)]
-        source += function(system.machine, name, "\n".join(own), heading)
+        source += function(system.machine, name, "\n".join(own), heading, ALIGNED)
         body = [line.rpartition("=>")[2] for line in lines]
         if not system.is_windows:
             name = "_" + name
@@ -58,7 +61,6 @@ def read_twins(system: System) -> tuple[str, str]:
         elif ".seh_" in twin:
             body = [f".seh_proc {name}", *body, ".seh_endproc"]
         text += [".text", ".p2align 4", f".globl {name}", f"{name}:", *body]
-        source = source.replace(" asm func", "__attribute__((aligned(16)))\nasm func")
     text += [] if system.is_windows else [".subsections_via_symbols"]
     return source, "\n".join(text) + "\n"
 
@@ -84,6 +86,23 @@ def unwinding_of(system: System, path: Path) -> list[str]:
     return [rule for _, rule in rows] + re.findall(r"(?:start|length|encoding): +\w+", index)
 
 
+def linkage_source(system: System) -> str:
+    """A weak function is called through a stub on macOS, which has no name to look for."""
+    is_x86 = system.machine == "x86_64"
+    section = ".text$a_long_name" if system.is_windows else "__TEXT,__hot"
+    attributes = {"hidden": '__attribute__((visibility("hidden")))', "own": "static",
+                  "placed": f'__attribute__((section("{section}"), aligned(256)))',
+                  "spare": "__attribute__((weak))", "callee": "__attribute__((weak))"}
+    callees = ["own", "hidden", "placed", "plain", *["spare", "callee"] * system.is_windows]
+    caller = [f"call {name}" if is_x86 else f"bl {name}" for name in callees]
+    caller.append("mov rax, [rip + variable@GOTPCREL]" if is_x86 else
+                  "adrp x0, :got:variable; ldr x0, [x0, :got_lo12:variable]")
+    body = "mov eax, 7; ret" if is_x86 else "mov x0, #7; ret"
+    return ("".join(function(system.machine, name, body, before=before)
+                    for name, before in attributes.items()) +
+            function(system.machine, "plain", "; ".join([*caller, "ret"]), "abi(none)"))
+
+
 class SystemFormatTest(FolderTest):
     maxDiff = None
 
@@ -102,14 +121,14 @@ class SystemFormatTest(FolderTest):
         succeed(INLAY, "cc", *compiler, "-c", self.write("compiled.c", source), "-o", output)
         return output
 
-    def link(self, system: System, *objects: Path, definitions: str = DEFINITIONS) -> Path:
+    def link(self, system: System, *objects: Path) -> Path:
         other = self.folder / "definitions.o"
         output = self.folder / "linked"
         succeed("clang-22", f"--target={system.triple}", "-c",
-                self.write("definitions.c", definitions), "-o", other)
+                self.write("definitions.c", DEFINITIONS), "-o", other)
         if system.is_windows:
             succeed("lld-link-22", "/dll", "/noentry", "/nodefaultlib", "/opt:noref",
-                    f"/out:{output}.dll", *objects, other)
+                    "/debug:symtab", f"/out:{output}.dll", *objects, other)
             return output.with_suffix(".dll")
         succeed("ld64.lld-22", "-dylib", "-arch", system.triple.partition("-")[0],
                 "-platform_version", "macos", "11.0", "11.0", "-o", output, *objects, other)
@@ -140,30 +159,29 @@ class SystemFormatTest(FolderTest):
 
     def test_mingw_assembles_the_directives(self) -> None:
         source, _ = read_twins(WINDOWS_X86)
-        compiled = self.compile(source, "x86_64-w64-mingw32-gcc")
+        compiled = self.compile(source, *MINGW_ASSEMBLER)
         built = self.build(WINDOWS_X86, source)
         self.assertEqual(code_of(compiled), code_of(built))
         self.assertEqual(unwinding_of(WINDOWS_X86, compiled), unwinding_of(WINDOWS_X86, built))
 
-    def test_linkage_sections_and_alignment_reach_the_linker(self) -> None:
-        for system in SYSTEMS:
-            section = ".text$a_long_name" if system.is_windows else "__TEXT,__hot"
-            body = "mov eax, 7; ret" if system.machine == "x86_64" else "mov x0, #7; ret"
-            source = "".join(function(system.machine, name, body, before=before) for name, before in (
-                ("plain", ""), ("own", "static"), ("callee", "__attribute__((weak))"),
-                ("spare", "__attribute__((weak))"),
-                ("hidden", '__attribute__((visibility("hidden")))'),
-                ("placed", f'__attribute__((section("{section}"), aligned(256)))')))
-            with self.subTest(system=system.triple):
-                built = self.build(system, source)
-                symbols = succeed("llvm-nm-22", "-m", built)
+    def test_linkage_sections_and_references_reach_the_linker(self) -> None:
+        ways = [(system, compiler) for system in SYSTEMS
+                for compiler in ((), ("clang-22", f"--target={system.triple}"))]
+        for system, compiler in [*ways, (WINDOWS_X86, MINGW_ASSEMBLER)]:
+            with self.subTest(system=system.triple, compiler=compiler):
+                source = linkage_source(system)
+                ours = self.compile(source, *compiler) if compiler else self.build(system, source)
+                symbols = succeed("llvm-nm-22", "-m", ours)
                 self.assertRegex(symbols, r" t own\n|non-external _own\n")
-                self.assertRegex(symbols, r" W spare\n|weak external _spare\n")
+                self.assertRegex(symbols, r" [Ww] spare\n|weak external _spare\n")
                 self.assertRegex(symbols, r" T hidden\n|private external _hidden\n")
-                self.assertRegex(succeed("llvm-readobj-22", "--sections", built),
+                self.assertRegex(succeed("llvm-readobj-22", "--sections", ours),
                                  r"(?s)Name: (.text.a_long_name|__hot) .*(ALIGN_256B|Alignment: 8)")
-                self.link(system, built,
-                          definitions=DEFINITIONS + "int spare(void); int (*kept)(void) = spare;")
+                listing = succeed("llvm-objdump-22", "-d", self.link(system, ours))
+                caller = listing.partition("plain>:")[2].partition("ret")[0]
+                self.assertEqual(re.findall(r"\t(?:callq|bl)\t.*<_?(?:.weak.)?([^.>]*)", caller),
+                                 ["own", "hidden", "placed", "plain"] +
+                                 (["spare", "callee"] if system.is_windows else []))
 
     def test_the_build_version_follows_the_triple(self) -> None:
         for triple, platform, version in (("aarch64-apple-darwin", "macos", "11.0"),
@@ -217,7 +235,7 @@ class SystemFormatTest(FolderTest):
     @unittest.skipIf(SANITIZED or not SWEEP, "Wine is large, and slow to start")
     def test_wine_unwinds_from_every_instruction(self) -> None:
         source, _ = read_twins(WINDOWS_X86)
-        source = source[:source.index("__attribute__((aligned(16)))\nasm func void handler")]
+        source = source[:source.index(f"{ALIGNED} asm func void handler")]
         source += (HERE / "data" / "windows_functions.c").read_text()
         compiler = ["x86_64-w64-mingw32-gcc", "-O1"]
         wine = ["env", f"WINEPREFIX={self.folder}/wine", "WINEDEBUG=-all",
