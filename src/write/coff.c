@@ -114,11 +114,11 @@ static uint16_t stated_relocations(const ObjectSection *section)
                                                    : UINT16_MAX;
 }
 
-static void add_section_symbol(Writer *writer, const ObjectSymbol *symbol)
+static void add_section_symbol(Writer *writer, const ObjectSection *section)
 {
-    add_symbol(writer, symbol, COFF_STATIC);
-    buffer_add_integer(&writer->symbols, symbol->section->bytes.bytes.count, COFF_WORD);
-    buffer_add_integer(&writer->symbols, stated_relocations(symbol->section), 2);
+    add_symbol(writer, section->symbol, COFF_STATIC);
+    buffer_add_integer(&writer->symbols, section->bytes.bytes.count, COFF_WORD);
+    buffer_add_integer(&writer->symbols, stated_relocations(section), 2);
     buffer_add_zeros(&writer->symbols, SYMBOL_SIZE - COFF_WORD - 2);
 }
 
@@ -148,8 +148,8 @@ static void add_symbols(Writer *writer)
         if (symbol->kind == OBJECT_SYMBOL_FUNCTION)
             linkage = symbol->function->linkage;
         symbol->index = symbol_count(writer);
-        if (symbol->kind == OBJECT_SYMBOL_SECTION)
-            add_section_symbol(writer, symbol);
+        if (symbol->section && symbol == symbol->section->symbol)
+            add_section_symbol(writer, symbol->section);
         else if (linkage == LINKAGE_WEAK)
             add_weak_symbol(writer, symbol, unique);
         else
@@ -248,8 +248,13 @@ static bool refuse_narrow(Object *object, Buffer *bytes)
                     "inlay writes no object files for 32-bit Windows; compile with 'inlay cc'");
 }
 
-const Format coff_format = {
-    "COFF", "", ".L", ".text", .write = write_coff, .write_directives = coff_write_directives};
+const Format coff_format = {"COFF",
+                            "",
+                            ".L",
+                            ".text",
+                            .padding = coff_padding,
+                            .write = write_coff,
+                            .write_directives = coff_write_directives};
 
 const Format narrow_coff_format = {
     "COFF", "_", "L", ".text", .write = refuse_narrow, .write_directives = coff_write_directives};

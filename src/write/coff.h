@@ -31,6 +31,9 @@ CoffPointers coff_redirect(Object *object);
 /* False, with a diagnostic, if the format cannot align the function or describe its frame. */
 bool coff_describe(Object *object, const ObjectFunction *function, WindowsUnwind *unwind);
 
+/* Format.padding: a call at the end must return to a byte that no other function has. */
+uint64_t coff_padding(const Object *object, const ObjectFunction *function);
+
 bool coff_write_directives(Object *object, DirectiveLines *lines);
 
 #endif

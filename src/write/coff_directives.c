@@ -67,8 +67,8 @@ bool coff_write_directives(Object *object, DirectiveLines *lines)
     CoffPointers pointers = coff_redirect(object);
     add_heading(object, symbol, lines);
     add_body_directives(object, &(Annotations){0}, write_relocations, lines);
-    if (unwind.length > function_code(symbol->function)->size)
-        add_directive(object, lines, "nop");
+    uint64_t size = function_code(symbol->function)->size;
+    add_byte_directives(object, size, symbol->section->bytes.bytes.count - size, lines);
     if (unwind.record.count)
         add_unwind_data(object, &unwind, lines);
     EACH (CoffPointer, pointer, pointers) {

@@ -80,3 +80,13 @@ bool coff_describe(Object *object, const ObjectFunction *function, WindowsUnwind
     return !procedure.steps.count ||
            coff_rules(object)->unwind(&procedure, unwind, object->diagnostics);
 }
+
+uint64_t coff_padding(const Object *object, const ObjectFunction *function)
+{
+    Object quiet = *object; /* the writer will report what is wrong */
+    quiet.diagnostics = &(Diagnostics){.arena = object->arena};
+    WindowsUnwind unwind;
+    uint64_t size = function_code(function)->size;
+    return coff_describe(&quiet, function, &unwind) && unwind.length > size ? unwind.length - size
+                                                                            : 0;
+}

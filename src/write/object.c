@@ -122,6 +122,8 @@ static bool place_function(Object *object, const ObjectFunction *function)
     *symbol = (ObjectSymbol){OBJECT_SYMBOL_FUNCTION, symbol->name, section, bytes->bytes.count,
                              .function = function};
     buffer_add_bytes(bytes, function_code(function)->bytes, function_code(function)->size);
+    if (object->format->padding)
+        buffer_add_zeros(bytes, object->format->padding(object, function));
     PUSH(object->arena, &object->functions, symbol);
     return true;
 }

@@ -58,6 +58,8 @@ typedef struct Format {
     const char *label_prefix;  /* of a symbol that linkers drop */
     const char *code_section;
     bool moves_functions; /* a linker may, so a label is measured from its function */
+    /* How many spare bytes must follow a function. May be NULL. */
+    uint64_t (*padding)(const Object *object, const ObjectFunction *function);
     bool (*write)(Object *object, Buffer *bytes);
     bool (*write_directives)(Object *object, DirectiveLines *lines);
 } Format;

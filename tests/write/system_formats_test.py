@@ -183,10 +183,26 @@ class SystemFormatTest(FolderTest):
                                  ["own", "hidden", "placed", "plain"] +
                                  (["spare", "callee"] if system.is_windows else []))
 
+    def test_a_final_call_returns_into_its_own_function(self) -> None:
+        body = "sub rsp, 40; .rept 7; nop; .endr; call callee"
+        source = (function("x86_64", "stops", body, before="_Noreturn") +
+                  function("x86_64", "next", "mov eax, 1; ret"))
+        for ours in (self.build(WINDOWS_X86, source), self.compile(source, *MINGW_ASSEMBLER)):
+            self.assertRegex(succeed("llvm-readobj-22", "--unwind", ours), r"EndAddress: .*\+0x11 ")
+            self.assertIn("00000020 T next", succeed("llvm-nm-22", ours))
+
+    def test_coff_holds_more_relocations_than_its_header_can_count(self) -> None:
+        body = "ret; .rept 70000; .quad variable; .endr"
+        built = self.build(WINDOWS_X86, function("x86_64", "table", body, "abi(none)"))
+        listing = succeed("llvm-readobj-22", "--coff-basereloc", self.link(WINDOWS_X86, built))
+        self.assertEqual(listing.count("DIR64"), 70000)
+
     def test_the_build_version_follows_the_triple(self) -> None:
-        for triple, platform, version in (("aarch64-apple-darwin", "macos", "11.0"),
-                                          ("arm64-apple-macosx13.2", "macos", "13.2"),
-                                          ("arm64-apple-ios15.1-simulator", "iossimulator", "15.1")):
+        for triple, platform, version in (
+            ("aarch64-apple-darwin", "macos", "11.0"),
+            ("arm64-apple-macosx13.2", "macos", "13.2"),
+            ("arm64-apple-ios15.1-simulator", "iossimulator", "15.1"),
+        ):
             built = self.build(MACOS_ARM._replace(triple=triple), function("aarch64", "f", "ret"))
             self.assertRegex(succeed("llvm-objdump-22", "--macho", "--private-headers", built),
                              rf"platform {platform}\n.*\n *minos {version}\n")
@@ -228,8 +244,8 @@ class SystemFormatTest(FolderTest):
         compiled = self.compile(source, "clang-22", "--target=i686-windows-msvc")
         self.assertRegex(succeed("llvm-objdump-22", "-dr", compiled),
                          r"(?s)<_f>:.*a1 04 00.*DIR32\t_x.*e9 00 00.*REL32\t_g")
-        result = attempt(INLAY, "build", "--target", "i686-windows", self.write("f.c", source), "-o",
-                         self.folder / "f.o")
+        result = attempt(INLAY, "build", "--target", "i686-windows", self.write("f.c", source),
+                         "-o", self.folder / "f.o")
         self.assertIn("no object files for 32-bit Windows", result.stderr)
 
     @unittest.skipIf(SANITIZED or not SWEEP, "Wine is large, and slow to start")

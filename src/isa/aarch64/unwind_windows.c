@@ -105,10 +105,10 @@ typedef struct Save {
     int64_t offset; /* otherwise they are this far above it */
 } Save;
 
-static uint32_t with_fields(uint32_t code, unsigned reg, unsigned offset_bits, int64_t units)
+/* The lowest `bits` hold the value, and the register comes above them. */
+static uint32_t with_fields(uint32_t code, unsigned reg, unsigned bits, int64_t value)
 {
-    return fits_unsigned(units, offset_bits) ? code | reg << offset_bits | (uint32_t)units
-                                             : NO_CODE;
+    return fits_unsigned(value, bits) ? code | reg << bits | (uint32_t)value : NO_CODE;
 }
 
 /* The codes for the registers that the convention preserves. */
@@ -292,7 +292,8 @@ static void add_epilogue(Unwinder *unwinder, Scope scope)
         add_code(arena, &codes, epilogue_code(unwinder, &unwinder->procedure->steps.items[i]));
     add_code(arena, &codes, END);
     size_t known = unwinder->codes.count;
-    while (scope.code_index + codes.count <= known && scope.code_index < BIT(INDEX_BITS) &&
+    while (codes.items && scope.code_index + codes.count <= known &&
+           scope.code_index < BIT(INDEX_BITS) &&
            memcmp(unwinder->codes.items + scope.code_index, codes.items, codes.count) != 0)
         scope.code_index++;
     if (scope.code_index + codes.count > known) {
