@@ -41,12 +41,12 @@ def function(machine: str, name: str, body: str, heading: str = "", before: str 
     if "interrupt" in heading:
         signature = f"void {name}({'long long code' if 'fault' in name else 'void'})"
     return (f"{before} asm func {signature} {{ [{machine}] {heading}\n{body}\n"
-            '[else] unavailable "" }\n')
+            '[else] unavailable "untested" }\n')
 
 
 def read_twins(system: System) -> tuple[str, str]:
     """The same functions in inlay's language, and for llvm-mc."""
-    source = ""
+    source = "long long callee(void);\n"
     text = [".intel_syntax noprefix"] if system.machine == "x86_64" else []
     twins = (HERE / "twins" / f"{system.name}_{system.machine}.txt").read_text()
     for twin in twins.split("func ")[1:]:
@@ -185,7 +185,7 @@ class SystemFormatTest(FolderTest):
 
     def test_a_final_call_returns_into_its_own_function(self) -> None:
         body = "sub rsp, 40; .rept 7; nop; .endr; call callee"
-        source = (function("x86_64", "stops", body, before="_Noreturn") +
+        source = (function("x86_64", "stops", body, before="void callee(void); _Noreturn") +
                   function("x86_64", "next", "mov eax, 1; ret"))
         for ours in (self.build(WINDOWS_X86, source), self.compile(source, *MINGW_ASSEMBLER)):
             self.assertRegex(succeed("llvm-readobj-22", "--unwind", ours), r"EndAddress: .*\+0x11 ")
@@ -233,14 +233,15 @@ class SystemFormatTest(FolderTest):
                 lines = [line.strip() for line in body.split(";")]
                 number = next(i for i, line in enumerate(lines, 2) if line.startswith("!"))
                 text = "\n".join(line.removeprefix("!") for line in lines)
-                source = self.write("bad.c", function(system.machine, "bad", text))
+                text = "void f(void);" + function(system.machine, "bad", text)
+                source = self.write("bad.c", text)
                 result = attempt(INLAY, "build", "--target", system.triple, source, "-o",
                                  self.folder / "bad.o")
                 self.assertEqual(result.returncode, 1, result.stderr)
                 self.assertRegex(result.stderr, rf"bad.c:{number}:\d+: error: .*{message}")
 
     def test_32_bit_windows_has_directives_and_no_objects(self) -> None:
-        source = 'asm func int f(void) { [x86] mov eax, [x + 4]; jmp g\n[else] unavailable "" }\n'
+        source = "int g(void);" + function("x86", "f", "mov eax, [x + 4]; jmp g")
         compiled = self.compile(source, "clang-22", "--target=i686-windows-msvc")
         self.assertRegex(succeed("llvm-objdump-22", "-dr", compiled),
                          r"(?s)<_f>:.*a1 04 00.*DIR32\t_x.*e9 00 00.*REL32\t_g")

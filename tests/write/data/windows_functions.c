@@ -16,7 +16,7 @@ asm func long long frameless_tail(long long a, long long b)
     none:
         xor eax, eax
         ret
-    [else] unavailable ""
+    [else] unavailable "untested"
 }
 
 asm func long long through_pointers(long long a, long long b)
@@ -30,5 +30,5 @@ asm func long long through_pointers(long long a, long long b)
         add rsp, 32
         pop rbx
         ret
-    [else] unavailable ""
+    [else] unavailable "untested"
 }
