@@ -12,7 +12,8 @@
 const Variant variants[] = {
     {"x86_64", "on Windows", WINDOWS, "x86_64-windows", false},
     {"x86_64", "on Darwin", DARWIN, "x86_64-apple-darwin", false},
-    {"x86", "without ELF", "!defined(__ELF__)", NULL, false},
+    {"x86", "on Windows", WINDOWS, "i686-windows", false},
+    {"x86", "without ELF", "!defined(__ELF__) && !" WINDOWS, NULL, false},
     {"aarch64", "on Windows", WINDOWS, "aarch64-windows", false},
     {"aarch64", "on Darwin", DARWIN, "aarch64-apple-darwin", false},
     {"aarch64", "in big-endian mode", "defined(__AARCH64EB__)", NULL, false},

@@ -53,6 +53,18 @@ static const char *prototype_of(Plan *plan, const FunctionReading *reading)
     return declaration(plan, head, true, format_text(plan->arena, "%s %s", local, convention), ";");
 }
 
+/* COFF's directives cannot go back to the section that they found, and GCC without optimisation
+ * would go on as if they had. After a variable in a section of its own, it names the next one. */
+static const char *section_mark(Plan *plan, const ObjectFunction *function)
+{
+    const char *mark = define_once(
+        &plan->definitions, "INLAY_LEAVE_SECTION", "(name)",
+        "defined(__GNUC__) && !defined(__clang__)",
+        " static const char name __attribute__((__used__, __section__(\".rdata$inlay\"))) = 0;",
+        "");
+    return format_text(plan->arena, "%s(inlay_before_%s)", mark, function->function.name);
+}
+
 /* One statement a line, as compilers warn of long strings. */
 static bool write_attempt(Plan *plan, Attempt *attempt)
 {
@@ -69,6 +81,8 @@ static bool write_attempt(Plan *plan, Attempt *attempt)
     EACH (const Assumption, assumption, reading->assumptions)
         add_code(plan, &attempt->code, assumption->origin,
                  assertion_text(plan->arena, assumption, true));
+    if (functions.count && reading->scope->preprocessor.target->system == SYSTEM_WINDOWS)
+        add_code(plan, &attempt->code, 0, section_mark(plan, functions.items));
     EACH (const char *, line, lines)
         add_code(plan, &attempt->code, 0,
                  format_text(plan->arena, "__asm__(%s);", literal(plan, text_of(*line))));

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from programs import FolderTest
-from toolchains import SANITIZED, SWEEP, attempt, succeed
+from toolchains import SANITIZED, STRICT, SWEEP, attempt, succeed
 
 INLAY = os.environ["INLAY"]
 HERE = Path(__file__).resolve().parent
+MINGW = "x86_64-w64-mingw32-gcc"
 MINGW_ASSEMBLER = ("clang-22", "--target=x86_64-w64-mingw32", "-fno-integrated-as")
 ALIGNED = "__attribute__((aligned(16)))"
 DEFINITIONS = "long long variable[1024]; long long callee(void) { return 1; }\n"
@@ -249,12 +250,18 @@ class SystemFormatTest(FolderTest):
                          "-o", self.folder / "f.o")
         self.assertIn("no object files for 32-bit Windows", result.stderr)
 
+    @unittest.skipIf(not SWEEP, "MinGW's GCC is large")
+    def test_mingw_keeps_a_later_variable_in_its_section(self) -> None:
+        source = "int a = 1;" + function("x86_64", "f", "mov eax, 1; ret") + "int b = 2;"
+        compiled = self.compile(source, MINGW, "-O0", *STRICT)
+        self.assertIn(" D b\n", succeed("llvm-nm-22", compiled))
+
     @unittest.skipIf(SANITIZED or not SWEEP, "Wine is large, and slow to start")
     def test_wine_unwinds_from_every_instruction(self) -> None:
         source, _ = read_twins(WINDOWS_X86)
         source = source[:source.index(f"{ALIGNED} asm func void handler")]
         source += (HERE / "data" / "windows_functions.c").read_text()
-        compiler = ["x86_64-w64-mingw32-gcc", "-O1"]
+        compiler = [MINGW, "-O1"]
         wine = ["env", f"WINEPREFIX={self.folder}/wine", "WINEDEBUG=-all",
                 "WINEDLLOVERRIDES=mscoree,mshtml="]
         self.addCleanup(attempt, *wine, "wineserver", "-w")

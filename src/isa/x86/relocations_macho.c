@@ -79,7 +79,7 @@ static const char *spell(Arena *arena, const Relocation *relocation, const Instr
     Mode mode = relocation->mode;
     mode.syntax = X86_ATT;
     mode.state = 0;
-    /* Clang reads each statement at file scope afresh, so the choice of syntax does not last. */
+    /* Under -masm=intel Clang starts in the other syntax. */
     return format_text(arena, ".att_syntax; %s",
                        print_with_value(arena, &x86_isa, &mode, &copy, operand, symbol,
                                         relocation->addend + (int64_t)size));

@@ -32,3 +32,16 @@ asm func long long through_pointers(long long a, long long b)
         ret
     [else] unavailable "untested"
 }
+
+asm func long long pinned(long long a, long long b)
+{
+    [x86_64] abi(sysv)
+        push rbx
+        lea rbx, [rdi + rsi]
+        xor esi, esi
+        xorps xmm6, xmm6
+        mov rax, rbx
+        pop rbx
+        ret
+    [else] unavailable "untested"
+}

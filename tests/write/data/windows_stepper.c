@@ -6,7 +6,7 @@
 
 typedef long long Function(long long, long long);
 Function leaf, pushes, largest_small, smallest_large, home_saves, frame_pointer, offset_pointer,
-    pushes_after_pointer, early_exit_and_tail_call, frameless_tail, through_pointers;
+    pushes_after_pointer, early_exit_and_tail_call, frameless_tail, through_pointers, pinned;
 
 enum {
     TRAP_FLAG = 0x100,
@@ -101,6 +101,7 @@ int main(void)
     for (size_t i = 0; i < 2 * sizeof functions / sizeof *functions; i++)
         trace(functions[i / 2], i % 2);
     faults += trace(through_pointers, 0) != 42;
+    faults += trace(pinned, 1) != 6;
     puts(faults ? "failed" : "ok");
     return faults != 0;
 }
