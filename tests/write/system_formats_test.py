@@ -225,6 +225,7 @@ class SystemFormatTest(FolderTest):
              "a prologue has no code for this"),
             (WINDOWS_ARM, "str x30, [sp, #-16]!; bl f;!sub sp, sp, #16; bl f; add sp, sp, #16; "
              "ldr x30, [sp], #16; ret", "moves sp after the prologue"),
+            (WINDOWS_ARM, "!paciasp; autiasp; ret", "only key B"),
             (WINDOWS_ARM, "!b f + 8", "takes no offset"),
             (MACOS_X86, "!mov eax, offset x; ret", "an address takes 64 bits"),
             (MACOS_ARM, "!cbz x0, f; ret", "only 'b', 'bl', and 'adrp'"),

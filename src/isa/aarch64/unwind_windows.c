@@ -47,6 +47,7 @@ enum {
 /* pacibsp and autibsp, whose key is the one that Windows uses. */
 #define SIGN_RETURN 0xd503237f
 #define AUTHENTICATE_RETURN 0xd50323ff
+#define SIGN_WITH_OTHER_KEY 0xd503233f
 
 static const Register sp = {AARCH64_GENERAL, AARCH64_SP, .size = WORD};
 static const Register fp = {AARCH64_GENERAL, AARCH64_FP, .size = WORD};
@@ -239,6 +240,9 @@ static bool read_prologue(Unwinder *unwinder)
     Arena *arena = unwinder->diagnostics->arena;
     size_t count = 0;
     EACH (CodeStep, step, unwinder->procedure->steps) {
+        if (load_word(step->bytes) == SIGN_WITH_OTHER_KEY)
+            return diagnose(unwinder->diagnostics, step->span,
+                            CANNOT_UNWIND "it knows only key B; write 'pacibsp' and 'autibsp'");
         uint32_t code = prologue_code(unwinder, step);
         if (code == END)
             break;
