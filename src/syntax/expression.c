@@ -190,15 +190,18 @@ static bool take_numeric_label(Scanner *scanner, Expression *result)
     return true;
 }
 
-static bool parse_bracketed_specifier(Scanner *scanner, Expression *result)
+/* Reads the `@name` or `(name)` that may follow a symbol. */
+static bool parse_specifier(Scanner *scanner, Expression *result)
 {
-    scanner_take(scanner, '(');
-    Term term = {OPERATOR_SPECIFIER, .specifier = scanner_take_name(scanner), .is_bracketed = true,
-                 .left = *result};
-    if (!term.specifier.length || !scanner_take(scanner, ')'))
-        return scanner_expected(scanner, "a relocation's name in brackets");
+    bool is_bracketed = *scanner->comment == '@';
+    if (!scanner_take(scanner, is_bracketed ? '(' : '@'))
+        return true;
+    Term term = {OPERATOR_SPECIFIER, .specifier = scanner_take_name(scanner),
+                 .is_bracketed = is_bracketed, .left = *result};
+    if (!term.specifier.length)
+        return scanner_expected(scanner, "a relocation's name");
     *result = expression_of_term(scanner->symbols->arena, term);
-    return true;
+    return !is_bracketed || scanner_take(scanner, ')') || scanner_expected(scanner, "')'");
 }
 
 static bool parse_symbol(Scanner *scanner, Expression *result)
@@ -222,16 +225,7 @@ static bool parse_symbol(Scanner *scanner, Expression *result)
     Symbol *symbol = is_here ? symbols_here(symbols, span) : symbols_named(symbols, name, span);
     *result = symbols->keeps_names ? expression_of_name(symbols->arena, symbol)
                                    : expression_of_symbol(symbols->arena, symbol);
-    if (*scanner->at == '(' && *scanner->comment == '@')
-        return parse_bracketed_specifier(scanner, result);
-    if (*scanner->at == '@' && !scanner_at_statement_end(scanner)) {
-        scanner_take(scanner, '@');
-        Term term = {OPERATOR_SPECIFIER, .specifier = scanner_take_name(scanner), .left = *result};
-        if (!term.specifier.length)
-            return scanner_expected(scanner, "a relocation's name");
-        *result = expression_of_term(symbols->arena, term);
-    }
-    return true;
+    return parse_specifier(scanner, result);
 }
 
 static Expression apply_sign(Arena *arena, char sign, Expression operand)
@@ -252,7 +246,7 @@ static bool parse_factor(Scanner *scanner, int depth, Expression *result)
     if (character_is(first, CHARACTER_DIGIT) || first == '\'') {
         uint64_t number = 0;
         if (first != '\'' && take_numeric_label(scanner, result))
-            return true;
+            return parse_specifier(scanner, result);
         bool taken = first == '\'' ? scanner_take_character(scanner, &number)
                                    : scanner_take_number(scanner, &number);
         *result = (Expression){.constant = (int64_t)number};
