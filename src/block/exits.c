@@ -50,7 +50,7 @@ bool goes_to_caller(Analysis *analysis, uint32_t step)
     const Step *jump = &analysis->graph.steps.items[step];
     const Facts *facts = &analysis->facts[step];
     Register stack = analysis->block->target->stack_pointer;
-    if (abi_purpose(analysis->block->abi, jump->fetched.instruction) == PURPOSE_SIGNS_LINK)
+    if (signs_link(abi_purpose(analysis->block->abi, jump->fetched.instruction)))
         return has_return_address(machine, &facts->after);
     if (jump->effects.memory.count) {
         Lane lanes[MAX_LANES];

@@ -43,8 +43,9 @@ static void add_owed(Framer *framer, Register reg, bool is_signed)
     const Analysis *analysis = framer->analysis;
     Owed owed = {reg, .is_signed = is_signed};
     const Lane *entry = entry_lanes(framer->machine, reg);
-    for (unsigned i = 0; i < reg.size; i++)
-        owed.lanes[i] = lane_xor(&framer->machine->quantities, entry[i], is_signed ? BYTE_MASK : 0);
+    memcpy(owed.lanes, entry, reg.size * sizeof *entry);
+    if (is_signed)
+        owed.lanes[0] = lane_xor(&framer->machine->quantities, entry[0], USUAL_SIGNATURE);
     EACH (const uint32_t, step, analysis->graph.order) {
         const Facts *facts = &analysis->facts[*step];
         for (size_t i = 0; i < analysis->graph.steps.items[*step].effects.memory.count; i++)

@@ -52,13 +52,14 @@ static void go_to(Walker *walker, uint32_t from, Place place, Context context)
         Visit visit = {place.section, place.offset, context};
         Text key = {arena_copy(walker->arena, &visit, 1, sizeof visit), sizeof visit};
         void **slot = map_slot(walker->arena, &walker->steps, key);
-        if (!*slot) {
+        if (*slot) {
+            to = *(const uint32_t *)*slot;
+        } else {
             to = graph_add_step(walker->arena, walker->graph, place);
             *slot = arena_copy(walker->arena, &to, 1, sizeof to);
             PUSH(walker->arena, &walker->contexts, context);
             walker->is_visited[place.section][place.offset] = true;
         }
-        to = *(const uint32_t *)*slot;
     }
     graph_add_edge(walker->arena, walker->graph, from, (Edge){.to = to});
 }
@@ -178,13 +179,13 @@ static bool add_successors(Walker *walker, uint32_t index, Context context)
     return true;
 }
 
-/* A signature is followed as a change that a second one undoes. */
-static void follow_signature(const Abi *abi, Effects *effects)
+static void follow_signature(const Abi *abi, Purpose purpose, Effects *effects)
 {
     Slice link = {SLICE_REGISTER, .size = abi->link.size, .reg = abi->link};
-    Slice ones = {SLICE_CONSTANT, .size = abi->link.size, .constant = -1};
+    Slice key = {SLICE_CONSTANT, .size = abi->link.size,
+                 .constant = purpose == PURPOSE_SIGNS_LINK ? USUAL_SIGNATURE : ODD_SIGNATURE};
     PUSH(effects->arena, &effects->transfers,
-         (Transfer){TRANSFER_XOR, .to = link, .a = link, .b = ones});
+         (Transfer){TRANSFER_XOR, .to = link, .a = link, .b = key});
     effects->traits = 0;
 }
 
@@ -200,9 +201,9 @@ static uint8_t find_effects(const Block *block, Step *step)
         step->effects = (Effects){.arena = step->effects.arena, .assumes_condition = true};
         block->target->isa->effects(&fetched->mode, fetched->instruction, &step->effects);
     }
-    if (block->abi->link.file &&
-        abi_purpose(block->abi, fetched->instruction) == PURPOSE_SIGNS_LINK)
-        follow_signature(block->abi, &step->effects);
+    Purpose purpose = abi_purpose(block->abi, fetched->instruction);
+    if (block->abi->link.file && signs_link(purpose))
+        follow_signature(block->abi, purpose, &step->effects);
     return step->effects.condition ? 0 : condition;
 }
 
@@ -297,7 +298,7 @@ bool graph_follow_function(const Block *block, Graph *graph, Diagnostics *diagno
     walker.is_visited = NEW_ARRAY(arena, bool *, assembly->sections.count);
     for (size_t i = 0; i < assembly->sections.count; i++)
         walker.is_visited[i] = NEW_ARRAY(arena, bool, assembly->sections.items[i].size + 1);
-    while (walker.contexts.count < graph->steps.count)
+    for (uint32_t step = STEP_ENTRY; step <= STEP_GOTO; step++)
         PUSH(arena, &walker.contexts, (Context){0});
     jump_to(&walker, STEP_ENTRY, (Place){0});
     if (!expand_all(&walker) || !reach_taken_places(&walker) || !reach_unlabelled_places(&walker))

@@ -39,6 +39,12 @@ typedef struct Graph {
     ARRAY(uint32_t) order; /* the reachable steps, each before its successors except in a loop */
 } Graph;
 
+/* Signing a return address is followed as an exclusive or with one of these. */
+enum {
+    USUAL_SIGNATURE = 1,
+    ODD_SIGNATURE = 2,
+};
+
 enum {
     BLOCK_SIZE_LIMIT = 1 << 20 /* bytes of code in one section */
 };

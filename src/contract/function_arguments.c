@@ -21,9 +21,11 @@ static const Parameter *parameter_in(const Signature *signature, const Abi *abi,
 static const char *parameter_name(const Arguments *arguments, const Parameter *parameter)
 {
     Arena *arena = arguments->checker->arena;
+    size_t index = 0;
+    while (&arguments->signature->parameters.items[index] != parameter)
+        index++;
     return parameter->name ? format_text(arena, "'%s'", parameter->name)
-                           : format_text(arena, "parameter %td",
-                                         parameter - arguments->signature->parameters.items + 1);
+                           : format_text(arena, "parameter %zu", index + 1);
 }
 
 /* The lanes that may hold nothing. A register stack is judged by its depth instead. */

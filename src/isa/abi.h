@@ -67,10 +67,16 @@ typedef enum Purpose {
     PURPOSE_TRAP,             /* may mark a place that is never passed */
     PURPOSE_EXCEPTION_RETURN, /* ends a handler */
     PURPOSE_SIGNS_LINK,       /* signs the return address, or takes the signature off */
+    PURPOSE_SIGNS_LINK_ODDLY, /* the same, with a key or a modifier that unwinders do not expect */
     PURPOSE_SWITCHES_STACK,   /* stores to another mode's stack */
 } Purpose;
 
 Purpose abi_purpose(const Abi *abi, const Instruction *instruction);
+
+static inline bool signs_link(Purpose purpose)
+{
+    return purpose == PURPOSE_SIGNS_LINK || purpose == PURPOSE_SIGNS_LINK_ODDLY;
+}
 
 /* Whether a run-time routine needs no aligned stack and keeps every register, but for `result`. */
 bool abi_is_helper(const Abi *abi, Text name, Register *result);

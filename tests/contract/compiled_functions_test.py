@@ -98,7 +98,7 @@ def check(case: Case) -> None:
         succeed(*build.command(), *flags, "-S", SOURCE, "-o", listing)
         described = describe(function_texts(case, listing.read_text()))
         # Arm has tables of its own, and CFI only for debuggers.
-        build.compile(compiled, *flags, *(["-g", SOURCE] if is_arm else [listing]))
+        build.compile(compiled, *flags, *(["-g", str(SOURCE)] if is_arm else [str(listing)]))
         tables = succeed("llvm-dwarfdump-22", "--eh-frame", compiled).split(" FDE ")[1:]
         sections = succeed("llvm-objdump-22", "-d", "--no-show-raw-insn",
                            compiled).split("Disassembly of section .text.")[1:]

@@ -8,7 +8,6 @@ enum {
     GENERAL_RESULTS = 2,
     VECTOR_RESULTS = 4,
     FIRST_SIGNING_HINT = 24,
-    LAST_SIGNING_HINT = 31,
 };
 
 static bool is_apple(const Abi *abi)
@@ -82,23 +81,36 @@ static bool pass_result(const Abi *abi, CType type, Passing *passing)
     return is_supported(type);
 }
 
-/* Compilers write those that older processors ignore as hints. */
-static bool signs_link(const Abi *abi, const Instruction *instruction)
+/* Compilers write these as the hints that they are to older processors. */
+static const char *signing_name(const Abi *abi, const Instruction *instruction)
 {
+    static const char *const hints[] = {"paciaz", "paciasp", "pacibz", "pacibsp",
+                                        "autiaz", "autiasp", "autibz", "autibsp"};
     const Operand *first = instruction->operands;
-    if (!instruction->operand_count)
-        return is_one_of(abi, instruction,
-                         "paciasp pacibsp paciaz pacibz autiasp autibsp autiaz autibz reta");
-    if (is_one_of(abi, instruction, "hint"))
-        return first->value.constant >= FIRST_SIGNING_HINT &&
-               first->value.constant <= LAST_SIGNING_HINT;
-    return same_register(first->reg, abi->link) && is_one_of(abi, instruction, "paci auti");
+    if (is_one_of(abi, instruction, "hint")) {
+        uint64_t index = (uint64_t)first->value.constant - FIRST_SIGNING_HINT;
+        return index < COUNT_OF(hints) ? hints[index] : NULL;
+    }
+    bool is_signing =
+        instruction->operand_count
+            ? is_one_of(abi, instruction, "paci auti") && same_register(first->reg, abi->link)
+            : is_one_of(abi, instruction,
+                        "paciasp pacibsp paciaz pacibz autiasp autibsp autiaz autibz reta");
+    return is_signing ? abi->target.isa->mnemonic(instruction) : NULL;
+}
+
+/* An unwinder authenticates with sp, and with the key that is usual on its system. */
+static bool is_usual_signature(const Abi *abi, const char *name)
+{
+    bool wants_key_b = is_apple(abi) || abi->target.system == SYSTEM_WINDOWS;
+    return !strchr(name, 'z') && (strchr(name, 'b') != NULL) == wants_key_b;
 }
 
 static Purpose purpose(const Abi *abi, const Instruction *instruction)
 {
-    if (signs_link(abi, instruction))
-        return PURPOSE_SIGNS_LINK;
+    const char *signing = signing_name(abi, instruction);
+    if (signing)
+        return is_usual_signature(abi, signing) ? PURPOSE_SIGNS_LINK : PURPOSE_SIGNS_LINK_ODDLY;
     return is_one_of(abi, instruction, "eret")      ? PURPOSE_EXCEPTION_RETURN
            : is_one_of(abi, instruction, "brk hlt") ? PURPOSE_TRAP
                                                     : PURPOSE_NONE;

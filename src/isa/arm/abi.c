@@ -30,9 +30,9 @@ static const char *describe(Arena *arena, Abi *abi)
     }
     preserve_registers(arena, abi, ARM_CORE, target->preserved.numbers[ARM_CORE], ARM_WORD);
     EACH_BIT (number, target->preserved.numbers[ARM_VECTOR])
-        for (uint8_t offset = 0; offset < ARM_Q_SIZE; offset += ARM_D_SIZE)
+        for (unsigned offset = 0; offset < ARM_Q_SIZE; offset += ARM_D_SIZE)
             PUSH(arena, &abi->preserved,
-                 (Register){ARM_VECTOR, (uint8_t)number, offset, .size = ARM_D_SIZE});
+                 (Register){ARM_VECTOR, (uint8_t)number, (uint8_t)offset, .size = ARM_D_SIZE});
     return target->system == SYSTEM_DARWIN ? "inlay does not know Apple's 32-bit convention" : NULL;
 }
 
