@@ -12,12 +12,13 @@ SOURCE = Path(__file__).parent / "data" / "functions.c"
 FLAGS = ("-ffunction-sections", "-fasynchronous-unwind-tables", "-fno-stack-protector", "-w")
 TARGETS = {"riscv64": "riscv64gc", "riscv32": "riscv32gc", "cortex-m": "thumbv7em-none-eabihf"}
 SIGNATURES = {name: (result, *re.findall(r"(\w+) \w+", parameters)) for result, name, parameters
-              in re.findall(r"^(\w+) (\w+)\((.*?)\) \{", SOURCE.read_text(), re.MULTILINE)}
+              in re.findall(r"^(\w+) (\w+)\(([^)]*)\)\s\{", SOURCE.read_text(), re.MULTILINE)}
 IGNORED = re.compile(r"\s*\.(cfi_|size|type|globl|global|fnstart|fnend|save|vsave|pad|setfp|movsp|"
                      r"cantunwind|local|comm|hidden|weak)")
 ARM = ("arm", "thumb", "cortex-m")
 # It realigns the stack before it saves anything, which only a DWARF expression can describe.
 REALIGNS_FIRST = ("x86", "gcc", "realigned")
+THUNKS = 7  # that GCC may add on i386, one for each register
 CALL = re.compile(r"call[lq]?|blx?|blr|jalr?")
 
 
@@ -105,7 +106,7 @@ def check(case: Case) -> None:
     faults = [f"{name}: {finding}" for name in described for finding in described[name].findings
               if (build.machine, build.compiler, name) != REALIGNS_FIRST
               or "frame cannot be described" not in finding]
-    assert len(tables) == len(sections) >= len(described)
+    assert len(tables) == len(sections) >= len(described) >= len(sections) - THUNKS
     for table, section in zip(tables, sections):
         name = section.partition(":")[0]
         if name in described and not described[name].findings:

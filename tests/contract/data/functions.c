@@ -1,5 +1,5 @@
-/* Varied functions, whose compiled code keeps its convention. Each starts on one line, and its
- * parameters have only the types that compiled_functions_test.py knows. */
+/* Varied functions, whose compiled code keeps its convention. Their parameters and results
+ * have only the types that compiled_functions_test.py knows. */
 typedef signed char i1;
 typedef unsigned short i2;
 typedef int i4;
