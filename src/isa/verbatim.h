@@ -7,8 +7,9 @@
 
 typedef struct Verbatim {
     /* Prints a line for the first instruction of `bytes`, and returns its size; zero, with nothing
-     * printed, if it must be given as data. */
-    size_t (*print)(const Mode *mode, const uint8_t *bytes, size_t size, Buffer *line);
+     * printed, if it must be given as data. `label` is a local name that it may define. */
+    size_t (*print)(const Mode *mode, const uint8_t *bytes, size_t size, const char *label,
+                    Buffer *line);
 
     /* May be NULL. The directive that `print` relies on in this mode, or NULL. */
     const char *(*select)(const Mode *mode);

@@ -135,7 +135,11 @@ static void add_item_bytes(BodyWriter *writer, const Item *item)
     uint64_t offset = item->offset;
     while (verbatim && item->is_code && offset < end) {
         Buffer line = {.arena = object->arena};
-        size_t size = verbatim->print(&item->mode, bytes_at(object, offset), end - offset, &line);
+        const char *label =
+            format_text(object->arena, "%s%s.from.%" PRIu64, object->format->label_prefix,
+                        object->functions.items[0]->name, offset);
+        size_t size =
+            verbatim->print(&item->mode, bytes_at(object, offset), end - offset, label, &line);
         if (!size)
             break;
         annotate(writer, offset);

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from elf_functions import TARGETS, asm_func, build_object
 from programs import needs_compilers
-from toolchains import MACHINES, SWEEP, Build, builds, check_all, succeed
+from toolchains import MACHINES, SWEEP, Build, Word, builds, check_all, succeed
 
 # `relay` saves registers and overwrites them. It calls `callback` with its argument, and then, from
 # a deeper frame, with one more. It returns the second result plus `counter`.
@@ -20,7 +20,7 @@ ARM_AND_THUMB = """
 """
 RISCV = """
     addi sp, sp, -32; sX ra, 0(sp); sX s0, 8(sp); sX s1, 16(sp); fsd fs0, 24(sp)
-    mv s0, a0; li s1, 0; fcvt.d.w fs0, a0; call callback
+    mv s0, a0; li s1, 0; fcvt.d.w fs0, a0; call callback; bnez s0, 2f; li s0, 9; 2: nop
     addi sp, sp, -1024; addi a0, s0, 1; call callback; addi sp, sp, 1024
     1: auipc a1, %got_pcrel_hi(counter); lX a1, %pcrel_lo(1b)(a1); lw a1, 0(a1); add a0, a0, a1
     lX ra, 0(sp); lX s0, 8(sp); lX s1, 16(sp); fld fs0, 24(sp); addi sp, sp, 32; ret
@@ -143,7 +143,8 @@ class Linking(unittest.TestCase):
                 link = [*Build(machine, "clang").command(), f"-fuse-ld={linker}",
                         "-Wl,--fatal-warnings,--gc-sections,-z,text"]
                 succeed(*link, "-shared", code, "-o", library)
-                for inputs in (("-static", code), ("-pie", code), (library,)):
+                kinds: list[list[Word]] = [["-static", code], ["-pie", code], [library]]
+                for inputs in kinds:
                     succeed(*link, main.with_suffix(".o"), *inputs, "-o", program)
                     self.assertEqual(run(machine, program), "5:1 6:1 112", (linker, inputs))
                 self.assertRegex(succeed("readelf", "-lW", library), r"GNU_STACK.* RW +0")

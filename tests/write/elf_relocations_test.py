@@ -104,7 +104,8 @@ def describe(path: Path) -> list[str]:
     code = bytearray.fromhex("".join(re.findall(r"^ [0-9a-f]{4} (.{35})", listing, re.MULTILINE)))
     lines = [f"{offset}: data" for offset in re.findall(r"([0-9a-f]+): .*\t\.word", listing)]
     for place, kind, symbol, addend in re.findall(
-            r"([0-9a-f]+): +(R_(?!ARM_NONE)\w+)\s+(\S+?)([+-]0x[0-9a-f]+)?$", listing, re.MULTILINE):
+            r"([0-9a-f]+): +(R_(?!ARM_NONE)\w+)\s+(\S+?)([+-]0x[0-9a-f]+)?$",
+            listing, re.MULTILINE):
         offset, number = int(place, 16), int(addend or "0", 16) + places.get(symbol, 0)
         if kind in ("R_386_32", "R_386_GOTOFF", "R_ARM_ABS32"):
             number += int.from_bytes(code[offset:offset + 4], "little", signed=True)
@@ -143,7 +144,8 @@ class Relocations(unittest.TestCase):
         def check(machine: str) -> None:
             expected = self.reference(machine, machine)
             self.assertGreater(sum(": R_" in line for line in expected), 15)
-            self.assertEqual(expected, describe(build_object(machine, self.source(machine, machine))))
+            built = build_object(machine, self.source(machine, machine))
+            self.assertEqual(expected, describe(built))
         check_all(check, TARGETS)
 
     @needs_compilers

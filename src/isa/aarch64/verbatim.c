@@ -3,8 +3,10 @@
 
 #include <inttypes.h>
 
-static size_t print(const Mode *mode, const uint8_t *bytes, size_t size, Buffer *line)
+static size_t print(const Mode *mode, const uint8_t *bytes, size_t size, const char *label,
+                    Buffer *line)
 {
+    (void)label;
     (void)mode;
     if (size < AARCH64_INSTRUCTION_SIZE)
         return 0;

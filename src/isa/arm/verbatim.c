@@ -3,8 +3,10 @@
 
 #include <inttypes.h>
 
-static size_t print(const Mode *mode, const uint8_t *bytes, size_t size, Buffer *line)
+static size_t print(const Mode *mode, const uint8_t *bytes, size_t size, const char *label,
+                    Buffer *line)
 {
+    (void)label;
     bool in_thumb = is_thumb(mode);
     size_t length = arm_instruction_size(mode, bytes, size);
     if (size < length)

@@ -62,6 +62,7 @@ static const char *relocate_pair(const Relocation *relocation, NativeRelocation 
                      : add_elf_relocation(types, kind | RELATIVE, text_of(""), lower, natives);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the type is that of FormatRules.relocate */
 static const char *relocate(const Target *target, const Relocation *relocation, uint8_t *bytes,
                             NativeRelocations *natives)
 {

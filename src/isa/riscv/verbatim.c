@@ -8,7 +8,22 @@ enum {
     OPCODE_BITS = 7
 };
 
-static size_t print(const Mode *mode, const uint8_t *bytes, size_t size, Buffer *line)
+/* Older Clang takes only a bare symbol as the target of a branch. */
+static void name_target(Instruction *instruction, const char *label, Buffer *line)
+{
+    for (size_t i = 0; i < instruction->operand_count; i++) {
+        Operand *target = &instruction->operands[i];
+        if (target->kind != OPERAND_TARGET)
+            continue;
+        buffer_format(line, ".set %s, .%+" PRId64 "; ", label, target->value.constant);
+        Symbol *symbol = NEW(line->arena, Symbol);
+        symbol->name = text_of(label);
+        target->value = expression_of_symbol(line->arena, symbol);
+    }
+}
+
+static size_t print(const Mode *mode, const uint8_t *bytes, size_t size, const char *label,
+                    Buffer *line)
 {
     size_t length = instruction_length(bytes[0]);
     if (length == WORD_SIZE && size >= length) {
@@ -23,7 +38,15 @@ static size_t print(const Mode *mode, const uint8_t *bytes, size_t size, Buffer 
     if (length != SHORT_SIZE || !has_feature(&mode->features, RISCV_FEATURE_C) ||
         !riscv_decode(&decoding, bytes, size, &instruction))
         return 0;
-    riscv_print(mode, &instruction, line);
+    if (instruction.operand_count && instruction.operands[0].reg.file == RISCV_FLOAT) {
+        /* With -flto, Clang reads file-scope asm without the floating-point extensions. */
+        buffer_format(line, ".ifdef .gasversion.; ");
+        riscv_print(mode, &instruction, line);
+        buffer_format(line, "; .else; .2byte 0x%04" PRIx32 "; .endif", load_word(bytes, length));
+    } else {
+        name_target(&instruction, label, line);
+        riscv_print(mode, &instruction, line);
+    }
     return length;
 }
 
