@@ -3,4 +3,5 @@ SECTIONS
 {
     . = 0;
     .text : { KEEP(*(.vectors)) *(.text*) *(.rodata*) }
+    .ARM.exidx : { *(.ARM.exidx*) }
 }

@@ -1,5 +1,5 @@
 /* A context switch. It returns on another stack than it was called on, which no convention allows,
- * so abi(none) turns the checks off. */
+ * so abi(none) turns the checks off. It is for Linux: Windows preserves more registers. */
 #include <stdint.h>
 
 #pragma inlay targets(x86_64, x86, aarch64, thumb, riscv64)

@@ -3,7 +3,6 @@
 
 #include "base/file.h"
 #include "write/build.h"
-#include "write/excerpt.h"
 
 #include <sys/stat.h>
 
@@ -82,6 +81,23 @@ static bool save(Arena *arena, const char *path, Text text)
     return !reason;
 }
 
+/* The object comes last, so that it is new only if all went well. */
+static bool save_outputs(Arena *arena, const Request *request, const Build *build)
+{
+    const char *header = request->header;
+    struct stat status;
+    Text old;
+    bool has_old = header && stat(header, &status) == 0 && S_ISREG(status.st_mode) &&
+                   !file_read(arena, header, EXPANSION_TEXT_LIMIT, &old);
+    if (header && !save(arena, header, build_header(build, header)))
+        return false;
+    if (save(arena, request->output, build->object))
+        return true;
+    if (has_old)
+        save(arena, header, old);
+    return false;
+}
+
 int build_command(Arena *arena, int argc, char **argv)
 {
     Request request = {0};
@@ -98,14 +114,5 @@ int build_command(Arena *arena, int argc, char **argv)
     expansion_print_messages(&build.expansion, stderr);
     if (!is_right)
         return STATUS_MISTAKE;
-    EACH (const Diagnostic, omission, build.omissions.list) {
-        Text line;
-        FilePlace place = sources_file_place(&build.expansion.sources, omission->span, &line);
-        excerpt_print(stderr, place, line, "warning", omission->message);
-    }
-    /* The object comes last, so that it is new only if all went well. */
-    bool is_saved =
-        (!request.header || save(arena, request.header, build_header(&build, request.header))) &&
-        save(arena, request.output, build.object);
-    return is_saved ? STATUS_CLEAN : STATUS_FAILURE;
+    return save_outputs(arena, &request, &build) ? STATUS_CLEAN : STATUS_FAILURE;
 }

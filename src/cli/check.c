@@ -123,7 +123,7 @@ static void visit_rewritten(void *context, const char *file)
         if (message->finding)
             report_add_finding(&survey->report,
                                &(PlacedFinding){*message->finding, .place = message->place});
-        else
+        else if (!message->is_warning)
             visit_failure(survey, FAILURE_OF_INPUT, message->place, message->text);
     }
     arena_reset(&survey->scratch);

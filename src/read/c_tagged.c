@@ -40,12 +40,13 @@ static void parse_members(CParser *parser, CShape *record)
         if (c_take_if(parser, ";"))
             continue;
         CDeclared specifiers = c_parse_specifiers(parser);
+        bool has_body = parser->at && text_is(parser->tokens.items[parser->at - 1].text, "}");
         do {
             CDeclared member = c_parse_declarator(parser, specifiers);
             if (c_is_at(parser, ":") || member.shape->kind == C_FUNCTION ||
                 member.attributes.is_static)
                 c_complain(parser, c_peek(parser, 0), "it is not made of plain members");
-            if (member.name || member.shape->kind == C_RECORD)
+            if (member.name || (has_body && member.shape->kind == C_RECORD))
                 PUSH(parser->arena, &record->members, member);
         } while (c_take_if(parser, ","));
         c_require(parser, ";");

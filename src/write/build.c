@@ -6,7 +6,7 @@
 
 static void omit(Build *build, Span span, const char *what)
 {
-    diagnose(&build->omissions, span,
+    diagnose(&build->expansion.warnings, span,
              "the object holds only functions of assembly, and leaves out %s", what);
 }
 
@@ -53,7 +53,7 @@ bool build_object(Arena *arena, const char *path, Text text, const ExpansionOpti
     ObjectFunctions functions = {0};
     Buffer bytes = {.arena = arena};
     Expansion *expansion = &build->expansion;
-    *build = (Build){.omissions.arena = arena};
+    *build = (Build){0};
     if (!plan_expansion(arena, path, text, options, expansion, &plan) || has_error(expansion))
         return false;
     build->scope = plan_scope(&plan, NULL);
@@ -71,9 +71,12 @@ bool build_object(Arena *arena, const char *path, Text text, const ExpansionOpti
         return diagnose(&expansion->diagnostics, (Span){0}, "this file has no 'asm func'");
     if (build->scope->first_definition.begin)
         omit(build, build->scope->first_definition, "this and any other C that the file defines");
-    if (has_error(expansion) ||
-        !write_object(options->target, &functions, &bytes, &expansion->diagnostics))
+    if (has_error(expansion))
         return false;
+    Diagnostics said = {.arena = arena};
+    bool is_written = write_object(options->target, &functions, &bytes, &said);
+    Diagnostics *list = is_written ? &expansion->warnings : &expansion->diagnostics;
+    APPEND(arena, &list->list, said.list);
     build->object = buffer_text(&bytes);
-    return true;
+    return is_written;
 }

@@ -12,8 +12,7 @@ typedef struct Export {
 } Export;
 
 typedef struct Build {
-    Expansion expansion; /* holds the mistakes and findings */
-    Diagnostics omissions;
+    Expansion expansion; /* holds the messages */
     CScope *scope;
     ARRAY(Export) exports;
     Text object;

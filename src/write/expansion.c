@@ -195,7 +195,7 @@ static void plan_file(Plan *plan)
 bool plan_expansion(Arena *arena, const char *path, Text text, const ExpansionOptions *options,
                     Expansion *expansion, Plan *plan)
 {
-    *expansion = (Expansion){.sources = {.arena = arena}, .diagnostics = {.arena = arena}};
+    *expansion = (Expansion){.sources = {.arena = arena}, .diagnostics = {.arena = arena}, .warnings = {.arena = arena}};
     Sources *sources = &expansion->sources;
     Diagnostics *diagnostics = &expansion->diagnostics;
     const Passage *passage = sources_add(sources, path, text);

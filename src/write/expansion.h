@@ -25,6 +25,7 @@ typedef struct ExpansionOptions {
 typedef struct Expansion {
     Sources sources;
     Diagnostics diagnostics;
+    Diagnostics warnings; /* that belong to no rule */
     Findings findings;
     bool is_changed; /* the file has a construct or a `#pragma inlay` */
     Text text;       /* padded; the file's own if it is unchanged; none after a mistake */
@@ -49,6 +50,7 @@ typedef struct ExpansionMessage {
     Text line;
     const char *text;
     const Finding *finding; /* NULL for a diagnostic */
+    bool is_warning; /* of a diagnostic */
 } ExpansionMessage;
 
 typedef ARRAY(ExpansionMessage) ExpansionMessages;

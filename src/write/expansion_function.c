@@ -104,7 +104,8 @@ static Attempt *attempt_for(Plan *plan, FunctionReading reading, const char *tri
 
 static void report(Plan *plan, const Attempt *attempt)
 {
-    APPEND(plan->arena, &plan->expansion->diagnostics.list, attempt->diagnostics.list);
+    Diagnostics *list = attempt->is_right ? &plan->expansion->warnings : &plan->expansion->diagnostics;
+    APPEND(plan->arena, &list->list, attempt->diagnostics.list);
     APPEND(plan->arena, &plan->expansion->findings, attempt->findings);
 }
 
@@ -201,7 +202,7 @@ void plan_function_head(Plan *plan, const Construct *construct, Branch *branch)
     const FunctionHead *head = construct->head;
     Location origin = construct->span.begin;
     if (!branch->arm) {
-        branch->code = failing_code(plan, construct, origin, no_arm_message);
+        branch->code = failing_code(plan, construct, origin, "this function has no arm for this target and compiler");
     } else if (branch->arm->kind == ARM_UNAVAILABLE) {
         const char *more =
             format_text(plan->arena, "%s(%s) ",

@@ -32,6 +32,10 @@ ExpansionMessages expansion_messages(const Expansion *expansion)
     ExpansionMessages all = {0};
     EACH (const Diagnostic, diagnostic, expansion->diagnostics.list)
         add_message(expansion, &all, diagnostic->span, diagnostic->message, NULL);
+    EACH (const Diagnostic, warning, expansion->warnings.list) {
+        add_message(expansion, &all, warning->span, warning->message, NULL);
+        all.items[all.count - 1].is_warning = true;
+    }
     EACH (const Finding, finding, expansion->findings)
         add_message(expansion, &all, finding->span, finding->message, finding);
     if (all.count)
@@ -52,6 +56,6 @@ void expansion_print_messages(const Expansion *expansion, FILE *out)
                                  &(PlacedFinding){*message->finding, .place = message->place},
                                  message->line, out);
         else
-            excerpt_print(out, message->place, message->line, "error", message->text);
+            excerpt_print(out, message->place, message->line, message->is_warning ? "warning" : "error", message->text);
     }
 }

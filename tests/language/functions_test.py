@@ -128,9 +128,10 @@ class Functions(unittest.TestCase):
     def test_a_failed_build_leaves_its_outputs_alone(self) -> None:
         source = self.write("bad.c", 'asm func void f(void) { [x86_64] rett [else] c { } }\n')
         outputs = [self.write("bad.o", "old"), self.write("bad.h", "old")]
-        for file, header, status in ((source, outputs[1], 1),
-                                     (EXAMPLES / "sum.c", self.folder / "no" / "bad.h", 2)):
-            run = attempt(INLAY, "build", "--target", "x86_64", file, "-o", outputs[0], "--header",
+        good, nowhere = EXAMPLES / "sum.c", self.folder / "no" / "such"
+        for file, output, header, status in ((source, *outputs, 1), (good, outputs[0], nowhere, 2),
+                                             (good, nowhere, outputs[1], 2)):
+            run = attempt(INLAY, "build", "--target", "x86_64", file, "-o", output, "--header",
                           header)
             self.assertEqual(run.returncode, status)
             self.assertEqual([output.read_text() for output in outputs], ["old", "old"])
