@@ -22,13 +22,25 @@ void switch_stack(uintptr_t **from, uintptr_t *to);
 
 /* The size of switch_stack's frame, and what a call leaves above it on an aligned stack. */
 #ifdef __x86_64__
-enum { FRAME_WORDS = 7, PADDING_WORDS = 1 };
+enum {
+    FRAME_WORDS = 7,
+    PADDING_WORDS = 1
+};
 #elif defined(__i386__)
-enum { FRAME_WORDS = 5, PADDING_WORDS = 1 };
+enum {
+    FRAME_WORDS = 5,
+    PADDING_WORDS = 1
+};
 #elif defined(__aarch64__)
-enum { FRAME_WORDS = 20, PADDING_WORDS = 0 };
+enum {
+    FRAME_WORDS = 20,
+    PADDING_WORDS = 0
+};
 #else
-enum { FRAME_WORDS = 26, PADDING_WORDS = 0 };
+enum {
+    FRAME_WORDS = 26,
+    PADDING_WORDS = 0
+};
 #endif
 
 enum {

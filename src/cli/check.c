@@ -5,18 +5,25 @@
 #include "read/gnu_check.h"
 #include "write/expansion.h"
 #include "write/report.h"
-#include "clang/project.h"
+#include "clang/database.h"
 
 /* What is known of all the statements with one text and contract. */
 typedef struct Tally {
     bool is_analysed;
 } Tally;
 
+typedef struct Expander {
+    Arena *arena;
+    const Project *project;
+    ExpansionOptions options;
+    bool is_ready;
+} Expander;
+
 typedef struct Survey {
     Report report;
     Arena scratch; /* for one statement */
     Map tallies;
-    const ExpansionOptions *options;
+    Expander *expander;
     bool refines;
     int status;
 } Survey;
@@ -95,12 +102,65 @@ static void visit_failure(void *context, Failure failure, FilePlace place, const
     report_add_trouble(&survey->report, place, message);
 }
 
+/* The value of an option such as -I, if it is at `at`. */
+static const char *option_value(const Words *words, size_t at, const char *option)
+{
+    Text word = text_of(words->items[at]);
+    if (!text_strip_prefix(&word, option))
+        return NULL;
+    return word.length ? word.start : at + 1 < words->count ? words->items[at + 1] : NULL;
+}
+
+static void add_directories(Expander *expander, const Entry *entry, Map *known)
+{
+    Arena *arena = expander->arena;
+    for (size_t i = 0; i < entry->arguments.count; i++) {
+        const char *directory = option_value(&entry->arguments, i, "-I");
+        directory = directory ? directory : option_value(&entry->arguments, i, "-iquote");
+        const char *path = directory ? path_join(arena, entry->directory, directory) : NULL;
+        if (path && set_add(arena, known, text_of(path)))
+            PUSH(arena, &expander->options.settings.directories, path);
+    }
+}
+
+static void ignore_failure(void *context, Failure failure, FilePlace place, const char *message)
+{
+    (void)context, (void)failure, (void)place, (void)message;
+}
+
+/* A header is expanded once for all commands, so a function's types are looked for in the
+ * directories of every one. Few projects need them, so they are found on first use. */
+static const ExpansionOptions *expansion_options(Expander *expander)
+{
+    const Project *project = expander->project;
+    if (expander->is_ready)
+        return &expander->options;
+    expander->is_ready = true;
+    Paths paths = paths_start(expander->arena);
+    Entry given = {.directory = paths.home};
+    Database database = {0};
+    Map known = {0};
+    for (size_t i = 0; i < project->flag_count; i++)
+        PUSH(expander->arena, &given.arguments, project->flags[i]);
+    for (size_t i = 0; i < project->flag_count; i++)
+        if (option_value(&given.arguments, i, "-D"))
+            PUSH(expander->arena, &expander->options.settings.definitions,
+                 option_value(&given.arguments, i, "-D"));
+    add_directories(expander, &given, &known);
+    if (project->build_dir)
+        database_read(&paths, project->build_dir,
+                      &(ProjectVisitor){NULL, NULL, ignore_failure, NULL}, &database);
+    EACH (const Entry, entry, database.entries)
+        add_directories(expander, entry, &known);
+    return &expander->options;
+}
+
 static const Passage *expand_for_libclang(void *context, Arena *arena, const char *path, Text text)
 {
     Expansion expansion;
     if (!may_need_expansion(text))
         return NULL;
-    expand_file(arena, path, text, context, &expansion);
+    expand_file(arena, path, text, expansion_options(context), &expansion);
     return expansion.is_changed ? expansion.passage : NULL;
 }
 
@@ -115,7 +175,7 @@ static void visit_rewritten(void *context, const char *file)
         return;
     }
     Expansion expansion;
-    expand_file(&survey->scratch, file, text, survey->options, &expansion);
+    expand_file(&survey->scratch, file, text, expansion_options(survey->expander), &expansion);
     survey->report.statements += expansion.blocks;
     survey->report.analysed += expansion.analysed_blocks;
     ExpansionMessages messages = expansion_messages(&expansion);
@@ -131,7 +191,7 @@ static void visit_rewritten(void *context, const char *file)
 
 typedef struct Request {
     Project project;
-    ExpansionOptions options;
+    Expander expander;
     bool wants_json;
     bool refines;
 } Request;
@@ -161,7 +221,7 @@ static int read_request(Arena *arena, int argc, char **argv, Request *request)
         if (option == OPTION_TARGET)
             project->target = optarg;
         else if (option == OPTION_TARGETS)
-            request->options.required = optarg;
+            request->expander.options.required = optarg;
         else if (option == 'p')
             project->build_dir = optarg;
         else if (option == OPTION_REFINE)
@@ -178,8 +238,10 @@ static int read_request(Arena *arena, int argc, char **argv, Request *request)
     if (!project->file_count && !project->build_dir)
         return cli_usage_error("check",
                                "nothing to check: name some files, or a build directory with -p");
-    if (!cli_check_targets(arena, "check", request->options.required))
+    if (!cli_check_targets(arena, "check", request->expander.options.required))
         return STATUS_FAILURE;
+    ExpansionOptions *expanding = &request->expander.options;
+    expanding->target = target_of_triple(arena, project->target);
     Target target;
     return !project->target || cli_find_target(arena, project->target, &target) ? STATUS_CLEAN
                                                                                 : STATUS_FAILURE;
@@ -187,13 +249,13 @@ static int read_request(Arena *arena, int argc, char **argv, Request *request)
 
 int check_command(Arena *arena, int argc, char **argv)
 {
-    Request request = {.options = {.omits_file_name = true}};
-    request.project.rewriter = (Rewriter){&request.options, expand_for_libclang};
+    Request request = {.expander = {arena, &request.project, .options = {.omits_file_name = true}}};
+    request.project.rewriter = (Rewriter){&request.expander, expand_for_libclang};
     if (read_request(arena, argc, argv, &request) != STATUS_CLEAN)
         return STATUS_FAILURE;
     Survey survey = {.report = {.arena = arena},
                      .scratch = {.out_of_memory = arena->out_of_memory},
-                     .options = &request.options,
+                     .expander = &request.expander,
                      .refines = request.refines};
     Report *report = &survey.report;
     report->files =

@@ -50,6 +50,7 @@ DataModel data_model(const Target *target)
     return (DataModel){
         .long_size = is_windows ? sizeof(int32_t) : target->pointer_size,
         .widest_alignment = is_one_of(target, "x86") && !is_windows ? 4 : 16,
+        .least_enum_size = "__ARM_SIZEOF_MINIMAL_ENUM",
         .has_signed_char =
             is_one_of(target, "x86 x86_64") || is_windows || target->system == SYSTEM_DARWIN,
     };

@@ -10,6 +10,7 @@ typedef struct DataModel {
     uint8_t long_size;
     uint8_t widest_alignment; /* of a number in a structure */
     bool has_signed_char;
+    const char *least_enum_size; /* a macro that gives it, in a build that may have short ones */
 } DataModel;
 
 DataModel data_model(const Target *target);

@@ -43,8 +43,27 @@ static CSettings find_settings(const Compilation *compilation)
     return settings;
 }
 
+/* Link-time optimisation does not see what file-scope asm defines or uses. A command that links
+ * other inputs may need it for those, and is left as it is. */
+static void avoid_link_time_optimisation(Compilation *compilation)
+{
+    Invocation *invocation = &compilation->invocation;
+    bool is_on = false;
+    EACH (const Argument, argument, invocation->arguments) {
+        if (argument->role == ROLE_OTHER_INPUT || strcmp(argument->value, "--") == 0)
+            return;
+        if (word_matches(text_of(argument->value), "-flto -flto=* -fno-lto"))
+            is_on = strcmp(argument->value, "-fno-lto") != 0;
+    }
+    if (!is_on)
+        return;
+    PUSH(compilation->arena, &invocation->words, "-fno-lto");
+    PUSH(compilation->arena, &invocation->arguments,
+         (Argument){ROLE_OTHER, .joined = "", .value = "-fno-lto"});
+}
+
 /* False if any has a mistake. All are reported. */
-static bool expand_inputs(const Compilation *compilation, const char *required, Inputs inputs)
+static bool expand_inputs(Compilation *compilation, const char *required, Inputs inputs)
 {
     ExpansionOptions options = {
         .platform = compilation->platform, .required = required, .omits_file_name = true};
@@ -60,6 +79,8 @@ static bool expand_inputs(const Compilation *compilation, const char *required, 
             is_sound = false;
         else if (expansion->is_changed)
             input->replacement = expansion->text;
+        if (expansion->has_function)
+            avoid_link_time_optimisation(compilation);
         expansion_print_messages(expansion, stderr);
     }
     return is_sound;

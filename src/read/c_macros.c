@@ -81,6 +81,12 @@ bool is_macro(const Preprocessor *preprocessor, Text name)
     return find_macro(preprocessor, name) != NULL;
 }
 
+bool macro_is(const Preprocessor *preprocessor, const char *name, const char *value)
+{
+    const Macro *macro = find_macro(preprocessor, text_of(name));
+    return macro && macro->body.count == 1 && text_is(macro->body.items[0].text, value);
+}
+
 /* False if the macro is not called here. */
 static bool find_arguments(Preprocessor *preprocessor, const Macro *macro, CTokens tokens,
                            size_t name, Arguments *arguments)

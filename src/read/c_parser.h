@@ -49,6 +49,7 @@ typedef struct CShape {
     const struct CShape *inner; /* an element, a result, or what a pointer points to */
     ARRAY(CDeclared) members;   /* or parameters */
     bool is_variadic;
+    bool is_enumeration;
 } CShape;
 
 typedef struct CInteger {
@@ -66,7 +67,8 @@ typedef struct CParser {
     unsigned unevaluated;
     const char *complaint;
     Span complaint_span;
-    CExcerpt *excerpt; /* if not NULL, receives the names of types and enumerators */
+    bool relies_on_signs; /* of narrow parameters, which an adapter extends */
+    CExcerpt *excerpt;    /* if not NULL, receives the names of types and enumerators */
 } CParser;
 
 /* Stands among the tokens for a `#pragma pack`. */

@@ -42,13 +42,20 @@ static Parameter make_parameter(CParser *parser, const CDeclared *declared, cons
         c_complain(parser, &place, "%s", shape->doubt);
     if (shape->kind != C_SCALAR)
         return parameter;
+    Location origin = sources_spelling(sources, place.span).begin;
     bool is_named = shape == declared->specified;
     const char *name = is_named ? text_copy(arena, sources_text(sources, place.span)) : "void *";
     assume(arena, assumptions,
            (Assumption){format_text(arena, "sizeof(%s) == %u", name, (unsigned)shape->type.size),
                         is_named ? class_condition(arena, name, shape->type.class) : NULL,
-                        format_text(arena, "the type '%s'", name),
-                        sources_spelling(sources, place.span).begin});
+                        format_text(arena, "the type '%s'", name), origin});
+    /* In C++, -1 need not be a value of an enumeration. */
+    if (parser->relies_on_signs && !shape->is_enumeration && shape->type.class == TYPE_INTEGER &&
+        shape->type.size < sizeof(int32_t))
+        assume(
+            arena, assumptions,
+            (Assumption){format_text(arena, "((%s)-1 + 0 < 0) == %d", name, shape->type.is_signed),
+                         NULL, format_text(arena, "the sign of '%s'", name), origin});
     return parameter;
 }
 
@@ -119,6 +126,8 @@ bool read_prototype(CScope *scope, const Construct *construct, Prototype *protot
         text_copy(arena, declared.name->text), declared.name->span,
         .section = attributes->section,        .alignment = (unsigned)attributes->alignment,
         .is_weak = attributes->is_weak,        .is_hidden = attributes->is_hidden};
+    EACH (const Arm, arm, construct->arms)
+        parser.relies_on_signs |= arm->abi == ABI_SYSV || arm->abi == ABI_WIN64;
     read_signature(&parser, &declared, &prototype->signature, assumptions);
     return report(&parser, construct->span, diagnostics);
 }

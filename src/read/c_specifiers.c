@@ -140,6 +140,7 @@ static bool take_modifier(CParser *parser, CAttributes *attributes)
 static const CShape *basic_type(const CParser *parser, const char *words)
 {
     DataModel model = data_model(parser->scope->preprocessor.target);
+    model.has_signed_char &= !is_macro(&parser->scope->preprocessor, text_of("__CHAR_UNSIGNED__"));
     const char *first_long = strstr(words, "long");
     if (strstr(words, "void"))
         return arena_copy(parser->arena, &(CShape){C_VOID, .alignment = 1}, 1, sizeof(CShape));

@@ -12,8 +12,23 @@ static uint64_t larger(uint64_t a, uint64_t b)
     return a > b ? a : b;
 }
 
-static void parse_enumerators(CParser *parser, CShape *shape)
+/* The smallest that the build allows which holds every value. */
+static CType enumeration_type(const CParser *parser, int64_t least, int64_t most, bool is_packed)
 {
+    const Preprocessor *preprocessor = &parser->scope->preprocessor;
+    bool is_short =
+        is_packed || macro_is(preprocessor, data_model(preprocessor->target).least_enum_size, "1");
+    unsigned bits = is_short ? 8 : 32;
+    while (bits < 64 && !(least < 0 ? fits_signed(least, bits) && fits_signed(most, bits)
+                                    : (uint64_t)most <= low_bits(bits)))
+        bits *= 2;
+    return (CType){TYPE_INTEGER, least < 0, bits / 8};
+}
+
+static CType parse_enumerators(CParser *parser, bool is_packed)
+{
+    int64_t least = 0;
+    int64_t most = 0;
     CInteger next = {.size = sizeof(int32_t)};
     const char *doubt = NULL;
     while (c_peek(parser, 0)->kind == LEXEME_WORD) {
@@ -23,13 +38,14 @@ static void parse_enumerators(CParser *parser, CShape *shape)
             doubt = c_try_constant(parser, &next);
         if (fits_signed((int64_t)next.bits, 32))
             next = (CInteger){next.bits, sizeof(int32_t), false};
-        else if (next.bits > UINT32_MAX)
-            shape->type.size = shape->alignment = sizeof(int64_t);
+        least = (int64_t)next.bits < least ? (int64_t)next.bits : least;
+        most = (int64_t)next.bits > most ? (int64_t)next.bits : most;
         c_define(parser, &parser->scope->enumerators, name,
                  doubt ? NULL : arena_copy(parser->arena, &next, 1, sizeof next));
         next.bits++;
         c_take_if(parser, ",");
     }
+    return enumeration_type(parser, least, most, is_packed);
 }
 
 static void parse_members(CParser *parser, CShape *record)
@@ -92,20 +108,20 @@ static CShape *find_tagged(CParser *parser, const CToken *keyword, const CToken 
 }
 
 static void parse_definition(CParser *parser, const CToken *keyword, CAttributes *attributes,
-                             CShape *shape)
+                             bool has_base, CShape *shape)
 {
     CParser body = *parser;
     CShape record = {C_RECORD, .type = {.class = TYPE_AGGREGATE}};
-    bool is_enumeration = text_is(keyword->text, "enum");
     c_take(&body);
-    if (is_enumeration)
-        parse_enumerators(&body, shape);
-    else
-        parse_members(&body, &record);
     c_skip(parser);
     c_parse_attributes(parser, attributes);
-    if (is_enumeration)
+    if (text_is(keyword->text, "enum")) {
+        CType type = parse_enumerators(&body, attributes->is_packed);
+        *shape = has_base ? *shape : *c_scalar(parser, type);
+        shape->is_enumeration = true;
         return;
+    }
+    parse_members(&body, &record);
     if (body.complaint || attributes->other || parser->scope->is_packing)
         record.doubt = "inlay cannot lay out a type that has bit-fields, member functions or "
                        "unusual attributes, or that follows '#pragma pack'";
@@ -125,12 +141,13 @@ const CShape *c_parse_tagged(CParser *parser, const CToken *keyword)
     c_parse_attributes(parser, &attributes);
     const CToken *tag = c_peek(parser, 0)->kind == LEXEME_WORD ? c_take(parser) : NULL;
     CShape *shape = find_tagged(parser, keyword, tag);
-    if (text_is(keyword->text, "enum") && c_take_if(parser, ":")) {
+    bool has_base = text_is(keyword->text, "enum") && c_take_if(parser, ":");
+    if (has_base) {
         const CShape *base = c_parse_specifiers(parser).shape;
         *shape = base->kind == C_SCALAR ? *base : *c_unknown(parser, "its base type is not known");
     }
     if (c_is_at(parser, "{"))
-        parse_definition(parser, keyword, &attributes, shape);
+        parse_definition(parser, keyword, &attributes, has_base, shape);
     parser->depth--;
     return shape;
 }

@@ -70,6 +70,7 @@ CTokens take_c_line(Arena *arena, Lexer *lexer);
 /* `line` is what follows `#define` or `#undef`. */
 void define_macro(Preprocessor *preprocessor, CTokens line, bool is_defined);
 bool is_macro(const Preprocessor *preprocessor, Text name);
+bool macro_is(const Preprocessor *preprocessor, const char *name, const char *value);
 void expand_macros(Preprocessor *preprocessor, CTokens tokens, CTokens *expanded);
 
 #endif

@@ -57,17 +57,15 @@ bool build_object(Arena *arena, const char *path, Text text, const ExpansionOpti
     if (!plan_expansion(arena, path, text, options, expansion, &plan) || has_error(expansion))
         return false;
     build->scope = plan_scope(&plan, NULL);
-    bool has_function = false;
     EACH (const Mark, mark, plan.file.marks) {
         if (!mark->construct || !mark->construct->head)
             continue;
-        has_function = true;
         if (mark->construct->in_macro)
             omit(build, mark->construct->head->keyword, "this one, which is in a macro");
         else if (build->scope->preprocessor.is_reached[mark - plan.file.marks.items])
             build_function(&plan, build, mark->construct, &functions);
     }
-    if (!has_function)
+    if (!expansion->has_function)
         return diagnose(&expansion->diagnostics, (Span){0}, "this file has no 'asm func'");
     if (build->scope->first_definition.begin)
         omit(build, build->scope->first_definition, "this and any other C that the file defines");

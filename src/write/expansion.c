@@ -180,22 +180,22 @@ static void plan_file(Plan *plan)
 {
     PlatformSet required = required_platforms(plan->arena, &plan->file, plan->options);
     plan->branches = NEW_ARRAY(plan->arena, Branches, plan->file.marks.count);
-    bool has_function = false;
     EACH (const Mark, mark, plan->file.marks) {
-        has_function |= mark->construct && mark->construct->head;
+        plan->expansion->has_function |= mark->construct && mark->construct->head;
         plan->expansion->is_changed |= mark->kind == MARK_CONSTRUCT || mark->kind == MARK_PRAGMA;
         if (mark->kind == MARK_CONSTRUCT)
             plan->branches[mark - plan->file.marks.items] =
                 check_construct(plan, mark->construct, required);
     }
-    if (has_function)
+    if (plan->expansion->has_function)
         buffer_add(&plan->definitions.text, text_of(assertion_definition));
 }
 
 bool plan_expansion(Arena *arena, const char *path, Text text, const ExpansionOptions *options,
                     Expansion *expansion, Plan *plan)
 {
-    *expansion = (Expansion){.sources = {.arena = arena}, .diagnostics = {.arena = arena}, .warnings = {.arena = arena}};
+    *expansion = (Expansion){
+        .sources = {.arena = arena}, .diagnostics = {.arena = arena}, .warnings = {.arena = arena}};
     Sources *sources = &expansion->sources;
     Diagnostics *diagnostics = &expansion->diagnostics;
     const Passage *passage = sources_add(sources, path, text);
@@ -221,7 +221,7 @@ bool has_error(const Expansion *expansion)
 bool expand_file(Arena *arena, const char *path, Text text, const ExpansionOptions *options,
                  Expansion *expansion)
 {
-    Plan plan;
+    Plan plan = {0};
     if (!plan_expansion(arena, path, text, options, expansion, &plan))
         return false;
     expansion->passage = expansion->is_changed ? write_expanded_file(&plan) : plan.passage;

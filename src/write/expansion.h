@@ -28,7 +28,8 @@ typedef struct Expansion {
     Diagnostics warnings; /* that belong to no rule */
     Findings findings;
     bool is_changed; /* the file has a construct or a `#pragma inlay` */
-    Text text;       /* padded; the file's own if it is unchanged; none after a mistake */
+    bool has_function;
+    Text text; /* padded; the file's own if it is unchanged; none after a mistake */
     /* That text, with the way back to the file. After a mistake it is still C, in which each faulty
      * block is empty; NULL only if the file is too large. */
     const Passage *passage;
@@ -50,7 +51,7 @@ typedef struct ExpansionMessage {
     Text line;
     const char *text;
     const Finding *finding; /* NULL for a diagnostic */
-    bool is_warning; /* of a diagnostic */
+    bool is_warning;        /* of a diagnostic */
 } ExpansionMessage;
 
 typedef ARRAY(ExpansionMessage) ExpansionMessages;

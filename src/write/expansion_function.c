@@ -104,7 +104,8 @@ static Attempt *attempt_for(Plan *plan, FunctionReading reading, const char *tri
 
 static void report(Plan *plan, const Attempt *attempt)
 {
-    Diagnostics *list = attempt->is_right ? &plan->expansion->warnings : &plan->expansion->diagnostics;
+    Diagnostics *list =
+        attempt->is_right ? &plan->expansion->warnings : &plan->expansion->diagnostics;
     APPEND(plan->arena, &list->list, attempt->diagnostics.list);
     APPEND(plan->arena, &plan->expansion->findings, attempt->findings);
 }
@@ -188,7 +189,8 @@ void plan_function_lines(Plan *plan, const Construct *construct, const Arm *arm,
         diagnose(&plan->expansion->diagnostics, arm->span,
                  "inlay cannot assemble a function for this arm; write 'c { }' or 'unavailable "
                  "\"why\"'");
-    } else if (plan->options->target && is_kept(plan, target)) {
+    } else if (plan->options->target &&
+               strcmp(plan->options->target->name, target->platform->name) == 0) {
         const Attempt *attempt = attempt_for(plan, given, NULL);
         report(plan, attempt);
         add_attempt(plan, &given, attempt, branches);
@@ -202,7 +204,8 @@ void plan_function_head(Plan *plan, const Construct *construct, Branch *branch)
     const FunctionHead *head = construct->head;
     Location origin = construct->span.begin;
     if (!branch->arm) {
-        branch->code = failing_code(plan, construct, origin, "this function has no arm for this target and compiler");
+        branch->code = failing_code(plan, construct, origin,
+                                    "this function has no arm for this target and compiler");
     } else if (branch->arm->kind == ARM_UNAVAILABLE) {
         const char *more =
             format_text(plan->arena, "%s(%s) ",

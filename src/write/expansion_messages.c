@@ -56,6 +56,7 @@ void expansion_print_messages(const Expansion *expansion, FILE *out)
                                  &(PlacedFinding){*message->finding, .place = message->place},
                                  message->line, out);
         else
-            excerpt_print(out, message->place, message->line, message->is_warning ? "warning" : "error", message->text);
+            excerpt_print(out, message->place, message->line,
+                          message->is_warning ? "warning" : "error", message->text);
     }
 }

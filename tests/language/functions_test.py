@@ -1,5 +1,6 @@
 """Runs examples/functions by every route, and holds what `asm func` and `inlay build` promise."""
 import itertools
+import json
 import os
 import tempfile
 import unittest
@@ -86,6 +87,34 @@ class Functions(unittest.TestCase):
             build.link(program, *STRICT, DATA / "functions.c", through_inlay=True)
             build.run(program)
         check_all(check, builds(["x86_64"], languages=("c", "c++")))
+
+    def test_link_time_optimisation_finds_a_function_in_an_archive(self) -> None:
+        build = Build("x86_64", flags=("-flto",))
+        objects = [self.folder / f"{name}.o" for name in SOURCES]
+        for name, output in zip(SOURCES, objects):
+            build.compile(output, EXAMPLES / name, through_inlay=True)
+        succeed("ar", "rc", self.folder / "all.a", *objects)
+        build.link(self.folder / "main", EXAMPLES / "main.c", self.folder / "all.a")
+        self.assertEqual(build.run(self.folder / "main"), OUTPUT)
+
+    def test_every_command_finds_types_and_statics_in_headers(self) -> None:
+        (self.folder / "include").mkdir()
+        self.write("include/word.h", "typedef long word;\n"
+                   "static inline word twice(word n) { return 2 * n; }\n")
+        source = self.write("user.c", """#include "word.h"
+            asm func word f(word n) { [x86_64] add {n}, 1; jmp twice [else] c { return n; } }
+            int main(void) { return f(20) != 42; }""")
+        flag = f"-I{self.folder / 'include'}"
+        for build in builds(["x86_64"]):
+            build.link(self.folder / "user", *STRICT, flag, source, through_inlay=True)
+            build.run(self.folder / "user")
+        succeed(INLAY, "expand", flag, source)
+        entry = {"directory": str(self.folder), "file": "user.c", "command": "gcc -Iinclude user.c"}
+        self.write("compile_commands.json", json.dumps([entry]))
+        self.assertEqual(attempt(INLAY, "check", "-p", self.folder).returncode, 0)
+        self.assertEqual(attempt(INLAY, "check", source, "--", flag).returncode, 0)
+        run = attempt(INLAY, "build", "--target", "x86_64", flag, source, "-o", self.folder / "u.o")
+        self.assertIn("'twice' is static C", run.stderr)
 
     def test_a_wrong_guess_fails_the_compilation(self) -> None:
         source = self.write("guess.c", """

@@ -66,6 +66,12 @@ static Register scratch_for(CType type)
     return type.size > WORD ? vector_scratch : general_scratch;
 }
 
+/* Some compilers for System V count on such a value being extended, and none for Win64 does it. */
+static bool is_narrow(CType type)
+{
+    return type.class == TYPE_INTEGER && type.size < sizeof(int32_t);
+}
+
 static void take_argument(const Adapter *adapter, CType type, const Passing *passing, int64_t slot)
 {
     Register reg = passing->registers[0];
@@ -88,7 +94,7 @@ static void give_argument(const Adapter *adapter, CType type, const Passing *pas
                                               : scratch_for(type);
     if (passing->is_indirect)
         buffer_format(adapter->text, "lea %s, [rsp + %lld]\n", name_of(reg, WORD), (long long)slot);
-    else if (type.class == TYPE_INTEGER && type.size < sizeof(int32_t))
+    else if (is_narrow(type))
         buffer_format(adapter->text, "mov%cx %s, %s ptr [rsp + %lld]\n", type.is_signed ? 's' : 'z',
                       name_of(reg, sizeof(int32_t)), type.size == 1 ? "byte" : "word",
                       (long long)slot);
@@ -134,6 +140,10 @@ const char *write_adapter(const Signature *signature, const Abi *outer, const Ab
         buffer_add(text, text_of("ud2\n"));
         return NULL;
     }
+    CType result = signature->result.type;
+    if (result.size && is_narrow(result))
+        buffer_format(text, "mov%cx eax, %s\n", result.is_signed ? 's' : 'z',
+                      name_of(general_scratch, (unsigned)result.size));
     keep_registers(&adapter, load);
     buffer_format(text, "add rsp, %lld\nret\n", (long long)adapter.size);
     return NULL;

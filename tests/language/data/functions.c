@@ -9,6 +9,7 @@
 #define MASK (~0u >> 4)
 
 typedef enum { RED = -1, GREEN = TWICE(3), BLUE } colour;
+typedef enum { TINY = 200 } __attribute__((packed)) tiny;
 typedef int (*callback)(int);
 typedef struct node node;
 struct node {
@@ -18,6 +19,7 @@ struct node {
         short small[BLUE];
         long double *large;
     } as[3];
+    tiny size;
     colour shade;
 };
 
@@ -56,11 +58,11 @@ __attribute__((weak)) asm func double mixed(signed char a, double b, __m128d c, 
         ret
 }
 
-asm func int second(int a, int b) {
-    [x86_64] abi(win64) mov eax, {b}; ret
+asm func short second(tiny a, short b) {
+    [x86_64] abi(win64) mov ax, {b}; ret
 }
 
-static asm func int also_second(int a, int b) {
+static asm func short also_second(tiny a, short b) {
     [x86_64] abi(win64) jmp second
 }
 
@@ -79,5 +81,5 @@ int main(void)
                        (MASK + 3 + 'a');
     return constants() != expected || apply(negate, 5) != -5 || (uintptr_t)apply % 64 ||
            mixed(-1, 20, _mm_set_pd(300, 0), 4000, 50000, 0.5F, _mm_set_pd(0, 600000)) != 654319.5 ||
-           second(1, 2) != 2 || also_second(3, 4) != 4 || bump() != 42;
+           second(TINY, -2) != -2 || also_second(TINY, 4) != 4 || bump() != 42;
 }
