@@ -158,7 +158,8 @@ class Functions(unittest.TestCase):
         source = self.write("bad.c", 'asm func void f(void) { [x86_64] rett [else] c { } }\n')
         outputs = [self.write("bad.o", "old"), self.write("bad.h", "old")]
         good, nowhere = EXAMPLES / "sum.c", self.folder / "no" / "such"
-        for file, output, header, status in ((source, *outputs, 1), (good, outputs[0], nowhere, 2),
+        for file, output, header, status in ((source, outputs[0], outputs[1], 1),
+                                             (good, outputs[0], nowhere, 2),
                                              (good, nowhere, outputs[1], 2)):
             run = attempt(INLAY, "build", "--target", "x86_64", file, "-o", output, "--header",
                           header)
