@@ -55,6 +55,7 @@ typedef struct Block {
     Assembly assembly;
     Diagnostics doubts; /* where an assembler would warn and guess */
     const Abi *abi;     /* if it is a whole function, which has no operands; otherwise NULL */
+    Map other_abis;     /* of the symbols that have another, by name */
 } Block;
 
 /* Makes each witness in the instructions symbolic. A reader calls this once, after assembling. */

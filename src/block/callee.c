@@ -74,3 +74,9 @@ bool has_own_convention(const Block *block, const Graph *graph, const Step *call
            (2 * scratch.declared <= scratch.count &&
             (has_patch(block) || is_operand(block, block->target->stack_pointer, false)));
 }
+
+const Abi *callee_abi(const Block *block, const Step *step)
+{
+    const Abi *other = step->outside ? map_find(&block->other_abis, step->outside->name) : NULL;
+    return other ? other : block->abi;
+}

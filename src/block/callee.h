@@ -8,4 +8,7 @@
  * describes and nothing can confirm. `call` has the effects of a call to a C function. */
 bool has_own_convention(const Block *block, const Graph *graph, const Step *call);
 
+/* In a whole function, the convention of what a step calls or jumps to. */
+const Abi *callee_abi(const Block *block, const Step *step);
+
 #endif

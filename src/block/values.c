@@ -44,8 +44,8 @@ static void reset_effects(Execution *run)
 static void refine_effects(Execution *run)
 {
     const Block *block = run->machine->block;
-    const Target *target = block->target;
     Step *step = run->step;
+    const Target *target = block->abi ? &callee_abi(block, step)->target : block->target;
     if (!step->calls_out && !(step->effects.traits & TRAIT_DEPENDS_ON_VALUES))
         return;
     reset_effects(run);

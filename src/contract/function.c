@@ -56,6 +56,7 @@ void check_function(const Function *function, Frame *frame, Findings *findings)
     Arena *arena = function->sources->arena;
     const Abi *abi = function->abi;
     Block block = {&abi->target, function->sources, .assembly = function->assembly, .abi = abi};
+    block.other_abis = function->other_abis;
     block.contract.never_returns = function->signature->never_returns;
     Checker checker = {arena, &block, block.target, .findings = findings};
     Diagnostics obstacles = {.arena = arena};

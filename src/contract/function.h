@@ -13,6 +13,7 @@ typedef struct Function {
     const Abi *abi;
     Sources *sources;
     Assembly assembly; /* with its items and relocations; it starts in the first section */
+    Map other_abis;    /* for each symbol that does not have this function's convention, its Abi */
 } Function;
 
 /* Adds a finding for each breach, and derives the frame from the same analysis. */

@@ -2,6 +2,8 @@
  * signal that may come at any time. */
 #include "contract/rules.h"
 
+#include "block/callee.h"
+
 /* How far above a multiple of the alignment the stack pointer is. False if that is not known. */
 static bool find_misalignment(Checker *checker, const State *state, uint64_t *excess)
 {
@@ -28,7 +30,7 @@ static bool find_misalignment(Checker *checker, const State *state, uint64_t *ex
 
 static void check_call(Checker *checker, uint32_t call)
 {
-    const Abi *abi = checker->block->abi;
+    const Abi *abi = callee_abi(checker->block, step_at(checker, call));
     const State *state = &checker->analysis.facts[call].before;
     Provenance position = state_stack_position(&checker->analysis.machine, state);
     uint64_t excess;

@@ -1,5 +1,7 @@
 /* missing-return, unbalanced-stack and callee-saved: what a function owes at each way out. */
 #include "block/exits.h"
+
+#include "block/callee.h"
 #include "contract/rules.h"
 
 static const char *view_name(const Checker *checker, Register reg)
@@ -196,6 +198,14 @@ void check_exits(Checker *checker)
     EACH_STEP (exit, checker) {
         if (!step_at(checker, *exit)->escapes || !check_kind(checker, *exit))
             continue;
+        const Abi *next = callee_abi(checker->block, step_at(checker, *exit));
+        if (next != checker->block->abi) {
+            report(checker, RULE_CALLEE_SAVED, *exit, NULL,
+                   "%s leaves the return to a function that keeps the rules of %s, not of %s",
+                   step_name(checker, *exit), next->name, checker->block->abi->name)
+                ->fix = "call it, and then return";
+            continue;
+        }
         if (!is_followed) {
             report(checker, RULE_NOT_ANALYSED, *exit, NULL,
                    "the handler uses another mode's stack, so what it restores is not checked");

@@ -23,7 +23,8 @@ typedef struct CScope {
     Map tags;
     Map enumerators;
     Map objects;
-    Map adapted;           /* the functions of assembly that have an adapter */
+    Map foreign;           /* the functions of assembly whose convention is not the system's */
+    Map adapted;           /* those of them that have an adapter */
     bool is_packing;       /* since a `#pragma pack` */
     Span first_definition; /* of a function or a variable in the file itself */
 } CScope;

@@ -75,6 +75,32 @@ static bool assemble_arm(const Lowering *lowering)
     return diagnostics->list.count == first;
 }
 
+static AbiKind foreign_kind(const Target *target)
+{
+    return target->system == SYSTEM_WINDOWS ? ABI_SYSV : ABI_WIN64;
+}
+
+/* A name has the system's convention unless it is of a pinned function, reached with no adapter. */
+static void note_other_conventions(FunctionReading *reading)
+{
+    const CScope *scope = reading->scope;
+    const Target *target = scope->preprocessor.target;
+    Arena *arena = scope->preprocessor.arena;
+    bool is_foreign = has_foreign_convention(reading);
+    Abi *other = NEW(arena, Abi);
+    if ((!is_foreign && !scope->foreign.count) ||
+        !abi_find(target, is_foreign ? ABI_C : foreign_kind(target), reading->arm->span,
+                  NEW(arena, Signature), other, reading->diagnostics))
+        return;
+    EACH (Symbol *, symbol, reading->function.assembly.symbols.all) {
+        Text name = (*symbol)->name;
+        bool is_pinned =
+            map_find(&scope->foreign, name) && (is_foreign || !map_find(&scope->adapted, name));
+        if ((*symbol)->kind == SYMBOL_UNDEFINED && is_pinned != is_foreign)
+            *map_slot(arena, &reading->function.other_abis, name) = other;
+    }
+}
+
 bool read_function(FunctionReading *reading)
 {
     const Preprocessor *preprocessor = &reading->scope->preprocessor;
@@ -102,6 +128,7 @@ bool read_function(FunctionReading *reading)
         reading->frame = (Frame){0};
         if (!assemble_arm(&lowering))
             return false;
+        note_other_conventions(reading);
         check_function(&reading->function, &reading->frame, reading->findings);
         if (!follow_frame(&lowering))
             return reading->diagnostics->list.count == diagnostics;
@@ -113,8 +140,7 @@ bool read_function(FunctionReading *reading)
 
 bool has_foreign_convention(const FunctionReading *reading)
 {
-    const Target *target = reading->scope->preprocessor.target;
-    return reading->arm->abi == (target->system == SYSTEM_WINDOWS ? ABI_SYSV : ABI_WIN64);
+    return reading->arm->abi == foreign_kind(reading->scope->preprocessor.target);
 }
 
 bool read_adapter(const FunctionReading *body, const char *callee, Function *adapter, Frame *frame)

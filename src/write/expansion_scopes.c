@@ -43,8 +43,10 @@ static void declare_functions(Plan *plan, CScope *scope)
         *map_slot(plan->arena, &scope->objects, name) = NEW(plan->arena, CObject);
         const ArmTarget *heading;
         const Arm *arm = arm_for(plan, target, construct, &heading);
-        if (arm && !construct->head->is_static &&
-            has_foreign_convention(&(FunctionReading){scope, construct, .arm = arm}))
+        if (!arm || !has_foreign_convention(&(FunctionReading){scope, construct, .arm = arm}))
+            continue;
+        *map_slot(plan->arena, &scope->foreign, name) = scope;
+        if (!construct->head->is_static)
             *map_slot(plan->arena, &scope->adapted, name) = scope;
     }
 }
