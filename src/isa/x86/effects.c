@@ -298,7 +298,10 @@ static void move_pointer(const Usage *usage, const Use *use)
 static void use_repeat_count(const Usage *usage)
 {
     Slice count = register_slice(general_register(X86_CX, address_size_of(usage)));
-    use_register(usage, count, 0, ACCESS_READ | ACCESS_CONTROL | ACCESS_WRITE);
+    bool may_stay = count.size < usage->mode->address_size;
+    use_register(usage, count, 0,
+                 ACCESS_READ | ACCESS_CONTROL | ACCESS_WRITE |
+                     (may_stay ? ACCESS_OPTIONAL_WRITE : 0));
     if (!usage->form->flags_written)
         effects_copy(usage->effects, count, constant_slice(0));
 }
