@@ -262,6 +262,8 @@ bool x86_parse_intel_operand(Parser *parser, Operand *operand)
     if (!parse_sum(&sum, 0))
         return false;
     operand->kind = kind_of(&sum);
+    if (operand->kind == OPERAND_MEMORY && !sum.has_brackets && !operand->detail)
+        operand->detail = DETAIL_BARE_SYMBOL;
     apply_size(parser, operand);
     return true;
 }

@@ -16,6 +16,7 @@ extern const Dialect x86_dialect;
 extern const ExtensionRow x86_extensions[];
 extern const Unsupported x86_unsupported[];
 extern const Compilers x86_compilers;
+extern const struct Stencils x86_stencils;
 
 typedef enum X86Syntax {
     X86_ATT,
