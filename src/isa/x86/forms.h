@@ -37,9 +37,9 @@ enum {
 enum {
     DETAIL_SEGMENT = 7, /* its number plus one */
     DETAIL_BROADCAST = 1 << 3,
-    DETAIL_DISTANCE = 1 << 4, /* a decoded target */
+    DETAIL_DISTANCE = 1 << 4,    /* a decoded target */
     DETAIL_BARE_SYMBOL = 1 << 5, /* an address that is only a symbol, with no brackets */
-    DETAIL_COPIES_SHIFT = 8,  /* the N of {1toN}, if it was given */
+    DETAIL_COPIES_SHIFT = 8,     /* the N of {1toN}, if it was given */
 };
 
 typedef enum Rounding {

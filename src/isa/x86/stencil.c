@@ -56,9 +56,10 @@ static bool find_value(Maker *maker, Operand *operand, OperandHoles *holes)
         return diagnose(maker->diagnostics, operand->span,
                         "a branch takes a label, or an address as 'extern {address}'");
     if (hole->kind == HOLE_NUMBER)
-        holes->number = hole->value;
-    if (hole->kind == HOLE_NUMBER && operand->value.constant)
-        return diagnose(maker->diagnostics, operand->span, "add this constant inside the braces");
+        holes->number = operand->value.constant
+                            ? x86_derive(maker, "(uint64_t)%s + 0x%llxu", hole->value,
+                                         (unsigned long long)operand->value.constant)
+                            : hole->value;
     if (operand->kind != OPERAND_MEMORY || operand->reg.file || operand->index.file)
         return true;
     /* Intel syntax takes a symbol for an address, but a hole is one only in brackets. */
@@ -172,9 +173,12 @@ static Limit number_limit(const Maker *maker, const Shape *shape, size_t positio
         is_extended = !hole->is_unsigned || (is_extended && hole->fixed_bits == bits);
         bits = hole->fixed_bits;
     }
-    bool is_unsigned = bits == 4 || (hole->is_unsigned && bits < 64);
-    return (Limit){hole, .least = is_unsigned ? 0 : -(int64_t)low_bits(bits - 1) - 1,
-                   .most = (int64_t)low_bits(bits - (is_extended || bits == 64))};
+    bool is_unsigned = bits == 4 || hole->is_unsigned;
+    if (bits == 64)
+        return (Limit){hole, .least = INT64_MIN, .most = INT64_MAX};
+    uint64_t added = (uint64_t)maker->request->instruction->operands[position].value.constant;
+    return (Limit){hole, .least = (int64_t)((is_unsigned ? 0 : ~low_bits(bits - 1)) - added),
+                   .most = (int64_t)(low_bits(bits - is_extended) - added)};
 }
 
 static bool has_field_for(const Maker *maker, const Shape *shape, size_t position)
@@ -267,8 +271,8 @@ static const char *promote(Maker *maker, const Shape *shape, Shape *evex)
     for (size_t i = 0; i < shape->instruction.operand_count; i++) {
         const Hole *hole = maker->holes[i].reg;
         if (hole && shape->instruction.operands[i].reg.file == X86_VECTOR)
-            numbers = numbers ? format_text(maker->arena, "%s | %s", numbers, hole->value)
-                              : hole->value;
+            numbers =
+                numbers ? format_text(maker->arena, "%s | %s", numbers, hole->value) : hole->value;
         if (maker->holes[i].value && maker->holes[i].value->fixed_bits)
             return NULL;
     }

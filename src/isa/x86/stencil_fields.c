@@ -186,6 +186,32 @@ static void cut_prefixes(Cutter *cutter)
     }
 }
 
+/* The kind of link for a field that holds a distance; NULL if there is none. */
+static const char *relative_link(const Cutter *cutter, const Operand *operand, unsigned size)
+{
+    const Instruction *instruction = &cutter->shape->instruction;
+    bool is_long = is_long_mode(cutter->maker->request->mode);
+    if (size != 4)
+        return size == 1 ? "INLAY_JIT_X86_REL8" : NULL;
+    if (operand->kind == OPERAND_MEMORY)
+        return instruction->mnemonic == X86_MNEMONIC_LEA ? "INLAY_JIT_X86_LEA"
+                                                         : "INLAY_JIT_X86_RIP";
+    bool may_shrink = !(instruction->modifiers & (WITH_PREFIXES | WANTS_DISP32));
+    if (may_shrink && cutter->form->flow == FLOW_JUMP)
+        return is_long ? "INLAY_JIT_X86_JUMP" : "INLAY_JIT_X86_JUMP32";
+    if (may_shrink && x86_map(cutter->form) == X86_MAP_0F)
+        return is_long ? "INLAY_JIT_X86_BRANCH" : "INLAY_JIT_X86_BRANCH32";
+    return is_long ? "INLAY_JIT_X86_CALL" : "INLAY_JIT_X86_CALL32";
+}
+
+static const char *absolute_link(unsigned kind)
+{
+    return kind == 8                    ? "INLAY_JIT_U64"
+           : kind == 4                  ? "INLAY_JIT_U32"
+           : kind == (4 | FIXUP_SIGNED) ? "INLAY_JIT_I32"
+                                        : NULL;
+}
+
 static bool link_label(const Cutter *cutter, Chunk *chunk, size_t position)
 {
     const Operand *operand = &cutter->shape->instruction.operands[position];
@@ -193,8 +219,9 @@ static bool link_label(const Cutter *cutter, Chunk *chunk, size_t position)
     fixup += fixup->span.begin != operand->span.begin;
     unsigned size = fixup->kind & ~FIXUP_SIGNED;
     chunk->link = cutter->maker->holes[position].value;
-    chunk->link_addend = fixup->value.constant + (fixup->is_relative ? fixup->offset : 0);
-    chunk->link_kind = LINKKIND;
+    chunk->link_addend = fixup->value.constant + (fixup->is_relative ? fixup->offset + size : 0);
+    chunk->link_kind =
+        fixup->is_relative ? relative_link(cutter, operand, size) : absolute_link(fixup->kind);
     return chunk->link_kind ||
            diagnose(cutter->maker->diagnostics, operand->span,
                     "this field has only %u bits, which is too few for a label", 8 * size);
@@ -243,15 +270,14 @@ static void shorten_displacement(Cutter *cutter, size_t position)
     const char *value = maker->holes[position].number;
     unsigned unit = displacement_unit(cutter->form, &operand_slots(cutter->form)[position],
                                       operand->detail & DETAIL_BROADCAST);
-    const char *is_long =
-        unit == 1
-            ? x86_derive(maker, "(uint32_t)%s + 128u > 255u", value)
-            : x86_derive(maker, "(((uint32_t)%s + %uu) & ~%uu) != 0", value, 128 * unit, 255 * unit);
+    const char *is_long = unit == 1 ? x86_derive(maker, "(uint32_t)%s + 128u > 255u", value)
+                                    : x86_derive(maker, "(((uint32_t)%s + %uu) & ~%uu) != 0", value,
+                                                 128 * unit, 255 * unit);
     const char *is_there =
         x86_derive(maker, "((uint32_t)%s != 0) | %s", value, needs_displacement(cutter, operand));
     if (unit != 1)
-        value = x86_derive(maker, "(uint64_t)%s >> (%uu & (%s - 1))", value, first_bit(unit),
-                           is_long);
+        value =
+            x86_derive(maker, "(uint64_t)%s >> (%uu & (%s - 1))", value, first_bit(unit), is_long);
     StencilField mod = {x86_derive(maker, "%s + %s", is_there, is_long), 0, 2,
                         cutter->modrm_at + MODRM_MOD_SHIFT, true};
     x86_place(maker, &cutter->shape->parts[PART_OPCODE], mod, false);
@@ -308,7 +334,8 @@ static bool cut_opcode(Cutter *cutter)
                      has_place(form, X86_PLACE_RM) || has_place(form, X86_PLACE_BOTH);
     unsigned size = 1U + (map != 0) + (map == X86_MAP_0F38 || map == X86_MAP_0F3A) + has_modrm;
     Chunk *chunk = cut(cutter, PART_OPCODE, size);
-    cutter->modrm_at = 8 * (size - 1); /* without ModRM, the opcode's last byte takes the register */
+    cutter->modrm_at =
+        8 * (size - 1); /* without ModRM, the opcode's last byte takes the register */
     if (cutter->reg.hole)
         place_bits(cutter, chunk, cutter->reg.hole->value, 3, cutter->modrm_at + MODRM_REG_SHIFT);
     if (cutter->rm.hole)
