@@ -268,4 +268,7 @@ INLAY_JIT_INLINE void inlay_jit_define_global(inlay_jit *j, const unsigned char 
 }
 #endif
 
+#include "jit_aarch64.h"
+#include "jit_riscv.h"
+
 #endif

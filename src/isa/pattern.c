@@ -11,18 +11,6 @@ uint32_t get_number(const Coding *coding, const Slot *slot)
     return number;
 }
 
-static inline bool takes_classes(const Table *table, const Form *form, size_t count,
-                                 const uint64_t *classes)
-{
-    if (form->operand_count != count || (count > 0 && !(form->leading_classes[0] & classes[0])) ||
-        (count > 1 && !(form->leading_classes[1] & classes[1])))
-        return false;
-    for (size_t i = COUNT_OF(form->leading_classes); i < count; i++)
-        if (!(table->slots[form->operands + i].classes & classes[i]))
-            return false;
-    return true;
-}
-
 static inline const char *start_form(const PatternSet *set, Coding *coding, const Form *form)
 {
     coding->form = form;
@@ -105,6 +93,7 @@ static bool explain(const PatternSet *set, Coding *coding, const uint64_t *class
     const char *name = table_mnemonic(table, instruction->mnemonic);
     const char *nearest = NULL;
     const char *unsuited = NULL;
+    const Form *lacking = NULL; /* the longest, as a short form is only a saving */
     size_t furthest = 0;
     FormList forms = {.text.arena = diagnostics->arena};
     for (size_t i = 0; i < mnemonic->form_count; i++) {
@@ -121,15 +110,17 @@ static bool explain(const PatternSet *set, Coding *coding, const uint64_t *class
         }
         size_t accepted;
         objection = try_form(set, coding, form, &accepted);
-        if (!objection)
-            return diagnose(diagnostics, instruction->span, "'%s' needs the %s extension", name,
-                            table->text +
-                                table->features[missing_feature(form, &coding->mode->features)]);
+        if (!objection && (!lacking || form->pattern_size > lacking->pattern_size))
+            lacking = form;
         if (accepted >= furthest) {
             furthest = accepted;
             nearest = objection;
         }
     }
+    if (lacking)
+        return diagnose(diagnostics, instruction->span, "'%s' needs the %s extension", name,
+                        table->text +
+                            table->features[missing_feature(lacking, &coding->mode->features)]);
     if (nearest && furthest < instruction->operand_count)
         return refuse_operand(
             (Variation){set, coding, classes, &coding->instruction->operands[furthest]}, nearest,

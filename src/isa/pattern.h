@@ -75,6 +75,18 @@ static inline void put_number(Coding *coding, const Slot *slot, uint64_t number)
 
 uint32_t get_number(const Coding *coding, const Slot *slot);
 
+static inline bool takes_classes(const Table *table, const Form *form, size_t count,
+                                 const uint64_t *classes)
+{
+    if (form->operand_count != count || (count > 0 && !(form->leading_classes[0] & classes[0])) ||
+        (count > 1 && !(form->leading_classes[1] & classes[1])))
+        return false;
+    for (size_t i = COUNT_OF(form->leading_classes); i < count; i++)
+        if (!(table->slots[form->operands + i].classes & classes[i]))
+            return false;
+    return true;
+}
+
 /* Finds the first form of the instruction's mnemonic that takes its operands, which are each of any
  * of the `classes` given for them, and leaves it in the instruction and its word in `coding`. The
  * caller stores the word. */

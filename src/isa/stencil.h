@@ -22,6 +22,7 @@ typedef struct Hole {
     const char *value;  /* a C variable of type int64_t; NULL for a label */
     uint8_t fixed_bits; /* from `{x:i32}`; zero if the encoder may choose */
     bool is_unsigned;   /* from `{x:u8}` */
+    bool is_extern;     /* of a label */
 } Hole;
 
 /* Bits `from` to `from + count` of a value, XORed in at bit `to` of a chunk. */

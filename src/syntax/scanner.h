@@ -15,6 +15,7 @@ typedef struct Scanner {
     bool has_slash_comments; /* `//` starts one too */
     Symbols *symbols;
     Diagnostics *diagnostics;
+    bool has_holes; /* of a template: where a number must be known, a name may stand for one */
 } Scanner;
 
 enum {

@@ -20,6 +20,7 @@ extern const ExtensionRow aarch64_extensions[];
 extern const Unsupported aarch64_unsupported[];
 extern const Compilers aarch64_compilers;
 extern const PatternSet aarch64_patterns;
+extern const struct Stencils aarch64_stencils;
 
 typedef enum Aarch64File {
     AARCH64_GENERAL = 1,

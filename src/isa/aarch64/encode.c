@@ -20,25 +20,33 @@ static bool overlaps(const Operand *a, const Operand *b)
     return a->reg.file == b->reg.file && a->reg.number == b->reg.number;
 }
 
-/* NULL, or why the architecture does not say what this load or store does. */
-static const char *unpredictability(const Instruction *instruction, const Form *form)
+const char *aarch64_conflict(const Instruction *instruction, const Form *form, size_t first,
+                             size_t second)
 {
-    const Operand *first = instruction->operands;
-    const Operand *address = first + instruction->operand_count - 1;
-    if (form->traits & TRAIT_DISTINCT_REGISTERS)
-        for (const Operand *other = first + 1; other <= address; other++)
-            if (overlaps(first, other))
-                return "its status register is also a source";
+    size_t address = instruction->operand_count - 1U;
+    if (form->traits & TRAIT_DISTINCT_REGISTERS && first == 0)
+        return "its status register is also a source";
     bool is_load = form->operation == AARCH64_OPERATION_LOAD ||
                    form->operation == AARCH64_OPERATION_LOAD_SIGNED;
-    if (is_load && address == first + 2 && overlaps(first, first + 1))
+    if (is_load && address == 2 && second == 1)
         return "it loads one register twice";
     bool moves_data = is_load || (form->operation == AARCH64_OPERATION_STORE &&
                                   form->mnemonic != AARCH64_MNEMONIC_STGP);
-    for (const Operand *data = first; moves_data && writes_back(address) && data < address; data++)
-        if (overlaps(data, address))
-            return "it writes back to a register that it transfers";
-    return NULL;
+    return moves_data && second == address && writes_back(&instruction->operands[address])
+               ? "it writes back to a register that it transfers"
+               : NULL;
+}
+
+/* NULL, or why the architecture does not say what this load or store does. */
+static const char *unpredictability(const Instruction *instruction, const Form *form)
+{
+    const Operand *operands = instruction->operands;
+    const char *reason = NULL;
+    for (size_t first = 0; first < instruction->operand_count; first++)
+        for (size_t second = first + 1; !reason && second < instruction->operand_count; second++)
+            if (overlaps(&operands[first], &operands[second]))
+                reason = aarch64_conflict(instruction, form, first, second);
+    return reason;
 }
 
 static const char *finish_decoding(Coding *coding)

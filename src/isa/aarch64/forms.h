@@ -109,6 +109,10 @@ static inline void store_word(uint8_t *bytes, uint32_t word)
 /* The bytes that a form with a memory operand accesses; zero if that is not known. */
 unsigned aarch64_access_size(const Form *form, const Instruction *instruction);
 
+/* NULL, or why two operands of a load or store, in their order, may not share a register. */
+const char *aarch64_conflict(const Instruction *instruction, const Form *form, size_t first,
+                             size_t second);
+
 /* The fields N:immr:imms for a logical immediate of `bits` bits. False if there are none. */
 bool aarch64_pack_logical(uint64_t value, unsigned bits, uint32_t *fields);
 

@@ -53,6 +53,8 @@ static bool take_float_value(Scanner *scanner, Operand *operand)
     int64_t *constant = &operand->value.constant;
     operand->detail = CLASS(FLOAT);
     scanner_take(scanner, '#');
+    if (take_hole(scanner, operand))
+        return true;
     if (is_at_float(scanner)) {
         *constant = (int64_t)take_float(scanner);
         return true;
@@ -86,7 +88,7 @@ static bool take_amount(Scanner *scanner, Modifier modifier, Operand *operand, i
         return true;
     operand->detail |= DETAIL_HAS_AMOUNT;
     scanner_take(scanner, '#');
-    return expression_parse_constant(scanner, amount);
+    return take_hole(scanner, operand) || expression_parse_constant(scanner, amount);
 }
 
 static bool take_index_modifier(Scanner *scanner, Operand *operand)

@@ -24,6 +24,18 @@ bool aarch64_is_scalable_register(Text name);
 bool aarch64_is_scalable_instruction(const Scanner *scanner, Text name);
 bool aarch64_refuse_scalable(Scanner *scanner, Text name);
 
+/* Takes a name that stands for a number in a template, and marks the operand. */
+static inline bool take_hole(Scanner *scanner, Operand *operand)
+{
+    Scanner ahead = *scanner;
+    if (!scanner->has_holes || !scanner_take_name(&ahead).length ||
+        (*ahead.at != ']' && !scanner_at_statement_end(&ahead)))
+        return false;
+    *scanner = ahead;
+    operand->is_hole = true;
+    return true;
+}
+
 /* A number that is too large for a byte stays too large for any field. */
 static inline uint8_t saturated_byte(int64_t number)
 {

@@ -97,11 +97,11 @@ static bool take_index(Scanner *scanner, unsigned *class, Operand *operand)
             return true;
         *class = CLASS(ELEMENT_B) + first_bit(aarch64_shapes[*class].element);
     }
-    int64_t index;
+    int64_t index = 0;
     if (!scanner_expect(scanner, '['))
         return false;
     scanner_take(scanner, '#');
-    if (!expression_parse_constant(scanner, &index))
+    if (!take_hole(scanner, operand) && !expression_parse_constant(scanner, &index))
         return false;
     operand->reg.size = AARCH64_VECTOR_SIZE;
     operand->scale = saturated_byte(index);

@@ -3,7 +3,6 @@
 #include "isa/riscv/forms.h"
 
 enum {
-    REGISTER_BITS = 5,
     SHORT_REGISTER_BITS = 3,
     SHORT_HIGH_BITS = 6,
     DESTINATION_FIELD = 0x1f << 7, /* a store has part of its offset here */

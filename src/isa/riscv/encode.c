@@ -5,23 +5,7 @@
 
 enum {
     OPCODE_AUIPC = 0x17,
-    DESTINATION_SHIFT = 7,
-    SOURCE_SHIFT = 15,
 };
-
-static inline uint64_t class_of(const Operand *operand)
-{
-    switch (operand->kind) {
-    case OPERAND_REGISTER:
-        return BIT(RISCV_CLASS_X + operand->reg.file - RISCV_GENERAL);
-    case OPERAND_MEMORY:
-        return BIT(RISCV_CLASS_ADDRESS);
-    case OPERAND_KEYWORD:
-        return BIT(operand->detail);
-    default:
-        return BIT(RISCV_CLASS_NUMBER);
-    }
-}
 
 static inline bool choose_form(Coding *coding, Diagnostics *diagnostics)
 {

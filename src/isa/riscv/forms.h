@@ -9,6 +9,9 @@ enum {
     WORD_SIZE = 4,
     LOW_BITS = 12, /* an address is 20 upper bits plus this many, with a sign */
     HIGH_BITS = 20,
+    REGISTER_BITS = 5,
+    DESTINATION_SHIFT = 7,
+    SOURCE_SHIFT = 15,
 };
 
 /* The operand of vmsge.vx and vmsgeu.vx that may follow `v0.t`. */
@@ -68,6 +71,15 @@ typedef enum FixupKind {
     FIXUP_SHORT_JUMP,
     FIXUP_MARK, /* tells a linker about the instruction, and changes no bit */
 } FixupKind;
+
+/* The steps by which a compressed branch grows. Another starts at the second and skips the third.
+ */
+enum {
+    REACH_SHORT,
+    REACH_WORD,
+    REACH_SHORT_OVER_JUMP,
+    REACH_WORD_OVER_JUMP,
+};
 
 /* Instruction.modifiers is the value of the pattern's `r` plus one, or zero if none is written. */
 enum {
@@ -131,6 +143,20 @@ static inline size_t instruction_length(uint64_t word)
     static const uint8_t by_low_ones[] = {2, 2, 4, 4, 4, 6, 8};
     unsigned ones = first_bit(~word);
     return ones < COUNT_OF(by_low_ones) ? by_low_ones[ones] : 0;
+}
+
+static inline uint64_t class_of(const Operand *operand)
+{
+    switch (operand->kind) {
+    case OPERAND_REGISTER:
+        return BIT(RISCV_CLASS_X + operand->reg.file - RISCV_GENERAL);
+    case OPERAND_MEMORY:
+        return BIT(RISCV_CLASS_ADDRESS);
+    case OPERAND_KEYWORD:
+        return BIT(operand->detail);
+    default:
+        return BIT(RISCV_CLASS_NUMBER);
+    }
 }
 
 static inline const Slot *operand_slots(const Form *form)

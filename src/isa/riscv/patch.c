@@ -65,15 +65,6 @@ enum {
     SOURCE_FIELD = 0x1f << 15,
 };
 
-/* The steps by which a compressed branch grows. Another starts at the second and skips the third.
- */
-enum {
-    REACH_SHORT,
-    REACH_WORD,
-    REACH_SHORT_OVER_JUMP,
-    REACH_WORD_OVER_JUMP,
-};
-
 static uint32_t uncompress_branch(uint32_t word)
 {
     return OPCODE_BRANCH | (word & SHORT_OPPOSITE ? OPPOSITE : 0) |

@@ -20,6 +20,7 @@ extern const ExtensionRow riscv_extensions[];
 extern const Unsupported riscv_unsupported[];
 extern const Compilers riscv_compilers;
 extern const PatternSet riscv_patterns;
+extern const struct Stencils riscv_stencils;
 
 typedef enum RiscvFile {
     RISCV_GENERAL = 1,
