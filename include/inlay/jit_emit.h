@@ -270,5 +270,6 @@ INLAY_JIT_INLINE void inlay_jit_define_global(inlay_jit *j, const unsigned char 
 
 #include "jit_aarch64.h"
 #include "jit_riscv.h"
+#include "jit_values.h"
 
 #endif

@@ -124,6 +124,9 @@ typedef struct Dialect {
     const char *(*slot)(Arena *arena, const char *base, int64_t offset, unsigned size,
                         bool is_bare);
 
+    /* How a bare line spells the memory at an offset, `?`, from a base, `@`. */
+    const char *offset_address;
+
     /* Prints an instruction that was parsed in `mode` from a bare line of `sources`, and encoded,
      * as one line of a template. The result stays right when the blanks are filled in with other
      * registers and constants, and on x86 with registers of another size: it has a size suffix only

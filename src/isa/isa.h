@@ -25,6 +25,12 @@ static inline void set_feature(FeatureSet *set, unsigned feature, bool is_on)
     *word = is_on ? *word | BIT(feature % 64) : *word & ~BIT(feature % 64);
 }
 
+static inline void feature_set_add(FeatureSet *to, const FeatureSet *more)
+{
+    for (size_t i = 0; i < COUNT_OF(to->words); i++)
+        to->words[i] |= more->words[i];
+}
+
 /* The state of an assembler that decides how an instruction is read and encoded. */
 typedef struct Mode {
     FeatureSet features;  /* the extensions that it accepts */

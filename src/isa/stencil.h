@@ -23,6 +23,9 @@ typedef struct Hole {
     uint8_t fixed_bits; /* from `{x:i32}`; zero if the encoder may choose */
     bool is_unsigned;   /* from `{x:u8}` */
     bool is_extern;     /* of a label */
+    const char *target; /* C that gives a label, or that address */
+    const char *spelling;
+    Location origin; /* in the file */
 } Hole;
 
 /* Bits `from` to `from + count` of a value, XORed in at bit `to` of a chunk. */
@@ -99,6 +102,7 @@ typedef struct Picker {
 
 typedef struct Stencils {
     const Picker *pickers; /* ends with no name */
+    const char *machine;   /* the name of its inlay_jit_machine */
 
     /* False, with a diagnostic, if the instruction is wrong or has no field for a hole. */
     bool (*make)(const StencilRequest *request, Stencil *stencil, Diagnostics *diagnostics);

@@ -42,6 +42,7 @@ typedef enum LineKind {
     LINE_LABEL, /* its one part is the name or number, without the colon */
     LINE_BARE,
     LINE_QUOTED,
+    LINE_C, /* the statement after `;;`; its one part has only a span */
 } LineKind;
 
 /* One statement: labels are lines of their own, and a string is split where the assembler would
@@ -50,6 +51,9 @@ typedef struct Line {
     LineKind kind;
     Span span;
     ARRAY(Part) parts;
+    /* In a template, what braces mean depends on the target. A line there is one part, which is
+     * all of this passage, and a quoted one keeps its braces doubled. */
+    const Passage *passage;
 } Line;
 
 typedef enum Direction {
@@ -114,6 +118,7 @@ typedef struct Arm {
     Span code;      /* of a C arm, with its braces */
     Spelled reason; /* of an unavailable one */
     ForeignNames foreign_names;
+    bool is_implicit; /* the lines of a template with no heading */
     bool has_mistake; /* which has been reported; the arm may lack parts */
 } Arm;
 
@@ -125,7 +130,15 @@ typedef struct FunctionHead {
     const Passage *signature;  /* the rest */
 } FunctionHead;
 
+/* What comes before the brace of an `asm emit`. */
+typedef struct TemplateHead {
+    Spelled assembler; /* absent if it only makes settings for the rest of the file */
+    const struct TemplateSettings *settings; /* those in force; NULL if there are none */
+    bool is_conditional;                     /* under an #if, other than an include guard */
+} TemplateHead;
+
 typedef struct Construct {
+    const TemplateHead *emit; /* NULL unless it is a template */
     const FunctionHead *head; /* NULL for a block */
     Span span;                /* from its first word to the closing brace */
     bool is_volatile;
@@ -135,5 +148,18 @@ typedef struct Construct {
     bool has_mistake;  /* outside its arms or in a heading, so it may lack arms or targets */
     ARRAY(Arm) arms;
 } Construct;
+
+static inline bool is_settings(const Construct *construct)
+{
+    return construct->emit && !construct->emit->assembler.text.start;
+}
+
+/* A file-scope `asm emit { }`. It lasts to the end of its #if group, or of the file. */
+typedef struct TemplateSettings {
+    const Construct *construct;
+    const struct TemplateSettings *earlier;
+    const bool *is_over; /* NULL outside any #if */
+    size_t templates;    /* how many came before it */
+} TemplateSettings;
 
 #endif

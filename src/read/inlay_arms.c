@@ -91,14 +91,16 @@ static bool parse_arm_line(Parser *parser, Arm *arm)
         parse_c_arm(parser, arm);
         return true;
     }
+    if (is_at_c_line(parser))
+        return parse_c_line(parser, arm);
     if (is_unavailable)
         return parse_unavailable(parser, arm);
     if (lexer->next.kind == LEXEME_STRING)
         return parse_quoted_line(parser, arm);
     if (*lexer->next.text.start == '"')
         return diagnose(parser->diagnostics, first, "this string has no closing quote");
-    return is_at_declaration(parser) ? parse_declaration(parser, arm)
-                                     : parse_bare_line(parser, arm);
+    return !parser->in_template && is_at_declaration(parser) ? parse_declaration(parser, arm)
+                                                             : parse_bare_line(parser, arm);
 }
 
 static bool check_lines_for(Parser *parser, const Arm *arm, const Platform *platform)
@@ -123,7 +125,7 @@ static bool check_lines_for(Parser *parser, const Arm *arm, const Platform *plat
 
 static void check_lines(Parser *parser, Arm *arm)
 {
-    if (!arm->has_mistake && !arm->targets.count)
+    if (!arm->has_mistake && !arm->targets.count && !arm->is_implicit)
         arm->has_mistake = !check_lines_for(parser, arm, NULL);
     EACH (const ArmTarget, target, arm->targets)
         arm->has_mistake = arm->has_mistake || !check_lines_for(parser, arm, target->platform);
@@ -138,11 +140,18 @@ static bool parse_body_line(Parser *parser, Construct *construct)
     }
     if (lexer_is_at(lexer, "[")) {
         Arm arm = {0};
+        if (construct->arms.count == 1 && construct->arms.items->is_implicit)
+            construct->has_mistake =
+                !diagnose(parser->diagnostics, construct->arms.items->span,
+                          "a template with arms cannot have lines before the first heading");
         arm.has_mistake = !parse_arm_heading(parser, &arm);
         construct->has_mistake |= arm.has_mistake;
         PUSH(parser->arena, &construct->arms, arm);
         return true;
     }
+    if (!construct->arms.count && construct->emit)
+        PUSH(parser->arena, &construct->arms,
+             (Arm){.span = lexer_span(lexer, lexer->next.text), .is_implicit = true});
     if (!construct->arms.count) {
         construct->has_mistake = true;
         parser_expected(parser, "an arm's heading, such as [x86_64]");
@@ -174,7 +183,7 @@ void parse_body(Parser *parser, Construct *construct)
             abandon_body(parser, construct, earlier_mistakes);
             return;
         }
-        if (is_at_body_line_end(parser)) {
+        if (is_at_body_line_end(parser) && !is_at_c_line(parser)) {
             lexer_take(lexer);
         } else if (!parse_body_line(parser, construct)) {
             if (construct->arms.count)
@@ -182,6 +191,8 @@ void parse_body(Parser *parser, Construct *construct)
             skip_line(parser, start);
         }
     }
+    if (construct->emit && !construct->arms.count)
+        PUSH(parser->arena, &construct->arms, (Arm){.span = construct->span, .is_implicit = true});
     EACH (Arm, arm, construct->arms)
         check_lines(parser, arm);
 }

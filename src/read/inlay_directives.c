@@ -10,6 +10,12 @@ bool is_in_dead_group(const Parser *parser)
     return count && parser->conditionals.items[count - 1].is_dead;
 }
 
+bool is_under_condition(const Parser *parser)
+{
+    size_t count = parser->conditionals.count;
+    return count && !parser->conditionals.items[count - 1].is_include_guard;
+}
+
 Region *current_group(const Parser *parser)
 {
     size_t count = parser->conditionals.count;

@@ -10,9 +10,7 @@ enum {
 static bool is_for_another_compiler(const Parser *parser, Lexer body)
 {
     skip_newlines(parser, &body);
-    size_t count = parser->conditionals.count;
-    return !lexer_is_at(&body, "[") && count &&
-           !parser->conditionals.items[count - 1].is_include_guard;
+    return !lexer_is_at(&body, "[") && is_under_condition(parser);
 }
 
 /* After `asm`, takes the rest of a head and its opening brace, if they are there. */
@@ -28,12 +26,13 @@ static bool take_head(Parser *parser, bool *is_volatile)
     return true;
 }
 
-/* A semicolon after the brace is part of the statement, so that an `else` can follow either. */
+/* A semicolon after the brace is part of the statement, so that an `else` can follow either. Two
+ * belong to a template around it. */
 static void take_ending(Parser *parser, Construct *construct)
 {
     Lexer ahead = parser->lexer;
     skip_newlines(parser, &ahead);
-    if (lexer_take_if(&ahead, ";"))
+    if (!(parser->in_template && ahead.next.text.start[1] == ';') && lexer_take_if(&ahead, ";"))
         parser->lexer = ahead;
     construct->end = lexer_span(&parser->lexer, parser->lexer.last.text).end;
 }
@@ -58,8 +57,17 @@ static void parse_construct(Parser *parser, Lexeme keyword, Construct head)
     PUSH(parser->arena, &parser->file.marks, (Mark){MARK_CONSTRUCT, .construct = construct});
     parser->constructs++;
 
+    bool was_in_template = parser->in_template;
+    parser->in_template = construct->emit != NULL;
+    if (construct->emit) {
+        note_template(parser, construct);
+        names_follow(&parser->names, &parser->lexer, NULL);
+    }
     parser->nesting++;
     parse_body(parser, construct);
+    if (construct->emit)
+        names_follow(&parser->names, &parser->lexer, NULL);
+    parser->in_template = was_in_template;
     parser->nesting--;
     construct->span = lexer_span_since(&parser->lexer, keyword);
     take_ending(parser, construct);
@@ -94,8 +102,7 @@ static void skip_tag(Parser *parser)
 
 static void parse_macro_replacement(Parser *parser);
 
-/* Takes a lexeme, a directive or a construct. Returns how that changes the depth of braces. */
-static int parse_c_step(Parser *parser)
+int parse_c_step(Parser *parser)
 {
     Lexeme first = parser->lexer.next;
     Construct head = {0};
@@ -115,7 +122,8 @@ static int parse_c_step(Parser *parser)
     if (is_in_dead_group(parser))
         return 0;
     names_follow(&parser->names, &parser->lexer, current_group(parser));
-    if (text_is(text, "asm") && take_head(parser, &head.is_volatile)) {
+    if (text_is(text, "asm") &&
+        (take_head(parser, &head.is_volatile) || take_template_head(parser, &head))) {
         parse_construct(parser, first, head);
     } else if (text_is(text, "struct") || text_is(text, "union") || text_is(text, "enum")) {
         skip_tag(parser);

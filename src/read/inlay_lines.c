@@ -105,6 +105,7 @@ static void end_text(Cutter *cutter, bool ends_line)
     while (ends_line && text.length && (unsigned char)text.start[text.length - 1] <= ' ')
         text.length--;
     Spelled content = spelled_within(parser, passage, text);
+    cutter->line.passage = passage;
     if (text.length)
         PUSH(parser->arena, &cutter->line.parts, (Part){PART_TEXT, content, .span = content.span});
     cutter->text = derivation_start(parser->sources);
@@ -131,6 +132,18 @@ static bool cut_braces(Cutter *cutter)
     end_text(cutter, false);
     PUSH(parser->arena, &cutter->line.parts, part);
     cutter->at = lexeme_end(lexer.last);
+    return true;
+}
+
+/* A template's braces hold any C, in which nothing is a comment or an end of the assembler's. */
+static bool keep_braces(Cutter *cutter)
+{
+    Lexer lexer = {.sources = cutter->parser->sources, .passage = cutter->passage};
+    lexer_move_to(&lexer, cutter->at + 1);
+    take_constant(&lexer);
+    if (!lexer_take_if(&lexer, "}"))
+        return refuse(cutter, (Text){cutter->at, 1}, "this brace is not closed within its line");
+    keep_text(cutter, (size_t)(lexeme_end(lexer.last) - cutter->at));
     return true;
 }
 
@@ -169,7 +182,7 @@ typedef struct Punctuation {
 
 static Punctuation punctuation_of(Arena *arena, const Arm *arm)
 {
-    Punctuation shared = {0};
+    Punctuation shared = {.is_known = arm->is_implicit};
     EACH (const ArmTarget, each, arm->targets) {
         Target target;
         if (!target_find(arena, each->platform->name, &target))
@@ -223,6 +236,7 @@ static size_t atom_length(const char *at, bool in_string)
 static bool cut_statement(Cutter *cutter, Punctuation punctuation)
 {
     bool is_quoted = cutter->kind == LINE_QUOTED;
+    bool in_template = cutter->parser->in_template;
     bool in_string = false;
     cutter->line = (Line){.kind = cutter->kind};
     while (*cutter->at && *cutter->at != '\n') {
@@ -232,12 +246,12 @@ static bool cut_statement(Cutter *cutter, Punctuation punctuation)
         if (!in_string && skip_comment(cutter, punctuation))
             continue;
         if (is_quoted && (c == '{' || c == '}') && cutter->at[1] == c) {
-            keep_text(cutter, 1);
-            cutter->at++;
+            keep_text(cutter, in_template ? 2 : 1);
+            cutter->at += !in_template;
         } else if (is_quoted && c == '}') {
             return refuse(cutter, (Text){cutter->at, 1}, "write '}}' for a brace of the machine's");
         } else if (c == '{' && (is_quoted || !in_string)) {
-            if (!cut_braces(cutter))
+            if (!(in_template ? keep_braces(cutter) : cut_braces(cutter)))
                 return false;
         } else {
             keep_text(cutter, atom_length(cutter->at, in_string));
@@ -276,7 +290,8 @@ bool parse_quoted_line(Parser *parser, Arm *arm)
 static bool is_at_label(const Parser *parser)
 {
     Lexer ahead = parser->lexer;
-    lexer_take_if(&ahead, ".");
+    if (!parser->in_template || !lexer_take_if(&ahead, "->"))
+        lexer_take_if(&ahead, ".");
     return is_word_character(*lexer_take(&ahead).text.start) && lexer_is_at(&ahead, ":");
 }
 

@@ -176,6 +176,7 @@ typedef struct Usage {
     ForeignNames all;
     Map seen[2]; /* variables, then labels */
     const Arm *arm;
+    const TemplateHead *emit; /* of a template, whose lines may have C anywhere */
 } Usage;
 
 static void add_use(Usage *usage, Text name, bool is_label)
@@ -232,6 +233,9 @@ static bool is_declared(const Arm *arm, Text name)
 static void use_arm(Usage *usage, const Sources *sources, const Arm *arm)
 {
     usage->arm = arm;
+    if (usage->emit && arm->kind == ARM_LINES && (arm->targets.count || arm->is_implicit) &&
+        usage->emit->assembler.text.start)
+        use_code(usage, usage->emit->assembler.text, true);
     if (arm->kind == ARM_C)
         use_code(usage, sources_text(sources, arm->code), false);
     EACH (const Declaration, declaration, arm->declarations) {
@@ -242,7 +246,9 @@ static void use_arm(Usage *usage, const Sources *sources, const Arm *arm)
     }
     EACH (const Line, line, arm->lines) {
         EACH (const Part, part, line->parts) {
-            if (part->kind == PART_GOTO)
+            if (usage->emit)
+                use_code(usage, sources_text(sources, part->span), false);
+            else if (part->kind == PART_GOTO)
                 add_use(usage, part->content.text, true);
             else if (part->kind == PART_CONSTANT)
                 use_code(usage, part->content.text, false);
@@ -265,7 +271,7 @@ static void note_if_unset(const Names *names, Text name, Construct *construct)
 
 void names_find_foreign(const Names *names, const Sources *sources, Construct *construct)
 {
-    Usage usage = {.names = names};
+    Usage usage = {.names = names, .emit = construct->emit};
     EACH (const Arm, arm, construct->arms)
         use_arm(&usage, sources, arm);
     EACH (Arm, arm, construct->arms) {

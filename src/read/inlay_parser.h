@@ -25,6 +25,9 @@ typedef struct Parser {
     ARRAY(Conditional) conditionals;
     size_t directives;
     size_t constructs;
+    size_t templates;
+    const TemplateSettings *settings;
+    bool in_template;
     unsigned nesting;  /* of constructs, through their C arms */
     bool has_given_up; /* on the rest of the file */
     unsigned parentheses;
@@ -36,10 +39,20 @@ typedef struct Parser {
  * report, if the file or the macro ends first. */
 bool parse_c_block(Parser *parser);
 
+/* Takes a lexeme, a directive or a construct. Returns how that changes the depth of braces. */
+int parse_c_step(Parser *parser);
+
+/* inlay_templates.c: a head is taken from after `asm` up to and with its brace, if it is there. */
+bool take_template_head(Parser *parser, Construct *construct);
+void note_template(Parser *parser, const Construct *construct);
+bool is_at_c_line(const Parser *parser);
+bool parse_c_line(Parser *parser, Arm *arm);
+
 /* inlay_directives.c: after the `#`, takes a directive, or the head of a #define. */
 void parse_directive(Parser *parser);
 bool is_in_dead_group(const Parser *parser);
-Region *current_group(const Parser *parser); /* NULL outside any #if */
+bool is_under_condition(const Parser *parser); /* an include guard is none */
+Region *current_group(const Parser *parser);   /* NULL outside any #if */
 
 /* inlay_arms.c: after the opening brace, takes the arms and the closing brace. */
 void parse_body(Parser *parser, Construct *construct);

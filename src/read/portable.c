@@ -102,12 +102,6 @@ static void read_clobber(Portable *portable, const Spelled *name)
     }
 }
 
-static void add_features(FeatureSet *to, const FeatureSet *more)
-{
-    for (size_t i = 0; i < COUNT_OF(to->words); i++)
-        to->words[i] |= more->words[i];
-}
-
 /* An arm that asks for no feature is taken to be guarded at run time. One that lists its features
  * has to list them all. */
 static void note_extension(Portable *portable, const Item *item, Diagnostics *mistakes)
@@ -135,7 +129,7 @@ static void note_extension(Portable *portable, const Item *item, Diagnostics *mi
             PUSH(portable->arena, &portable->extensions, name);
         if (platform_extension(portable->arena, heading->platform, text_of(name), &extension,
                                &nearest))
-            add_features(&features, &extension.features);
+            feature_set_add(&features, &extension.features);
         previous = name;
     }
 }
@@ -181,8 +175,8 @@ void find_portable_target(Portable *portable)
         target->mode.features = portable->machine->mode.features;
     portable->dialect = fit_dialect(portable->arena, target);
     EACH (const Extension, extension, heading->extensions) {
-        add_features(&portable->features, &extension->features);
-        add_features(&target->mode.features, &extension->features);
+        feature_set_add(&portable->features, &extension->features);
+        feature_set_add(&target->mode.features, &extension->features);
     }
     portable->view_numbers = NEW_ARRAY(portable->arena, uint64_t, portable->dialect->view_count);
     for (size_t i = 0; i < portable->dialect->view_count; i++) {

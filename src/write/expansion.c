@@ -3,10 +3,19 @@
 
 #include "write/definition.h"
 
-const char no_arm_message[] = "this asm block has no arm for this target and compiler";
+static bool has_no_arms(const Construct *construct)
+{
+    return construct->arms.count && construct->arms.items->is_implicit;
+}
 
-/* What must hold for a build to match a target; NULL if every build does. */
-static const char *target_condition(Plan *plan, const ArmTarget *target)
+const char *no_branch_message(const Construct *construct)
+{
+    return has_no_arms(construct)
+               ? "this template does not assemble for this target; give it arms, or an .arch"
+               : "this asm block has no arm for this target and compiler";
+}
+
+const char *target_condition(Plan *plan, const ArmTarget *target)
 {
     Buffer condition = {.arena = plan->arena};
     if (!plan->options->platform)
@@ -49,14 +58,15 @@ static Branch start_branch(Plan *plan, const Arm *arm)
         buffer_format(&line, "if (0) { %s} ", buffer_text(&values).start);
     buffer_add(&line, text_of("/* other arms use these */"));
     if (arm->foreign_names.count)
-        PUSH(plan->arena, &branch.code, (CodeLine){buffer_text(&line).start, 1, arm->span.begin});
+        PUSH(plan->arena, &branch.code,
+             (CodeLine){buffer_text(&line).start, 1, .origin = arm->span.begin});
     return branch;
 }
 
 static void add_failure(Plan *plan, Branch *branch, Text message, Location origin)
 {
     const char *statement = failing_statement(&plan->definitions, message);
-    PUSH(plan->arena, &branch->code, (CodeLine){statement, 1, origin});
+    PUSH(plan->arena, &branch->code, (CodeLine){statement, 1, .origin = origin});
 }
 
 /* Instructions are written for each target apart, even one that is not kept, to check them. */
@@ -65,6 +75,10 @@ static void plan_lines(Plan *plan, const Construct *construct, const Arm *arm,
 {
     if (construct->head) {
         plan_function_lines(plan, construct, arm, target, branches);
+        return;
+    }
+    if (construct->emit) {
+        plan_template_lines(plan, construct, target, start_branch(plan, arm), branches);
         return;
     }
     Expansion *expansion = plan->expansion;
@@ -82,7 +96,7 @@ static void plan_lines(Plan *plan, const Construct *construct, const Arm *arm,
         if (line->origin)
             origin =
                 sources_spelling(&expansion->sources, (Span){line->origin, line->origin}).begin;
-        PUSH(plan->arena, &branch.code, (CodeLine){line->text, line->depth + 1, origin});
+        PUSH(plan->arena, &branch.code, (CodeLine){line->text, line->depth + 1, .origin = origin});
     }
     if (target) {
         branch.name = arm_target_name(plan->arena, target);
@@ -132,21 +146,25 @@ static Branches plan_construct(Plan *plan, const Construct *construct)
                 plan_lines(plan, construct, arm, target, &branches);
     }
     Branch none = {.name = "none"};
+    if (is_settings(construct))
+        return (Branches){0};
     if (construct->head)
         plan_function_head(plan, construct, &none);
     else if (construct->in_macro || construct->in_arguments)
-        add_failure(plan, &none, text_of(no_arm_message), construct->span.begin);
+        add_failure(plan, &none, text_of(no_branch_message(construct)), construct->span.begin);
     add_branch(plan, &branches, none);
     return branches;
 }
 
+/* Some of the usual targets have no templates, so a template answers only to a list that is given.
+ */
 static PlatformSet required_platforms(Arena *arena, const InlayFile *file,
-                                      const ExpansionOptions *options)
+                                      const ExpansionOptions *options, bool is_template)
 {
     PlatformSet required = file->targets;
     if (!file->has_targets && options->required)
         read_platform_list(arena, options->required, &required);
-    else if (!file->has_targets)
+    else if (!file->has_targets && !is_template)
         for (size_t i = 0; i < PLATFORM_COUNT; i++)
             required |= platforms[i].is_required ? platform_bit(&platforms[i]) : 0;
     return options->platform ? required | platform_bit(options->platform) : required;
@@ -161,12 +179,15 @@ static bool is_unread_since(const Findings *findings, size_t first)
 }
 
 /* A block with a mistake has no branches. */
-static Branches check_construct(Plan *plan, const Construct *construct, PlatformSet required)
+static Branches check_construct(Plan *plan, const Construct *construct)
 {
     Expansion *expansion = plan->expansion;
     size_t diagnostics = expansion->diagnostics.list.count;
     size_t findings = expansion->findings.count;
-    check_arm_coverage(&expansion->sources, construct, required, &expansion->diagnostics);
+    PlatformSet required =
+        required_platforms(plan->arena, &plan->file, plan->options, construct->emit);
+    if (!is_settings(construct))
+        check_arm_coverage(&expansion->sources, construct, required, &expansion->diagnostics);
     Branches branches = plan_construct(plan, construct);
     bool is_read = !construct->has_mistake && expansion->diagnostics.list.count == diagnostics;
     EACH (const Arm, arm, construct->arms)
@@ -178,14 +199,12 @@ static Branches check_construct(Plan *plan, const Construct *construct, Platform
 
 static void plan_file(Plan *plan)
 {
-    PlatformSet required = required_platforms(plan->arena, &plan->file, plan->options);
     plan->branches = NEW_ARRAY(plan->arena, Branches, plan->file.marks.count);
     EACH (const Mark, mark, plan->file.marks) {
         plan->expansion->has_function |= mark->construct && mark->construct->head;
         plan->expansion->is_changed |= mark->kind == MARK_CONSTRUCT || mark->kind == MARK_PRAGMA;
         if (mark->kind == MARK_CONSTRUCT)
-            plan->branches[mark - plan->file.marks.items] =
-                check_construct(plan, mark->construct, required);
+            plan->branches[mark - plan->file.marks.items] = check_construct(plan, mark->construct);
     }
     if (plan->expansion->has_function)
         buffer_add(&plan->definitions.text, text_of(assertion_definition));

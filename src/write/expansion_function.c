@@ -18,7 +18,7 @@ typedef struct Attempt {
 
 static void add_code(Plan *plan, Code *code, Location origin, const char *text)
 {
-    PUSH(plan->arena, code, (CodeLine){text, 0, origin});
+    PUSH(plan->arena, code, (CodeLine){text, 0, .origin = origin});
 }
 
 static const char *literal(const Plan *plan, Text value)

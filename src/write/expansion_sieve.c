@@ -19,7 +19,7 @@ static bool may_be_at(const char *at, const char *word)
 static bool may_start_block(const char *at)
 {
     Text rest = {after_space(at), TEXT_PADDING};
-    if (may_be_at(rest.start, "func"))
+    if (may_be_at(rest.start, "func") || may_be_at(rest.start, "emit"))
         return true;
     if (!text_strip_prefix(&rest, "volatile"))
         text_strip_prefix(&rest, "__volatile__");

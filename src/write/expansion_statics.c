@@ -57,7 +57,7 @@ void keep_statics(Plan *plan, const FunctionReading *reading, Code *code)
             format_text(plan->arena,
                         "static __typeof__(&%s) inlay_%s_keeps_%s __attribute__((__used__)) = &%s;",
                         name, reading->prototype.name, name, name);
-        PUSH(plan->arena, &kept, (CodeLine){text, 0, reading->arm->span.begin});
+        PUSH(plan->arena, &kept, (CodeLine){text, 0, .origin = reading->arm->span.begin});
     }
     *code = kept;
 }

@@ -30,6 +30,7 @@ typedef struct Writer {
     ARRAY(Numbering) numberings;
     size_t next_mark;
     size_t next_insertion;
+    bool is_flat; /* what is copied goes on one line */
     Derivation out;
 } Writer;
 
@@ -40,10 +41,31 @@ static uint32_t line_of(const Writer *writer, Location location)
     return sources_file_place(writer->sources, (Span){location, location}, NULL).line;
 }
 
+static void copy_flat(Writer *writer, Span span)
+{
+    const Passage *joined =
+        join_spliced_lines(&writer->plan->expansion->sources,
+                           &(Passage){sources_text(writer->sources, span), .start = span.begin});
+    if (!joined)
+        return;
+    for (Lexer lexer = lexer_start(writer->sources, joined); lexer.next.kind != LEXEME_END;) {
+        Lexeme lexeme = lexer_take(&lexer);
+        Span from = lexer_span(&lexer, lexeme.text);
+        if (lexeme.kind != LEXEME_NEWLINE)
+            derivation_add_spelled(&writer->out, lexeme.text, from);
+        if (lexeme.kind == LEXEME_NEWLINE || lexeme_end(lexeme) != lexer.next.text.start)
+            derivation_substitute(&writer->out, text_of(" "), from);
+    }
+}
+
 /* With what is to be inserted there, each thing once. */
 static void copy(Writer *writer, Location begin, Location end)
 {
     const Plan *plan = writer->plan;
+    if (writer->is_flat) {
+        copy_flat(writer, (Span){begin, end});
+        return;
+    }
     while (writer->next_insertion < plan->insertions.count &&
            plan->insertions.items[writer->next_insertion].at <= end) {
         const Insertion *insertion = &plan->insertions.items[writer->next_insertion++];
@@ -102,6 +124,14 @@ static bool has_only_blanks_after(const Writer *writer, Location location)
     return *at == '\n' || !*at;
 }
 
+/* Each branch has its own copy of a statement, so the marks in it are visited again. */
+static void write_statement(Writer *writer, Span span)
+{
+    size_t next_mark = writer->next_mark;
+    write_range(writer, span);
+    writer->next_mark = next_mark;
+}
+
 static void write_code_lines(Writer *writer, const Branch *branch, const char *indent)
 {
     uint32_t next_line = 0;
@@ -110,7 +140,14 @@ static void write_code_lines(Writer *writer, const Branch *branch, const char *i
         uint32_t wanted = line_of(writer, origin);
         if (line->origin && wanted != next_line)
             add(writer, origin, line_directive(writer, origin));
-        next_line = wanted + 1;
+        next_line = line->origin ? wanted + 1 : next_line + (next_line != 0);
+        if (line->statement.begin) {
+            add(writer, origin, padding(writer, origin, false));
+            write_statement(writer, line->statement);
+            add(writer, origin, "\n");
+            next_line = 0;
+            continue;
+        }
         add(writer, origin,
             format_text(writer->arena, "%s%*s%s\n", indent, (int)line->depth * INDENT_WIDTH, "",
                         line->text));
@@ -122,7 +159,8 @@ static void write_rung(Writer *writer, const Construct *construct, const Branch 
     Location origin = branch->arm ? branch->arm->span.begin : construct->span.begin;
     if (!branch->arm) {
         add(writer, origin, line_directive(writer, origin));
-        add(writer, origin, format_text(writer->arena, "#error \"%s\"\n", no_arm_message));
+        add(writer, origin,
+            format_text(writer->arena, "#error \"%s\"\n", no_branch_message(construct)));
         return;
     }
     write_code_lines(writer, branch, padding(writer, construct->span.begin, true));
@@ -166,7 +204,7 @@ typedef struct Cursor {
 static void advance_to(Writer *writer, Cursor *cursor, Location location)
 {
     uint32_t line = line_of(writer, location);
-    if (line <= cursor->line || line > cursor->limit) {
+    if (writer->is_flat || line <= cursor->line || line > cursor->limit) {
         add(writer, location, " ");
         return;
     }
@@ -181,6 +219,11 @@ static void write_selected(Writer *writer, Cursor *cursor, const Branch *branch)
         Location origin = line->origin ? line->origin : branch->arm->span.begin;
         advance_to(writer, cursor, origin);
         add(writer, origin, line->text);
+        bool was_flat = writer->is_flat;
+        writer->is_flat = true;
+        if (line->statement.begin)
+            write_statement(writer, line->statement);
+        writer->is_flat = was_flat;
     }
     if (branch->arm && branch->arm->kind == ARM_C) {
         Span code = branch->arm->code;
@@ -217,15 +260,15 @@ static void write_mark(Writer *writer, const Mark *mark, const Branches *branche
 {
     Location begin = mark->span.begin;
     const Construct *construct = mark->construct;
-    if (mark->kind == MARK_CONSTRUCT && (construct->in_macro || construct->in_arguments))
+    if (mark->kind == MARK_PRAGMA || (mark->kind == MARK_CONSTRUCT && is_settings(construct)))
+        for (uint32_t line = line_of(writer, begin); line < line_of(writer, mark->span.end); line++)
+            add(writer, begin, "\n");
+    else if (mark->kind == MARK_CONSTRUCT && (construct->in_macro || construct->in_arguments))
         write_selectors(writer, construct, branches);
     else if (mark->kind == MARK_CONSTRUCT)
         write_ladder(writer, construct, branches);
     else if (mark->kind == MARK_GROUP_END)
         add(writer, begin, line_directive(writer, begin));
-    else if (mark->kind == MARK_PRAGMA)
-        for (uint32_t line = line_of(writer, begin); line < line_of(writer, mark->span.end); line++)
-            add(writer, begin, "\n");
 }
 
 /* Ranges come in the file's order. Marks in a C arm that was dropped are passed over. */

@@ -36,7 +36,8 @@ const char *define_once(Definitions *definitions, const char *name, const char *
 /* Holds in #if for a compiler that has GNU asm. */
 extern const char gnu_condition[];
 
-extern const char no_arm_message[];
+/* What to tell a build that can take none of a construct's branches. */
+const char *no_branch_message(const Construct *construct);
 
 /* A macro that holds in #if for builds for the platform. */
 const char *define_platform(Definitions *definitions, const Platform *platform);
@@ -77,6 +78,9 @@ bool has_error(const Expansion *expansion);
 bool is_kept(const Plan *plan, const ArmTarget *target);
 void add_branch(Plan *plan, Branches *branches, Branch branch);
 
+/* What must hold for a build to match a target; NULL if every build does. */
+const char *target_condition(Plan *plan, const ArmTarget *target);
+
 /* What must hold for a build to take an arm of instructions; `target` is NULL for [else]. */
 const char *lines_condition(Plan *plan, const ArmTarget *target);
 
@@ -84,6 +88,10 @@ const char *lines_condition(Plan *plan, const ArmTarget *target);
 void plan_function_lines(Plan *plan, const Construct *construct, const Arm *arm,
                          const ArmTarget *target, Branches *branches);
 void plan_function_head(Plan *plan, const Construct *construct, Branch *branch);
+
+/* expansion_template.c: the branches of an arm of instructions, which start as `branch`. */
+void plan_template_lines(Plan *plan, const Construct *construct, const ArmTarget *target,
+                         Branch branch, Branches *branches);
 
 /* expansion_statics.c */
 void keep_statics(Plan *plan, const FunctionReading *reading, Code *code);

@@ -14,7 +14,8 @@ void add_code(Writer *writer, Location origin, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    CodeLine line = {format_text_list(writer->arena, format, arguments), writer->depth, origin};
+    CodeLine line = {format_text_list(writer->arena, format, arguments), writer->depth,
+                     .origin = origin};
     va_end(arguments);
     PUSH(writer->arena, writer->code, line);
 }

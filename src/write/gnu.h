@@ -10,7 +10,8 @@ typedef struct CodeLine {
     const char *text;
     unsigned depth; /* of indentation */
     Location
-        origin; /* what a compiler's message about it should point at; nowhere if any will do */
+        origin;     /* what a compiler's message about it should point at; nowhere if any will do */
+    Span statement; /* of the user's, which stands in place of the text; nowhere if there is none */
 } CodeLine;
 
 typedef ARRAY(CodeLine) Code;

@@ -148,5 +148,6 @@ const Dialect aarch64_dialect = {
     .flag_constraint = "r",
     .address = address,
     .slot = bracketed_slot,
+    .offset_address = "[@, #?]",
     .reprint = aarch64_reprint,
 };

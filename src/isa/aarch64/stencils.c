@@ -203,4 +203,4 @@ static bool make(const StencilRequest *request, Stencil *stencil, Diagnostics *d
     return true;
 }
 
-const Stencils aarch64_stencils = {pickers, make};
+const Stencils aarch64_stencils = {pickers, "INLAY_JIT_AARCH64", make};

@@ -158,5 +158,6 @@ const Dialect arm_dialect = {
     .flag_constraint = "r",
     .address = address,
     .slot = bracketed_slot,
+    .offset_address = "[@, #?]",
     .reprint = arm_reprint,
 };

@@ -139,5 +139,6 @@ const Dialect riscv_dialect = {
     .leave = leave,
     .address = address,
     .slot = slot,
+    .offset_address = "?(@)",
     .reprint = riscv_reprint,
 };

@@ -208,4 +208,4 @@ static bool make(const StencilRequest *request, Stencil *stencil, Diagnostics *d
     return add_whole(&stenciller);
 }
 
-const Stencils riscv_stencils = {pickers, make};
+const Stencils riscv_stencils = {pickers, "INLAY_JIT_RISCV", make};

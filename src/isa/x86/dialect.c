@@ -204,5 +204,6 @@ const Dialect x86_dialect = {
     .flag_constraint = "q",
     .address = address,
     .slot = slot,
+    .offset_address = "[@ + ?]",
     .reprint = x86_reprint,
 };

@@ -375,4 +375,4 @@ static bool make(const StencilRequest *request, Stencil *stencil, Diagnostics *d
     return true;
 }
 
-const Stencils x86_stencils = {pickers, make};
+const Stencils x86_stencils = {pickers, "INLAY_JIT_X86", make};

@@ -1,0 +1,62 @@
+/* What the parts of the template writer share. template.c writes runs of stencils,
+ * template_checks.c the tests of their values, and template_switch.c templates that are indexed as
+ * data. */
+#ifndef INLAY_WRITE_TEMPLATE_WRITER_H
+#define INLAY_WRITE_TEMPLATE_WRITER_H
+
+#include "write/template.h"
+
+enum {
+    WORD_BYTES = 8,
+    WORD_BITS = 64,
+};
+
+typedef struct TemplateWriter {
+    Arena *arena;
+    Code *code;
+    unsigned depth;
+    unsigned sites;
+} TemplateWriter;
+
+/* template.c */
+void write_line(TemplateWriter *writer, Location origin, const char *format, ...) PRINTF_LIKE(3);
+void open_brace(TemplateWriter *writer, const char *head);
+void close_brace(TemplateWriter *writer);
+
+/* Between the branches of an `if`. */
+void write_else(TemplateWriter *writer);
+
+/* An initialiser for an inlay_jit_site, and a declaration that returns the site's address. */
+const char *site_initialiser(Arena *arena, const char *what);
+const char *write_site(TemplateWriter *writer, Location origin, const char *what);
+
+void write_derived(TemplateWriter *writer, const Derived *derived);
+
+/* C for a number, of a type that holds it. */
+const char *unsigned_literal(Arena *arena, uint64_t value);
+const char *signed_literal(Arena *arena, int64_t value);
+
+/* C for a field's bits, at the low end of a uint64_t. */
+const char *field_bits(Arena *arena, const StencilField *field);
+
+/* The bits of a field from `first` up to `end`, which count from the same place as its `to`. It
+ * has a count of zero if there are none. */
+StencilField field_between(StencilField field, unsigned first, unsigned end);
+
+const char *link_kind(Arena *arena, const Chunk *chunk);
+
+/* template_checks.c */
+
+/* Whether a mask can test the limit's range and its low bits at once, and that mask. */
+bool limit_mask(const Limit *limit, uint64_t *mask);
+
+/* Has `inlay_wrong` become nonzero if a value will not do. */
+void write_tests(TemplateWriter *writer, const Stencil *stencil);
+
+/* Finds the value that will not do, and reports it. */
+void write_complaints(TemplateWriter *writer, const Stencil *stencil);
+
+/* template_switch.c: after the step's values. */
+void write_switch(TemplateWriter *writer, const TemplateStep *step);
+
+#endif
