@@ -41,17 +41,24 @@ add_subdirectory(src/isa)
 inlay_folder(assemble)
 add_library(inlay_core STATIC)
 target_link_libraries(inlay_core PRIVATE inlay_base inlay_syntax inlay_isa inlay_assemble)
+inlay_folder(jit)
+add_library(inlay_runtime STATIC)
+target_link_libraries(inlay_runtime PRIVATE inlay_jit)
+target_link_libraries(inlay_core INTERFACE inlay_runtime)
 
-# libinlay is the core joined into one object in which only the public names stay global, so that
-# inner names cannot collide with those of a program.
-add_custom_command(
-  OUTPUT libinlay.o
-  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -o libinlay.o
-          -Wl,--whole-archive $<TARGET_FILE:inlay_core> -Wl,--no-whole-archive -lgcc
-  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=inlay_* libinlay.o
-  DEPENDS inlay_core
-  VERBATIM)
-add_library(libinlay STATIC libinlay.o)
+# Each part of libinlay is joined into one object in which only the public names stay global, so
+# that inner names cannot collide with those of a program. Debuggers look for __jit_debug_*.
+foreach(part core runtime)
+  add_custom_command(
+    OUTPUT ${part}.o
+    COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -o ${part}.o
+            -Wl,--whole-archive $<TARGET_FILE:inlay_${part}> -Wl,--no-whole-archive -lgcc
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=inlay_*
+            --keep-global-symbol=__jit_debug_* ${part}.o
+    DEPENDS inlay_${part}
+    VERBATIM)
+endforeach()
+add_library(libinlay STATIC core.o runtime.o)
 add_library(inlay::inlay ALIAS libinlay)
 set_target_properties(libinlay PROPERTIES OUTPUT_NAME inlay LINKER_LANGUAGE C)
 target_include_directories(libinlay INTERFACE ${PROJECT_SOURCE_DIR}/include)

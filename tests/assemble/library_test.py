@@ -1,5 +1,6 @@
 """libinlay serves C and C++, needs only libc, and keeps to itself."""
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -33,7 +34,11 @@ class Library(unittest.TestCase):
                 self.assertEqual((result.returncode, result.stdout, result.stderr), (0, b"", b""))
 
     def test_only_public_names_are_global(self):
-        self.assertEqual(symbols("-g", "--defined-only"), {"inlay_assemble", "inlay_assembly_free"})
+        headers = "".join(path.read_text() for path in HERE.parents[1].glob("include/inlay/*.h"))
+        declared = re.findall(r"^INLAY_(?:PUBLIC|JIT_COLD) [^(]*?(\w+)\(", headers, re.MULTILINE)
+        self.assertIn("inlay_assemble", declared)
+        self.assertEqual(symbols("-g", "--defined-only"),
+                         {*declared, "__jit_debug_descriptor", "__jit_debug_register_code"})
 
     def test_never_prints_or_exits(self):
         self.assertFalse(symbols("-u") & {"exit", "_exit", "stdout", "stderr", "printf", "puts"})
