@@ -6,7 +6,7 @@
 #include "runner/protocol.h"
 
 #include "isa/pattern.h"
-#include "isa/target.h"
+#include "isa/stencil.h"
 
 /* Instructions that a test passes over. `lines` are shell patterns with `|` between them, each for
  * a mnemonic of the table or for a whole printed line: "adrp|ldra?|mrs *, midr_el1". A list of
@@ -30,6 +30,7 @@ typedef struct Variant {
     const char *emulator;
     const char *llvm_triple; /* if its privileged forms are compared with LLVM's */
     const char *llvm_features;
+    const char *template_head; /* what starts its templates, on one line; NULL if it has none */
 } Variant;
 
 typedef struct Suite {
@@ -63,6 +64,18 @@ typedef struct Suite {
 
     uint64_t constant_registers; /* general ones that are never a use: zero, the program counter */
     const Exception *unlike_llvm;
+
+    /* For templates. Each may be NULL. */
+    const char *const *template_lines; /* tried on every run, besides samples; ends with NULL */
+    const char *like_templates; /* directives that make the static assembler choose as they do */
+    const Exception *without_holes;       /* lines with an operand that cannot be a hole */
+    const Exception *refused_at_run_time; /* though the static assembler takes them */
+    /* The register that a picker gives; NULL for the usual name of that view, if there is one. */
+    const char *(*picked_name)(Arena *arena, const Picker *picker, int64_t number);
+    /* Whether bytes that decode otherwise do what the line says. `is_static` tells whether the
+     * static assembler takes it. */
+    bool (*same_at_run_time)(Arena *arena, const Mode *mode, const char *line, bool is_static,
+                             const uint8_t *bytes, size_t size);
 } Suite;
 
 /* A variant, ready for use. */
