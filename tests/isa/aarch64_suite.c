@@ -54,14 +54,38 @@ static const char *prologue(Arena *arena, const char *line, uint64_t *seed)
 }
 
 static const char *const template_lines[] = {
-    "mov x1, #5", "mov w1, #5", "mov sp, #255", "mov sp, sp", "add sp, sp, x3", "add sp, sp, x3, lsl #2",
-    "add x1, sp, #8", "cmp w1, #8, lsl #12", "and x1, x2, #3", "bic w1, w2, #3", "lsl w1, w2, #3",
-    "ubfx x1, x2, #3, #4", "bfi w1, w2, #3, #4", "movk x1, #2, lsl #16", "tbz x1, #40, .",
-    "ldr x1, [sp, #8]", "strh w1, [x2, #2]", "ldr x1, [x2, #8]!", "ldp x1, x2, [sp], #16",
-    "ldr q1, [x2, w3, sxtw #4]", "stxr w1, x2, [x3]", "casp x2, x3, x4, x5, [x6]",
-    "ld2 {v1.s, v2.s}[1], [x3], #8", "mul v1.8h, v2.8h, v3.h[4]", "mov v1.s[1], v2.s[3]",
-    "sshr v1.4s, v2.4s, #3", "fcmla v1.4s, v2.4s, v3.4s, #90", "fmov d1, #1.5", "movi v1.2d, #255",
-    "movi v1.4s, #3, msl #8", "scvtf s1, w2, #3", NULL,
+    "mov x1, #5",
+    "mov w1, #5",
+    "mov sp, #255",
+    "mov sp, sp",
+    "add sp, sp, x3",
+    "add sp, sp, x3, lsl #2",
+    "add x1, sp, #8",
+    "cmp w1, #8, lsl #12",
+    "and x1, x2, #3",
+    "bic w1, w2, #3",
+    "lsl w1, w2, #3",
+    "ubfx x1, x2, #3, #4",
+    "bfi w1, w2, #3, #4",
+    "movk x1, #2, lsl #16",
+    "tbz x1, #40, .",
+    "ldr x1, [sp, #8]",
+    "strh w1, [x2, #2]",
+    "ldr x1, [x2, #8]!",
+    "ldp x1, x2, [sp], #16",
+    "ldr q1, [x2, w3, sxtw #4]",
+    "stxr w1, x2, [x3]",
+    "casp x2, x3, x4, x5, [x6]",
+    "ld2 {v1.s, v2.s}[1], [x3], #8",
+    "mul v1.8h, v2.8h, v3.h[4]",
+    "mov v1.s[1], v2.s[3]",
+    "sshr v1.4s, v2.4s, #3",
+    "fcmla v1.4s, v2.4s, v3.4s, #90",
+    "fmov d1, #1.5",
+    "movi v1.2d, #255",
+    "movi v1.4s, #3, msl #8",
+    "scvtf s1, w2, #3",
+    NULL,
 };
 
 static const char *picked_name(Arena *arena, const Picker *picker, int64_t number)
@@ -96,8 +120,8 @@ static bool same_at_run_time(Arena *arena, const Mode *mode, const char *line, b
         value &= ~((uint64_t)UINT16_MAX << shift);
         value |= (uint64_t)part.operands[1].value.constant << shift;
         value = part.mnemonic == AARCH64_MNEMONIC_MOVN ? ~value : value;
-        if ((at && value == former) ||
-            strncmp(strchr(text, ' '), strchr(line, ' '), (size_t)(number - strchr(line, ' '))) != 0)
+        if ((at && value == former) || strncmp(strchr(text, ' '), strchr(line, ' '),
+                                               (size_t)(number - strchr(line, ' '))) != 0)
             return false;
     }
     return narrow_constant(strtoll(number + 1, NULL, 0), bits, &wanted) &&

@@ -6,7 +6,7 @@
 #include "riscv_table.h"
 
 #define EXTENSIONS "vh_zfh_zba_zbb_zbc_zbs_zicbom_zicbop_zicboz_zihintpause_zawrs_svinval"
-#define VARIANT(name, bits, base, abi, head)                                              \
+#define VARIANT(name, bits, base, abi, head)                                        \
     {name,                                                                          \
      "riscv" bits base,                                                             \
      .assembler = "riscv64-linux-gnu-as -mno-relax -march=rv" bits base,            \
@@ -14,8 +14,8 @@
      .emulator = "qemu-riscv" bits " -cpu rv" bits                                  \
                  ",v=true,vext_spec=v1.0,vlen=128,Zfh=true,svinval=true",           \
      .llvm_triple = "riscv" bits,                                                   \
-     .llvm_features = "+m,+a,+d,+c,+v,+h,+zicbom,+svinval", \
- .template_head = (head)}
+     .llvm_features = "+m,+a,+d,+c,+v,+h,+zicbom,+svinval",                         \
+     .template_head = (head)}
 
 static const Variant variants[] = {
     VARIANT("riscv64", "64", "g", "lp64d", NULL),
@@ -58,9 +58,21 @@ static const Exception unlike_llvm[] = {
 };
 
 static const char *const template_lines[] = {
-    "li a0, 5000", "addi a0, a1, 5", "sw a0, 8(a1)", "lui a0, 5", "slli a0, a1, 3", "sext.b a0, a1",
-    "beq a0, a1, .", "call .", "c.lui a0, 5", "c.lw a0, 8(a1)", "c.addi16sp sp, 32",
-    "vmsge.vx v1, v2, a0, v0.t, v3", "vmslt.vi v1, v2, 3", "fadd.d fa0, fa1, fa2, rtz", NULL,
+    "li a0, 5000",
+    "addi a0, a1, 5",
+    "sw a0, 8(a1)",
+    "lui a0, 5",
+    "slli a0, a1, 3",
+    "sext.b a0, a1",
+    "beq a0, a1, .",
+    "call .",
+    "c.lui a0, 5",
+    "c.lw a0, 8(a1)",
+    "c.addi16sp sp, 32",
+    "vmsge.vx v1, v2, a0, v0.t, v3",
+    "vmslt.vi v1, v2, 3",
+    "fadd.d fa0, fa1, fa2, rtz",
+    NULL,
 };
 
 static const Exception refused_at_run_time[] = {

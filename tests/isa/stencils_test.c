@@ -113,10 +113,12 @@ static void close_gaps(Run *run, Batch batch, Text errors)
         if (!place || !reason)
             continue;
         char *end;
-        size_t index = (strtoul(strchr(place, ':') + 1, &end, 10) - 1 - HEAD_LINES) / TEMPLATE_LINES;
+        size_t index =
+            (strtoul(strchr(place, ':') + 1, &end, 10) - 1 - HEAD_LINES) / TEMPLATE_LINES;
         assert_in_range(index, 0, batch.count - 1);
         HoledLine *line = &batch.items[index];
-        if (index != last && !close_gap(line, strtoul(end + 1, NULL, 10), strchr(reason, ' ') + 1)) {
+        if (index != last &&
+            !close_gap(line, strtoul(end + 1, NULL, 10), strchr(reason, ' ') + 1)) {
             if (!excuse_for(run, run->subject->suite->without_holes, line->text)) {
                 print_error("'%s' cannot be in a template: %s\n", line->text, reason);
                 run->failures++;
@@ -203,8 +205,9 @@ static bool agrees(Run *run, Arena *arena, const char *text, const char *expecte
     if (*emitted == '!')
         return !expected || excuse_for(run, suite->refused_at_run_time, text);
     const char *other = static_bytes(arena, subject->isa, run->other_mode, text);
-    if (expected && ((other && strcmp(other, emitted) == 0) ||
-                     strcmp(decoded(arena, subject, expected), decoded(arena, subject, emitted)) == 0))
+    if (expected &&
+        ((other && strcmp(other, emitted) == 0) ||
+         strcmp(decoded(arena, subject, expected), decoded(arena, subject, emitted)) == 0))
         return true;
     uint8_t bytes[MAX_ENCODING_SIZE];
     size_t size = from_hex(emitted, bytes);
