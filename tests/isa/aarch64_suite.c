@@ -93,8 +93,8 @@ static const char *picked_name(Arena *arena, const Picker *picker, int64_t numbe
     char letter = lower_case(picker->name[0]);
     if (picker->file == AARCH64_GENERAL && number == AARCH64_SP && !picker->name[1])
         return format_text(arena, "%czr", letter);
-    return letter == 'v' && (uint64_t)number < AARCH64_REGISTER_COUNT
-               ? format_text(arena, "v%" PRId64, number)
+    return picker->file == AARCH64_VECTOR && (uint64_t)number < AARCH64_REGISTER_COUNT
+               ? format_text(arena, "%c%" PRId64, letter, number)
                : NULL;
 }
 

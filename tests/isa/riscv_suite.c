@@ -6,6 +6,8 @@
 #include "riscv_table.h"
 
 #define EXTENSIONS "vh_zfh_zba_zbb_zbc_zbs_zicbom_zicbop_zicboz_zihintpause_zawrs_svinval"
+#define FEATURES \
+    "; .feature c v h zfh zba zbb zbc zbs zicbom zicbop zicboz zihintpause zawrs svinval"
 #define VARIANT(name, bits, base, abi, head)                                        \
     {name,                                                                          \
      "riscv" bits base,                                                             \
@@ -19,9 +21,9 @@
 
 static const Variant variants[] = {
     VARIANT("riscv64", "64", "g", "lp64d", NULL),
-    VARIANT("riscv64c", "64", "gc" EXTENSIONS, "lp64d", ".arch riscv64"),
+    VARIANT("riscv64c", "64", "gc" EXTENSIONS, "lp64d", ".arch riscv64" FEATURES),
     VARIANT("riscv32", "32", "g", "ilp32d", NULL),
-    VARIANT("riscv32c", "32", "gc" EXTENSIONS, "ilp32d", ".arch riscv32"),
+    VARIANT("riscv32c", "32", "gc" EXTENSIONS, "ilp32d", ".arch riscv32" FEATURES),
     {0},
 };
 
@@ -75,6 +77,11 @@ static const char *const template_lines[] = {
     NULL,
 };
 
+static const Exception without_holes[] = {
+    {".insn", "a template writes such a word with .u32"},
+    {0},
+};
+
 static const Exception refused_at_run_time[] = {
     {"vmsge*.vx v0, *, v0.t, *", "with v0 as its result it is shorter, so v0 must be written out"},
     {0},
@@ -95,5 +102,6 @@ const Suite riscv_suite = {
     .unlike_llvm = unlike_llvm,
     .template_lines = template_lines,
     .like_templates = ".option norvc",
+    .without_holes = without_holes,
     .refused_at_run_time = refused_at_run_time,
 };

@@ -92,6 +92,7 @@ def riscv(bits: int) -> Program:
     li X(r), {{value:u64}}; {picked}
     li X(r), {{(uint32_t)value:u32}}; {picked}
 """, f"""
+    .feature c
     li a0, 0; jal ->increment; {first}
     beqz X(10), short >wrong; c.beqz X(10), >wrong; bltz a0, >wrong
     call extern {{helper}}; {first}
@@ -136,7 +137,8 @@ class ExecutionTest(FolderTest):
         source, linked = self.folder / "code.s", self.folder / "code"
         source.write_text('.globl _start\n_start: .incbin "code.bin"\n.skip 8192\n')
         succeed(*program.assembler.split(), "-I", self.folder, source, "-o", f"{linked}.o")
-        succeed(*program.linker.split(), "-N", f"-Ttext={BASE:#x}", f"{linked}.o", "-o", linked)
+        succeed(*program.linker.split(), "-N", "--no-warn-rwx-segments",
+                f"-Ttext={BASE:#x}", f"{linked}.o", "-o", linked)
         output = subprocess.run([f"qemu-{program.target}", linked], stdout=subprocess.PIPE,
                                 check=True, timeout=TIMEOUT).stdout
         return [word for word, in struct.iter_unpack("<Q" if program.bits == 64 else "<I", output)]
