@@ -46,6 +46,7 @@ static bool find_baseline(Attempt *attempt, uint32_t *bits)
     Stenciller *stenciller = attempt->stenciller;
     const Unknown *reg = find_unknown(stenciller, attempt->operand, PART_REGISTER);
     const Unknown *number = find_unknown(stenciller, attempt->operand, PART_VALUE);
+    number = number ? number : find_unknown(stenciller, attempt->operand, PART_SCALE);
     for (unsigned step = 0; step < (reg ? REGISTER_COUNT : 1); step++) {
         if (reg)
             set_unknown(stenciller, reg, (reg->witness.number + step) % REGISTER_COUNT);

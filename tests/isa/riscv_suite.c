@@ -7,7 +7,7 @@
 
 #define EXTENSIONS "vh_zfh_zba_zbb_zbc_zbs_zicbom_zicbop_zicboz_zihintpause_zawrs_svinval"
 #define FEATURES \
-    "; .feature c v h zfh zba zbb zbc zbs zicbom zicbop zicboz zihintpause zawrs svinval"
+    "; .feature c zifencei v h zfh zba zbb zbc zbs zicbom zicbop zicboz zihintpause zawrs svinval"
 #define VARIANT(name, bits, base, abi, head)                                        \
     {name,                                                                          \
      "riscv" bits base,                                                             \

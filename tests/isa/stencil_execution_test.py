@@ -10,7 +10,7 @@ from typing import NamedTuple
 from programs import ROOT, FolderTest, expand
 from toolchains import SANITIZED, TIMEOUT, succeed
 
-BASE = 0x400000
+BASE = 0x800000
 
 GENERATOR = """
 #include <inlay/jit.h>
@@ -135,10 +135,11 @@ class ExecutionTest(FolderTest):
 
     def execute(self, program: Program) -> list[int]:
         source, linked = self.folder / "code.s", self.folder / "code"
-        source.write_text('.globl _start\n_start: .incbin "code.bin"\n.skip 8192\n')
+        source.write_text('.section .code, "awx"\n.globl _start\n'
+                          '_start: .incbin "code.bin"\n.skip 8192\n')
         succeed(*program.assembler.split(), "-I", self.folder, source, "-o", f"{linked}.o")
-        succeed(*program.linker.split(), "-N", "--no-warn-rwx-segments",
-                f"-Ttext={BASE:#x}", f"{linked}.o", "-o", linked)
+        succeed(*program.linker.split(), "--no-warn-rwx-segments",
+                f"--section-start=.code={BASE:#x}", f"{linked}.o", "-o", linked)
         output = subprocess.run([f"qemu-{program.target}", linked], stdout=subprocess.PIPE,
                                 check=True, timeout=TIMEOUT).stdout
         return [word for word, in struct.iter_unpack("<Q" if program.bits == 64 else "<I", output)]

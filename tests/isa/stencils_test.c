@@ -15,6 +15,7 @@ enum {
     QUICK_FORMS = 30, /* of each variant, besides its suite's own lines */
     QUICK_TRIALS = 150,
     SWEEP_TRIALS = 300,
+    CHOICE_COUNT = 3,
     BATCH_SIZE = 500,
     HEAD_LINES = 1,
     TEMPLATE_LINES = 5, /* of which the third is the instruction */
@@ -35,12 +36,29 @@ typedef struct Batch {
     size_t count;
 } Batch;
 
+/* Adds the line with every hole, and then with some written out: the registers, which a list wants
+ * all alike, or every other number. */
+static void add_choices(Run *run, HoledLine line, unsigned choices)
+{
+    PUSH(&run->arena, &run->lines, line);
+    EACH_BIT (choice, choices) {
+        HoledLine fewer = line;
+        size_t numbers = 0;
+        fewer.gap_count = 0;
+        for (const Gap *gap = line.gaps; gap < line.gaps + line.gap_count; gap++)
+            if (gap->picker ? choice != 0 : choice != 1 + numbers++ % 2)
+                fewer.gaps[fewer.gap_count++] = *gap;
+        if (fewer.gap_count < line.gap_count)
+            PUSH(&run->arena, &run->lines, fewer);
+    }
+}
+
 static void add_line(Run *run, const char *text)
 {
     HoledLine line;
     if (!find_gaps(&run->arena, run->subject, text, &line))
         fail_msg("'%s' does not assemble", text);
-    PUSH(&run->arena, &run->lines, line);
+    add_choices(run, line, (unsigned)low_bits(CHOICE_COUNT));
 }
 
 static void add_sample(Run *run, const Form *form, uint64_t seed)
@@ -53,7 +71,7 @@ static void add_sample(Run *run, const Form *form, uint64_t seed)
         if (sample_form(&run->arena, subject, form, &seed, &instruction, &encoding) &&
             find_gaps(&run->arena, subject,
                       printed(&run->arena, subject->isa, &subject->mode, &instruction), &line)) {
-            PUSH(&run->arena, &run->lines, line);
+            add_choices(run, line, (unsigned)BIT(random_below(&seed, CHOICE_COUNT)));
             run->forms++;
             return;
         }
@@ -272,10 +290,11 @@ static size_t try_subject(const Subject *subject)
         size_t left = run.lines.count - done;
         try_batch(&run, (Batch){run.lines.items + done, left < BATCH_SIZE ? left : BATCH_SIZE});
     }
-    print_message("%s: %zu forms, %zu holes, %zu operands with none; %zu equal, %zu refused, %zu "
-                  "failures\n",
-                  subject->variant->name, run.forms, run.holes, run.refused_holes, run.agreements,
-                  run.refusals, run.failures);
+    print_message(
+        "%s: %zu of %zu forms, %zu holes, %zu operands with none; %zu equal, %zu refused, %zu "
+        "failures\n",
+        subject->variant->name, run.forms, table->form_count, run.holes, run.refused_holes,
+        run.agreements, run.refusals, run.failures);
     assert_true(run.agreements > run.lines.count);
     remove_folder(&run.arena, run.folder);
     arena_free(&run.arena);

@@ -54,7 +54,8 @@ Handling aarch64_draft_constant(Stenciller *stenciller, Draft *draft, size_t ope
     Arena *arena = stenciller->arena;
     const Slot *slot = &aarch64_table.slots[draft->form->operands + operand];
     const Unknown *unknown = find_unknown(stenciller, operand, PART_VALUE);
-    if (slot->codec == AARCH64_CODEC_WIDTH && find_unknown(stenciller, operand - 1, PART_VALUE)) {
+    if (slot->codec == AARCH64_CODEC_WIDTH &&
+        (unknown || find_unknown(stenciller, operand - 1, PART_VALUE))) {
         draft_width(stenciller, draft, operand, slot);
         return HANDLING_DONE;
     }
