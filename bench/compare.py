@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time inlay beside the tools that it is measured against, in one run.
 
-usage: compare.py INLAY CORPUS [encode|check|cc]
+usage: compare.py INLAY CORPUS [encode|check|cc|jit]
 """
 import itertools
 import json
@@ -17,6 +17,7 @@ from typing import Callable, NamedTuple
 
 import corpus
 import instructions
+import jit_speed
 
 LIBRARIES = Path("/usr/lib/x86_64-linux-gnu")
 # A target, a binary, and how many of its instructions to take.
@@ -26,7 +27,7 @@ ENCODE_INPUTS = [("x86_64", LIBRARIES / "libc.so.6", 1000),
                  *((target, Path(tools.libc), None)
                    for target, tools in instructions.TOOLS.items())]
 ENCODE_RUNS = 5
-PARTS = ["encode", "check", "cc"]
+PARTS = ["encode", "check", "cc", "jit"]
 
 
 class Cost(NamedTuple):
@@ -148,6 +149,9 @@ def main() -> None:
     if "cc" in parts:
         with tempfile.TemporaryDirectory() as folder:
             compare_cc(os.path.abspath(sys.argv[1]), Path(sys.argv[2]), Path(folder))
+    if "jit" in parts:
+        with tempfile.TemporaryDirectory() as folder:
+            jit_speed.report(jit_speed.build(Path(sys.argv[1]), Path(folder)))
 
 
 if __name__ == "__main__":
