@@ -243,8 +243,8 @@ static void place_base(Cutter *cutter, Chunk *chunk, bool has_sib)
     if (!has_sib)
         chunk->bytes |= (uint64_t)(SIB_NO_INDEX | X86_SP) << 8 * chunk->size++;
     if (has_sib || cutter->is_fixed) {
-        chunk->bytes &= ~bit_run(cutter->modrm_at, 3);
-        chunk->bytes |= (uint64_t)X86_SP << cutter->modrm_at;
+        chunk->bytes &= ~bit_run(cutter->modrm_at, 2);
+        chunk->bytes |= bit_run(cutter->modrm_at + 2, 1); /* r/m is 4: a SIB byte follows */
         place_bits(cutter, chunk, base, 3, sib_at);
         return;
     }
