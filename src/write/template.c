@@ -112,7 +112,7 @@ typedef struct Stretch {
     size_t stored;  /* how many have been */
     uint64_t bytes; /* of the word that is being filled */
     unsigned size;
-    ARRAY(StencilField) fields;
+    StencilFields fields;
 } Stretch;
 
 static const char *cursor_plus(Arena *arena, size_t offset)
@@ -128,6 +128,12 @@ static void store_word(Stretch *stretch)
         return;
     buffer_add(&word, text_of(unsigned_literal(arena, stretch->bytes)));
     EACH (StencilField, field, stretch->fields) {
+        if (spread_length(stretch->fields, field->value)) {
+            if (is_first_of_its_value(stretch->fields, (size_t)(field - stretch->fields.items)))
+                buffer_format(&word, " ^ %s",
+                              write_spread(stretch->writer, stretch->fields, field->value));
+            continue;
+        }
         /* Bits above the last field are overwritten or unused. */
         field->is_clean |= field->to + field->count == stretch->size * 8;
         buffer_format(&word, field->to ? " ^ (%s << %u)" : " ^ %s", field_bits(arena, field),

@@ -320,12 +320,37 @@ static const char *cell(Switch *choice, const Action *action, unsigned column)
     return column_cell(&choice->table, action->columns[column]);
 }
 
+/* The limit on a value, if every case that uses the value has the same one. */
+static Limit *common_limit(const Switch *choice, const char *value)
+{
+    Limit *common = NULL;
+    EACH (const TemplateCase, each, choice->step->cases)
+        EACH (const Stencil, stencil, each->stencils)
+            EACH (Limit, limit, stencil->limits) {
+                if (strcmp(limit->hole->value, value) != 0)
+                    continue;
+                if (common && (common->least != limit->least || common->most != limit->most ||
+                               common->zero_bits != limit->zero_bits ||
+                               common->refused != limit->refused))
+                    return NULL;
+                common = limit;
+            }
+    return common;
+}
+
+/* A common limit is tested whatever the case, as constants cost less than columns. So these tests
+ * only raise a suspicion, which the case's complaints settle. */
 static void write_row_tests(Switch *choice)
 {
     TemplateWriter *writer = choice->writer;
     write_line(writer, 0, "uint64_t inlay_wrong = 0;");
     EACH (Action *, each, choice->limits.all) {
         const Action *limit = *each;
+        Limit *common = common_limit(choice, limit->value);
+        if (common) {
+            write_tests(writer, &(Stencil){.limits = {common, 1, 1}});
+            continue;
+        }
         if (!column_is(limit->columns[LIMIT_MASK], 0))
             write_line(writer, 0, "inlay_wrong |= ((uint64_t)%s - %s) & %s;", limit->value,
                        cell(choice, limit, LIMIT_LEAST), cell(choice, limit, LIMIT_MASK));
@@ -367,14 +392,17 @@ static void write_case_complaints(Switch *choice)
 static void write_fields(Switch *choice)
 {
     EACH (Action *, window, choice->windows.all) {
-        Buffer word = {.arena = choice->arena};
-        buffer_add(&word, text_of(cell(choice, *window, WINDOW_BYTES)));
-        EACH (Action *, bits, choice->bit_fields.all)
-            if ((*bits)->window == (*window)->window)
-                buffer_format(&word, " ^ (%s * %s)", field_bits(choice->arena, &(*bits)->field),
-                              cell(choice, *bits, 0));
-        write_line(choice->writer, 0, "inlay_jit_store(inlay_at + %s, %s);",
-                   cell(choice, *window, WINDOW_OFFSET), buffer_text(&word).start);
+        StencilFields fields = {0};
+        ARRAY(Column *) places = {0};
+        EACH (Action *, bits, choice->bit_fields.all) {
+            if ((*bits)->window != (*window)->window)
+                continue;
+            PUSH(choice->arena, &fields, (*bits)->field);
+            PUSH(choice->arena, &places, (*bits)->columns[0]);
+        }
+        write_line(choice->writer, 0, "inlay_jit_store(inlay_at + %s, %s%s);",
+                   cell(choice, *window, WINDOW_OFFSET), cell(choice, *window, WINDOW_BYTES),
+                   table_place_fields(&choice->table, fields, places.items));
     }
     EACH (Action *, whole, choice->whole_fields.all)
         write_line(choice->writer, 0, "inlay_jit_put(inlay_at + %s, (int64_t)%s, %u);",
@@ -472,9 +500,8 @@ void write_switch(TemplateWriter *writer, const TemplateStep *step)
     write_row_tests(&choice);
     open_brace(writer, "if (INLAY_JIT_RARELY(inlay_wrong))");
     write_case_complaints(&choice);
-    write_else(writer);
-    write_row_stores(&choice, sizes);
     close_brace(writer);
+    write_row_stores(&choice, sizes); /* harmless after a failure, as nothing is then committed */
     writer->code = outer;
     write_table(writer, &choice.table, index);
     APPEND(arena, outer, reading);

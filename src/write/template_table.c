@@ -53,6 +53,34 @@ const char *column_cell(const CaseTable *table, Column *column)
     return format_text(table->arena, "(uint64_t)inlay_row->%s", column->name);
 }
 
+static const char *add_spread(CaseTable *table, StencilFields fields, Column *const *places,
+                              const char *value)
+{
+    unsigned length = spread_length(fields, value);
+    SpreadColumn spread = {length, NEW_ARRAY(table->arena, uint64_t, table->rows * length)};
+    for (size_t i = 0; i < fields.count; i++)
+        for (size_t row = 0; row < table->rows && strcmp(fields.items[i].value, value) == 0; row++)
+            spread_add(spread.entries + row * length, length, &fields.items[i],
+                       places[i]->cells[row]);
+    PUSH(table->arena, &table->spreads, spread);
+    return format_text(table->arena, "(uint64_t)inlay_row->inlay_spread%zu[%s & %u]",
+                       table->spreads.count - 1, value, length - 1);
+}
+
+const char *table_place_fields(CaseTable *table, StencilFields fields, Column *const *places)
+{
+    Buffer terms = {.arena = table->arena};
+    for (size_t i = 0; i < fields.count; i++) {
+        const StencilField *field = &fields.items[i];
+        if (!spread_length(fields, field->value))
+            buffer_format(&terms, " ^ (%s * %s)", field_bits(table->arena, field),
+                          column_cell(table, places[i]));
+        else if (is_first_of_its_value(fields, i))
+            buffer_format(&terms, " ^ %s", add_spread(table, fields, places, field->value));
+    }
+    return buffer_text(&terms).start;
+}
+
 size_t name_number(Arena *arena, ConstantNames *names, const char *name)
 {
     for (size_t i = 0; i < names->count; i++)
@@ -84,6 +112,10 @@ static void write_row(TemplateWriter *writer, const CaseTable *members, size_t r
     for (unsigned i = 0; i < members->image_size; i++)
         buffer_format(&text, "%s0x%02x%s", i ? ", " : ", {", members->images.items[row][i],
                       i + 1 == members->image_size ? "}" : "");
+    EACH (const SpreadColumn, spread, members->spreads)
+        buffer_format(&text, ", %s",
+                      spread_initialiser(writer->arena, spread->entries + row * spread->length,
+                                         spread->length));
     EACH (Column *, column, members->columns)
         buffer_format(&text, ", %s", cell_text(writer->arena, *column, (*column)->cells[row]));
     write_line(writer, 0, "{%s},", buffer_text(&text).start + strlen(", "));
@@ -97,11 +129,15 @@ void write_table(TemplateWriter *writer, const CaseTable *table, const char *ind
         EACH (Column *, column, table->columns)
             if ((*column)->is_read && column_bits(*column) == bits)
                 PUSH(writer->arena, &members.columns, *column);
-    if (!members.columns.count && !members.image_size)
+    if (!members.columns.count && !members.spreads.count && !members.image_size)
         return;
     open_brace(writer, "static const struct inlay_case");
     if (members.image_size)
         write_line(writer, 0, "unsigned char bytes[%u];", members.image_size);
+    EACH (const SpreadColumn, spread, members.spreads)
+        write_line(writer, 0, "uint%u_t inlay_spread%td[%u];",
+                   spread_bits(spread->entries, table->rows * spread->length),
+                   spread - members.spreads.items, spread->length);
     EACH (Column *, column, members.columns)
         write_line(writer, 0, "int%u_t %s;", column_bits(*column), (*column)->name);
     writer->depth--;

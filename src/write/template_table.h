@@ -16,10 +16,17 @@ typedef struct Column {
     bool is_read;
 } Column;
 
+/* A member that is an array: a value's spread in each row. */
+typedef struct SpreadColumn {
+    unsigned length;
+    uint64_t *entries; /* row after row */
+} SpreadColumn;
+
 typedef struct CaseTable {
     Arena *arena;
     size_t rows;
     ARRAY(Column *) columns;
+    ARRAY(SpreadColumn) spreads;
     ARRAY(const uint8_t *) images; /* each row's member `bytes` */
     unsigned image_size;           /* zero if there is no such member */
 } CaseTable;
@@ -33,6 +40,10 @@ bool column_is(const Column *column, uint64_t value);
 
 /* C, of type uint64_t, for the column's cell in `inlay_row`. */
 const char *column_cell(const CaseTable *table, Column *column);
+
+/* C for the XOR of a word's fields, each multiplied by its column of places, with " ^ " before each
+ * term. */
+const char *table_place_fields(CaseTable *table, StencilFields fields, Column *const *places);
 
 /* Adds the name if it is new. */
 size_t name_number(Arena *arena, ConstantNames *names, const char *name);

@@ -45,6 +45,25 @@ StencilField field_between(StencilField field, unsigned first, unsigned end);
 
 const char *link_kind(Arena *arena, const Chunk *chunk);
 
+/* template_spreads.c */
+
+typedef ARRAY(StencilField) StencilFields;
+
+/* How many entries a value's spread has among the fields of one word; zero if it needs none. */
+unsigned spread_length(StencilFields fields, const char *value);
+
+/* Adds a field to the entries, multiplied by `place`. */
+void spread_add(uint64_t *entries, unsigned length, const StencilField *field, uint64_t place);
+
+/* The width of the unsigned type that holds the entries, and C for them. */
+unsigned spread_bits(const uint64_t *entries, size_t count);
+const char *spread_initialiser(Arena *arena, const uint64_t *entries, unsigned length);
+
+bool is_first_of_its_value(StencilFields fields, size_t position);
+
+/* Declares a value's spread, and returns the C that reads it. */
+const char *write_spread(TemplateWriter *writer, StencilFields fields, const char *value);
+
 /* template_checks.c */
 
 /* Whether a mask can test the limit's range and its low bits at once, and that mask. */
