@@ -68,6 +68,17 @@ INLAY_JIT_INLINE int64_t inlay_jit_double_bits(double value)
     return bits;
 }
 
+/* Has a row's address worked out once. GCC would start from the table again for each member. */
+#ifdef __GNUC__
+#define INLAY_JIT_KEEP(row, index)        \
+    do {                                  \
+        if (!__builtin_constant_p(index)) \
+            __asm__("" : "+r"(row));      \
+    } while (0)
+#else
+#define INLAY_JIT_KEEP(row, index) (void)0
+#endif
+
 /* Whether a value is among a set of numbers below 64. */
 INLAY_JIT_INLINE uint64_t inlay_jit_among(int64_t value, uint64_t set)
 {

@@ -46,9 +46,15 @@ static const char *limit_test(Arena *arena, const Limit *limit)
 void write_tests(TemplateWriter *writer, const Stencil *stencil)
 {
     EACH (const Limit, limit, stencil->limits) {
-        const char *test = limit_test(writer->arena, limit);
-        if (test)
-            write_line(writer, 0, "inlay_wrong |= %s;", test);
+        /* Apart from the refused numbers, several values' masks merge into one. */
+        Limit range = *limit;
+        range.refused = 0;
+        Limit refusal = {limit->hole, INT64_MIN, INT64_MAX, .refused = limit->refused};
+        const char *tests[] = {limit_test(writer->arena, &range),
+                               limit_test(writer->arena, &refusal)};
+        for (size_t i = 0; i < COUNT_OF(tests); i++)
+            if (tests[i])
+                write_line(writer, 0, "inlay_wrong |= %s;", tests[i]);
     }
     EACH (const Demand, demand, stencil->demands)
         write_line(writer, 0, "inlay_wrong |= (uint64_t)!(%s);", demand->condition);

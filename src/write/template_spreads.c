@@ -63,6 +63,5 @@ const char *write_spread(TemplateWriter *writer, StencilFields fields, const cha
     write_line(writer, 0, "static const uint%u_t inlay_spread%u[] = %s;",
                spread_bits(entries, length), number,
                spread_initialiser(writer->arena, entries, length));
-    return format_text(writer->arena, "(uint64_t)inlay_spread%u[%s & %u]", number, value,
-                       length - 1);
+    return format_text(writer->arena, "inlay_spread%u[%s & %u]", number, value, length - 1);
 }

@@ -329,9 +329,9 @@ static Limit *common_limit(const Switch *choice, const char *value)
             EACH (Limit, limit, stencil->limits) {
                 if (strcmp(limit->hole->value, value) != 0)
                     continue;
-                if (common && (common->least != limit->least || common->most != limit->most ||
-                               common->zero_bits != limit->zero_bits ||
-                               common->refused != limit->refused))
+                if (common &&
+                    (common->least != limit->least || common->most != limit->most ||
+                     common->zero_bits != limit->zero_bits || common->refused != limit->refused))
                     return NULL;
                 common = limit;
             }

@@ -57,27 +57,30 @@ static const char *add_spread(CaseTable *table, StencilFields fields, Column *co
                               const char *value)
 {
     unsigned length = spread_length(fields, value);
-    SpreadColumn spread = {length, NEW_ARRAY(table->arena, uint64_t, table->rows * length)};
+    SpreadColumn spread = {length, NEW_ARRAY(table->arena, uint64_t, table->rows *length)};
     for (size_t i = 0; i < fields.count; i++)
         for (size_t row = 0; row < table->rows && strcmp(fields.items[i].value, value) == 0; row++)
             spread_add(spread.entries + row * length, length, &fields.items[i],
                        places[i]->cells[row]);
     PUSH(table->arena, &table->spreads, spread);
-    return format_text(table->arena, "(uint64_t)inlay_row->inlay_spread%zu[%s & %u]",
+    return format_text(table->arena, "inlay_row->inlay_spread%zu[%s & %u]",
                        table->spreads.count - 1, value, length - 1);
 }
 
 const char *table_place_fields(CaseTable *table, StencilFields fields, Column *const *places)
 {
     Buffer terms = {.arena = table->arena};
+    Buffer spreads = terms; /* joined before they are widened */
     for (size_t i = 0; i < fields.count; i++) {
         const StencilField *field = &fields.items[i];
         if (!spread_length(fields, field->value))
             buffer_format(&terms, " ^ (%s * %s)", field_bits(table->arena, field),
                           column_cell(table, places[i]));
         else if (is_first_of_its_value(fields, i))
-            buffer_format(&terms, " ^ %s", add_spread(table, fields, places, field->value));
+            buffer_format(&spreads, " ^ %s", add_spread(table, fields, places, field->value));
     }
+    if (spreads.bytes.count)
+        buffer_format(&terms, " ^ (uint64_t)(0u%s)", buffer_text(&spreads).start);
     return buffer_text(&terms).start;
 }
 
@@ -145,5 +148,6 @@ void write_table(TemplateWriter *writer, const CaseTable *table, const char *ind
     for (size_t row = 0; row < table->rows; row++)
         write_row(writer, &members, row);
     close_initialiser(writer);
-    write_line(writer, 0, "const struct inlay_case *const inlay_row = &inlay_rows[%s];", index);
+    write_line(writer, 0, "const struct inlay_case *inlay_row = &inlay_rows[%s];", index);
+    write_line(writer, 0, "INLAY_JIT_KEEP(inlay_row, %s);", index);
 }
