@@ -40,7 +40,7 @@ typedef struct JitHeap {
     bool avoids_dual;
 
     /* For the thread that forks. */
-    atomic_bool is_busy;
+    atomic_int is_busy; /* RISC-V has no atomic bytes */
     struct JitHeap *next, **link;
 } JitHeap;
 

@@ -28,6 +28,13 @@ enum {
     PRIVATE = MAP_PRIVATE | MAP_ANONYMOUS
 };
 
+/* The most that one store can change. */
+#if ATOMIC_LLONG_LOCK_FREE == 2 || defined(__i386__)
+typedef uint64_t Word __attribute__((aligned(8)));
+#else
+typedef uint32_t Word;
+#endif
+
 static size_t page_size(void)
 {
     return (size_t)sysconf(_SC_PAGESIZE);
@@ -188,11 +195,11 @@ void jit_unmap_regions(JitHeap *heap)
 static void store_words(void *destination, const void *source, size_t size)
 {
     const unsigned char *bytes = source;
-    size_t skip = (uintptr_t)destination % sizeof(uint64_t);
-    uint64_t *word = (void *)((unsigned char *)destination - skip);
+    size_t skip = (uintptr_t)destination % sizeof(Word);
+    Word *word = (void *)((unsigned char *)destination - skip);
     for (; size; word++, skip = 0) {
         size_t count = size < sizeof *word - skip ? size : sizeof *word - skip;
-        uint64_t value = *word;
+        Word value = *word;
         memcpy((unsigned char *)&value + skip, bytes, count);
         if (value != *word)
             __atomic_store_n(word, value, __ATOMIC_RELEASE);
