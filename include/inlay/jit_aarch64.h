@@ -99,7 +99,9 @@ static inline unsigned inlay_aarch64_halfwords(uint64_t value)
  */
 static inline uint64_t inlay_aarch64_move(uint64_t value, unsigned bits, int may_move, int may_or)
 {
-    const uint64_t movz = 0x52800000, movn = 0x12800000, orr = 0x320003e0;
+    const uint64_t movz = 0x52800000;
+    const uint64_t movn = 0x12800000;
+    const uint64_t orr = 0x320003e0;
     const uint64_t counts = UINT64_C(0x4332322132212110); /* of the ones in each nibble */
     uint64_t mask = UINT64_MAX >> (64 - bits);
     unsigned by_zeros = inlay_aarch64_halfwords(value & mask);

@@ -67,6 +67,8 @@ static const char *const template_lines[] = {
     "slli a0, a1, 3",
     "sext.b a0, a1",
     "beq a0, a1, .",
+    "jump ., a0",
+    "tail .",
     "call .",
     "c.lui a0, 5",
     "c.lw a0, 8(a1)",
