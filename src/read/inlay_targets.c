@@ -286,7 +286,8 @@ void check_arm_coverage(const Sources *sources, const Construct *construct, Plat
         }
         EACH (const ArmTarget, target, arm->targets)
             cover_target(&coverage, target);
-        coverage.has_else = !arm->targets.count && !(construct->has_mistake && arm->has_mistake);
+        coverage.has_else = !arm->targets.count &&
+                            !(construct->has_mistake && (arm->has_mistake || arm->is_implicit));
     }
     if (!coverage.has_else && !construct->has_mistake)
         report_missing(&coverage, construct, required);

@@ -35,7 +35,8 @@ class Templates(unittest.TestCase):
             self.assertEqual(build.run(program), "")
 
         every = builds(["x86_64"], ("-O0", "-O2"), ("c", "c++"))
-        check_all(check, every if SWEEP else [Build("x86_64"), Build("x86_64", "clang", "-O0", "c++")])
+        few = [Build("x86_64"), Build("x86_64", "clang", "-O0", "c++")]
+        check_all(check, every if SWEEP else few)
 
     def test_the_example_agrees_with_its_interpreter(self) -> None:
         def check(machine: str) -> None:

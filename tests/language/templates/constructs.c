@@ -55,7 +55,7 @@ asm emit { .arch x64; .alias acc, rax }
 static void values(int r, int z, int k1)
 {
     asm emit(j) { add acc, {z}; add acc, {z:i32}; mov Rq(r), [rsi => struct frame.top] }
-    EXPECT("4883c005" "4881c005000000" "4c8b4e08");
+    EXPECT("4883c005" "480505000000" "4c8b4e08");
     asm emit(j) { mov eax, [rdi + rcx*4 + {z}*8 - {k1} + 2]; push {k1 ? z : 0} }
     EXPECT("8b448f29" "6a05");
     asm emit(j) { "movl ${z}, 4(%Rq(r)) # a comment"; vaddps zmm0{k1}{z}, zmm1, Rz(r) }
@@ -130,9 +130,9 @@ static void cases(void)
     choose(LOAD, 10, -2);
     EXPECT("c3" "4901c9c3" "4c8b93feffffff" "0f84f3ffffff" "49ffc2c3");
     choose(3, 0, 0);
-    EXPECT("114: the index of '.switch {opcode}' must be from 0 to 2, not 3");
+    EXPECT("113: the index of '.switch {opcode}' must be from 0 to 2, not 3");
     choose(LOAD, 0, INT64_C(1) << 31);
-    EXPECT("119: {number} must be from -2147483648 to 2147483647, not 2147483648");
+    EXPECT("118: {number} must be from -2147483648 to 2147483647, not 2147483648");
 }
 
 int main(int argc, char **argv)
