@@ -40,11 +40,11 @@ int64_t inlay_jit_value(double) = delete;
 #define INLAY_JIT_IS_LIKE(x, model) (__builtin_classify_type(x) == __builtin_classify_type(model))
 #define INLAY_JIT_CARRIER(x) \
     __typeof__(__builtin_choose_expr(INLAY_JIT_IS_LIKE(x, ""), (uintptr_t)0, (int64_t)0))
-#define INLAY_JIT_CONVERT(x)                                                                  \
-    __extension__({                                                                           \
-        _Static_assert(!INLAY_JIT_IS_LIKE(x, 0.0) && sizeof(((void)0, x)) <= sizeof(int64_t), \
-                       INLAY_JIT_VALUE_RULE);                                                 \
-        (int64_t)(INLAY_JIT_CARRIER(x))x;                                                     \
+#define INLAY_JIT_CONVERT(x)                                                               \
+    __extension__({                                                                        \
+        _Static_assert(!INLAY_JIT_IS_LIKE(x, 0.0) && sizeof(1 ? x : 0) <= sizeof(int64_t), \
+                       INLAY_JIT_VALUE_RULE);                                              \
+        (int64_t)(INLAY_JIT_CARRIER(x))x;                                                  \
     })
 #else
 #define INLAY_JIT_ASSERT _Static_assert

@@ -4,10 +4,10 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from toolchains import SANITIZED, STRICT, SWEEP, Build, builds, check_all, succeed
+from toolchains import SANITIZED, STRICT, SWEEP, Build, attempt, builds, check_all, succeed
 
 ROOT = Path(__file__).resolve().parents[2]
-CONSTRUCTS = ROOT / "tests/language/templates/constructs.c"
+CONSTRUCTS = ROOT / "tests/language/drivers/templates.c"
 EXAMPLE = sorted((ROOT / "examples/jit").glob("*.c"))
 FLAGS = (*STRICT, "-Wshadow", f"-I{ROOT / 'include'}")
 
@@ -47,6 +47,16 @@ class Templates(unittest.TestCase):
                                                  "areas(600) = 19600, with 8 cache misses\n")
 
         check_all(check, ["x86_64"] if SANITIZED else ["x86_64", "aarch64", "riscv64"])
+
+    def test_a_template_with_no_arch_serves_each_target_on_which_it_assembles(self) -> None:
+        source = CONSTRUCTS.with_name("template_targets.c")
+        expanded = self.folder / source.name
+        succeed(os.environ["INLAY"], "expand", source, "-o", expanded)
+        check_all(lambda build: succeed(*build.command(), *FLAGS, "-fsyntax-only", expanded),
+                  builds(["x86_64", "x86", "aarch64", "riscv64"]))
+        succeed(*Build("x86_64").command(through_inlay=True), *FLAGS, "-fsyntax-only", source)
+        refusal = attempt(*Build("thumb").command(), *FLAGS, "-fsyntax-only", expanded)
+        self.assertIn("this template does not assemble for this target", refusal.stderr)
 
     def test_check_takes_a_file_with_templates(self) -> None:
         succeed(os.environ["INLAY"], "check", "--format", "json", CONSTRUCTS, "--", *FLAGS[-1:])
