@@ -1,16 +1,14 @@
-/* How the C that inlay writes for a template takes its values, and what a `.switch` needs. Programs
- * include <inlay/jit.h> and use only what is declared there. */
+/* How the C that inlay writes for a template takes its values, and what a `.switch` needs. This is
+ * the end of jit_emit.h. Programs include <inlay/jit.h> and use only what is declared there. */
 #ifndef INLAY_JIT_VALUES_H
 #define INLAY_JIT_VALUES_H
-
-#include "jit_emit.h"
 
 #include <string.h>
 
 #define INLAY_JIT_VALUE_RULE "a value in a template is a pointer, or an integer of up to 64 bits"
 
 /* INLAY_JIT_VALUE gives an int64_t with all of its argument's bits. An address is unsigned. */
-#if defined(__cplusplus)
+#ifdef __cplusplus
 #define INLAY_JIT_ASSERT static_assert
 #define INLAY_JIT_VALUE(...) inlay_jit_value((__VA_ARGS__))
 

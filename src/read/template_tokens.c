@@ -316,7 +316,7 @@ bool take_definition(TemplateReader *reader, Lexer *lexer, LinePiece *label)
     Splitter splitter = {reader, lexer, .kind = LINE_QUOTED};
     if (!split_next(&splitter))
         return false;
-    *label = *splitter.pieces.items;
+    *label = splitter.pieces.count ? *splitter.pieces.items : (LinePiece){0};
     return (label->kind == PIECE_LABEL && lexer_take_if(lexer, ":")) ||
            diagnose(reader->diagnostics, label->span,
                     "a label is defined as 'name:', '->name:' or '=>{label}:'");

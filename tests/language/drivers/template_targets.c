@@ -25,9 +25,9 @@ void emit(inlay_jit *j, int r, struct bits bits, void (*function)(void));
 void emit(inlay_jit *j, int r, struct bits bits, void (*function)(void))
 {
     if (r)
-        RETURN(j, r);
+        RETURN(j, r)
     else
-        CLEAR(j, r);
+        CLEAR(j, r)
     SAME(asm emit(j) {
         ;; if (r) // a comment
                r++;
