@@ -30,7 +30,8 @@ def program(name):
     flags = ["-fsanitize=address,undefined"] if SANITIZED else []
     if name == "failures":
         flags += [f"-Wl,--wrap={function}" for function in WRAPPED]
-    succeed("gcc", *FLAGS, *flags, PROGRAMS / f"{name}.c", os.environ["INLAY_LIBRARY"],
+    launcher = [os.environ["INLAY"], "cc"] if name == "templates" else []
+    succeed(*launcher, "gcc", *FLAGS, *flags, PROGRAMS / f"{name}.c", os.environ["INLAY_LIBRARY"],
             "-o", FOLDER / name)
     return FOLDER / name
 
@@ -39,6 +40,10 @@ class Running(unittest.TestCase):
     def test_natively(self):
         for options in (0, SHORT_JUMPS | LISTING | GDB, PAGE_PROTECTION):
             succeed(program("code"), str(options), "labels", "far", "churn", "forks", "refused")
+
+    def test_through_templates(self):
+        for options in (0, SHORT_JUMPS | LISTING, PAGE_PROTECTION):
+            succeed(program("templates"), str(options), "templates")
 
     def test_on_other_machines(self):
         def check(build):

@@ -173,11 +173,13 @@ static void refused(unsigned options)
     churn(options);
 }
 
-static long peak_kilobytes(void)
+static long resident_pages(void)
 {
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return usage.ru_maxrss;
+    char line[256];
+    FILE *file = fopen("/proc/self/statm", "r");
+    CHECK(file && fgets(line, sizeof line, file));
+    fclose(file);
+    return strtol(strchr(line, ' '), NULL, 10);
 }
 
 static void cycles(unsigned options)
@@ -195,9 +197,9 @@ static void cycles(unsigned options)
         CHECK(i % 64 || call(code) == i % 2048);
         inlay_jit_release(j, old);
         if (i == 1000)
-            settled = peak_kilobytes();
+            settled = resident_pages();
     }
-    CHECK(peak_kilobytes() - settled < 512);
+    CHECK(resident_pages() - settled < 128);
     inlay_jit_free(j);
 }
 
