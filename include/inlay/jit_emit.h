@@ -10,7 +10,9 @@
 #ifndef INLAY_JIT_EMIT_H
 #define INLAY_JIT_EMIT_H
 
-#include "jit.h"
+#ifndef INLAY_JIT_H
+#error "include <inlay/jit.h>, which includes this"
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -169,7 +171,8 @@ typedef struct __attribute__((packed)) inlay_jit_word {
 
 INLAY_JIT_INLINE void inlay_jit_store(unsigned char *at, uint64_t bits)
 {
-    ((inlay_jit_word *)(void *)at)->bits = bits;
+    void *word = at;
+    ((inlay_jit_word *)word)->bits = bits;
 }
 #else
 INLAY_JIT_INLINE void inlay_jit_store(unsigned char *at, uint64_t bits)

@@ -111,7 +111,8 @@ static inline size_t jit_link_count(const Jit *jit)
 /* In the order in which they were made. */
 static inline inlay_jit_link *jit_link(const Jit *jit, size_t index)
 {
-    return (inlay_jit_link *)(void *)jit->end - 1 - index;
+    inlay_jit_link *end = (void *)jit->end;
+    return end - 1 - index;
 }
 
 static inline bool jit_fits(int64_t value, unsigned bits)

@@ -30,8 +30,10 @@ typedef struct DebugDescriptor {
 } DebugDescriptor;
 
 /* The debugger knows these by name. They are weak, as another JIT in the program may have them. */
+/* NOLINTBEGIN(misc-use-internal-linkage) */
 INLAY_PUBLIC __attribute__((weak)) DebugDescriptor __jit_debug_descriptor = {.version = 1};
 INLAY_PUBLIC __attribute__((weak, noinline)) void __jit_debug_register_code(void);
+/* NOLINTEND(misc-use-internal-linkage) */
 
 void __jit_debug_register_code(void)
 {

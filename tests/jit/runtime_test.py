@@ -11,7 +11,7 @@ from pathlib import Path
 from toolchains import MACHINES, SANITIZED, STRICT, Build, attempt, check_all, succeed
 
 ROOT = Path(__file__).resolve().parents[2]
-PROGRAMS = ROOT / "tests/jit/runtime"
+PROGRAMS = ROOT / "tests/jit/data/runtime"
 SCRATCH = tempfile.TemporaryDirectory()
 FOLDER = Path(SCRATCH.name)
 SHORT_JUMPS, LISTING, PERF_MAP, GDB, PAGE_PROTECTION = (1 << bit for bit in range(5))
