@@ -135,6 +135,34 @@ static void cases(void)
     EXPECT("118: {number} must be from -2147483648 to 2147483647, not 2147483648");
 }
 
+/* Fields in several words, and one that a word's end cuts in two. */
+static void choose_wide(int opcode, int r, int number)
+{
+    asm emit(j) {
+        .arch aarch64
+        .switch {opcode}
+        .case 0
+            add w0, W(r), #{number}
+            .u16 {number}
+            ldr X(r), [x0, #24]
+            nop
+            ld1 {V(r).16b}, [x1]
+        .case 1
+            nop
+        .case 2
+            nop
+            add w0, W(r), #{number}
+        .endswitch
+    }
+}
+
+static void wide_cases(int r, int number)
+{
+    for (int opcode = 0; opcode < 3; opcode++)
+        choose_wide(opcode, r, number);
+    EXPECT("20150011" "0500" "090c40f9" "1f2003d5" "2970404c" "1f2003d5" "1f2003d5" "20150011");
+}
+
 int main(int argc, char **argv)
 {
     (void)argv;
@@ -143,6 +171,7 @@ int main(int argc, char **argv)
     labels();
     other_targets(argc + 8, argc + 4);
     cases();
+    wide_cases(argc + 8, argc + 4);
     inlay_jit_free(j);
     return failures != 0;
 }
