@@ -34,6 +34,8 @@ static const char *take_name(HoledLine *line, const char *at)
 {
     const Isa *isa = line->subject->isa;
     Text whole = name_at(at);
+    if (at[whole.length] == '(' && text_is(whole, "st"))
+        whole.length = strlen("st(1)");
     Text suffix = whole;
     Text name = text_split(&suffix, '.');
     Register reg;

@@ -8,8 +8,8 @@ static const Variant variants[] = {
     {"att_64", "x86_64", .assembler = GNU_AS},
     {"att_32", "x86", .assembler = GNU_AS " --32"},
     {"att_16", "x86", ".code16", .assembler = GNU_AS " --32"},
-    {"intel_64", "x86_64", INTEL, GNU_AS, .compiler = "x86_64-linux-gnu-gcc", .emulator = ""},
-    {"intel_32", "x86", INTEL, GNU_AS " --32", .compiler = "i686-linux-gnu-gcc", .emulator = ""},
+    {"intel_64", "x86_64", INTEL, GNU_AS, .compiler = "x86_64-linux-gnu-gcc", .emulator = "", .template_head = ".arch x86_64"},
+    {"intel_32", "x86", INTEL, GNU_AS " --32", .compiler = "i686-linux-gnu-gcc", .emulator = "", .template_head = ".arch x86"},
     {"intel_16", "x86", ".code16; " INTEL, .assembler = GNU_AS " --32"},
     {0},
 };
@@ -38,6 +38,49 @@ static const Exception not_executed[] = {
     {0},
 };
 
+static const char *const template_lines[] = {
+    "mov cl, byte ptr [ebx+8]",
+    "lea eax, [ebx+ecx*4+8]",
+    "mov eax, dword ptr [0x100]",
+    "add dword ptr [ebx+8], 5",
+    "imul cx, dx, 5",
+    "xchg ecx, eax",
+    "vpaddd ymm1, ymm2, ymmword ptr [ebx+32]",
+    "vaddps zmm1{k1}{z}, zmm2, dword bcst [ebx+ecx*2+8]",
+    "vblendvps xmm1, xmm2, xmm3, xmm4",
+    "vgatherdps zmm1{k1}, [ebx+zmm2*4+8]",
+    NULL,
+};
+
+static const Exception without_holes[] = {
+    {0},
+};
+
+static const Exception refused_at_run_time[] = {
+    {0},
+};
+
+static const char *assembled(Arena *arena, const Mode *mode, const char *line)
+{
+    Diagnostics diagnostics = {.arena = arena};
+    Assembly assembly;
+    return assemble_text(&diagnostics, &x86_isa, *mode, line, &assembly)
+               ? assembly_in_hex(arena, &assembly)
+               : line;
+}
+
+/* A template has no use for a form that only one value has, such as that of `int 3`. The static
+ * assembler finds that form again in the text of the general one. */
+static bool same_at_run_time(Arena *arena, const Mode *mode, const char *line, bool is_static,
+                             const uint8_t *bytes, size_t size)
+{
+    Mode own = *mode;
+    Instruction instruction;
+    return is_static && x86_decode(&own, bytes, size, &instruction) == size &&
+           strcmp(assembled(arena, mode, printed(arena, &x86_isa, mode, &instruction)),
+                  assembled(arena, mode, line)) == 0;
+}
+
 const Suite x86_suite = {
     .name = "x86",
     .table = &x86_table,
@@ -53,4 +96,8 @@ const Suite x86_suite = {
     .flag_bits = {BIT(0), BIT(2), BIT(4), BIT(6), BIT(7), BIT(11), BIT(10)},
     .lenient_file = X86_FLAGS, /* one that is undefined counts as written */
     .not_executed = not_executed,
+    .template_lines = template_lines,
+    .without_holes = without_holes,
+    .refused_at_run_time = refused_at_run_time,
+    .same_at_run_time = same_at_run_time,
 };
