@@ -233,13 +233,34 @@ static bool agrees(Run *run, Arena *arena, const char *text, const char *expecte
            suite->same_at_run_time(arena, &subject->mode, text, expected != NULL, bytes, size);
 }
 
+/* Like GNU as, the static assembler drops the top of some numbers, which a template must not. */
+static bool is_cut_short(Arena *arena, const HoledLine *line, const int64_t *values,
+                         const char *expected)
+{
+    const Subject *subject = line->subject;
+    for (size_t i = 0; i < line->gap_count; i++) {
+        for (unsigned bits = 8; bits < 64 && line->gaps[i].kind == GAP_INTEGER; bits *= 2) {
+            if (fits_signed(values[i], bits) || fits_unsigned(values[i], bits))
+                continue;
+            int64_t *cut = arena_copy(arena, values, line->gap_count, sizeof *values);
+            cut[i] = sign_extend((uint64_t)values[i], bits);
+            const char *bytes =
+                static_bytes(arena, subject->isa, subject->mode, filled_text(arena, line, cut));
+            if (bytes && strcmp(bytes, expected) == 0)
+                return true;
+        }
+    }
+    return false;
+}
+
 static void judge(Run *run, const HoledLine *line, const int64_t *values, Text output)
 {
     Arena arena = test_arena();
     const char *emitted = text_copy(&arena, output);
     const char *text = filled_text(&arena, line, values);
     const char *expected = static_bytes(&arena, run->subject->isa, run->subject->mode, text);
-    if (agrees(run, &arena, text, expected, emitted))
+    if (agrees(run, &arena, text, expected, emitted) ||
+        (*emitted == '!' && is_cut_short(&arena, line, values, expected)))
         ++*(*emitted == '!' ? &run->refusals : &run->agreements);
     else if (run->failures++ < MOST_REPORTS)
         print_error("'%s', from '%s': %s, but at run time %s (%s)\n", text ? text : "no register",

@@ -40,7 +40,8 @@ static const char *take_name(HoledLine *line, const char *at)
     Text name = text_split(&suffix, '.');
     Register reg;
     const Picker *picker = isa->find_register(name, &reg) ? picker_for(isa, name, reg) : NULL;
-    if (picker && !text_is(suffix, "t")) /* a mask is a word, not a register */
+    /* A mask is a word, and a segment before a colon is a prefix. */
+    if (picker && !text_is(suffix, "t") && at[whole.length] != ':')
         line->gaps[line->gap_count++] = (Gap){GAP_REGISTER, name, reg.number, .picker = picker};
     return whole.start + whole.length;
 }

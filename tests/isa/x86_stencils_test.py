@@ -65,6 +65,8 @@ LONG_MODE = [
     ("xchg eax, Rd(a)", 0, 0, "xchg eax, eax"),
     ("add rax, {a}", 2**31, 0, REFUSED),
     ("add Rd(a), {b}", 1, 2**32 - 1, "add ecx, -1"),
+    ("add Rw(a), {b}", 1, 2**16 - 1, "add cx, -1"),
+    ("add Rb(a), {b}", 1, 2**8 - 1, "add cl, -1"),
     ("add Rd(a), {b}", 1, 2**32, REFUSED),
     ("mov rdx, [Rq(a) + {b}]", 0, 2**31, REFUSED),
     ("mov rax, [{a}]", 2**31 - 1, 0, "mov rax, [0x7fffffff]"),
@@ -111,6 +113,7 @@ LEGACY_MODE = [
 MISTAKES = [
     ("shl rax, Rb(a)", "'shl' does not take these operands"),
     ("movs byte [Rq(a)], byte [rsi]", "cannot be chosen at run time"),
+    ("mov rax, Rs(a):[rbx]", "cannot be chosen at run time"),
     ("add rax, {a:i64}", "'add' has no 64-bit field here"),
     ("vaddps zmm0, zmm1, [rax + {a:i8}]", "EVEX scales a one-byte displacement"),
     ("jmp {a}", "extern"),

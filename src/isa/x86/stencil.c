@@ -70,6 +70,14 @@ static bool find_value(Maker *maker, Operand *operand, OperandHoles *holes)
     return true;
 }
 
+static bool is_found(const Maker *maker, const Hole *hole)
+{
+    for (const OperandHoles *holes = maker->holes; holes < maker->holes + MAX_OPERANDS; holes++)
+        if (holes->reg == hole || holes->index == hole || holes->value == hole)
+            return true;
+    return maker->mask == hole;
+}
+
 static bool find_holes(Maker *maker, Instruction *instruction)
 {
     maker->mask = hole_of(maker, instruction->predicate);
@@ -82,6 +90,11 @@ static bool find_holes(Maker *maker, Instruction *instruction)
         if (!find_value(maker, operand, &maker->holes[i]))
             return false;
     }
+    for (size_t i = 0; i < maker->request->hole_count; i++)
+        if (!is_found(maker, &maker->request->holes[i]))
+            return diagnose(maker->diagnostics, maker->request->holes[i].span,
+                            "this part of '%s' cannot be chosen at run time",
+                            mnemonic_name(instruction));
     return true;
 }
 
