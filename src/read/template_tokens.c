@@ -78,6 +78,8 @@ static bool is_at_machines_brace(const Splitter *splitter)
     lexer_take(&ahead);
     if (is_at_vector_list(splitter, ahead))
         return true;
+    if (!last && splitter->kind == LINE_BARE) /* a prefix, such as {evex} */
+        return true;
     /* A mask follows its operand with no comma. */
     if (last && splitter->pieces.count > 1 &&
         (file_of(splitter, last) || (last->kind == PIECE_TEXT && text_is_among(last->text, "] }"))))

@@ -70,6 +70,8 @@ typedef struct Suite {
     const char *like_templates; /* directives that make the static assembler choose as they do */
     const Exception *without_holes;       /* lines with an operand that cannot be a hole */
     const Exception *refused_at_run_time; /* though the static assembler takes them */
+    /* Whether the form leaves no choice of the registers in an operand. */
+    bool (*is_fixed)(const Instruction *instruction, size_t position);
     /* The register that a picker gives; NULL for the usual name of that view, if there is one. */
     const char *(*picked_name)(Arena *arena, const Picker *picker, int64_t number);
     /* Whether bytes that decode otherwise do what the line says. `is_static` tells whether the

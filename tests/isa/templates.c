@@ -78,6 +78,26 @@ static void find_target(const Assembly *assembly, HoledLine *line)
     }
 }
 
+static void drop_fixed_registers(const Assembly *assembly, HoledLine *line)
+{
+    Instruction instruction;
+    Encoding encoding;
+    if (!line->subject->suite->is_fixed || !instruction_at(assembly, 0, &instruction, &encoding))
+        return;
+    size_t kept = 0;
+    for (const Gap *gap = line->gaps; gap < line->gaps + line->gap_count; gap++) {
+        size_t at = (size_t)(gap->text.start - line->text) + 1;
+        bool is_fixed = false;
+        for (size_t i = 0; i < instruction.operand_count; i++)
+            is_fixed |= instruction.operands[i].span.begin <= at &&
+                        at < instruction.operands[i].span.end &&
+                        line->subject->suite->is_fixed(&instruction, i);
+        if (!is_fixed)
+            line->gaps[kept++] = *gap;
+    }
+    line->gap_count = kept;
+}
+
 bool find_gaps(Arena *arena, const Subject *subject, const char *text, HoledLine *line)
 {
     Diagnostics diagnostics = {.arena = arena};
@@ -100,6 +120,7 @@ bool find_gaps(Arena *arena, const Subject *subject, const char *text, HoledLine
         else
             at++;
     }
+    drop_fixed_registers(&assembly, line);
     return true;
 }
 

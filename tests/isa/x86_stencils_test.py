@@ -96,6 +96,7 @@ LONG_MODE = [
     ("mov Rq(a), >x; x:", 9, 0, "movabs r9, 10"),
     ("jmp [>x + Rq(a)*8]; x:", 9, 0, "jmp [8 + r9*8]"),
     ("x: jz <x; jmp short <x; loop <x", 0, 0, "1: {disp32} jz 1b; jmp 1b; loop 1b"),
+    ("x: {disp32} jmp <x", 0, 0, "1: {disp32} jmp 1b"),
     ("call extern {a}", 100, 0, "call . + 100"),
 ]
 

@@ -44,7 +44,9 @@ static const char *const template_lines[] = {
     "mov eax, dword ptr [0x100]",
     "add dword ptr [ebx+8], 5",
     "imul cx, dx, 5",
-    "xchg ecx, eax",
+    "xchg ecx, edx",
+    "{evex} vaddps xmm1, xmm2, xmm3",
+    "vmovaps xmm1, xmm2",
     "vpaddd ymm1, ymm2, ymmword ptr [ebx+32]",
     "vaddps zmm1{k1}{z}, zmm2, dword bcst [ebx+ecx*2+8]",
     "vblendvps xmm1, xmm2, xmm3, xmm4",
@@ -53,12 +55,24 @@ static const char *const template_lines[] = {
 };
 
 static const Exception without_holes[] = {
+    {"callw .*", "a label needs more than 16 bits"},
     {0},
 };
 
 static const Exception refused_at_run_time[] = {
+    {"mov al, *\\[[-0-9]*|mov *ax, *\\[[-0-9]*|mov *\\[[-0-9]*, al|mov *\\[[-0-9]*ax",
+     "only an accumulator that is written out can have a 64-bit address"},
     {0},
 };
+
+static bool is_fixed(const Instruction *instruction, size_t position)
+{
+    const Operand *operand = &instruction->operands[position];
+    unsigned place = operand_slots(instruction->form)[position].place;
+    if (operand->kind == OPERAND_MEMORY)
+        return place >= X86_PLACE_SI || operand->reg.size == 2;
+    return operand->kind == OPERAND_REGISTER && place == X86_PLACE_FIXED;
+}
 
 static const char *assembled(Arena *arena, const Mode *mode, const char *line)
 {
@@ -76,9 +90,12 @@ static bool same_at_run_time(Arena *arena, const Mode *mode, const char *line, b
 {
     Mode own = *mode;
     Instruction instruction;
-    return is_static && x86_decode(&own, bytes, size, &instruction) == size &&
-           strcmp(assembled(arena, mode, printed(arena, &x86_isa, mode, &instruction)),
-                  assembled(arena, mode, line)) == 0;
+    if (!is_static || x86_decode(&own, bytes, size, &instruction) != size)
+        return false;
+    Text text = text_of(printed(arena, &x86_isa, mode, &instruction));
+    if (*line != '{' && !text_strip_prefix(&text, "{load} "))
+        text_strip_prefix(&text, "{store} ");
+    return strcmp(assembled(arena, mode, text.start), assembled(arena, mode, line)) == 0;
 }
 
 const Suite x86_suite = {
@@ -99,5 +116,6 @@ const Suite x86_suite = {
     .template_lines = template_lines,
     .without_holes = without_holes,
     .refused_at_run_time = refused_at_run_time,
+    .is_fixed = is_fixed,
     .same_at_run_time = same_at_run_time,
 };
