@@ -78,13 +78,13 @@ static bool is_at_machines_brace(const Splitter *splitter)
     lexer_take(&ahead);
     if (is_at_vector_list(splitter, ahead))
         return true;
-    if (!last && splitter->kind == LINE_BARE) /* a prefix, such as {evex} */
-        return true;
     /* A mask follows its operand with no comma. */
     if (last && splitter->pieces.count > 1 &&
         (file_of(splitter, last) || (last->kind == PIECE_TEXT && text_is_among(last->text, "] }"))))
         return true;
     Text word = take_enclosed(&ahead);
+    if (!last && lexer_after_next(&ahead).kind == LEXEME_WORD) /* a prefix, such as {evex} */
+        return true;
     return word.length > 1 &&
            text_is_among(word, splitter->reader->target.isa->dialect->brace_words);
 }

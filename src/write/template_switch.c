@@ -400,9 +400,10 @@ static void write_fields(Switch *choice)
             PUSH(choice->arena, &fields, (*bits)->field);
             PUSH(choice->arena, &places, (*bits)->columns[0]);
         }
-        write_line(choice->writer, 0, "inlay_jit_store(inlay_at + %s, %s%s);",
-                   cell(choice, *window, WINDOW_OFFSET), cell(choice, *window, WINDOW_BYTES),
-                   table_place_fields(&choice->table, fields, places.items));
+        write_line(
+            choice->writer, 0, "inlay_jit_store(inlay_at + %s, %s);",
+            cell(choice, *window, WINDOW_OFFSET),
+            table_word(&choice->table, (*window)->columns[WINDOW_BYTES], fields, places.items));
     }
     EACH (Action *, whole, choice->whole_fields.all)
         write_line(choice->writer, 0, "inlay_jit_put(inlay_at + %s, (int64_t)%s, %u);",

@@ -67,10 +67,12 @@ static const char *add_spread(CaseTable *table, StencilFields fields, Column *co
                        table->spreads.count - 1, value, length - 1);
 }
 
-const char *table_place_fields(CaseTable *table, StencilFields fields, Column *const *places)
+const char *table_word(CaseTable *table, Column *constant, StencilFields fields,
+                       Column *const *places)
 {
     Buffer terms = {.arena = table->arena};
     Buffer spreads = terms; /* joined before they are widened */
+    size_t first_spread = table->spreads.count;
     for (size_t i = 0; i < fields.count; i++) {
         const StencilField *field = &fields.items[i];
         if (!spread_length(fields, field->value))
@@ -79,9 +81,15 @@ const char *table_place_fields(CaseTable *table, StencilFields fields, Column *c
         else if (is_first_of_its_value(fields, i))
             buffer_format(&spreads, " ^ %s", add_spread(table, fields, places, field->value));
     }
-    if (spreads.bytes.count)
-        buffer_format(&terms, " ^ (uint64_t)(0u%s)", buffer_text(&spreads).start);
-    return buffer_text(&terms).start;
+    if (!spreads.bytes.count)
+        return format_text(table->arena, "%s%s", column_cell(table, constant),
+                           buffer_text(&terms).start);
+    /* The constant comes with the first spread, for no load of its own. */
+    const SpreadColumn *first = &table->spreads.items[first_spread];
+    for (size_t i = 0; i < table->rows * first->length; i++)
+        first->entries[i] ^= constant->cells[i / first->length];
+    return format_text(table->arena, "(uint64_t)(0u%s)%s", buffer_text(&spreads).start,
+                       buffer_text(&terms).start);
 }
 
 size_t name_number(Arena *arena, ConstantNames *names, const char *name)

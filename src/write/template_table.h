@@ -41,9 +41,9 @@ bool column_is(const Column *column, uint64_t value);
 /* C, of type uint64_t, for the column's cell in `inlay_row`. */
 const char *column_cell(const CaseTable *table, Column *column);
 
-/* C for the XOR of a word's fields, each multiplied by its column of places, with " ^ " before each
- * term. */
-const char *table_place_fields(CaseTable *table, StencilFields fields, Column *const *places);
+/* C for a word: its constant, and each field multiplied by its column of places. */
+const char *table_word(CaseTable *table, Column *constant, StencilFields fields,
+                       Column *const *places);
 
 /* Adds the name if it is new. */
 size_t name_number(Arena *arena, ConstantNames *names, const char *name);

@@ -246,7 +246,8 @@ static bool is_cut_short(Arena *arena, const HoledLine *line, const int64_t *val
             cut[i] = sign_extend((uint64_t)values[i], bits);
             const char *bytes =
                 static_bytes(arena, subject->isa, subject->mode, filled_text(arena, line, cut));
-            if (bytes && strcmp(decoded(arena, subject, bytes), decoded(arena, subject, expected)) == 0)
+            if (bytes &&
+                strcmp(decoded(arena, subject, bytes), decoded(arena, subject, expected)) == 0)
                 return true;
         }
     }

@@ -8,8 +8,10 @@ static const Variant variants[] = {
     {"att_64", "x86_64", .assembler = GNU_AS},
     {"att_32", "x86", .assembler = GNU_AS " --32"},
     {"att_16", "x86", ".code16", .assembler = GNU_AS " --32"},
-    {"intel_64", "x86_64", INTEL, GNU_AS, .compiler = "x86_64-linux-gnu-gcc", .emulator = "", .template_head = ".arch x86_64"},
-    {"intel_32", "x86", INTEL, GNU_AS " --32", .compiler = "i686-linux-gnu-gcc", .emulator = "", .template_head = ".arch x86"},
+    {"intel_64", "x86_64", INTEL, GNU_AS, .compiler = "x86_64-linux-gnu-gcc", .emulator = "",
+     .template_head = ".arch x86_64"},
+    {"intel_32", "x86", INTEL, GNU_AS " --32", .compiler = "i686-linux-gnu-gcc", .emulator = "",
+     .template_head = ".arch x86"},
     {"intel_16", "x86", ".code16; " INTEL, .assembler = GNU_AS " --32"},
     {0},
 };

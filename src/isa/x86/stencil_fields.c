@@ -282,7 +282,7 @@ static void shorten_displacement(Cutter *cutter, size_t position)
                         cutter->modrm_at + MODRM_MOD_SHIFT, true};
     x86_place(maker, &cutter->shape->parts[PART_OPCODE], mod, false);
     Chunk *chunk = &cutter->shape->parts[PART_DISPLACEMENT];
-    chunk->varying_size = x86_derive(maker, "%s + 3 * %s", is_there, is_long);
+    chunk->varying_size = x86_derive(maker, "%s * %s", mod.value, mod.value); /* 0, 1 or 4 */
     place_bits(cutter, chunk, value, 32, 0);
 }
 
