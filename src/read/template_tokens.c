@@ -78,8 +78,8 @@ static bool is_at_machines_brace(const Splitter *splitter)
     lexer_take(&ahead);
     if (is_at_vector_list(splitter, ahead))
         return true;
-    /* A mask follows its operand with no comma. */
-    if (last && splitter->pieces.count > 1 &&
+    /* A mask follows its operand with no comma. What follows a dot is part of a mnemonic. */
+    if (last && splitter->pieces.count > 1 && !text_is(last[-1].text, ".") &&
         (file_of(splitter, last) || (last->kind == PIECE_TEXT && text_is_among(last->text, "] }"))))
         return true;
     Text word = take_enclosed(&ahead);
