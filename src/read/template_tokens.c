@@ -237,7 +237,7 @@ static bool split_field(Splitter *splitter)
                         "expected '=>{LABEL}', or '[BASE => TYPE.MEMBER]' in a bare line");
     lexer_move_to(lexer, lexer->next.text.start + 2);
     Splitter offset = {splitter->reader, lexer, .kind = splitter->kind};
-    LinePiece member;
+    LinePiece member = {0};
     if (!take_member(splitter, &member))
         return false;
     add_piece(&offset, member);
