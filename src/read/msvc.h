@@ -1,0 +1,86 @@
+/* Reads one MSVC `__asm` block, or a run of them, and gives the GNU statement that does the same,
+ * with the tightest contract that is right. The caller finds the block and knows the C around it.
+ */
+#ifndef INLAY_READ_MSVC_H
+#define INLAY_READ_MSVC_H
+
+#include "contract/finding.h"
+#include "clang/statement.h"
+
+typedef enum MsvcKind {
+    MSVC_VARIABLE,
+    MSVC_FUNCTION,
+    MSVC_CONSTANT, /* an enumerator */
+    MSVC_TYPE,     /* a typedef, or a tag */
+    MSVC_FIELD,
+    MSVC_LABEL, /* of C, or of another block of the function */
+} MsvcKind;
+
+/* What C says about a name. */
+typedef struct MsvcName {
+    MsvcKind kind;
+    const char *spelling;  /* in a C expression or a goto, if that is not the name as written */
+    const char *symbol;    /* the linker's name for a function or a static object, if it differs */
+    CType type;            /* an array has its whole size, or zero if that is not known */
+    uint64_t element_size; /* of an array, however many dimensions it has; otherwise zero */
+    Storage storage;       /* of a variable; unknown for a thread's own */
+    bool is_const;
+    bool never_returns; /* a function */
+    uint32_t popped;    /* the bytes of arguments that a function, or one pointed to, removes */
+    int64_t value;      /* of a constant; the offset of a field */
+    const void *handle; /* the caller's own, by which it finds the fields */
+} MsvcName;
+
+typedef struct MsvcScope {
+    void *context;
+    /* An ordinary name, a tag or a label. Labels match in any letter case. */
+    bool (*find)(void *context, Text name, MsvcName *found);
+    /* A field of `owner`, which is a variable, a field or a type, or an array of those. With no
+     * owner, of any structure: false unless all that have the field agree on it. */
+    bool (*find_field)(void *context, const MsvcName *owner, Text name, MsvcName *found);
+} MsvcScope;
+
+typedef ARRAY(const char *) MsvcNames;
+
+typedef struct MsvcBlock {
+    /* Macros are expanded and C's comments gone. A newline or `__asm` ends an instruction, and `;`
+     * starts a comment. The block's own braces are left out. */
+    Literal text;
+    /* Its place, use, triple, settings and in_system_header are kept. The kind is STATEMENT_NAKED
+     * in a naked function. */
+    Statement origin;
+    MsvcScope scope;
+    /* If the function may return what the block leaves in eax, edx:eax or st(0): a C lvalue to
+     * receive that, and its type. Otherwise NULL. */
+    const char *result;
+    CType result_type;
+    MsvcNames entries; /* the block's labels that other code jumps to, as C is to spell them */
+} MsvcBlock;
+
+typedef struct MsvcFinding {
+    FilePlace place;
+    Finding finding; /* with no span; a mistake in the block is RULE_BAD_CONSTRAINT */
+} MsvcFinding;
+
+typedef struct MsvcTranslation {
+    /* In AT&T syntax. A naked function's has no operands, and `%` is an ordinary character. */
+    Statement statement;
+    MsvcNames expressions; /* in C, for each operand */
+    /* Lines of C, valid as C++ too, that go before the statement, inside one pair of braces with
+     * it. They declare its temporaries and define the `entries` as C labels. */
+    MsvcNames preparation;
+    /* The C names that a naked function's template reaches by symbol, which must be kept alive. */
+    MsvcNames kept;
+    /* For each clobber, NULL or an #if condition for the builds whose compiler accepts it. */
+    MsvcNames clobber_conditions;
+    bool sets_result;
+    ARRAY(MsvcFinding) findings;
+} MsvcTranslation;
+
+/* False, with a finding for each reason, if there is no statement. */
+bool msvc_translate(Arena *arena, const MsvcBlock *block, MsvcTranslation *translation);
+
+/* The labels that a block's text defines, as it spells them. */
+MsvcNames msvc_labels(Arena *arena, Text text);
+
+#endif
