@@ -1,4 +1,5 @@
-/* The workloads with AsmJit's lowest layer, unvalidated, writing straight to a buffer that is reused. */
+/* The workloads with AsmJit's lowest layer, unvalidated, writing straight to a buffer that is
+ * reused. */
 #include "workloads.h"
 
 #include <asmjit/x86.h>
@@ -99,7 +100,7 @@ INLINE void emit_stencil(Assembler &a, const Operation *op, const Label *labels)
     }
 }
 
-INLINE void emit_regalloc(Assembler &a, const Operation *op, const Label *)
+INLINE void emit_regalloc(Assembler &a, const Operation *op, const Label * /*labels*/)
 {
     switch (op->opcode) {
     case MOVE:
@@ -136,7 +137,7 @@ INLINE size_t assemble(const Operation *op, unsigned char *code,
     Label labels[LABELS];
     for (Label &label : labels)
         label = assembler.newLabel();
-    for (Label &label : labels) {
+    for (const Label &label : labels) {
         assembler.bind(label);
         for (const Operation *end = op + RUN; op < end; op++)
             emit(assembler, op, labels);

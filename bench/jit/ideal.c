@@ -18,7 +18,8 @@ INLINE void put(Code *code, uint64_t bytes, size_t size)
     code->at += size;
 }
 
-#define PUT(code, string) (memcpy((code)->at, string "\0\0\0\0\0\0\0", 8), (code)->at += sizeof string - 1)
+#define PUT(code, string) \
+    (memcpy((code)->at, string "\0\0\0\0\0\0\0", 8), (code)->at += sizeof string - 1)
 
 /* `head` is `size` bytes, up to a ModRM byte whose base is neither rsp nor rbp. */
 INLINE void put_address(Code *code, uint64_t head, unsigned size, int32_t offset)
@@ -42,7 +43,12 @@ INLINE void put_jump(Code *code, uint64_t opcode, unsigned label)
     *code->jump++ = (struct Jump){code->at, label};
 }
 
-enum { LOAD_RAX = 0x038b48, LOAD_RCX = 0x0b8b48, STORE_RAX = 0x038948, STORE_RCX = 0x0b8948 };
+enum {
+    LOAD_RAX = 0x038b48,
+    LOAD_RCX = 0x0b8b48,
+    STORE_RAX = 0x038948,
+    STORE_RCX = 0x0b8948
+};
 
 INLINE void emit_stencil(Code *code, Operation op)
 {
@@ -145,10 +151,12 @@ INLINE void emit_regalloc(Code *code, Operation op)
         put(code, with_registers(0xc00148, 3, op.b, op.a), 3);
         break;
     case LOAD:
-        put_based(code, with_registers(0x24008b48, 3, op.a, op.b), 3 + ((op.b & 7) == 4), op.b, op.x);
+        put_based(code, with_registers(0x24008b48, 3, op.a, op.b), 3 + ((op.b & 7) == 4), op.b,
+                  op.x);
         break;
     case STORE:
-        put_based(code, with_registers(0x24008948, 3, op.a, op.b), 3 + ((op.b & 7) == 4), op.b, op.x);
+        put_based(code, with_registers(0x24008948, 3, op.a, op.b), 3 + ((op.b & 7) == 4), op.b,
+                  op.x);
         break;
     case ADD_NUMBER:
         put_arithmetic(code, with_registers(0xc08348, 3, 0, op.a), op.number);

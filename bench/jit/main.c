@@ -1,6 +1,7 @@
 /* Times each contender on each workload, and prints `workload contender nanoseconds bytes` for one
  * function. Contenders take turns and each keeps its best round, so that other load hits all alike.
- * The first function of each is written to the current folder, for its instructions to be compared. */
+ * The first function of each is written to the current folder, for its instructions to be compared.
+ */
 #include "workloads.h"
 
 #include <stdbool.h>
@@ -8,7 +9,12 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { ROUNDS = 25, TINY_ROUNDS = 200, FRAME_SLOTS = 32, STACK_POINTER = 4 };
+enum {
+    ROUNDS = 25,
+    TINY_ROUNDS = 200,
+    FRAME_SLOTS = 32,
+    STACK_POINTER = 4
+};
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
@@ -55,7 +61,7 @@ static void make_operations(unsigned opcodes, bool is_random)
             operation->x = (int32_t)(8 * (random() % FRAME_SLOTS));
             operation->y = (int32_t)(8 * (random() % FRAME_SLOTS));
             int32_t range = random() % 2 ? 100 : 100000;
-            operation->number = (int32_t)(random() % (2 * range)) - range;
+            operation->number = (int32_t)(random() % (2L * range)) - range;
         }
     }
 }

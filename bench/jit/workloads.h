@@ -1,4 +1,5 @@
-/* What every run-time assembler in the benchmark is asked to do. docs/benchmarks.md has the method. */
+/* What every run-time assembler in the benchmark is asked to do. docs/benchmarks.md has the method.
+ */
 #ifndef BENCH_JIT_WORKLOADS_H
 #define BENCH_JIT_WORKLOADS_H
 
@@ -21,11 +22,34 @@ enum {
 };
 
 /* Templates of three to eight instructions, for a machine whose values are in a frame. */
-enum { CONSTANT, COPY, SUM, STEP, PRODUCT, QUOTIENT, LESS, FIELD, FLOAT_SUM, CALL, IF_ZERO, IF_LESS,
-       STENCIL_OPCODES };
+enum {
+    CONSTANT,
+    COPY,
+    SUM,
+    STEP,
+    PRODUCT,
+    QUOTIENT,
+    LESS,
+    FIELD,
+    FLOAT_SUM,
+    CALL,
+    IF_ZERO,
+    IF_LESS,
+    STENCIL_OPCODES
+};
 
 /* Single instructions, as they come from a register allocator. */
-enum { MOVE, ADD, LOAD, STORE, ADD_NUMBER, MULTIPLY, INDEX, XOR, REGALLOC_OPCODES };
+enum {
+    MOVE,
+    ADD,
+    LOAD,
+    STORE,
+    ADD_NUMBER,
+    MULTIPLY,
+    INDEX,
+    XOR,
+    REGALLOC_OPCODES
+};
 
 typedef struct Operation {
     uint8_t opcode;

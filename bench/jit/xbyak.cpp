@@ -89,7 +89,7 @@ INLINE void emit_stencil(Generator &a, const Operation *op, const Label *labels)
     }
 }
 
-INLINE void emit_regalloc(Generator &a, const Operation *op, const Label *)
+INLINE void emit_regalloc(Generator &a, const Operation *op, const Label * /*labels*/)
 {
     switch (op->opcode) {
     case MOVE:
