@@ -27,13 +27,13 @@ typedef struct LoweredParameter {
 
 /* What goes into a register before the template, or comes out after it. It is the parameter itself
  * for a value or an address, and otherwise the bytes at `offset` from where that points. */
-typedef struct Transfer {
+typedef struct LoweredTransfer {
     const LoweredParameter *parameter; /* NULL if nothing goes that way */
     uint8_t offset;
     /* Its size is at most the register's. A general register takes a narrower input extended by its
      * sign or by zeros, and a float as its bits. A long double has its full C size. */
     CType type;
-} Transfer;
+} LoweredTransfer;
 
 typedef enum LoweredOperandKind {
     LOWERED_REGISTER,
@@ -56,8 +56,8 @@ typedef struct LoweredOperand {
      * the operand to it and print its pieces' text. */
     uint8_t number;
     bool is_pinned; /* it must be in that one; no piece then refers to it */
-    Transfer input;
-    Transfer output;
+    LoweredTransfer input;
+    LoweredTransfer output;
     bool is_changed; /* an output, or an input that the template destroys (pops, on a stack) */
     bool is_early;   /* changed while other inputs are still needed */
 

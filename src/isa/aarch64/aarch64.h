@@ -16,6 +16,7 @@ extern const FormatRules aarch64_elf;
 extern const Unwinding aarch64_unwinding;
 extern const Verbatim aarch64_verbatim;
 extern const Dialect aarch64_dialect;
+extern const struct Llvm aarch64_llvm;
 extern const ExtensionRow aarch64_extensions[];
 extern const Unsupported aarch64_unsupported[];
 extern const Compilers aarch64_compilers;

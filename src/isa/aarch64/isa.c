@@ -56,6 +56,7 @@ const Isa aarch64_isa = {
     .unsupported = aarch64_unsupported,
     .compilers = &aarch64_compilers,
     .dialect = &aarch64_dialect,
+    .llvm = &aarch64_llvm,
     .stencils = &aarch64_stencils,
     .formats[FORMAT_ELF] = &aarch64_elf,
     .formats[FORMAT_COFF] = &aarch64_coff_rules,

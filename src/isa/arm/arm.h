@@ -53,6 +53,7 @@ extern const FormatRules arm_elf;
 extern const Unwinding arm_unwinding;
 extern const Verbatim arm_verbatim;
 extern const Dialect arm_dialect;
+extern const struct Llvm arm_llvm;
 extern const ExtensionRow arm_extensions[];
 extern const Unsupported arm_unsupported[];
 extern const PatternSet arm_patterns;

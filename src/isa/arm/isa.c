@@ -164,6 +164,7 @@ const Isa arm_isa = {
     .unsupported = arm_unsupported,
     .compilers = &arm_compilers,
     .dialect = &arm_dialect,
+    .llvm = &arm_llvm,
     .formats[FORMAT_ELF] = &arm_elf,
     .unwinding = &arm_unwinding,
     .verbatim = &arm_verbatim,

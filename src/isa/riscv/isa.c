@@ -61,6 +61,7 @@ const Isa riscv_isa = {
     .unsupported = riscv_unsupported,
     .compilers = &riscv_compilers,
     .dialect = &riscv_dialect,
+    .llvm = &riscv_llvm,
     .stencils = &riscv_stencils,
     .formats[FORMAT_ELF] = &riscv_elf,
     .unwinding = &riscv_unwinding,

@@ -16,6 +16,7 @@ extern const FormatRules riscv_elf;
 extern const Unwinding riscv_unwinding;
 extern const Verbatim riscv_verbatim;
 extern const Dialect riscv_dialect;
+extern const struct Llvm riscv_llvm;
 extern const ExtensionRow riscv_extensions[];
 extern const Unsupported riscv_unsupported[];
 extern const Compilers riscv_compilers;

@@ -163,6 +163,7 @@ const Isa x86_isa = {
     .unsupported = x86_unsupported,
     .compilers = &x86_compilers,
     .dialect = &x86_dialect,
+    .llvm = &x86_llvm,
     .stencils = &x86_stencils,
     .formats[FORMAT_ELF] = &x86_elf,
     .formats[FORMAT_COFF] = &x86_coff_rules,

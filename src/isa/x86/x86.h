@@ -13,6 +13,7 @@ extern const Isa x86_isa;
 extern const FormatRules x86_elf;
 extern const Unwinding x86_unwinding;
 extern const Dialect x86_dialect;
+extern const struct Llvm x86_llvm;
 extern const ExtensionRow x86_extensions[];
 extern const Unsupported x86_unsupported[];
 extern const Compilers x86_compilers;
