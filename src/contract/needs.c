@@ -54,7 +54,7 @@ static void survey_registers(Survey *survey, const Effects *effects)
     EACH (const RegisterUse, write, effects->writes) {
         RegisterRole role = register_role(target, write->reg);
         needs->writes_flags |= role == ROLE_FLAGS;
-        needs->is_barrier |= role == ROLE_SYSTEM;
+        needs->is_ordering |= role == ROLE_SYSTEM;
         needs->uses_stack |= same_register(write->reg, target->stack_pointer);
     }
 }
@@ -82,7 +82,7 @@ static void survey_step(Survey *survey, uint32_t index)
     Needs *needs = survey->needs;
     if (step->escapes && effects->flow == FLOW_RETURN && !effects->traits && !needs->uses_stack)
         needs->plain_return = step->fetched.span;
-    needs->is_barrier |= step->calls_out || step->escapes || effects->traits & ORDERING_TRAITS;
+    needs->is_ordering |= step->calls_out || step->escapes || effects->traits & ORDERING_TRAITS;
     needs->is_volatile |= effects->traits & IMPURE_TRAITS || effects->flow == FLOW_STOP;
     if (step->calls_out && effects->flow == FLOW_CALL)
         survey_call(survey, index);
@@ -320,6 +320,7 @@ bool find_needs(Block *block, Needs *needs, Diagnostics *diagnostics)
         return false;
     EACH (const uint32_t, index, survey.analysis.graph.order)
         survey_step(&survey, *index);
+    needs->is_barrier |= needs->is_ordering;
     needs->falls_through = is_reached(&survey.analysis, STEP_FALL_THROUGH);
     needs->is_volatile |= needs->is_barrier || block->goto_count || has_loop(&survey.analysis);
     trace_gotos(&survey);

@@ -34,6 +34,7 @@ typedef struct Needs {
     OperandNeeds *operands;
     ARRAY(WrittenRegister) registers; /* those that can hold a value, but not the stack pointer */
     bool writes_flags;
+    bool is_ordering; /* it is a barrier whatever memory it touches */
     bool is_barrier;  /* it orders memory, or touches some that is not an operand */
     bool is_volatile; /* where or how often it runs can matter */
     bool falls_through;

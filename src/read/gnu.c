@@ -142,15 +142,21 @@ void gnu_read(Arena *arena, const Statement *statement, GnuReading *reading)
         read_instructions(reading, *block, prelude);
 }
 
-static FilePlace literal_place(const Literal *literal, uint32_t offset, uint32_t length)
+size_t literal_run(const Literal *literal, uint32_t offset)
 {
     size_t low = 0;
     for (size_t high = literal->runs.count; high - low > 1;) {
         size_t middle = low + (high - low) / 2;
         *(literal->runs.items[middle].offset <= offset ? &low : &high) = middle;
     }
-    FilePlace place = literal->runs.items[low].place;
-    uint32_t skipped = offset - literal->runs.items[low].offset;
+    return low;
+}
+
+FilePlace literal_place(const Literal *literal, uint32_t offset, uint32_t length)
+{
+    const LiteralRun *run = &literal->runs.items[literal_run(literal, offset)];
+    FilePlace place = run->place;
+    uint32_t skipped = offset - run->offset;
     if (skipped < place.length) {
         place.column += skipped;
         place.length = length < place.length - skipped ? length : place.length - skipped;

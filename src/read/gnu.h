@@ -19,6 +19,10 @@ typedef struct GnuReading {
 /* The statement is one that has a contract. The reading must not move afterwards. */
 void gnu_read(Arena *arena, const Statement *statement, GnuReading *reading);
 
+/* The number of the run that holds a byte of a literal, and where some bytes were spelled. */
+size_t literal_run(const Literal *literal, uint32_t offset);
+FilePlace literal_place(const Literal *literal, uint32_t offset, uint32_t length);
+
 /* Where the user spelled what a finding points at. */
 FilePlace gnu_finding_place(const GnuReading *reading, const Finding *finding);
 

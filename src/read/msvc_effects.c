@@ -1,0 +1,273 @@
+/* Finds what an MSVC block does. Its lines are read as a GNU statement that declares everything,
+ * with each C variable as a symbol, so only the rules that no contract can satisfy find a fault. */
+#include "block/analysis.h"
+#include "contract/check.h"
+#include "read/gnu.h"
+#include "read/msvc_reader.h"
+
+typedef struct Study {
+    MsvcReader *reader;
+    Statement statement; /* its template has a run for each line, after one of its own */
+    GnuReading *reading;
+    Block *block;
+    Analysis analysis;
+} Study;
+
+static const char *studied_symbol(const MsvcReader *reader, const MsvcLine *line,
+                                  const MsvcSymbol *symbol)
+{
+    if (symbol->is_own)
+        return msvc_label_reference(reader, line, symbol);
+    if (symbol->name.kind == MSVC_LABEL)
+        return format_text(reader->arena, "%%l[%s]", symbol->name.spelling);
+    return format_text(reader->arena, "inlay_object%zu", symbol->slot);
+}
+
+/* What C says about the function that a line calls, or NULL. */
+static const MsvcName *callee_of(const MsvcLine *line)
+{
+    if (line->effects.flow != FLOW_CALL)
+        return NULL;
+    const MsvcOperand *operand = line->operands.items;
+    if (operand->type)
+        return operand->type->type.class == TYPE_POINTER ? operand->type : NULL;
+    return operand->symbol ? &operand->symbol->name : NULL;
+}
+
+static void add_studied_line(const MsvcReader *reader, const MsvcLine *line, Buffer *text)
+{
+    const char *symbols[MAX_OPERANDS] = {0};
+    for (size_t i = 0; i < line->operands.count; i++)
+        if (line->operands.items[i].symbol)
+            symbols[i] = studied_symbol(reader, line, line->operands.items[i].symbol);
+    buffer_format(text, "%s\n",
+                  line->kind == MSVC_LINE_UNKNOWN ? "nop" : msvc_spell(reader, line, symbols));
+    const MsvcName *callee = callee_of(line);
+    if (callee && callee->popped)
+        buffer_format(text, "lea esp, [esp+%u]\n", callee->popped);
+    if (callee && callee->never_returns)
+        buffer_add(text, text_of("ud2\n"));
+}
+
+static void make_statement(Study *study)
+{
+    static const char *const widest[] = {"__AVX512F__", "__MMX__", "__SSE__"};
+    MsvcReader *reader = study->reader;
+    Arena *arena = reader->arena;
+    Statement *statement = &study->statement;
+    *statement = (Statement){.place = reader->block->origin.place, .is_volatile = true};
+    statement->triple = reader->block->origin.triple;
+    APPEND(arena, &statement->labels, reader->translation->statement.labels);
+    statement->is_goto = statement->labels.count;
+    for (size_t i = 0; i < COUNT_OF(widest); i++)
+        PUSH(arena, &statement->settings, (Setting){SETTING_MACRO, widest[i]});
+    PUSH(arena, &statement->clobbers, (Clobber){.name = "memory"});
+    Buffer text = {.arena = arena};
+    PUSH(arena, &statement->template.runs, (LiteralRun){0, statement->place});
+    buffer_add(&text, text_of(".intel_syntax noprefix\n"));
+    EACH (const MsvcLine, line, reader->lines) {
+        PUSH(arena, &statement->template.runs,
+             (LiteralRun){(uint32_t)text.bytes.count, msvc_place(reader, line->token)});
+        add_studied_line(reader, line, &text);
+    }
+    buffer_add(&text, text_of(".att_syntax\n"));
+    statement->template.text = buffer_text(&text);
+}
+
+/* NULL if the span is of no line. */
+static MsvcLine *line_at(const Study *study, Span span)
+{
+    const GnuReading *reading = study->reading;
+    span = sources_spelling(&reading->sources, span);
+    if (!span.begin || sources_passage(&reading->sources, span.begin) != reading->template)
+        return NULL;
+    size_t run = literal_run(&study->statement.template, span.begin - reading->template->start);
+    return run ? &study->reader->lines.items[run - 1] : NULL;
+}
+
+static void pass_on(const Study *study, Finding finding)
+{
+    MsvcReader *reader = study->reader;
+    const MsvcLine *line = line_at(study, finding.span);
+    FilePlace place = line ? msvc_place(reader, line->token) : study->statement.place;
+    finding.span = (Span){0};
+    finding.operand = 0;
+    PUSH(reader->arena, &reader->translation->findings, (MsvcFinding){place, finding});
+}
+
+static bool give_up(const Study *study, Span span, const char *reason)
+{
+    pass_on(study, (Finding){RULE_BAD_CONSTRAINT, span, .message = reason});
+    return false;
+}
+
+static bool read_statement(Study *study)
+{
+    MsvcReader *reader = study->reader;
+    study->reading = NEW(reader->arena, GnuReading);
+    gnu_read(reader->arena, &study->statement, study->reading);
+    if (!study->reading->blocks.count) {
+        const Finding *finding = study->reading->findings.items;
+        return give_up(study, finding->span,
+                       finding->rule == RULE_BAD_CONSTRAINT && finding->consequence
+                           ? finding->consequence
+                           : finding->message);
+    }
+    study->block = study->reading->blocks.items[0];
+    study->block->contract.is_inferred = true;
+    return true;
+}
+
+static unsigned cell_of(Study *study, const char *name)
+{
+    return machine_register_cell(&study->analysis.machine, msvc_register(study->reader, name), 0);
+}
+
+static bool has_changed(Study *study, uint32_t step, const char *name)
+{
+    Analysis *analysis = &study->analysis;
+    unsigned cell = cell_of(study, name);
+    return is_reached(analysis, step) &&
+           state_changed_lanes(&analysis->machine, &analysis->facts[step].before, cell);
+}
+
+static MsvcPosition position_at(Study *study, uint32_t step)
+{
+    Analysis *analysis = &study->analysis;
+    if (!is_reached(analysis, step))
+        return (MsvcPosition){.is_exact = true};
+    Provenance stack = state_stack_position(&analysis->machine, &analysis->facts[step].before);
+    return (MsvcPosition){has_changed(study, step, "ebp"), stack.anchor && stack.is_exact,
+                          -stack.offset};
+}
+
+static bool names_object(const MsvcLine *line)
+{
+    EACH (const MsvcOperand, operand, line->operands)
+        if (msvc_names_object(operand) && operand->is_memory)
+            return true;
+    return false;
+}
+
+static void study_accesses(Study *study, uint32_t index, const MsvcLine *line)
+{
+    MsvcReader *reader = study->reader;
+    const Step *step = &study->analysis.graph.steps.items[index];
+    Register base = reader->target.frame_pointer;
+    bool stores = false;
+    bool reads_frame = false;
+    for (size_t i = 0; i < step->effects.memory.count; i++) {
+        const Access *access = &study->analysis.facts[index].accesses[i];
+        bool is_stack = access->region == REGION_STACK;
+        stores |= access->use->writes;
+        reads_frame |= is_stack && access->is_exact && access->offset >= 0 && !step->calls_out;
+        reads_frame |=
+            same_register(access->use->address.base, base) && !line->before.has_lost_base;
+        reader->touches_other_memory |=
+            !(is_stack && access->offset < 0) && !(names_object(line) && access->use->span.begin);
+    }
+    /* To store ebp may only be to save it. */
+    reads_frame |= !stores && !line->before.has_lost_base && lanes_read(&step->effects, base) &&
+                   used_by(&study->analysis.essential, index, cell_of(study, "ebp"));
+    if (reads_frame)
+        msvc_refuse(reader, line->token,
+                    "this depends on how MSVC lays out the function's frame; name the variable");
+}
+
+static void study_step(Study *study, uint32_t index)
+{
+    MsvcReader *reader = study->reader;
+    const Step *step = &study->analysis.graph.steps.items[index];
+    MsvcLine *line = step->fetched.instruction ? line_at(study, step->fetched.span) : NULL;
+    if (!line || line->is_reached)
+        return;
+    line->is_reached = true;
+    line->before = position_at(study, index);
+    line->after = step->edges.count ? position_at(study, step->edges.items[0].to) : line->before;
+    line->calls_out = step->calls_out && step->effects.flow == FLOW_CALL;
+    reader->has_unknown_callee |= line->calls_out && !callee_of(line);
+    if (step->escapes)
+        msvc_refuse(reader, line->token, "only a naked function can be left from inside a block");
+    else
+        study_accesses(study, index, line);
+}
+
+static const char *result_constraint(Study *study)
+{
+    CType type = study->reader->block->result_type;
+    if (!study->reader->block->result || !is_reached(&study->analysis, STEP_FALL_THROUGH))
+        return NULL;
+    const State *exit = &study->analysis.facts[STEP_FALL_THROUGH].before;
+    if (type.class == TYPE_FLOAT)
+        return exit->pushed == 1 || exit->depth == DEPTH_LOST ? "t" : NULL;
+    if (count_bits(type.size) != 1 || type.size > 2ULL * MSVC_WORD ||
+        !(has_changed(study, STEP_FALL_THROUGH, "eax") || study->reader->has_unknown_instruction))
+        return NULL;
+    return type.size > MSVC_WORD ? "A" : "a";
+}
+
+/* The frame puts the stack pointer back, so what the analysis cannot follow is no fault. */
+static bool may_be_balanced(Study *study)
+{
+    static const uint32_t exits[] = {STEP_FALL_THROUGH, STEP_GOTO};
+    Analysis *analysis = &study->analysis;
+    for (size_t i = 0; i < COUNT_OF(exits); i++) {
+        MsvcPosition position = position_at(study, exits[i]);
+        if (position.is_exact && !position.depth)
+            continue;
+        bool is_replaced =
+            !state_stack_position(&analysis->machine, &analysis->facts[exits[i]].before).anchor;
+        bool may_be_popped = study->reader->has_unknown_callee && position.depth > 0;
+        if (position.has_lost_base || !(is_replaced || may_be_popped))
+            return false;
+    }
+    return true;
+}
+
+static void report_faults(Study *study)
+{
+    MsvcReader *reader = study->reader;
+    if (reader->result_constraint) {
+        StatementOperand result = {
+            .constraint = format_text(reader->arena, "=%s", reader->result_constraint),
+            .value = {reader->block->result_type, .is_lvalue = true},
+        };
+        PUSH(reader->arena, &study->statement.operands, result);
+        study->statement.output_count++;
+    }
+    Findings findings = {0};
+    reader->has_failed |= !read_statement(study);
+    check_block(study->block, false, &findings);
+    EACH (Finding, finding, findings) {
+        if (finding->rule == RULE_UNBALANCED_STACK && !may_be_balanced(study)) {
+            pass_on(study, *finding);
+            reader->has_failed = true;
+        } else if (finding->rule == RULE_UNSET_REGISTER && !reader->has_unknown_instruction) {
+            finding->fix = "set it in this block, as registers do not keep their values in C";
+            pass_on(study, *finding);
+        } else if (finding->rule == RULE_MACHINE_STATE) {
+            pass_on(study, *finding);
+        }
+    }
+}
+
+bool msvc_analyse(MsvcReader *reader)
+{
+    Study study = {.reader = reader};
+    Diagnostics diagnostics = {.arena = reader->arena};
+    make_statement(&study);
+    if (!read_statement(&study))
+        return false;
+    if (!find_needs(study.block, &reader->needs, &diagnostics) ||
+        !analyse(study.block, &study.analysis, &diagnostics))
+        return give_up(&study, diagnostics.list.items->span, diagnostics.list.items->message);
+    EACH (const uint32_t, index, study.analysis.graph.order)
+        study_step(&study, *index);
+    if (reader->has_failed)
+        return false;
+    reader->fall_through = position_at(&study, STEP_FALL_THROUGH);
+    reader->goto_exit = position_at(&study, STEP_GOTO);
+    reader->result_constraint = result_constraint(&study);
+    report_faults(&study);
+    return !reader->has_failed;
+}
