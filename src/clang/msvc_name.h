@@ -24,7 +24,8 @@ typedef struct MsvcName {
     bool is_const;
     bool never_returns; /* a function */
     uint32_t popped;    /* the bytes of arguments that a function, or one pointed to, removes */
-    int64_t value;      /* of a constant; the offset of a field */
+    /* Of a constant; the offset of a field; in a naked function, that of a parameter from ebp. */
+    int64_t value;
     const void *handle; /* the caller's own, by which it finds the fields */
 } MsvcName;
 

@@ -171,7 +171,9 @@ static void add_entries(MsvcReader *reader)
         PUSH(arena, preparation,
              format_text(arena, "if (0) { %s: inlay_entry = %d; }", *entry, number));
         MsvcOperand compared[] = {
-            {.symbol = msvc_symbol(reader, *reader->next, selector), .is_memory = true, .size = MSVC_WORD},
+            {.symbol = msvc_symbol(reader, *reader->next, selector),
+             .is_memory = true,
+             .size = MSVC_WORD},
             {.constant = number},
         };
         add_instruction(reader, "cmp", compared, COUNT_OF(compared));

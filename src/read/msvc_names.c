@@ -75,7 +75,8 @@ static bool read_naked_local(MsvcReader *reader, Text token, const MsvcName *nam
 /* `$`, the address of the instruction. */
 static MsvcSymbol *here(const MsvcReader *reader)
 {
-    MsvcSymbol symbol = {{MSVC_LABEL, .spelling = "$"}, .is_own = true, .line = reader->lines.count};
+    MsvcSymbol symbol = {
+        {MSVC_LABEL, .spelling = "$"}, .is_own = true, .line = reader->lines.count};
     return arena_copy(reader->arena, &symbol, 1, sizeof symbol);
 }
 

@@ -174,7 +174,8 @@ static void put_instruction(Writer *writer, MsvcLine *line, int64_t lowered)
 static void put_move(Writer *writer, MsvcOperand to, MsvcOperand from)
 {
     MsvcOperand operands[] = {to, from};
-    MsvcLine line = {MSVC_LINE_INSTRUCTION, .token = writer->token, .words = "mov", .operands = {operands, COUNT_OF(operands)}};
+    MsvcLine line = {MSVC_LINE_INSTRUCTION, .token = writer->token, .words = "mov",
+                     .operands = {operands, COUNT_OF(operands)}};
     put_instruction(writer, &line, 0);
 }
 
