@@ -104,6 +104,7 @@ typedef struct Isa {
     const struct Compilers *compilers;
     const struct Dialect *dialect;
     const struct Llvm *llvm;
+    const struct RustRules *rust;
     const struct Stencils *stencils; /* NULL if no code is made for it at run time */
     const struct FormatRules *formats[FORMAT_COUNT]; /* NULL where there are none */
     const struct Unwinding *unwinding;

@@ -17,6 +17,7 @@ extern const Unwinding aarch64_unwinding;
 extern const Verbatim aarch64_verbatim;
 extern const Dialect aarch64_dialect;
 extern const struct Llvm aarch64_llvm;
+extern const struct RustRules aarch64_rust;
 extern const ExtensionRow aarch64_extensions[];
 extern const Unsupported aarch64_unsupported[];
 extern const Compilers aarch64_compilers;

@@ -57,6 +57,7 @@ const Isa aarch64_isa = {
     .compilers = &aarch64_compilers,
     .dialect = &aarch64_dialect,
     .llvm = &aarch64_llvm,
+    .rust = &aarch64_rust,
     .stencils = &aarch64_stencils,
     .formats[FORMAT_ELF] = &aarch64_elf,
     .formats[FORMAT_COFF] = &aarch64_coff_rules,

@@ -54,6 +54,7 @@ extern const Unwinding arm_unwinding;
 extern const Verbatim arm_verbatim;
 extern const Dialect arm_dialect;
 extern const struct Llvm arm_llvm;
+extern const struct RustRules arm_rust;
 extern const ExtensionRow arm_extensions[];
 extern const Unsupported arm_unsupported[];
 extern const PatternSet arm_patterns;

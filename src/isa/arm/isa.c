@@ -165,6 +165,7 @@ const Isa arm_isa = {
     .compilers = &arm_compilers,
     .dialect = &arm_dialect,
     .llvm = &arm_llvm,
+    .rust = &arm_rust,
     .formats[FORMAT_ELF] = &arm_elf,
     .unwinding = &arm_unwinding,
     .verbatim = &arm_verbatim,

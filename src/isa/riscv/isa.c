@@ -62,6 +62,7 @@ const Isa riscv_isa = {
     .compilers = &riscv_compilers,
     .dialect = &riscv_dialect,
     .llvm = &riscv_llvm,
+    .rust = &riscv_rust,
     .stencils = &riscv_stencils,
     .formats[FORMAT_ELF] = &riscv_elf,
     .unwinding = &riscv_unwinding,

@@ -17,6 +17,7 @@ extern const Unwinding riscv_unwinding;
 extern const Verbatim riscv_verbatim;
 extern const Dialect riscv_dialect;
 extern const struct Llvm riscv_llvm;
+extern const struct RustRules riscv_rust;
 extern const ExtensionRow riscv_extensions[];
 extern const Unsupported riscv_unsupported[];
 extern const Compilers riscv_compilers;

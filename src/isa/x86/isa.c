@@ -164,6 +164,7 @@ const Isa x86_isa = {
     .compilers = &x86_compilers,
     .dialect = &x86_dialect,
     .llvm = &x86_llvm,
+    .rust = &x86_rust,
     .stencils = &x86_stencils,
     .formats[FORMAT_ELF] = &x86_elf,
     .formats[FORMAT_COFF] = &x86_coff_rules,

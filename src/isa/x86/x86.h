@@ -14,6 +14,7 @@ extern const FormatRules x86_elf;
 extern const Unwinding x86_unwinding;
 extern const Dialect x86_dialect;
 extern const struct Llvm x86_llvm;
+extern const struct RustRules x86_rust;
 extern const ExtensionRow x86_extensions[];
 extern const Unsupported x86_unsupported[];
 extern const Compilers x86_compilers;

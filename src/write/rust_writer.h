@@ -1,0 +1,93 @@
+/* What the files of the Rust writer share. A statement is planned (rust_plan.c), its template is
+ * made (rust_template.c, rust_labels.c), and the function is printed (rust.c, rust_values.c). */
+#ifndef INLAY_WRITE_RUST_WRITER_H
+#define INLAY_WRITE_RUST_WRITER_H
+
+#include "contract/lowered.h"
+#include "isa/rust.h"
+
+/* How a value gets to its register and back. */
+typedef enum Route {
+    ROUTE_CLASS,    /* rustc picks the register */
+    ROUTE_EXPLICIT, /* it is named to rustc */
+    ROUTE_SWAPPED,  /* rustc refuses it, so the template swaps it with `carrier` and back */
+    ROUTE_MEMORY,   /* the template loads and stores it, in a scratch area */
+} Route;
+
+typedef struct Binding {
+    const char *name;
+    const LoweredOperand *operand; /* NULL if the writer added it */
+    Route route;
+    Register reg;
+    uint8_t carrier;
+    const RustClass *class;
+    LoweredTransfer input;
+    LoweredTransfer output;
+    bool is_changed;
+    bool is_early;
+    bool is_named;        /* by the template */
+    unsigned slot;        /* its offset in the scratch area */
+    const char *variable; /* that receives what rustc gives back */
+} Binding;
+
+typedef struct RustWriter {
+    Arena *arena;
+    Lowered *lowered;
+    const Target *target;
+    const RustRules *rules;
+    uint8_t general; /* the file */
+    ARRAY(const char *) names;
+
+    ARRAY(Binding *) bindings;
+    RegisterSet clobbers; /* as rustc is told them */
+    uint64_t stacked;     /* refused registers that are saved on the stack */
+    Binding *selector;    /* says which label was taken, where `label` operands will not do */
+
+    /* The register that brings the scratch area's address. If it is borrowed, the template needs it
+     * too: the address waits on the stack, and the register's own input is in the area. */
+    Binding *pointer;
+    bool is_borrowed;
+    unsigned scratch_size;
+    const char *scratch;
+
+    TemplateLines lines; /* with Rust's braces */
+    const char **label_names;
+    bool *is_used; /* for each constant and symbol among the operands */
+    bool keeps_labels;
+} RustWriter;
+
+/* Returns false. */
+bool rust_refuse(RustWriter *writer, const char *format, ...) PRINTF_LIKE(2);
+
+/* `wanted`, or something like it that the function does not use yet. */
+const char *rust_fresh_name(RustWriter *writer, const char *wanted);
+
+Register rust_general(const RustWriter *writer, unsigned number);
+
+/* Rust's modifier for a piece: zero for none, and negative if the class cannot print it. */
+int rust_modifier(const RustClass *class, const LoweredPiece *piece);
+
+bool rust_plan(RustWriter *writer);
+bool rust_make_template(RustWriter *writer);
+
+/* A number that Rust takes as a label, above `last` and above all the labels of `text`. */
+unsigned rust_fresh_label(const char *text, unsigned last);
+
+/* Gives numbers above `taken` to the labels that only this template can see. Sets `keeps_labels`
+ * if some other is left. */
+const char *rust_rename_labels(RustWriter *writer, const char *text, unsigned taken);
+
+const char *rust_parameter_type(const RustWriter *writer, const LoweredParameter *parameter);
+
+/* The type in which a transfer passes through a register of the binding's class. NULL if none. */
+const char *rust_register_type(const RustWriter *writer, const RustClass *class, LoweredTransfer transfer);
+
+/* An expression of that type, and a statement that stores one. */
+const char *rust_input(const RustWriter *writer, const Binding *binding);
+const char *rust_output(const RustWriter *writer, const Binding *binding);
+
+/* Statements that fill a binding's slot and that empty it. */
+const char *rust_fill_slot(const RustWriter *writer, const Binding *binding);
+const char *rust_empty_slot(const RustWriter *writer, const Binding *binding);
+
+#endif
