@@ -16,7 +16,8 @@ typedef struct RustClass {
     uint8_t file;
     uint8_t address_size; /* of the only mode that has it; zero for all */
     uint64_t numbers;
-    unsigned sizes; /* the sum of the sizes that its values may have; unused for general registers */
+    unsigned
+        sizes; /* the sum of the sizes that its values may have; unused for general registers */
     unsigned scalars; /* the kinds that it takes; likewise */
     /* Pairs of letters with blanks between: GNU's modifier, then Rust's. `-` stands for none. */
     const char *modifiers;
@@ -36,9 +37,9 @@ typedef struct RustSlot {
 typedef struct RustRules {
     const RustClass *classes; /* within a file, the roomiest first */
     size_t class_count;
-    unsigned clobber_files;     /* a bit for each file whose registers Rust can name */
-    const char *first_syntax;   /* the option that selects Isa.syntaxes[0], if it takes one */
-    const char *baseline;       /* extensions that need no directive; NULL if none does */
+    unsigned clobber_files;   /* a bit for each file whose registers Rust can name */
+    const char *first_syntax; /* the option that selects Isa.syntaxes[0], if it takes one */
+    const char *baseline;     /* extensions that need no directive; NULL if none does */
 
     /* rustc's name for the target; and its module in `core::arch`, if a class has a vector type. */
     const char *(*triple)(const Target *target);

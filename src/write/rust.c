@@ -109,7 +109,8 @@ static void add_attributes(const RustWriter *writer, Buffer *out)
     }
     if (writer->keeps_labels)
         add_line(out, 0, "#[allow(named_asm_labels, binary_asm_labels)]");
-    add_line(out, 0, writer->lowered->kind == LOWERED_NAKED ? "#[unsafe(naked)]" : "#[inline(never)]");
+    add_line(out, 0,
+             writer->lowered->kind == LOWERED_NAKED ? "#[unsafe(naked)]" : "#[inline(never)]");
     if (is_identifier(name))
         add_line(out, 0, "#[unsafe(no_mangle)]");
     else
@@ -125,8 +126,9 @@ static void add_signature(const RustWriter *writer, size_t index, Buffer *out)
         template_add_line(arena, &parameters, "%s: %s",
                           is_passed(writer, parameter) ? parameter->name : "_",
                           rust_parameter_type(writer, parameter));
-    const char *name = is_identifier(lowered->name) ? lowered->name
-                                                    : format_text(arena, "inlay_function_%zu", index);
+    const char *name = is_identifier(lowered->name)
+                           ? lowered->name
+                           : format_text(arena, "inlay_function_%zu", index);
     const char *head = format_text(arena, "pub unsafe extern \"C\" fn %s(", name);
     const char *tail = lowered->labels.count ? ") -> i32 {" : ") {";
     const char *line = format_text(arena, "%s%s%s", head, joined(arena, &parameters), tail);
@@ -322,7 +324,8 @@ static void add_results(const RustWriter *writer, Buffer *out)
     EACH (Binding *, each, writer->bindings)
         if ((*each)->output.parameter && !writer->lowered->promises.never_returns)
             add_line(out, 2, "%s",
-                     (*each)->variable ? rust_output(writer, *each) : rust_empty_slot(writer, *each));
+                     (*each)->variable ? rust_output(writer, *each)
+                                       : rust_empty_slot(writer, *each));
     if (writer->selector)
         add_line(out, 2, "%s as i32", writer->selector->variable);
     else if (writer->lowered->labels.count && !has_noreturn(writer))

@@ -6,6 +6,10 @@
 
 #include <ctype.h>
 
+enum {
+    BASE = 10
+};
+
 typedef struct Label {
     const char *definition; /* the last */
     unsigned definition_count;
@@ -83,11 +87,8 @@ static Words words_of(Arena *arena, const char *text)
     return words;
 }
 
-unsigned rust_fresh_label(const char *text, unsigned last)
+unsigned rust_highest_label(const char *text, unsigned last)
 {
-    enum {
-        BASE = 10
-    };
     for (const char *at = text; *at; at++) {
         unsigned number = 0;
         for (; isdigit((unsigned char)*at); at++)
@@ -99,7 +100,15 @@ unsigned rust_fresh_label(const char *text, unsigned last)
         if (!*at)
             break;
     }
-    return last + 1 + (last % BASE == 0 ? 1 : last % BASE == BASE - 1 ? 2 : 0);
+    return last;
+}
+
+unsigned rust_next_label(unsigned last)
+{
+    do
+        last++;
+    while (last % BASE < 2);
+    return last;
 }
 
 /* The label that a word defines or refers to, or NULL. */
@@ -147,7 +156,7 @@ static bool may_rename(const Label *label)
     return !label->must_stay && (is_local || (label->is_used && label->definition_count == 1));
 }
 
-const char *rust_rename_labels(RustWriter *writer, const char *text, unsigned taken)
+const char *rust_rename_labels(RustWriter *writer, const char *text, unsigned last)
 {
     Words words = words_of(writer->arena, text);
     Map labels = {0};
@@ -155,7 +164,6 @@ const char *rust_rename_labels(RustWriter *writer, const char *text, unsigned ta
                     writer->lowered->kind == LOWERED_STATEMENT;
     Buffer result = {.arena = writer->arena};
     const char *copied = text;
-    unsigned last = 0;
     EACH (const Word, word, words) {
         Label *label = label_of(&labels, word);
         if (!label)
@@ -165,7 +173,7 @@ const char *rust_rename_labels(RustWriter *writer, const char *text, unsigned ta
             continue;
         }
         if (!label->number)
-            label->number = last = rust_fresh_label(last ? "" : text, last ? last : taken);
+            label->number = last = rust_next_label(last);
         const char *start = word->text.start;
         buffer_add(&result, text_between(copied, start));
         buffer_format(&result, "%u", label->number);

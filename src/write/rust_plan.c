@@ -48,15 +48,22 @@ static uint64_t refused(const RustWriter *writer)
     return writer->rules->refused(writer->target);
 }
 
+static uint64_t clobbers_only(const RustWriter *writer, unsigned file)
+{
+    const RustRules *rules = writer->rules;
+    return file == writer->general && rules->clobbers_only ? rules->clobbers_only(writer->target)
+                                                           : 0;
+}
+
+static uint64_t allocatable(const RustWriter *writer, unsigned file)
+{
+    return writer->target->allocatable.numbers[file] & ~clobbers_only(writer, file);
+}
+
 /* The registers of a file that can be explicit operands. */
 static uint64_t usable(const RustWriter *writer, unsigned file)
 {
-    uint64_t numbers = writer->target->allocatable.numbers[file];
-    if (file != writer->general)
-        return numbers;
-    if (writer->rules->clobbers_only)
-        numbers &= ~writer->rules->clobbers_only(writer->target);
-    return numbers & ~refused(writer);
+    return allocatable(writer, file) & ~(file == writer->general ? refused(writer) : 0);
 }
 
 static bool holds_values(const RustWriter *writer, const RustClass *class, const Binding *binding)
@@ -81,7 +88,8 @@ static bool may_choose(const RustWriter *writer, const RustClass *class, const B
 {
     const Lowered *lowered = writer->lowered;
     const LoweredOperand *operand = binding->operand;
-    if (operand->is_pinned || class->numbers & usable(writer, class->file) & ~operand->numbers)
+    uint64_t choices = class->numbers & allocatable(writer, class->file);
+    if (operand->is_pinned || choices & ~operand->numbers)
         return false;
     EACH (const LoweredPiece, piece, lowered->pieces)
         if (piece->kind == PIECE_OPERAND && &lowered->operands.items[piece->index] == operand &&
@@ -102,7 +110,8 @@ static void choose_route(const RustWriter *writer, Binding *binding)
             binding->class = class;
             return;
         }
-        if (!binding->class && class->numbers & BIT(binding->reg.number)) {
+        uint64_t nameable = class->numbers & ~clobbers_only(writer, class->file);
+        if (!binding->class && nameable & BIT(binding->reg.number)) {
             binding->route = ROUTE_EXPLICIT;
             binding->class = class;
         }
@@ -242,7 +251,8 @@ static void protect_refused(RustWriter *writer, unsigned number)
 static bool choose_pointer(RustWriter *writer)
 {
     uint64_t spare = spare_generals(writer);
-    uint64_t clobbered = usable(writer, writer->general) & writer->clobbers.numbers[writer->general];
+    uint64_t clobbered =
+        usable(writer, writer->general) & writer->clobbers.numbers[writer->general];
     writer->scratch = rust_fresh_name(writer, "scratch");
     writer->is_borrowed = !spare;
     if (spare || clobbered) {
@@ -333,11 +343,6 @@ bool rust_plan(RustWriter *writer)
         if (operand->kind == LOWERED_REGISTER)
             bind_operand(writer, operand);
     }
-    uint64_t unfit = writer->rules->clobbers_only ? writer->rules->clobbers_only(writer->target) : 0;
-    EACH (Binding *, each, writer->bindings)
-        if ((*each)->reg.file == writer->general && (*each)->route != ROUTE_CLASS &&
-            unfit & BIT((*each)->reg.number))
-            (*each)->route = ROUTE_MEMORY;
 
     unsigned in_memory = files_in_memory(writer);
     for (unsigned file = 1; file < writer->target->isa->file_count; file++) {

@@ -1,7 +1,7 @@
 /* Makes the lines of a Rust template: the statement's own, with operands in braces, and around them
  * what the plan calls for. */
-#include "assemble/assembly.h"
 #include "isa/extensions.h"
+#include "write/llvm_writer.h"
 #include "write/rust_writer.h"
 
 enum {
@@ -40,18 +40,6 @@ static void add_operand(RustWriter *writer, const LoweredPiece *piece, Buffer *t
     }
 }
 
-/* The text as an assembler would see it, with the registers that the lowering proposed. */
-static Text plain_text(const RustWriter *writer)
-{
-    Buffer text = {.arena = writer->arena};
-    EACH (const LoweredPiece, piece, writer->lowered->pieces) {
-        bool is_symbol = piece->kind == PIECE_OPERAND &&
-                         writer->lowered->operands.items[piece->index].kind == LOWERED_SYMBOL;
-        buffer_add(&text, text_of(piece->kind == PIECE_LABEL || is_symbol ? ".Lfar" : piece->text));
-    }
-    return buffer_text(&text);
-}
-
 /* With a selector, label N is a local one at `landings[N]`. */
 static const char *body_text(RustWriter *writer, const unsigned *landings)
 {
@@ -66,8 +54,8 @@ static const char *body_text(RustWriter *writer, const unsigned *landings)
         } else {
             const char **name = &writer->label_names[piece->index];
             if (!*name)
-                *name = rust_fresh_name(
-                    writer, format_text(writer->arena, "label_%zu", piece->index + 1));
+                *name = rust_fresh_name(writer,
+                                        format_text(writer->arena, "label_%zu", piece->index + 1));
             buffer_format(&text, "{%s}", *name);
         }
     }
@@ -105,7 +93,8 @@ static bool transfer(RustWriter *writer, bool is_load, Register reg, CType type,
     return writer->rules->transfer(writer->arena, target, is_load, reg, type, slot,
                                    &writer->lines) ||
            rust_refuse(writer, "Rust cannot keep or pass a value of %llu bytes in %s",
-                       (unsigned long long)type.size, target->isa->compilers->clobber_name(target, reg));
+                       (unsigned long long)type.size,
+                       target->isa->compilers->clobber_name(target, reg));
 }
 
 static bool transfer_binding(RustWriter *writer, bool is_load, const Binding *binding)
@@ -264,34 +253,23 @@ static void add_landings(RustWriter *writer, const unsigned *landings)
 /* Asks for the extensions that the instructions need beyond those of rustc's target. */
 static void allow_extensions(const RustWriter *writer, TemplateLines *before, TemplateLines *after)
 {
-    const Target *target = writer->target;
-    Sources sources = {.arena = writer->arena};
-    Diagnostics ignored = {.arena = writer->arena};
-    AssemblyOptions options = {.keeps_items = true, .is_fragment = true};
-    Assembly assembly = {0};
-    FeatureSet features = {0};
-    const Passage *passage = sources_add(&sources, "template", plain_text(writer));
-    if (!passage)
-        return;
-    extensions_add(target->isa, writer->rules->baseline, &features);
-    assemble(&sources, passage, target, &options, &ignored, &assembly);
-    EACH (const Section, section, assembly.sections) {
-        EACH (const Item, item, section->items) {
-            const char *last = NULL;
-            while (item->instruction && item->instruction->form) {
-                const char *name = extension_missing(target->isa, item->instruction, &features);
-                if (!name || name == last)
-                    break;
-                writer->rules->allow_extension(writer->arena, target, name, before, after);
-                extensions_add(target->isa, name, &features);
-                last = name;
-            }
-        }
+    const Isa *isa = writer->target->isa;
+    FeatureSet allowed = {0};
+    LlvmNeeds needs;
+    llvm_survey_text(writer->arena, writer->lowered, &needs);
+    extensions_add(isa, writer->rules->baseline, &allowed);
+    for (unsigned feature = 1; feature < MAX_FEATURES; feature++) {
+        if (!has_feature(&needs.used, feature) || has_feature(&allowed, feature))
+            continue;
+        const char *name = extension_with_feature(isa, feature);
+        writer->rules->allow_extension(writer->arena, writer->target, name, before, after);
+        extensions_add(isa, name, &allowed);
     }
 }
 
 /* An `.arch` takes back the extensions that were asked for before it. */
-static void add_directives(RustWriter *writer, const TemplateLines *directives, bool of_architecture)
+static void add_directives(RustWriter *writer, const TemplateLines *directives,
+                           bool of_architecture)
 {
     EACH (const char *, line, *directives) {
         Text rest = text_of(*line);
@@ -317,8 +295,11 @@ bool rust_make_template(RustWriter *writer)
     writer->is_used = NEW_ARRAY(arena, bool, lowered->operands.count + 1);
     writer->label_names = NEW_ARRAY(arena, const char *, label_count + 1);
     unsigned *landings = NEW_ARRAY(arena, unsigned, label_count + 1);
+    unsigned last = 0;
+    EACH (const LoweredPiece, piece, lowered->pieces)
+        last = rust_highest_label(piece->text, last);
     for (size_t i = 0; writer->selector && i <= label_count; i++)
-        landings[i] = rust_fresh_label(i ? "" : plain_text(writer).start, i ? landings[i - 1] : 0);
+        landings[i] = last = rust_next_label(last);
     const char *body = body_text(writer, landings);
     TemplateLines before = {0};
     TemplateLines after = {0};
@@ -329,7 +310,7 @@ bool rust_make_template(RustWriter *writer)
     add_directives(writer, &before, false);
     if (!add_prologue(writer))
         return false;
-    add_body(writer, rust_rename_labels(writer, body, landings[label_count]));
+    add_body(writer, rust_rename_labels(writer, body, last));
     if (writer->selector)
         add_landings(writer, landings);
     if (!lowered->promises.never_returns && !add_epilogue(writer))

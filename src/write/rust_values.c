@@ -1,5 +1,6 @@
 /* Rust's types for C's values, and the expressions that carry those between a function's parameters
- * and its registers. A general register always holds a `usize`, so that all its bits are defined. */
+ * and its registers. A general register always holds a `usize`, so that all its bits are defined.
+ */
 #include "write/rust_writer.h"
 
 static bool is_scalar_size(uint64_t size)
@@ -45,7 +46,8 @@ const char *rust_parameter_type(const RustWriter *writer, const LoweredParameter
                        type);
 }
 
-const char *rust_register_type(const RustWriter *writer, const RustClass *class, LoweredTransfer transfer)
+const char *rust_register_type(const RustWriter *writer, const RustClass *class,
+                               LoweredTransfer transfer)
 {
     CType type = transfer.type;
     if (class->file == writer->general)
@@ -66,7 +68,8 @@ static const char *pointer_to(const RustWriter *writer, const char *name, const 
 {
     if (offset)
         name = format_text(writer->arena, "%s.byte_add(%u)", name, offset);
-    return strcmp(own_type, type) ? format_text(writer->arena, "%s.cast::<%s>()", name, type) : name;
+    return strcmp(own_type, type) ? format_text(writer->arena, "%s.cast::<%s>()", name, type)
+                                  : name;
 }
 
 static const char *place_of(const RustWriter *writer, LoweredTransfer transfer, const char *type)

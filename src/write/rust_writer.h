@@ -70,17 +70,19 @@ int rust_modifier(const RustClass *class, const LoweredPiece *piece);
 bool rust_plan(RustWriter *writer);
 bool rust_make_template(RustWriter *writer);
 
-/* A number that Rust takes as a label, above `last` and above all the labels of `text`. */
-unsigned rust_fresh_label(const char *text, unsigned last);
+/* The highest of `last` and the numeric labels of `text`; and the next one that Rust takes. */
+unsigned rust_highest_label(const char *text, unsigned last);
+unsigned rust_next_label(unsigned last);
 
-/* Gives numbers above `taken` to the labels that only this template can see. Sets `keeps_labels`
+/* Gives numbers above `last` to the labels that only this template can see. Sets `keeps_labels`
  * if some other is left. */
-const char *rust_rename_labels(RustWriter *writer, const char *text, unsigned taken);
+const char *rust_rename_labels(RustWriter *writer, const char *text, unsigned last);
 
 const char *rust_parameter_type(const RustWriter *writer, const LoweredParameter *parameter);
 
 /* The type in which a transfer passes through a register of the binding's class. NULL if none. */
-const char *rust_register_type(const RustWriter *writer, const RustClass *class, LoweredTransfer transfer);
+const char *rust_register_type(const RustWriter *writer, const RustClass *class,
+                               LoweredTransfer transfer);
 
 /* An expression of that type, and a statement that stores one. */
 const char *rust_input(const RustWriter *writer, const Binding *binding);
