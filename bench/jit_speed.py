@@ -14,7 +14,7 @@ PADDING = re.compile(r"^rex |\+riz\*1|\+0x0(?=])")
 
 def build(inlay: Path, folder: Path) -> Path:
     objects = []
-    for source in sorted(SOURCES.glob("*.c*")):
+    for source in sorted(SOURCES.glob("[a-z]*.c*")):
         compiler = [str(inlay), "cc", os.environ.get("CC", "gcc")] if source.suffix == ".c" \
             else [os.environ.get("CXX", "g++")]
         objects.append(str(folder / f"{source.stem}.o"))
