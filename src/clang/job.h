@@ -11,6 +11,7 @@ typedef struct Job {
     Entry entry;
     Command command;
     Toolchain *toolchain;
+    const char *copy_path; /* Project.copy_path, made absolute */
 } Job;
 
 typedef struct RewrittenFile {

@@ -41,6 +41,7 @@
     X(getCString)                       \
     X(getCursorBinaryOperatorKind)      \
     X(getCursorExtent)                  \
+    X(getCursorLinkage)                 \
     X(getCursorLocation)                \
     X(getCursorPrettyPrinted)           \
     X(getCursorPrintingPolicy)          \
@@ -59,9 +60,12 @@
     X(getDiagnosticSpelling)            \
     X(getEnumDeclIntegerType)           \
     X(getExpansionLocation)             \
+    X(getFile)                          \
     X(getFileContents)                  \
     X(getFileName)                      \
+    X(getIncludedFile)                  \
     X(getInclusions)                    \
+    X(getLocationForOffset)             \
     X(getNumDiagnostics)                \
     X(getPointeeType)                   \
     X(getPresumedLocation)              \

@@ -44,6 +44,8 @@ static const char *why_unreadable(const char *path)
 static bool add_job(Plan *plan, const Entry *entry)
 {
     Job job = {.entry = *entry, .name = paths_name(&plan->paths, entry->file)};
+    if (plan->project->copy_path)
+        job.copy_path = path_join(plan->arena, plan->paths.home, plan->project->copy_path);
     const char *problem = command_read(plan->arena, entry, &plan->flags, &job.command);
     if (job.command.language == LANGUAGE_UNKNOWN && !entry->arguments.count)
         job.command.language = LANGUAGE_C;

@@ -3,6 +3,7 @@
 #ifndef INLAY_CLANG_PROJECT_H
 #define INLAY_CLANG_PROJECT_H
 
+#include "clang/copy.h"
 #include "clang/statement.h"
 
 /* Turns files that are not plain C into C. */
@@ -22,6 +23,9 @@ typedef struct Project {
     char *const *flags; /* added to each command */
     size_t flag_count;
     Rewriter rewriter; /* may be all zeros */
+    /* If set, every use of every statement is delivered, rewritten ones too, and then a Copy that
+     * is fit to be saved under this name. */
+    const char *copy_path;
 } Project;
 
 typedef enum Failure {
@@ -38,6 +42,8 @@ typedef struct ProjectVisitor {
     void (*failure)(void *context, Failure failure, FilePlace place, const char *message);
     /* Once for each file that was rewritten, with a name that opens it. */
     void (*rewritten)(void *context, const char *file);
+    /* If this is set, what it and `statement` point to lasts as long as the arena. */
+    void (*copy)(void *context, const Copy *copy);
 } ProjectVisitor;
 
 /* Parses on every core, and calls the visitor from this thread, in the same order on every run.

@@ -83,6 +83,7 @@ static bool read_unit(Worker *worker, const Job *job, PatchedFiles patched, Buff
     Survey survey = survey_unit(unit);
     Harvest harvest = statements_collect(&survey);
     PatchedFiles again = patched.count ? (PatchedFiles){0} : recovery_patch(unit, harvest.dropped);
+    Copy copy = job->copy_path ? copy_make(unit, &harvest.occurrences) : (Copy){0};
     unit_close(unit);
     if (again.count && read_unit(worker, job, again, output))
         return true;
@@ -90,6 +91,8 @@ static bool read_unit(Worker *worker, const Job *job, PatchedFiles patched, Buff
     write_errors(unit, output);
     EACH (const Statement, statement, harvest.statements)
         wire_statement(output, statement);
+    if (job->copy_path)
+        wire_copy(output, copy);
     EACH (const Text, key, harvest.keys)
         set_add(&worker->arena, &worker->seen, *key);
     return true;

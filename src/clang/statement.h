@@ -17,12 +17,25 @@ typedef struct Literal {
     ARRAY(LiteralRun) runs; /* at least one, in order; the statement's place where none is known */
 } Literal;
 
+/* What it takes to use an operand's expression outside its statement. */
+typedef struct OperandText {
+    const char *expression; /* in parentheses; NULL if it is not known */
+    const char *object;     /* the same without the casts that GCC allows on an lvalue */
+    bool is_variable;       /* a name alone */
+    bool has_no_address;    /* a bit-field, a register variable or an element of a vector */
+    bool has_side_effects;
+    bool is_from_caller; /* its constant is one of those that the function's callers give it */
+    bool is_external;    /* its symbol is one that other files can name */
+    bool is_function;    /* its symbol is */
+} OperandText;
+
 typedef struct StatementOperand {
     const char *name; /* from [name], or NULL */
     const char *constraint;
     FilePlace place;           /* of the constraint */
     const char *register_name; /* if the expression is a register variable */
     CValue value;
+    OperandText text; /* only if Project.copy_path is set */
 } StatementOperand;
 
 typedef struct Clobber {
@@ -45,6 +58,7 @@ typedef struct Statement {
     const char *obstacle; /* why it is unreadable */
     bool is_volatile;     /* as written */
     bool is_goto;
+    bool has_colons; /* of STATEMENT_NAKED: it would otherwise be STATEMENT_EXTENDED */
     bool in_system_header;
     bool precedes_unreachable; /* the next thing that C does is __builtin_unreachable() */
     bool is_dead;              /* a constant condition rules it out, so it is never emitted */
@@ -56,6 +70,11 @@ typedef struct Statement {
     const char *triple;      /* of the compilation, for target_find */
     ARRAY(Setting) settings; /* for target_configure: flags, macros, then attributes */
     const char *prelude;     /* earlier file-scope asm that defines macros or equates, or NULL */
+
+    /* These are set only if Project.copy_path is. */
+    const char *function; /* that it is in, or NULL */
+    bool is_external;     /* that function is naked, and can be defined in another file */
+    uint32_t serial;      /* from 1; a Copy refers to it by this */
 } Statement;
 
 #endif

@@ -6,6 +6,7 @@
 #include "clang/attributes.h"
 #include "clang/control.h"
 #include "clang/draft.h"
+#include "clang/instances.h"
 #include "clang/recovery.h"
 #include "clang/rewriting.h"
 #include "clang/values.h"
@@ -41,6 +42,7 @@ typedef struct Draft {
     Node *node; /* NULL at file scope */
     CXCursor cursor;
     Statement statement;
+    const SpelledAsm *spelled; /* once it is found */
 } Draft;
 
 static void add_settings(Arena *arena, Statement *statement, SettingKind kind, const Words *words)
@@ -79,6 +81,7 @@ static void surround(const Collector *collector, Statement *statement)
     statement->triple = surroundings->shared.triple;
     statement->settings = surroundings->shared.settings;
     statement->prelude = surroundings->shared.prelude;
+    statement->has_colons = surroundings->is_naked && statement->kind == STATEMENT_EXTENDED;
     if (surroundings->is_naked)
         statement->kind = STATEMENT_NAKED;
 }
@@ -132,8 +135,7 @@ static Statement merge(Arena *arena, const Statement *spelled, const Statement *
     return merged;
 }
 
-static Statement spell_out(Collector *collector, const Draft *draft, Site *site,
-                           CXSourceLocation start)
+static Statement spell_out(Collector *collector, Draft *draft, Site *site, CXSourceLocation start)
 {
     Unit *unit = collector->unit;
     Location keyword = unit_spelled(unit, start);
@@ -145,6 +147,7 @@ static Statement spell_out(Collector *collector, const Draft *draft, Site *site,
         spelled = &site->statements.items[stand_in.index];
     else
         spelled = draft_match(unit, site, &draft->statement, keyword);
+    draft->spelled = spelled;
     if (spelled) {
         spelled->is_found = true;
         return merge(collector->arena, &spelled->statement, &draft->statement);
@@ -188,6 +191,20 @@ static void give_up_on_types(Statement *statement, const Site *site)
         operand->value.is_dependent = false;
 }
 
+static void add_occurrence(Collector *collector, Occurrence occurrence, Statement statement)
+{
+    Harvest *harvest = &collector->harvest;
+    if (statement.in_system_header || statement.is_dead)
+        return;
+    occurrence_describe(collector->unit, &occurrence, &statement);
+    Instances instances = instances_find(collector->unit, occurrence.node, &statement);
+    EACH (Statement, instance, instances) {
+        instance->serial = occurrence.serial = (uint32_t)harvest->occurrences.count + 1;
+        PUSH(collector->arena, &harvest->occurrences, occurrence);
+        PUSH(collector->arena, &harvest->statements, *instance);
+    }
+}
+
 static void add_draft(Collector *collector, const Body *body, Draft *draft)
 {
     Unit *unit = collector->unit;
@@ -198,14 +215,15 @@ static void add_draft(Collector *collector, const Body *body, Draft *draft)
     if (!is_pattern && unit->job->command.language == LANGUAGE_CXX)
         set_add(collector->arena, &collector->instantiated, location);
     draft->statement.in_system_header = libclang.Location_isInSystemHeader(start);
+    bool wants_copy = unit->job->copy_path != NULL;
     /* A draft that Clang rejected, or a stand-in, does not tell the statement. */
-    bool tells_all = !body->has_error && !is_pattern && !unit->patched.count;
+    bool tells_all = !body->has_error && !is_pattern && !unit->patched.count && !wants_copy;
     if (tells_all &&
         !is_new(collector, &draft->statement, unit_spelled(unit, start), unit_used(unit, start)))
         return;
     Site *site = site_at(unit, start);
     Statement statement = spell_out(collector, draft, site, start);
-    if (is_rewritten_at(unit->worker, unit_spelled(unit, start)))
+    if (!wants_copy && is_rewritten_at(unit->worker, unit_spelled(unit, start)))
         return;
     surround(collector, &statement);
     decay_arrays(unit, &statement);
@@ -213,6 +231,9 @@ static void add_draft(Collector *collector, const Body *body, Draft *draft)
         give_up_on_types(&statement, site);
     if (is_pattern)
         PUSH(collector->arena, &collector->patterns, (Pattern){statement, start.int_data});
+    else if (wants_copy)
+        add_occurrence(collector, (Occurrence){start, draft->node, site, .spelled = draft->spelled},
+                       statement);
     else
         PUSH(collector->arena, &collector->harvest.statements, statement);
 }
@@ -271,7 +292,7 @@ static void read_function(Collector *collector, const Body *body)
         Node *node = tree.items[i];
         if (node->kind != CXCursor_AsmStmt)
             continue;
-        Draft draft = {node, node->cursor, draft_read(collector->unit, node->cursor)};
+        Draft draft = {node, node->cursor, .statement = draft_read(collector->unit, node->cursor)};
         prepare_operands(&draft);
         has_operands |= draft.statement.operands.count > 0;
         PUSH(collector->arena, &drafts, draft);

@@ -166,6 +166,8 @@ static enum CXChildVisitResult add_cursor(CXCursor cursor, CXCursor parent, CXCl
     Unit *unit = data;
     if (cursor.kind == CXCursor_MacroDefinition)
         PUSH(unit->arena, &unit->definitions, cursor);
+    else if (cursor.kind == CXCursor_InclusionDirective)
+        PUSH(unit->arena, &unit->inclusions, cursor);
     else if (libclang.isDeclaration(cursor.kind))
         PUSH(unit->arena, &unit->declarations, cursor);
     return CXChildVisit_Continue;

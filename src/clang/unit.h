@@ -39,6 +39,7 @@ typedef struct Unit {
     unsigned pointer_size;
     ARRAY(CXCursor) declarations;    /* at the top level, and every instantiated function */
     ARRAY(CXCursor) definitions;     /* of macros, in order */
+    ARRAY(CXCursor) inclusions;      /* the directives, in order */
     ARRAY(CXSourceLocation) pragmas; /* that Clang does not know, in order */
     ARRAY(Error) errors;
 
@@ -47,6 +48,7 @@ typedef struct Unit {
     Map macros;
     Map sites;
     Map field_offsets;
+    Map uses; /* of each function, by its name */
     CXSourceRangeList *skipped;
 } Unit;
 

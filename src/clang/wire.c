@@ -41,7 +41,7 @@ static void carry_string(Wire *wire, const char **string)
     if (wire->is_writing && *string)
         buffer_add(wire->output, (Text){*string, strlen(*string) + 1});
     else if (is_present)
-        *string = text_split(&wire->input, '\0').start;
+        *string = text_copy(wire->arena, text_split(&wire->input, '\0'));
 }
 
 static void carry_place(Wire *wire, FilePlace *place)
@@ -91,6 +91,18 @@ static void carry_value(Wire *wire, CValue *value)
     carry_address(wire, &value->pointee);
 }
 
+static void carry_operand_text(Wire *wire, OperandText *text)
+{
+    carry_string(wire, &text->expression);
+    carry_string(wire, &text->object);
+    CARRY(wire, text->is_variable);
+    CARRY(wire, text->has_no_address);
+    CARRY(wire, text->has_side_effects);
+    CARRY(wire, text->is_from_caller);
+    CARRY(wire, text->is_external);
+    CARRY(wire, text->is_function);
+}
+
 static void carry_operand(Wire *wire, StatementOperand *operand)
 {
     carry_string(wire, &operand->name);
@@ -98,6 +110,7 @@ static void carry_operand(Wire *wire, StatementOperand *operand)
     carry_place(wire, &operand->place);
     carry_string(wire, &operand->register_name);
     carry_value(wire, &operand->value);
+    carry_operand_text(wire, &operand->text);
 }
 
 static void carry_clobber(Wire *wire, Clobber *clobber)
@@ -119,6 +132,7 @@ static void carry_identity(Wire *wire, Statement *statement)
     carry_string(wire, &statement->obstacle);
     CARRY(wire, statement->is_volatile);
     CARRY(wire, statement->is_goto);
+    CARRY(wire, statement->has_colons);
     CARRY(wire, statement->in_system_header);
     CARRY(wire, statement->precedes_unreachable);
     CARRY(wire, statement->is_dead);
@@ -130,6 +144,37 @@ static void carry_identity(Wire *wire, Statement *statement)
     carry_string(wire, &statement->triple);
     CARRY_ARRAY(wire, statement->settings, carry_setting);
     carry_string(wire, &statement->prelude);
+    carry_string(wire, &statement->function);
+    CARRY(wire, statement->is_external);
+    CARRY(wire, statement->serial);
+}
+
+static void carry_serial(Wire *wire, uint32_t *serial)
+{
+    CARRY(wire, *serial);
+}
+
+static void carry_slot(Wire *wire, CopySlot *slot)
+{
+    carry_string(wire, &slot->before);
+    carry_string(wire, &slot->spelled);
+    CARRY_ARRAY(wire, slot->serials, carry_serial);
+}
+
+static void carry_part(Wire *wire, CopyPart *part)
+{
+    carry_string(wire, &part->original);
+    CARRY_ARRAY(wire, part->slots, carry_slot);
+    carry_string(wire, &part->after);
+}
+
+static void carry_copy(Wire *wire, Copy *copy)
+{
+    carry_string(wire, &copy->triple);
+    CARRY_ARRAY(wire, copy->settings, carry_setting);
+    CARRY(wire, copy->is_gcc);
+    CARRY(wire, copy->is_cxx);
+    CARRY_ARRAY(wire, copy->parts, carry_part);
 }
 
 typedef struct Report {
@@ -164,6 +209,12 @@ void wire_statement(Buffer *bytes, const Statement *statement)
     carry_place(&(Wire){.is_writing = true, .output = bytes}, &use);
 }
 
+void wire_copy(Buffer *bytes, Copy copy)
+{
+    buffer_add(bytes, text_of("C"));
+    carry_copy(&(Wire){.is_writing = true, .output = bytes}, &copy);
+}
+
 void wire_rewritten(Buffer *bytes, const char *file)
 {
     buffer_add(bytes, text_of("R"));
@@ -184,12 +235,18 @@ bool wire_deliver(Arena *arena, Text bytes, Map *seen, const ProjectVisitor *vis
     while (wire.input.length) {
         if (text_strip_prefix(&wire.input, "S")) {
             Statement statement = {0};
+            wire.arena = visitor->copy ? arena : &scratch;
             const char *start = wire.input.start;
             carry_identity(&wire, &statement);
             bool is_new = set_add(arena, seen, text_between(start, wire.input.start));
             carry_place(&wire, &statement.use);
             if (is_new)
                 visitor->statement(visitor->context, &statement);
+        } else if (text_strip_prefix(&wire.input, "C")) {
+            Copy copy = {0};
+            wire.arena = arena;
+            carry_copy(&wire, &copy);
+            visitor->copy(visitor->context, &copy);
         } else if (text_strip_prefix(&wire.input, "R")) {
             const char *file = NULL;
             const char *start = wire.input.start - 1;

@@ -2,28 +2,21 @@
 
 #include "base/file.h"
 #include "cli/cli.h"
+#include "cli/expander.h"
 #include "read/gnu_check.h"
 #include "write/expansion.h"
 #include "write/report.h"
-#include "clang/database.h"
 
 /* What is known of all the statements with one text and contract. */
 typedef struct Tally {
     bool is_analysed;
 } Tally;
 
-typedef struct Expander {
-    Arena *arena;
-    const Project *project;
-    ExpansionOptions options;
-    bool is_ready;
-} Expander;
-
 typedef struct Survey {
     Report report;
     Arena scratch; /* for one statement */
     Map tallies;
-    Expander *expander;
+    FileExpander *expander;
     bool refines;
     int status;
 } Survey;
@@ -67,13 +60,8 @@ static void count_statement(Survey *survey, const Statement *statement, bool has
 
 static void add_finding(Survey *survey, const GnuReading *reading, const Finding *finding)
 {
-    const Statement *statement = reading->statement;
-    PlacedFinding placed = {*finding, gnu_finding_place(reading, finding), statement->use};
-    /* A statement outside any macro may still take its text from one, defined before it. */
-    bool is_elsewhere = strcmp(placed.place.file, statement->place.file) != 0 ||
-                        placed.place.line < statement->place.line;
-    if (!placed.use.file && is_elsewhere)
-        placed.use = statement->place;
+    FilePlace place = gnu_finding_place(reading, finding);
+    PlacedFinding placed = {*finding, place, gnu_finding_use(reading->statement, place)};
     report_add_finding(&survey->report, &placed);
 }
 
@@ -102,68 +90,6 @@ static void visit_failure(void *context, Failure failure, FilePlace place, const
     report_add_trouble(&survey->report, place, message);
 }
 
-/* The value of an option such as -I, if it is at `at`. */
-static const char *option_value(const Words *words, size_t at, const char *option)
-{
-    Text word = text_of(words->items[at]);
-    if (!text_strip_prefix(&word, option))
-        return NULL;
-    return word.length ? word.start : at + 1 < words->count ? words->items[at + 1] : NULL;
-}
-
-static void add_directories(Expander *expander, const Entry *entry, Map *known)
-{
-    Arena *arena = expander->arena;
-    for (size_t i = 0; i < entry->arguments.count; i++) {
-        const char *directory = option_value(&entry->arguments, i, "-I");
-        directory = directory ? directory : option_value(&entry->arguments, i, "-iquote");
-        const char *path = directory ? path_join(arena, entry->directory, directory) : NULL;
-        if (path && set_add(arena, known, text_of(path)))
-            PUSH(arena, &expander->options.settings.directories, path);
-    }
-}
-
-static void ignore_failure(void *context, Failure failure, FilePlace place, const char *message)
-{
-    (void)context, (void)failure, (void)place, (void)message;
-}
-
-/* A header is expanded once for all commands, so a function's types are looked for in the
- * directories of every one. Few projects need them, so they are found on first use. */
-static const ExpansionOptions *expansion_options(Expander *expander)
-{
-    const Project *project = expander->project;
-    if (expander->is_ready)
-        return &expander->options;
-    expander->is_ready = true;
-    Paths paths = paths_start(expander->arena);
-    Entry given = {.directory = paths.home};
-    Database database = {0};
-    Map known = {0};
-    for (size_t i = 0; i < project->flag_count; i++)
-        PUSH(expander->arena, &given.arguments, project->flags[i]);
-    for (size_t i = 0; i < project->flag_count; i++)
-        if (option_value(&given.arguments, i, "-D"))
-            PUSH(expander->arena, &expander->options.settings.definitions,
-                 option_value(&given.arguments, i, "-D"));
-    add_directories(expander, &given, &known);
-    if (project->build_dir)
-        database_read(&paths, project->build_dir,
-                      &(ProjectVisitor){NULL, NULL, ignore_failure, NULL}, &database);
-    EACH (const Entry, entry, database.entries)
-        add_directories(expander, entry, &known);
-    return &expander->options;
-}
-
-static const Passage *expand_for_libclang(void *context, Arena *arena, const char *path, Text text)
-{
-    Expansion expansion;
-    if (!may_need_expansion(text))
-        return NULL;
-    expand_file(arena, path, text, expansion_options(context), &expansion);
-    return expansion.is_changed ? expansion.passage : NULL;
-}
-
 /* A worker has expanded the file for libclang. It is expanded again here for what it has to say. */
 static void visit_rewritten(void *context, const char *file)
 {
@@ -175,7 +101,7 @@ static void visit_rewritten(void *context, const char *file)
         return;
     }
     Expansion expansion;
-    expand_file(&survey->scratch, file, text, expansion_options(survey->expander), &expansion);
+    expand_file(&survey->scratch, file, text, expander_options(survey->expander), &expansion);
     survey->report.statements += expansion.blocks;
     survey->report.analysed += expansion.analysed_blocks;
     ExpansionMessages messages = expansion_messages(&expansion);
@@ -191,7 +117,7 @@ static void visit_rewritten(void *context, const char *file)
 
 typedef struct Request {
     Project project;
-    Expander expander;
+    FileExpander expander;
     bool wants_json;
     bool refines;
 } Request;
@@ -210,12 +136,7 @@ static int read_request(Arena *arena, int argc, char **argv, Request *request)
                                             {"refine", no_argument, NULL, OPTION_REFINE},
                                             {0}};
     Project *project = &request->project;
-    int own_count = 1;
-    while (own_count < argc && strcmp(argv[own_count], "--") != 0)
-        own_count++;
-    project->flags = argv + own_count + (own_count < argc);
-    project->flag_count = (size_t)(argv + argc - project->flags);
-
+    int own_count = cli_take_flags(argc, argv, &project->flags, &project->flag_count);
     for (int option;
          (option = cli_next_option(arena, own_count, argv, "p:", options)) != OPTIONS_END;) {
         if (option == OPTION_TARGET)
@@ -250,7 +171,7 @@ static int read_request(Arena *arena, int argc, char **argv, Request *request)
 int check_command(Arena *arena, int argc, char **argv)
 {
     Request request = {.expander = {arena, &request.project, .options = {.omits_file_name = true}}};
-    request.project.rewriter = (Rewriter){&request.expander, expand_for_libclang};
+    request.project.rewriter = (Rewriter){&request.expander, expander_rewrite};
     if (read_request(arena, argc, argv, &request) != STATUS_CLEAN)
         return STATUS_FAILURE;
     Survey survey = {.report = {.arena = arena},
@@ -258,9 +179,9 @@ int check_command(Arena *arena, int argc, char **argv)
                      .expander = &request.expander,
                      .refines = request.refines};
     Report *report = &survey.report;
-    report->files =
-        project_read(arena, &request.project,
-                     &(ProjectVisitor){&survey, visit_statement, visit_failure, visit_rewritten});
+    report->files = project_read(
+        arena, &request.project,
+        &(ProjectVisitor){&survey, visit_statement, visit_failure, .rewritten = visit_rewritten});
     arena_free(&survey.scratch);
 
     report_sort(report);

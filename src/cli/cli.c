@@ -96,3 +96,13 @@ void cli_add_setting(Arena *arena, int option, CSettings *settings)
     Strings *strings = option == 'D' ? &settings->definitions : &settings->directories;
     PUSH(arena, strings, optarg);
 }
+
+int cli_take_flags(int argc, char **argv, char *const **flags, size_t *count)
+{
+    int own_count = 1;
+    while (own_count < argc && strcmp(argv[own_count], "--") != 0)
+        own_count++;
+    *flags = argv + own_count + (own_count < argc);
+    *count = (size_t)(argv + argc - *flags);
+    return own_count;
+}

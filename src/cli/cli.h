@@ -18,6 +18,7 @@ int cc_command(Arena *arena, int argc, char **argv);
 int check_command(Arena *arena, int argc, char **argv);
 int encode_command(Arena *arena, int argc, char **argv);
 int expand_command(Arena *arena, int argc, char **argv);
+int translate_command(Arena *arena, int argc, char **argv);
 
 /* Both print "inlay: error: ..." and return STATUS_FAILURE. The second points to the help of
  * `command`, or to the general help if that is NULL. */
@@ -33,6 +34,9 @@ enum {
  * an option that has no letter a value above 255. */
 int cli_next_option(Arena *arena, int argc, char **argv, const char *letters,
                     const struct option *options);
+
+/* Finds the flags that follow `--`, and returns how many arguments come before that. */
+int cli_take_flags(int argc, char **argv, char *const **flags, size_t *count);
 
 /* Whether exactly one argument follows the options. Reports a failure. */
 bool cli_has_one_file(int argc, char **argv);

@@ -65,6 +65,21 @@ static const Command commands[] = {
         "inlay build --target x86_64-windows sum.c -o sum.obj --header sum.h",
     },
     {
+        "translate",
+        translate_command,
+        "move a file's assembly to another compiler or language",
+        "--to rust|llvm|gnu|json [--as gcc|clang] [--target T] [-p BUILD_DIR] FILE [-o OUT] "
+        "[--callers OUT.c] [-- FLAGS]",
+        "  --to LANGUAGE    rust, llvm or json; or gnu, to rewrite MSVC's __asm blocks in place\n"
+        "  --as COMPILER    whose choices to make (default: the compile command's, else gcc)\n"
+        "  --target T       a target or a triple (default: the compile command's, else the host)\n"
+        "  -p BUILD_DIR     take the file's flags from BUILD_DIR/compile_commands.json\n"
+        "  -o OUT           the file to write (default, or '-': standard output)\n"
+        "  --callers OUT.c  also write a copy of FILE that calls the translated functions\n"
+        "  -- FLAGS         compiler flags for the file\n",
+        "inlay translate --to rust bignum.c -o bignum.rs --callers bignum_calls.c",
+    },
+    {
         "encode",
         encode_command,
         "assemble instructions, and show their bytes and effects",

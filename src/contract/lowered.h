@@ -23,6 +23,9 @@ typedef struct LoweredParameter {
     ParameterKind kind;
     CType type;     /* of the value, or of what it points to */
     size_t operand; /* the statement's operand that it stands for */
+    bool is_read;
+    bool is_written;
+    bool is_stand_in; /* an address at which the caller may keep a copy of the operand */
 } LoweredParameter;
 
 /* What goes into a register before the template, or comes out after it. It is the parameter itself
@@ -64,6 +67,7 @@ typedef struct LoweredOperand {
     int64_t constant;
     const char *symbol; /* as C names it, without the platform's prefix; it has external linkage */
     bool is_function;
+    size_t source; /* the statement's operand that it comes from */
 } LoweredOperand;
 
 typedef enum LoweredPieceKind {

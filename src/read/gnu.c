@@ -114,9 +114,8 @@ static bool is_only_an_error(Text template)
     return text_strip_prefix(&template, ".error ") && !strchr(template.start, '\n');
 }
 
-void gnu_read(Arena *arena, const Statement *statement, GnuReading *reading)
+static void read_statement(Arena *arena, const Statement *statement, GnuReading *reading)
 {
-    *reading = (GnuReading){.statement = statement, .sources = {.arena = arena}};
     if (statement->kind == STATEMENT_UNREADABLE) {
         gnu_refuse(reading, RULE_NOT_ANALYSED, SIZE_MAX, "%s", statement->obstacle);
         return;
@@ -140,6 +139,19 @@ void gnu_read(Arena *arena, const Statement *statement, GnuReading *reading)
     Placements placements = gnu_place_operands(reading, &constraints);
     EACH (Block *, block, placements)
         read_instructions(reading, *block, prelude);
+}
+
+void gnu_read(Arena *arena, const Statement *statement, GnuReading *reading)
+{
+    *reading = (GnuReading){.statement = statement, .sources = {.arena = arena}};
+    read_statement(arena, statement, reading);
+}
+
+void gnu_read_as_built(Arena *arena, const Statement *statement, GnuReading *reading)
+{
+    *reading =
+        (GnuReading){.statement = statement, .sources = {.arena = arena}, .is_as_built = true};
+    read_statement(arena, statement, reading);
 }
 
 size_t literal_run(const Literal *literal, uint32_t offset)
@@ -174,4 +186,12 @@ FilePlace gnu_finding_place(const GnuReading *reading, const Finding *finding)
     if (finding->operand && statement->operands.items[finding->operand - 1].place.file)
         return statement->operands.items[finding->operand - 1].place;
     return statement->place;
+}
+
+/* A statement outside any macro may still take its text from one, defined before it. */
+FilePlace gnu_finding_use(const Statement *statement, FilePlace place)
+{
+    bool is_elsewhere =
+        strcmp(place.file, statement->place.file) != 0 || place.line < statement->place.line;
+    return !statement->use.file && is_elsewhere ? statement->place : statement->use;
 }

@@ -13,6 +13,7 @@ typedef struct GnuReading {
     Sources sources;
     const Passage *template;
     ARRAY(Block *) blocks;
+    bool is_as_built;  /* an operand is a constant only if it must be, or its value is known */
     Findings findings; /* for each placement that gave no block */
 } GnuReading;
 
@@ -23,7 +24,13 @@ void gnu_read(Arena *arena, const Statement *statement, GnuReading *reading);
 size_t literal_run(const Literal *literal, uint32_t offset);
 FilePlace literal_place(const Literal *literal, uint32_t offset, uint32_t length);
 
+/* gnu_read, with GnuReading.is_as_built. */
+void gnu_read_as_built(Arena *arena, const Statement *statement, GnuReading *reading);
+
 /* Where the user spelled what a finding points at. */
 FilePlace gnu_finding_place(const GnuReading *reading, const Finding *finding);
+
+/* A place that uses the macro in which `place` is; no file if it is in none. */
+FilePlace gnu_finding_use(const Statement *statement, FilePlace place);
 
 #endif

@@ -260,6 +260,16 @@ static Block *place_all(GnuReading *reading, const Contract *contract, const All
     return block;
 }
 
+/* Leaves out constants, if there is any other choice. */
+static Choices without_constants(Arena *arena, Choices all)
+{
+    Choices others = {0};
+    EACH (const Choice, choice, all)
+        if (choice->kind != CHOICE_CONSTANT)
+            PUSH(arena, &others, *choice);
+    return others.count ? others : all;
+}
+
 /* Returns the first operand that has no place in this alternative, or SIZE_MAX. */
 static size_t narrow_alternative(GnuReading *reading, const Constraints *constraints,
                                  size_t alternative, Allowance *allowances)
@@ -270,6 +280,9 @@ static size_t narrow_alternative(GnuReading *reading, const Constraints *constra
         allowances[i].choices = usable_choices(reading->sources.arena, &constraints->contract,
                                                &reading->target, &statement->operands.items[i],
                                                i < statement->output_count, allowances[i].choices);
+        if (reading->is_as_built && !statement->operands.items[i].value.is_constant)
+            allowances[i].choices =
+                without_constants(reading->sources.arena, allowances[i].choices);
         if (!allowances[i].choices.count && allowances[i].tied_to == NOT_TIED)
             return i;
     }

@@ -1,38 +1,6 @@
 #include "write/report.h"
 
-#include <jansson.h>
-
-/* JSON holds only Unicode, so the bytes of a name that is not UTF-8 are taken for Latin-1. */
-static json_t *string_of(Arena *arena, const char *text)
-{
-    if (!text)
-        return json_null();
-    json_t *string = json_string(text);
-    if (string)
-        return string;
-    Buffer converted = {.arena = arena};
-    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
-        if (*byte > INT8_MAX)
-            buffer_add_char(&converted, (char)(0xc0 | *byte >> 6));
-        buffer_add_char(&converted, (char)(*byte > INT8_MAX ? *byte & 0xbf : *byte));
-    }
-    return json_string(buffer_text(&converted).start);
-}
-
-static json_t *place_of(Arena *arena, FilePlace place)
-{
-    return json_pack("{s:o, s:I, s:I}", "file", string_of(arena, place.file), "line",
-                     (json_int_t)place.line, "column", (json_int_t)place.column);
-}
-
-/* Takes over both. NULL if either is. */
-static json_t *merge(json_t *object, json_t *more)
-{
-    if (json_object_update_new(object, more) == 0)
-        return object;
-    json_decref(object);
-    return NULL;
-}
+#include "write/json_values.h"
 
 static json_t *finding_of(Arena *arena, const PlacedFinding *placed)
 {

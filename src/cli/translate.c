@@ -1,0 +1,229 @@
+/* inlay translate: lowers the statements of one file, and has a writer print them in another
+ * language. What cannot be translated is reported, and the rest is still written. */
+
+#include "base/file.h"
+#include "cli/cli.h"
+#include "cli/expander.h"
+#include "write/callers.h"
+#include "write/report.h"
+#include "write/translation.h"
+
+#include <sys/stat.h>
+
+typedef struct Writer {
+    const char *name;
+    Text (*write)(Arena *arena, const Translation *translation);
+} Writer;
+
+static const Writer writers[] = {
+    {"rust", translate_to_rust},
+    {"llvm", translate_to_llvm},
+    {"json", translate_to_json},
+};
+
+typedef struct Request {
+    Project project;
+    const char *language;
+    const Writer *writer;
+    const char *compiler; /* the value of --as, or NULL */
+    const char *output;
+    const char *callers;
+} Request;
+
+typedef struct Job {
+    Arena *arena;
+    Report report;
+    FileExpander expander;
+    ARRAY(Statement *) statements;
+    Copy copy; /* no triple until it has come */
+    int status;
+} Job;
+
+static void visit_failure(void *context, Failure failure, FilePlace place, const char *message)
+{
+    Job *job = context;
+    int status = failure == FAILURE_OF_TOOL ? STATUS_FAILURE : STATUS_MISTAKE;
+    job->status = status > job->status ? status : job->status;
+    report_add_trouble(&job->report, place, message);
+}
+
+/* Of several commands for the file, the first counts. */
+static void visit_statement(void *context, const Statement *statement)
+{
+    Job *job = context;
+    if (!job->copy.triple && !statement->in_system_header && !statement->is_dead)
+        PUSH(job->arena, &job->statements, arena_copy(job->arena, statement, 1, sizeof *statement));
+}
+
+static void visit_copy(void *context, const Copy *copy)
+{
+    Job *job = context;
+    if (!job->copy.triple)
+        job->copy = *copy;
+}
+
+/* A faulty `asm { }` block expands to nothing, so no translation of its file would be right. */
+static void visit_rewritten(void *context, const char *file)
+{
+    Job *job = context;
+    Text text;
+    Expansion expansion;
+    const char *reason = file_read(job->arena, file, EXPANSION_TEXT_LIMIT, &text);
+    if (reason) {
+        visit_failure(job, FAILURE_OF_TOOL, (FilePlace){.file = file}, reason);
+    } else if (!expand_file(job->arena, file, text, expander_options(&job->expander), &expansion)) {
+        expansion_print_messages(&expansion, stderr);
+        job->status = job->status ? job->status : STATUS_MISTAKE;
+    }
+}
+
+static int read_choices(Request *request)
+{
+    for (size_t i = 0; i < COUNT_OF(writers) && request->language; i++)
+        if (strcmp(request->language, writers[i].name) == 0)
+            request->writer = &writers[i];
+    if (!request->writer)
+        return cli_usage_error("translate", "--to takes rust, llvm, gnu or json");
+    if (request->compiler && !text_is_among(text_of(request->compiler), "gcc clang"))
+        return cli_usage_error("translate", "--as takes gcc or clang");
+    return STATUS_CLEAN;
+}
+
+static bool is_same_file(Arena *arena, const char *a, const char *b)
+{
+    struct stat left;
+    struct stat right;
+    if (stat(a, &left) == 0 && stat(b, &right) == 0)
+        return S_ISREG(left.st_mode) && left.st_dev == right.st_dev && left.st_ino == right.st_ino;
+    return strcmp(path_last_part(a), path_last_part(b)) == 0 &&
+           strcmp(
+               path_resolve(arena, format_text(arena, "%.*s.", TEXT_ARGUMENTS(path_directory(a)))),
+               path_resolve(arena,
+                            format_text(arena, "%.*s.", TEXT_ARGUMENTS(path_directory(b))))) == 0;
+}
+
+static int read_request(Arena *arena, int argc, char **argv, Request *request)
+{
+    enum {
+        OPTION_TO = 256,
+        OPTION_AS,
+        OPTION_TARGET,
+        OPTION_CALLERS
+    };
+    static const struct option options[] = {{"to", required_argument, NULL, OPTION_TO},
+                                            {"as", required_argument, NULL, OPTION_AS},
+                                            {"target", required_argument, NULL, OPTION_TARGET},
+                                            {"callers", required_argument, NULL, OPTION_CALLERS},
+                                            {0}};
+    Project *project = &request->project;
+    int own_count = cli_take_flags(argc, argv, &project->flags, &project->flag_count);
+    for (int option;
+         (option = cli_next_option(arena, own_count, argv, "o:p:", options)) != OPTIONS_END;) {
+        if (option == OPTION_REFUSED)
+            return STATUS_FAILURE;
+        *(option == OPTION_TO        ? &request->language
+          : option == OPTION_AS      ? &request->compiler
+          : option == OPTION_TARGET  ? &project->target
+          : option == OPTION_CALLERS ? &request->callers
+          : option == 'p'            ? &project->build_dir
+                                     : &request->output) = optarg;
+    }
+    Target target;
+    if (!cli_has_one_file(own_count, argv) ||
+        (project->target && !cli_find_target(arena, project->target, &target)))
+        return STATUS_FAILURE;
+    project->files = argv + optind;
+    project->file_count = 1;
+    if (request->callers && is_same_file(arena, request->callers, request->output))
+        return cli_usage_error("translate", "-o and --callers name the same file");
+    return read_choices(request);
+}
+
+static void report_findings(Job *job, const Lowering *lowering)
+{
+    if (!lowering->checked)
+        return;
+    EACH (const Finding, finding, lowering->checked->findings) {
+        FilePlace place = gnu_finding_place(lowering->checked, finding);
+        if (finding->rule != RULE_NOT_ANALYSED)
+            report_add_finding(
+                &job->report,
+                &(PlacedFinding){*finding, place, gnu_finding_use(lowering->statement, place)});
+    }
+}
+
+static void report_refusal(Job *job, const Statement *statement, const char *what, const char *why)
+{
+    FilePlace use = statement->use;
+    const char *where =
+        use.file ? format_text(job->arena, " (used at %s:%u)", use.file, use.line) : "";
+    visit_failure(job, FAILURE_OF_INPUT, statement->place,
+                  format_text(job->arena, "%s%s: %s [not-translated]", what, where, why));
+}
+
+static void save(Job *job, const char *path, Text text)
+{
+    const char *reason = NULL;
+    if (job->status == STATUS_FAILURE)
+        return;
+    if (strcmp(path, "-") == 0)
+        fwrite(text.start, 1, text.length, stdout);
+    else if ((reason = file_write(job->arena, path, text)))
+        job->status = cli_failure("cannot write '%s': %s", path, reason);
+}
+
+static void translate(Job *job, const Request *request)
+{
+    Arena *arena = job->arena;
+    bool is_gcc = request->compiler ? strcmp(request->compiler, "gcc") == 0 : job->copy.is_gcc;
+    LoweredFile file = {arena, request->project.files[0],
+                        .manner = is_gcc ? MANNER_GCC : MANNER_CLANG};
+    /* Those with no serial are unreadable, and come last. */
+    EACH (Statement *, statement, job->statements)
+        lowered_file_add(&file, *statement);
+    Target target;
+    target_find(arena, job->copy.triple, &target);
+    target_configure(&target, job->copy.settings.items, job->copy.settings.count);
+    Translation translation = {file.path, .target = &target};
+    EACH (Lowering *, lowering, file.lowerings)
+        if (!(*lowering)->lowered.refusal)
+            PUSH(arena, &translation.lowered, &(*lowering)->lowered);
+    Text text = request->writer->write(arena, &translation);
+    EACH (Lowering *, lowering, file.lowerings) {
+        report_findings(job, *lowering);
+        if ((*lowering)->lowered.refusal)
+            report_refusal(job, (*lowering)->statement, "this statement was not translated",
+                           (*lowering)->lowered.refusal);
+    }
+    save(job, request->output, text);
+    if (!request->callers)
+        return;
+    Holdouts holdouts = {0};
+    save(job, request->callers, write_callers(&file, &job->copy, &holdouts));
+    EACH (const Holdout, holdout, holdouts)
+        report_refusal(job, holdout->statement, "this statement stays in the callers",
+                       holdout->reason);
+}
+
+int translate_command(Arena *arena, int argc, char **argv)
+{
+    Request request = {.output = "-"};
+    if (read_request(arena, argc, argv, &request) != STATUS_CLEAN)
+        return STATUS_FAILURE;
+    Project *project = &request.project;
+    Job job = {arena, .report.arena = arena,
+               .expander = {arena, project, .options = {.omits_file_name = true}}};
+    job.expander.options.target = target_of_triple(arena, project->target);
+    project->rewriter = (Rewriter){&job.expander, expander_rewrite};
+    project->copy_path = request.callers ? request.callers : project->files[0];
+    project_read(arena, project,
+                 &(ProjectVisitor){&job, visit_statement, visit_failure, visit_rewritten,
+                                   .copy = visit_copy});
+    /* After a mistake in the C, an operand's type may be wrong. */
+    if (job.copy.triple && !job.status)
+        translate(&job, &request);
+    report_sort(&job.report);
+    report_print_text(&job.report, stderr);
+    report_print_troubles(&job.report, stderr);
+    return job.status || !job.report.by_severity[SEVERITY_ERROR] ? job.status : STATUS_MISTAKE;
+}
