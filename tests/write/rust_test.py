@@ -1,0 +1,99 @@
+"""Programs behave the same when their assembly is translated to Rust."""
+import os
+import tempfile
+import unittest
+from pathlib import Path
+
+import rust_crates
+from toolchains import MACHINES, SWEEP, Build, attempt, failures, succeed
+
+HERE = Path(__file__).parent
+PROGRAMS = {"x86_64": "x86", "x86": "x86", "aarch64": "aarch64", "arm": "arm", "thumb": "arm",
+            "riscv64": "riscv", "riscv32": "riscv"}
+
+
+def translate(source: Path, machine: str, folder: Path) -> tuple[Path, Path]:
+    """Returns the module and the callers."""
+    module, callers = folder / "translated.rs", folder / "callers.c"
+    succeed(os.environ["INLAY"], "translate", "--to", "rust", "--target", MACHINES[machine].target,
+            source, "-o", module, "--callers", callers, "--", *MACHINES[machine].flags.split())
+    return module, callers
+
+
+def run_program(case: tuple[str, str]) -> None:
+    machine, kind = case
+    source = HERE / kind / f"{PROGRAMS[machine]}.c"
+    with tempfile.TemporaryDirectory() as name:
+        module, callers = translate(source, machine, Path(name))
+        for level in ("-O0", "-O2") if SWEEP or kind == "rust" else ("-O2",):
+            translated = rust_crates.build(module, machine, level)
+            build = Build(machine, level=level)
+            if build.runs:
+                program = Path(name, "program")
+                build.link(program, "-I", source.parent, callers, translated)
+                build.run(program)
+
+
+class Rust(unittest.TestCase):
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def source(self, text: str) -> Path:
+        path = self.folder / "source.c"
+        path.write_text(text)
+        return path
+
+    def test_every_kind_of_operand_keeps_its_value(self) -> None:
+        self.assertEqual(failures(run_program, [(machine, "llvm") for machine in PROGRAMS]), [])
+
+    def test_what_rust_refuses_is_worked_around(self) -> None:
+        self.assertEqual(failures(run_program, [(machine, "rust") for machine in PROGRAMS]), [])
+
+    def test_the_real_core_has_all_that_a_translation_uses(self) -> None:
+        module, _ = translate(HERE / "llvm" / "x86.c", "x86_64", self.folder)
+        for edition in ("2021", "2024"):
+            succeed("rustc", f"--edition={edition}", "--crate-type=lib", "-Dwarnings",
+                    "--emit=metadata", "--out-dir", self.folder, module)
+
+    def test_wide_vectors_and_masks_bring_their_features(self) -> None:
+        module, _ = translate(self.source("""
+            typedef int Eight __attribute__((vector_size(32)));
+            typedef int Sixteen __attribute__((vector_size(64)));
+            __attribute__((target("avx2"))) void twice(Eight *v)
+            { __asm__("vpaddd %0, %0, %0" : "+x"(*v)); }
+            __attribute__((target("avx512bw"))) void some(Sixteen *v, unsigned long mask)
+            { __asm__("vpaddb %0, %0, %0%{%1%}" : "+v"(*v) : "Yk"(mask) : "xmm17", "k0"); }
+            """), "x86_64", self.folder)
+        listing = succeed("llvm-objdump-22", "-d", rust_crates.build(module, "x86_64", "-O2"))
+        self.assertRegex(listing, r"vpaddd\s+%ymm")
+        self.assertRegex(listing, r"vpaddb\s+%zmm.*\{%k[1-7]\}")
+
+    def test_options_promise_no_more_than_is_so(self) -> None:
+        module, _ = translate(self.source("""
+            void f(long a, long *p) {
+                __asm__("add %1, %0" : "+r"(a) : "r"(2L));
+                __asm__("mov %1, %0" : "=r"(a) : "m"(*p));
+                __asm__ volatile("push %0; pop (%1)" : : "r"(a), "r"(p) : "memory");
+            }"""), "x86_64", self.folder)
+        options = [line.strip() for line in module.read_text().splitlines() if "options(" in line]
+        self.assertEqual(options, ["options(pure, nomem, nostack, att_syntax),",
+                                   "options(pure, readonly, nostack, att_syntax),",
+                                   "options(att_syntax),"])
+
+    def test_a_refusal_has_its_place_and_spares_the_rest(self) -> None:
+        source = self.source("""void f(int a) {
+            register int high __asm__("r8") = a;
+            __asm__ volatile("mov r0, %0" : : "r"(high) : "r0");
+            __asm__ volatile("wfi");
+        }""")
+        module = self.folder / "translated.rs"
+        run = attempt(os.environ["INLAY"], "translate", "--to", "rust", "--target",
+                      "thumbv6m-none-eabi", source, "-o", module)
+        self.assertEqual(run.returncode, 1)
+        self.assertRegex(run.stderr, r"source\.c:3:\d+: error: .* in r8")
+        listing = succeed("llvm-objdump-22", "-d", rust_crates.build(module, "thumb", "-O2"))
+        self.assertIn("wfi", listing)
+
+
+if __name__ == "__main__":
+    unittest.main()
