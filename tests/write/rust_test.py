@@ -13,10 +13,12 @@ PROGRAMS = {"x86_64": "x86", "x86": "x86", "aarch64": "aarch64", "arm": "arm", "
 
 
 def translate(source: Path, machine: str, folder: Path) -> tuple[Path, Path]:
-    """Returns the module and the callers."""
+    """Returns the module and the callers. There may be findings, but no refusal."""
     module, callers = folder / "translated.rs", folder / "callers.c"
-    succeed(os.environ["INLAY"], "translate", "--to", "rust", "--target", MACHINES[machine].target,
-            source, "-o", module, "--callers", callers, "--", *MACHINES[machine].flags.split())
+    run = attempt(os.environ["INLAY"], "translate", "--to", "rust", "--target",
+                  MACHINES[machine].target, source, "-o", module, "--callers", callers, "--",
+                  *MACHINES[machine].flags.split())
+    assert run.returncode in (0, 1) and "not-translated" not in run.stderr, run.stderr
     return module, callers
 
 
