@@ -1,5 +1,7 @@
 #include "clang/command.h"
 
+#include "clang/cl.h"
+
 static const char compiler_names[] = "gcc g++ cc c++ clang clang++";
 
 static const char dialect_flags[] =
@@ -186,12 +188,15 @@ const char *command_read(Arena *arena, const Entry *entry, const Words *extra, C
 {
     *command = (Command){0};
     Sorter sorter = {.arena = arena, .directory = entry->directory, .command = command};
-    const char *problem = gather(&sorter, &entry->arguments);
+    command->is_cl = is_cl_command(&entry->arguments);
+    const char *problem =
+        command->is_cl ? cl_translate(arena, entry->directory, &entry->arguments, &sorter.words)
+                       : gather(&sorter, &entry->arguments);
     if (problem || (problem = gather(&sorter, extra)))
         return problem;
     /* Launchers such as ccache come before the compiler, and no flag does. */
     for (size_t i = 0; i < entry->arguments.count && *entry->arguments.items[i] != '-'; i++)
-        if (read_compiler(&sorter, entry->arguments.items[i]))
+        if (command->is_cl || read_compiler(&sorter, entry->arguments.items[i]))
             break;
     while (sorter.next < sorter.words.count)
         take_flag(&sorter);

@@ -20,6 +20,7 @@ typedef struct Command {
     const char *compiler; /* its bare name, if it is one of GCC's or Clang's */
     const char *target;   /* from the compiler's prefix or a flag, or NULL */
     const char *width;    /* the last flag such as -m32, or NULL */
+    bool is_cl;           /* it is one of cl.exe's or clang-cl's */
     Language language;
     Words dialect;      /* flags that change the predefined macros or the system's headers */
     Words preprocessor; /* -D, -I and the like */

@@ -1,6 +1,7 @@
 #include "clang/database.h"
 
 #include "base/file.h"
+#include "clang/cl.h"
 
 #include <jansson.h>
 #include <sys/stat.h>
@@ -21,6 +22,8 @@ static const char *read_arguments(Arena *arena, const json_t *object, Words *wor
             return "has an argument that is not a string";
         PUSH(arena, words, argument);
     }
+    if (!words->count && command && is_cl_line(arena, text_of(command)))
+        cl_split(arena, text_of(command), words);
     if (!words->count && command && !words_split(arena, text_of(command), words))
         return "has a quote that is not closed in its \"command\"";
     return words->count ? NULL : "has no \"arguments\" or \"command\"";
@@ -34,9 +37,14 @@ static const char *read_entry(Arena *arena, const json_t *object, const char *fo
         return "has no \"file\"";
     if (!path)
         return "has no \"directory\"";
+    const char *problem = read_arguments(arena, object, &entry->arguments);
+    if (is_cl_command(&entry->arguments)) {
+        path = cl_path(arena, path);
+        file = cl_path(arena, file);
+    }
     entry->directory = path_join(arena, folder, path);
     entry->file = path_join(arena, entry->directory, file);
-    return read_arguments(arena, object, &entry->arguments);
+    return problem;
 }
 
 /* Returns NULL, or what is wrong at `place`. */

@@ -18,6 +18,7 @@ typedef struct RewrittenFile {
     const char *path;
     const char *name;
     const Passage *passage;
+    Text masked;    /* what libclang reads, if the passage has MSVC blocks */
     bool is_header; /* so any later file may include it */
     bool is_reported;
 } RewrittenFile;

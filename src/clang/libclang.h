@@ -9,6 +9,7 @@
 #define LIBCLANG_FUNCTIONS(X)           \
     X(createIndex)                      \
     X(Cursor_Evaluate)                  \
+    X(Cursor_getArgument)               \
     X(Cursor_getGCCAssemblyClobber)     \
     X(Cursor_getGCCAssemblyInput)       \
     X(Cursor_getGCCAssemblyNumClobbers) \
@@ -16,10 +17,12 @@
     X(Cursor_getGCCAssemblyNumOutputs)  \
     X(Cursor_getGCCAssemblyOutput)      \
     X(Cursor_getGCCAssemblyTemplate)    \
+    X(Cursor_getMangling)               \
     X(Cursor_getStorageClass)           \
     X(Cursor_getVarDeclInitializer)     \
     X(Cursor_hasAttrs)                  \
     X(Cursor_hasVarDeclGlobalStorage)   \
+    X(Cursor_isAnonymousRecordDecl)     \
     X(Cursor_isBitField)                \
     X(Cursor_isGCCAssemblyHasGoto)      \
     X(Cursor_isGCCAssemblyVolatile)     \
@@ -35,6 +38,7 @@
     X(EvalResult_getAsLongLong)         \
     X(EvalResult_getKind)               \
     X(getAllSkippedRanges)              \
+    X(getArgType)                       \
     X(getArrayElementType)              \
     X(getCanonicalCursor)               \
     X(getCanonicalType)                 \
@@ -58,14 +62,17 @@
     X(getDiagnosticOption)              \
     X(getDiagnosticSeverity)            \
     X(getDiagnosticSpelling)            \
+    X(getEnumConstantDeclValue)         \
     X(getEnumDeclIntegerType)           \
     X(getExpansionLocation)             \
     X(getFile)                          \
     X(getFileContents)                  \
     X(getFileName)                      \
+    X(getFunctionTypeCallingConv)       \
     X(getIncludedFile)                  \
     X(getInclusions)                    \
     X(getLocationForOffset)             \
+    X(getNumArgTypes)                   \
     X(getNumDiagnostics)                \
     X(getPointeeType)                   \
     X(getPresumedLocation)              \
@@ -77,6 +84,7 @@
     X(getTranslationUnitCursor)         \
     X(getTranslationUnitTargetInfo)     \
     X(getTypeDeclaration)               \
+    X(getTypeSpelling)                  \
     X(getUnqualifiedType)               \
     X(isBeforeInTranslationUnit)        \
     X(isConstQualifiedType)             \

@@ -40,6 +40,8 @@ typedef struct MsvcSite {
 } MsvcSite;
 
 typedef struct MsvcFunction {
+    const char *name;
+    uint32_t end; /* in its last site's file, if a declaration can follow it there; else zero */
     ARRAY(MsvcSite) sites;
     ARRAY(const char *) gotos; /* the labels that C jumps to and does not define */
 } MsvcFunction;

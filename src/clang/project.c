@@ -67,7 +67,8 @@ static void plan_files(Plan *plan)
     for (size_t i = 0; i < plan->project->file_count; i++) {
         const char *file = plan->project->files[i];
         Entry entry = {.directory = plan->paths.home,
-                       .file = path_join(plan->arena, plan->paths.home, file)};
+                       .file = path_join(plan->arena, plan->paths.home, file),
+                       .arguments = plan->project->command};
         if (!add_job(plan, &entry))
             refuse(plan, file, "this is not a C or C++ file");
     }

@@ -4,7 +4,8 @@
 #define INLAY_CLANG_PROJECT_H
 
 #include "clang/copy.h"
-#include "clang/statement.h"
+#include "clang/msvc.h"
+#include "clang/words.h"
 
 /* Turns files that are not plain C into C. */
 typedef struct Rewriter {
@@ -26,6 +27,7 @@ typedef struct Project {
     /* If set, every use of every statement is delivered, rewritten ones too, and then a Copy that
      * is fit to be saved under this name. */
     const char *copy_path;
+    Words command; /* without a database: the one that compiles the files, if there is one */
 } Project;
 
 typedef enum Failure {
@@ -44,6 +46,8 @@ typedef struct ProjectVisitor {
     void (*rewritten)(void *context, const char *file);
     /* If this is set, what it and `statement` point to lasts as long as the arena. */
     void (*copy)(void *context, const Copy *copy);
+    /* Once for each function that has MSVC blocks. This and `statement` may be NULL. */
+    void (*msvc)(void *context, const MsvcFunction *function);
 } ProjectVisitor;
 
 /* Parses on every core, and calls the visitor from this thread, in the same order on every run.

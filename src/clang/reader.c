@@ -1,5 +1,6 @@
 #include "clang/reader.h"
 
+#include "clang/msvc_functions.h"
 #include "clang/recovery.h"
 #include "clang/statements.h"
 #include "clang/wire.h"
@@ -81,6 +82,7 @@ static bool read_unit(Worker *worker, const Job *job, PatchedFiles patched, Buff
     if (!unit)
         return false;
     Survey survey = survey_unit(unit);
+    MsvcFunctions functions = msvc_collect(unit);
     Harvest harvest = statements_collect(&survey);
     PatchedFiles again = patched.count ? (PatchedFiles){0} : recovery_patch(unit, harvest.dropped);
     Copy copy = job->copy_path ? copy_make(unit, &harvest.occurrences) : (Copy){0};
@@ -93,6 +95,8 @@ static bool read_unit(Worker *worker, const Job *job, PatchedFiles patched, Buff
         wire_statement(output, statement);
     if (job->copy_path)
         wire_copy(output, copy);
+    EACH (const MsvcFunction, function, functions)
+        wire_msvc(output, function);
     EACH (const Text, key, harvest.keys)
         set_add(&worker->arena, &worker->seen, *key);
     return true;

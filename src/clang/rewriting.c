@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/search.h"
+#include "clang/msvc_scan.h"
 
 /* Both texts join the worker's sources, where their locations are different ones. */
 static const Passage *keep(Worker *worker, const char *name, Text text, const Passage *rewritten)
@@ -11,8 +12,8 @@ static const Passage *keep(Worker *worker, const char *name, Text text, const Pa
     Buffer copy = {.arena = &worker->arena};
     buffer_add(&copy, text);
     const Passage *original = sources_add(&worker->sources, name, buffer_text(&copy));
-    if (!original)
-        return NULL;
+    if (!original || !rewritten)
+        return original;
     Derivation derivation = derivation_start(&worker->sources);
     buffer_add(&derivation.buffer, rewritten->text);
     Location shift = original->start - 1;
@@ -30,8 +31,11 @@ static RewrittenFile *rewrite(Worker *worker, const char *path)
     Text text;
     if (file_read(&worker->scratch, path, SOURCES_SIZE_LIMIT, &text))
         return NULL;
-    const Passage *passage = rewriter->rewrite(rewriter->context, &worker->scratch, path, text);
-    if (!passage)
+    const Passage *passage =
+        rewriter->rewrite ? rewriter->rewrite(rewriter->context, &worker->scratch, path, text)
+                          : NULL;
+    Text masked = msvc_scan(&worker->scratch, passage ? passage->text : text).masked;
+    if (!passage && !masked.start)
         return NULL;
     const char *name = paths_name(&worker->paths, path);
     EACH (RewrittenFile *, file, worker->rewritten)
@@ -41,6 +45,9 @@ static RewrittenFile *rewrite(Worker *worker, const char *path)
     *file = (RewrittenFile){path, name, .passage = keep(worker, name, text, passage)};
     if (!file->passage)
         return NULL;
+    file->is_reported = !passage;
+    if (masked.start)
+        file->masked = (Text){text_copy(&worker->arena, masked), masked.length};
     *map_slot(&worker->arena, &worker->passages, text_of(name)) = (void *)file->passage;
     PUSH(&worker->arena, &worker->rewritten, file);
     return file;
@@ -49,8 +56,6 @@ static RewrittenFile *rewrite(Worker *worker, const char *path)
 bool rewrite_file(Worker *worker, const char *path, bool is_header)
 {
     static RewrittenFile plain;
-    if (!worker->rewriter->rewrite)
-        return false;
     RewrittenFile *file = map_find(&worker->offered, text_of(path));
     if (!file) {
         path = text_copy(&worker->arena, text_of(path));

@@ -51,21 +51,27 @@ static void add_settings(Arena *arena, Statement *statement, SettingKind kind, c
         PUSH(arena, &statement->settings, (Setting){kind, *word});
 }
 
+Statement statement_with_settings(const Unit *unit, const Attributes *attributes)
+{
+    const Job *job = unit->job;
+    Statement statement = {.triple = job->toolchain->target.triple};
+    add_settings(unit->arena, &statement, SETTING_FLAG, &job->command.settings);
+    add_settings(unit->arena, &statement, SETTING_MACRO, &job->toolchain->features);
+    add_settings(unit->arena, &statement, SETTING_ATTRIBUTE, &attributes->target);
+    return statement;
+}
+
 static void enter(Collector *collector, CXCursor function)
 {
     Arena *arena = collector->arena;
     Worker *worker = collector->unit->worker;
-    const Job *job = collector->unit->job;
     Attributes attributes = attributes_of(collector->unit, collector->pragmas, function);
-    Statement shared = {.triple = job->toolchain->target.triple};
+    Statement shared = statement_with_settings(collector->unit, &attributes);
     if (function.kind != CXCursor_UnexposedDecl && collector->prelude.bytes.count) {
         if (!collector->prelude_copy)
             collector->prelude_copy = text_copy(arena, buffer_text(&collector->prelude));
         shared.prelude = collector->prelude_copy;
     }
-    add_settings(arena, &shared, SETTING_FLAG, &job->command.settings);
-    add_settings(arena, &shared, SETTING_MACRO, &job->toolchain->features);
-    add_settings(arena, &shared, SETTING_ATTRIBUTE, &attributes.target);
     Buffer bytes = {.arena = arena};
     wire_identity(&bytes, &shared);
     Text key = buffer_text(&bytes);

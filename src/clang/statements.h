@@ -2,6 +2,7 @@
 #ifndef INLAY_CLANG_STATEMENTS_H
 #define INLAY_CLANG_STATEMENTS_H
 
+#include "clang/attributes.h"
 #include "clang/occurrence.h"
 #include "clang/survey.h"
 
@@ -13,5 +14,8 @@ typedef struct Harvest {
 } Harvest;
 
 Harvest statements_collect(const Survey *survey);
+
+/* One that has only the triple and the settings of a function with those attributes. */
+Statement statement_with_settings(const Unit *unit, const Attributes *attributes);
 
 #endif

@@ -79,7 +79,7 @@ static bool find_command_target(Arena *arena, const Command *command, Target *ta
 
 static bool is_clang(const Command *command)
 {
-    return command->compiler && strstr(command->compiler, "clang");
+    return command->is_cl || (command->compiler && strstr(command->compiler, "clang"));
 }
 
 /* The command's own compiler is asked if it builds for the target, else the target's GCC. */
@@ -213,7 +213,8 @@ static Toolchain *make_toolchain(Arena *arena, const Command *command, Target ta
          rest.length;)
         PUSH(arena, &toolchain->dialect, text_copy(arena, text_split(&rest, ' ')));
     words_add(arena, &toolchain->dialect, &command->dialect);
-    toolchain->was_asked = ask_compiler(arena, command, is_own_target, toolchain);
+    toolchain->was_asked =
+        !command->is_cl && ask_compiler(arena, command, is_own_target, toolchain);
     toolchain->is_gcc =
         toolchain->was_asked ? !macro_number(toolchain, "__clang__") : !is_clang(command);
     PUSH(arena, &toolchain->base, command->language == LANGUAGE_CXX ? "-xc++" : "-xc");
@@ -233,7 +234,7 @@ static Text toolchain_key(Arena *arena, const Command *command)
 {
     const char *names[] = {command->compiler, command->target, command->width};
     Buffer key = {.arena = arena};
-    buffer_format(&key, "%d\n", command->language);
+    buffer_format(&key, "%d %d\n", command->language, command->is_cl);
     for (size_t i = 0; i < COUNT_OF(names); i++)
         buffer_format(&key, "%s\n", names[i] ? names[i] : "");
     EACH (const char *, flag, command->dialect)

@@ -93,6 +93,11 @@ CType node_c_type(const Node *node, unsigned pointer_size)
     CXType type = node_type(node);
     if (node_is_pointer(node) && (!node_is_array(node) || is_function(type)))
         return (CType){.class = TYPE_POINTER, .size = pointer_size};
+    return type_as_c_type(type);
+}
+
+CType type_as_c_type(CXType type)
+{
     if (type.kind == CXType_Enum)
         type = libclang.getCanonicalType(
             libclang.getEnumDeclIntegerType(libclang.getTypeDeclaration(type)));

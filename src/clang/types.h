@@ -21,6 +21,9 @@ int64_t node_stride(const Node *node);
 
 CType node_c_type(const Node *node, unsigned pointer_size);
 
+/* For a canonical type that is no pointer. */
+CType type_as_c_type(CXType type);
+
 /* Whether its type awaits a template's arguments. */
 bool node_is_dependent(const Node *node);
 

@@ -1,13 +1,14 @@
 #include "clang/unit.h"
 
+#include "clang/msvc_scan.h"
 #include "clang/rewriting.h"
 
 #include <limits.h>
 
 /* Warnings are off, those that Clang counts as errors too. One is kept, to find GCC's pragmas. */
 static const char *const fixed_flags[] = {
-    "-Wno-everything",     "-Wunknown-pragmas",    "-ferror-limit=0",
-    "-fno-spell-checking", "-fbracket-depth=1024", "--no-default-config",
+    "-Wno-everything",      "-Wunknown-pragmas",   "-ferror-limit=0", "-fno-spell-checking",
+    "-fbracket-depth=1024", "--no-default-config", "-fdeclspec",      MSVC_NAKED_FLAG,
 };
 
 static const char trial_file[] = "/inlay/empty";
@@ -192,11 +193,13 @@ static bool call_libclang(Unit *unit, const char *file, const Words *arguments)
              (struct CXUnsavedFile){overlay->path, overlay->text, strlen(overlay->text)});
     EACH (RewrittenFile *, each, worker->rewritten) {
         const RewrittenFile *rewritten = *each;
-        Text text = rewritten->passage->text;
+        Text text = rewritten->masked.start ? rewritten->masked : rewritten->passage->text;
         if ((rewritten->is_header || rewritten == worker->rewritten_main) &&
-            !is_patched(unit, rewritten->passage))
+            !is_patched(unit, rewritten->passage)) {
             PUSH(arena, &contents,
                  (struct CXUnsavedFile){rewritten->path, text.start, text.length});
+            unit->is_masked |= rewritten->masked.start != NULL;
+        }
     }
     EACH (const PatchedFile, patched, unit->patched)
         PUSH(arena, &contents,

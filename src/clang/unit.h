@@ -37,6 +37,7 @@ typedef struct Unit {
     PatchedFiles patched;
     CXTranslationUnit translation;
     unsigned pointer_size;
+    bool is_masked;                  /* it may read a file that has MSVC blocks */
     ARRAY(CXCursor) declarations;    /* at the top level, and every instantiated function */
     ARRAY(CXCursor) definitions;     /* of macros, in order */
     ARRAY(CXCursor) inclusions;      /* the directives, in order */

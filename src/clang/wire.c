@@ -74,11 +74,16 @@ static void carry_address(Wire *wire, CAddress *address)
     CARRY(wire, address->offset);
 }
 
+static void carry_type(Wire *wire, CType *type)
+{
+    CARRY(wire, type->class);
+    CARRY(wire, type->is_signed);
+    CARRY(wire, type->size);
+}
+
 static void carry_value(Wire *wire, CValue *value)
 {
-    CARRY(wire, value->type.class);
-    CARRY(wire, value->type.is_signed);
-    CARRY(wire, value->type.size);
+    carry_type(wire, &value->type);
     CARRY(wire, value->is_constant);
     CARRY(wire, value->constant);
     carry_string(wire, &value->symbol);
@@ -177,6 +182,54 @@ static void carry_copy(Wire *wire, Copy *copy)
     CARRY_ARRAY(wire, copy->parts, carry_part);
 }
 
+static void carry_declaration(Wire *wire, MsvcDeclaration *declaration)
+{
+    MsvcName *facts = &declaration->facts;
+    carry_string(wire, &declaration->name);
+    CARRY(wire, facts->kind);
+    carry_string(wire, &facts->spelling);
+    carry_string(wire, &facts->symbol);
+    carry_type(wire, &facts->type);
+    CARRY(wire, facts->element_size);
+    CARRY(wire, facts->storage);
+    CARRY(wire, facts->is_const);
+    CARRY(wire, facts->never_returns);
+    CARRY(wire, facts->popped);
+    CARRY(wire, facts->value);
+    CARRY(wire, declaration->record);
+    CARRY(wire, declaration->owner);
+    carry_string(wire, &declaration->obstacle);
+}
+
+static void carry_msvc_run(Wire *wire, MsvcRun *run)
+{
+    carry_string(wire, &run->before);
+    carry_identity(wire, &run->origin);
+    carry_place(wire, &run->origin.use);
+    CARRY_ARRAY(wire, run->words, carry_string);
+    CARRY_ARRAY(wire, run->declarations, carry_declaration);
+    carry_string(wire, &run->result_spelling);
+    carry_type(wire, &run->result_type);
+}
+
+static void carry_msvc_site(Wire *wire, MsvcSite *site)
+{
+    carry_place(wire, &site->place);
+    CARRY(wire, site->begin);
+    CARRY(wire, site->end);
+    carry_string(wire, &site->remains);
+    CARRY_ARRAY(wire, site->runs, carry_msvc_run);
+    carry_string(wire, &site->after);
+}
+
+static void carry_msvc(Wire *wire, MsvcFunction *function)
+{
+    carry_string(wire, &function->name);
+    CARRY(wire, function->end);
+    CARRY_ARRAY(wire, function->sites, carry_msvc_site);
+    CARRY_ARRAY(wire, function->gotos, carry_string);
+}
+
 typedef struct Report {
     Failure failure;
     FilePlace place;
@@ -215,6 +268,13 @@ void wire_copy(Buffer *bytes, Copy copy)
     carry_copy(&(Wire){.is_writing = true, .output = bytes}, &copy);
 }
 
+void wire_msvc(Buffer *bytes, const MsvcFunction *function)
+{
+    MsvcFunction copy = *function;
+    buffer_add(bytes, text_of("M"));
+    carry_msvc(&(Wire){.is_writing = true, .output = bytes}, &copy);
+}
+
 void wire_rewritten(Buffer *bytes, const char *file)
 {
     buffer_add(bytes, text_of("R"));
@@ -240,13 +300,19 @@ bool wire_deliver(Arena *arena, Text bytes, Map *seen, const ProjectVisitor *vis
             carry_identity(&wire, &statement);
             bool is_new = set_add(arena, seen, text_between(start, wire.input.start));
             carry_place(&wire, &statement.use);
-            if (is_new)
+            if (is_new && visitor->statement)
                 visitor->statement(visitor->context, &statement);
         } else if (text_strip_prefix(&wire.input, "C")) {
             Copy copy = {0};
             wire.arena = arena;
             carry_copy(&wire, &copy);
             visitor->copy(visitor->context, &copy);
+        } else if (text_strip_prefix(&wire.input, "M")) {
+            MsvcFunction function = {0};
+            const char *start = wire.input.start - 1;
+            carry_msvc(&wire, &function);
+            if (visitor->msvc && set_add(arena, seen, text_between(start, wire.input.start)))
+                visitor->msvc(visitor->context, &function);
         } else if (text_strip_prefix(&wire.input, "R")) {
             const char *file = NULL;
             const char *start = wire.input.start - 1;

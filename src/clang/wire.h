@@ -11,6 +11,7 @@ void wire_identity(Buffer *bytes, const Statement *statement);
 void wire_parsed(Buffer *bytes);
 void wire_statement(Buffer *bytes, const Statement *statement);
 void wire_copy(Buffer *bytes, Copy copy);
+void wire_msvc(Buffer *bytes, const MsvcFunction *function);
 void wire_rewritten(Buffer *bytes, const char *file);
 void wire_failure(Buffer *bytes, Failure failure, FilePlace place, const char *message);
 

@@ -4,6 +4,7 @@
 #include "cli/cli.h"
 #include "cli/expander.h"
 #include "read/gnu_check.h"
+#include "read/msvc_run.h"
 #include "write/expansion.h"
 #include "write/report.h"
 
@@ -80,6 +81,22 @@ static void visit_statement(void *context, const Statement *statement)
     }
     count_statement(survey, statement, has_contract, verdict);
     arena_reset(&survey->scratch);
+}
+
+static void visit_msvc(void *context, const MsvcFunction *function)
+{
+    Survey *survey = context;
+    EACH (const MsvcSite, site, function->sites) {
+        EACH (const MsvcRun, run, site->runs) {
+            MsvcTranslation translation;
+            survey->report.statements++;
+            survey->report.analysed += msvc_read_run(&survey->scratch, function, run, &translation);
+            EACH (const MsvcFinding, found, translation.findings)
+                report_add_finding(&survey->report,
+                                   &(PlacedFinding){found->finding, found->place, run->origin.use});
+            arena_reset(&survey->scratch);
+        }
+    }
 }
 
 static void visit_failure(void *context, Failure failure, FilePlace place, const char *message)
@@ -179,9 +196,10 @@ int check_command(Arena *arena, int argc, char **argv)
                      .expander = &request.expander,
                      .refines = request.refines};
     Report *report = &survey.report;
-    report->files = project_read(
-        arena, &request.project,
-        &(ProjectVisitor){&survey, visit_statement, visit_failure, .rewritten = visit_rewritten});
+    report->files =
+        project_read(arena, &request.project,
+                     &(ProjectVisitor){&survey, visit_statement, visit_failure,
+                                       .rewritten = visit_rewritten, .msvc = visit_msvc});
     arena_free(&survey.scratch);
 
     report_sort(report);

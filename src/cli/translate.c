@@ -5,6 +5,7 @@
 #include "cli/cli.h"
 #include "cli/expander.h"
 #include "write/callers.h"
+#include "write/msvc.h"
 #include "write/report.h"
 #include "write/translation.h"
 
@@ -24,7 +25,7 @@ static const Writer writers[] = {
 typedef struct Request {
     Project project;
     const char *language;
-    const Writer *writer;
+    const Writer *writer; /* none for GNU C, which is written in place */
     const char *compiler; /* the value of --as, or NULL */
     const char *output;
     const char *callers;
@@ -36,6 +37,8 @@ typedef struct Job {
     FileExpander expander;
     ARRAY(Statement *) statements;
     Copy copy; /* no triple until it has come */
+    bool has_msvc;
+    const Port *port; /* in the second reading of a file with MSVC blocks */
     int status;
 } Job;
 
@@ -77,12 +80,30 @@ static void visit_rewritten(void *context, const char *file)
     }
 }
 
+static void visit_msvc(void *context, const MsvcFunction *function)
+{
+    (void)function;
+    ((Job *)context)->has_msvc = true;
+}
+
+static const Passage *rewrite(void *context, Arena *arena, const char *path, Text text)
+{
+    Job *job = context;
+    const Passage *ported = job->port ? port_rewrite(job->port, arena, path, text) : NULL;
+    return ported ? ported : expander_rewrite(&job->expander, arena, path, text);
+}
+
 static int read_choices(Request *request)
 {
     for (size_t i = 0; i < COUNT_OF(writers) && request->language; i++)
         if (strcmp(request->language, writers[i].name) == 0)
             request->writer = &writers[i];
-    if (!request->writer)
+    bool is_gnu = request->language && strcmp(request->language, "gnu") == 0;
+    if (is_gnu && request->callers)
+        return cli_usage_error("translate", "--to gnu rewrites in place, and has no --callers");
+    if (is_gnu && !request->project.target && !request->project.build_dir)
+        request->project.target = MSVC_TARGET;
+    if (!request->writer && !is_gnu)
         return cli_usage_error("translate", "--to takes rust, llvm, gnu or json");
     if (request->compiler && !text_is_among(text_of(request->compiler), "gcc clang"))
         return cli_usage_error("translate", "--as takes gcc or clang");
@@ -205,6 +226,62 @@ static void translate(Job *job, const Request *request)
                        holdout->reason);
 }
 
+/* What the port has to say is printed at once. False if the C around the blocks is in doubt. */
+static bool finish_port(Job *job, Port *port)
+{
+    if (!port_print_report(port, stderr))
+        job->status = port->has_tool_failure ? STATUS_FAILURE : STATUS_MISTAKE;
+    return !port->has_tool_failure && !port->has_wrong_c;
+}
+
+static void translate_in_place(Job *job, const Request *request)
+{
+    const char *path = request->project.files[0];
+    Port *port = port_project(job->arena, &request->project);
+    Text text = {0};
+    const char *reason =
+        port->has_tool_failure ? NULL : file_read(job->arena, path, SOURCES_SIZE_LIMIT, &text);
+    if (reason) {
+        job->status = cli_failure("cannot read '%s': %s", path, reason);
+        return;
+    }
+    if (text.start && !port->has_wrong_c)
+        port_note_unwritten(port, path, text);
+    if (!finish_port(job, port))
+        return;
+    const Passage *ported = port_rewrite(port, job->arena, path, text);
+    save(job, request->output, ported ? ported->text : text);
+}
+
+static bool read_statements(Job *job, const Project *project)
+{
+    job->statements.count = 0;
+    job->copy = (Copy){0};
+    project_read(job->arena, project,
+                 &(ProjectVisitor){job, visit_statement, visit_failure, visit_rewritten,
+                                   .copy = visit_copy, .msvc = visit_msvc});
+    /* After a mistake in the C, an operand's type may be wrong. */
+    return job->copy.triple && !job->status;
+}
+
+/* MSVC blocks become GNU statements first, and the file is read again with those in it. */
+static void translate_statements(Job *job, Request *request)
+{
+    Project *project = &request->project;
+    Project plain = *project;
+    project->rewriter = (Rewriter){job, rewrite};
+    project->copy_path = request->callers ? request->callers : project->files[0];
+    bool is_read = read_statements(job, project);
+    if (is_read && job->has_msvc) {
+        Port *port = port_project(job->arena, &plain);
+        job->port = port;
+        is_read = read_statements(job, project);
+        is_read &= finish_port(job, port);
+    }
+    if (is_read)
+        translate(job, request);
+}
+
 int translate_command(Arena *arena, int argc, char **argv)
 {
     Request request = {.output = "-"};
@@ -214,14 +291,10 @@ int translate_command(Arena *arena, int argc, char **argv)
     Job job = {arena, .report.arena = arena,
                .expander = {arena, project, .options = {.omits_file_name = true}}};
     job.expander.options.target = target_of_triple(arena, project->target);
-    project->rewriter = (Rewriter){&job.expander, expander_rewrite};
-    project->copy_path = request.callers ? request.callers : project->files[0];
-    project_read(arena, project,
-                 &(ProjectVisitor){&job, visit_statement, visit_failure, visit_rewritten,
-                                   .copy = visit_copy});
-    /* After a mistake in the C, an operand's type may be wrong. */
-    if (job.copy.triple && !job.status)
-        translate(&job, &request);
+    if (request.writer)
+        translate_statements(&job, &request);
+    else
+        translate_in_place(&job, &request);
     report_sort(&job.report);
     report_print_text(&job.report, stderr);
     report_print_troubles(&job.report, stderr);

@@ -4,6 +4,7 @@
  * sighting or a failure does inlay find the exact inputs, expand them, and compile those. */
 #include "launch/launch.h"
 
+#include "launch/porting.h"
 #include "launch/replacing.h"
 #include "launch/scan.h"
 #include "write/expansion.h"
@@ -72,10 +73,11 @@ static bool expand_inputs(Compilation *compilation, const char *required, Inputs
     bool is_sound = true;
     EACH (Input *, each, inputs) {
         Input *input = *each;
-        if (!may_need_expansion(input->text))
+        Text text = input->replacement.start ? input->replacement : input->text;
+        if (!may_need_expansion(text))
             continue;
         Expansion *expansion = NEW(compilation->arena, Expansion);
-        if (!expand_file(compilation->arena, input->name, input->text, &options, expansion))
+        if (!expand_file(compilation->arena, input->name, text, &options, expansion))
             is_sound = false;
         else if (expansion->is_changed)
             input->replacement = expansion->text;
@@ -116,7 +118,7 @@ static bool compile_expanded(Compilation *compilation, const char *required, Lau
     if (!compilation_ask(compilation))
         return false;
     Inputs inputs = inputs_find(compilation);
-    if (!expand_inputs(compilation, required, inputs)) {
+    if (!port_inputs(compilation, inputs) || !expand_inputs(compilation, required, inputs)) {
         *result = (LaunchResult){.has_mistake = true};
         return true;
     }

@@ -1,0 +1,199 @@
+#include "write/msvc.h"
+
+#include "write/msvc_statement.h"
+#include "clang/msvc_scan.h"
+#include "clang/paths.h"
+
+#include <stdlib.h>
+
+/* Nothing that a compiler might put before a function's first instruction is wanted. */
+static const char naked_attributes[] =
+    "__attribute__((__naked__, __no_instrument_function__, __no_stack_protector__))";
+
+typedef struct Edit {
+    MsvcExtent extent;
+    Text text; /* none for a block that stays as it is */
+    FilePlace place;
+} Edit;
+
+typedef ARRAY(Edit) Edits;
+
+typedef struct PortedFile {
+    const char *name;
+    Edits edits;
+    Map by_offset;
+} PortedFile;
+
+static PortedFile *file_at(const Port *port, const char *path)
+{
+    return map_find(&port->by_path, text_of(path_resolve(port->arena, path)));
+}
+
+static void add_edit(Port *port, const MsvcSite *site, Text text)
+{
+    Arena *arena = port->arena;
+    PortedFile *file = file_at(port, site->place.file);
+    if (!file) {
+        file = NEW(arena, PortedFile);
+        file->name = text_copy(arena, text_of(site->place.file));
+        *map_slot(arena, &port->by_path, text_of(path_resolve(arena, file->name))) = file;
+        PUSH(arena, &port->files, file);
+    }
+    Edit edit = {{site->begin, site->end}, text, site->place};
+    edit.place.file = file->name;
+    edit.text.start = text.start ? text_copy(arena, text) : NULL;
+    Text key = {arena_copy(arena, &site->begin, 1, sizeof site->begin), sizeof site->begin};
+    void **slot = map_slot(arena, &file->by_offset, key);
+    if (!*slot) {
+        *slot = arena_copy(arena, &edit, 1, sizeof edit);
+        PUSH(arena, &file->edits, edit);
+    } else if (!text_equal(((const Edit *)*slot)->text, text)) {
+        report_add_trouble(&port->report, site->place,
+                           "this block is read more than once, with different meanings");
+    }
+}
+
+static bool read_run(Port *port, Arena *scratch, const MsvcFunction *function, const MsvcRun *run,
+                     MsvcTranslation *translation)
+{
+    bool is_read = msvc_read_run(scratch, function, run, translation);
+    port->report.statements++;
+    port->report.analysed += is_read;
+    EACH (const MsvcFinding, found, translation->findings) {
+        if (!is_read && rule_severity(found->finding.rule) != SEVERITY_ERROR)
+            report_add_trouble(&port->report, found->place, found->finding.message);
+        else
+            report_add_finding(&port->report,
+                               &(PlacedFinding){found->finding, found->place, run->origin.use});
+    }
+    return is_read;
+}
+
+/* Only GCC takes the table inside the naked function. */
+static void add_kept(Port *port, const MsvcFunction *function, const MsvcNames *kept)
+{
+    MsvcSite after = function->sites.items[function->sites.count - 1];
+    after.begin = after.end = function->end ? function->end : after.end;
+    const char *name =
+        format_text(port->arena, "%s_%u", function->end ? function->name : "", after.place.line);
+    add_edit(port, &after, msvc_write_kept(port->arena, name, kept));
+}
+
+static void visit_function(void *context, const MsvcFunction *function)
+{
+    Port *port = context;
+    Arena scratch = {.out_of_memory = port->arena->out_of_memory};
+    MsvcNames kept = {0};
+    EACH (const MsvcSite, site, function->sites) {
+        MsvcTranslation *translations = NEW_ARRAY(&scratch, MsvcTranslation, site->runs.count);
+        bool is_read = true;
+        for (size_t i = 0; i < site->runs.count; i++)
+            is_read &= read_run(port, &scratch, function, &site->runs.items[i], &translations[i]);
+        add_edit(port, site, is_read ? msvc_write_site(&scratch, site, translations) : (Text){0});
+        for (size_t i = 0; is_read && i < site->runs.count; i++)
+            APPEND(&scratch, &kept, translations[i].kept);
+    }
+    if (kept.count)
+        add_kept(port, function, &kept);
+    arena_free(&scratch);
+}
+
+static void visit_failure(void *context, Failure failure, FilePlace place, const char *message)
+{
+    Port *port = context;
+    port->has_tool_failure |= failure == FAILURE_OF_TOOL;
+    port->has_wrong_c |= failure == FAILURE_OF_INPUT;
+    report_add_trouble(&port->report, place, message);
+}
+
+Port *port_project(Arena *arena, const Project *project)
+{
+    Port *port = NEW(arena, Port);
+    port->arena = port->report.arena = arena;
+    project_read(arena, project,
+                 &(ProjectVisitor){port, .failure = visit_failure, .msvc = visit_function});
+    return port;
+}
+
+static int compare_edits(const void *left, const void *right)
+{
+    uint32_t a = ((const Edit *)left)->extent.begin;
+    uint32_t b = ((const Edit *)right)->extent.begin;
+    return (a > b) - (a < b);
+}
+
+static Edits sorted_edits(const Port *port, const char *path, const MsvcScan *scan)
+{
+    const PortedFile *file = file_at(port, path);
+    Edits edits = {0};
+    if (file)
+        APPEND(port->arena, &edits, file->edits);
+    EACH (const MsvcExtent, naked, scan->naked)
+        PUSH(port->arena, &edits, (Edit){*naked, .text = text_of(naked_attributes)});
+    if (edits.count)
+        qsort(edits.items, edits.count, sizeof *edits.items, compare_edits);
+    return edits;
+}
+
+const Passage *port_rewrite(const Port *port, Arena *arena, const char *path, Text text)
+{
+    MsvcScan scan = msvc_scan(arena, text);
+    Edits edits = sorted_edits(port, path, &scan);
+    if (!edits.count)
+        return NULL;
+    Sources sources = {.arena = arena};
+    const Passage *file = sources_add(&sources, path, text);
+    if (!file)
+        return NULL;
+    Derivation output = derivation_start(&sources);
+    uint32_t at = 0;
+    EACH (const Edit, edit, edits) {
+        MsvcExtent extent = edit->extent;
+        if (!edit->text.start || extent.begin < at || extent.end > text.length)
+            continue;
+        derivation_copy(&output, (Text){text.start + at, extent.begin - at}, file->start + at);
+        derivation_substitute(&output, edit->text,
+                              (Span){file->start + extent.begin, file->start + extent.end});
+        at = extent.end;
+    }
+    derivation_copy(&output, text_after(text, at), file->start + at);
+    return sources_add_derived(&sources, &output, (Span){0});
+}
+
+static void warn(Port *port, FilePlace place, const char *message, const char *fix)
+{
+    Finding finding = {RULE_NOT_ANALYSED, .message = message, .fix = fix};
+    report_add_finding(&port->report, &(PlacedFinding){finding, .place = place});
+}
+
+void port_note_unwritten(Port *port, const char *path, Text text)
+{
+    const PortedFile *own = file_at(port, path);
+    EACH (PortedFile *, file, port->files)
+        if (*file != own)
+            warn(port, (*file)->edits.items[0].place, "this header's blocks are left as they are",
+                 "translate the header too");
+    Sources sources = {.arena = port->arena};
+    const Passage *passage = sources_add(&sources, path, text);
+    MsvcScan scan = msvc_scan(port->arena, text);
+    Edits edits = sorted_edits(port, path, &scan);
+    size_t next = 0;
+    EACH (const MsvcExtent, block, scan.blocks) {
+        while (next < edits.count && edits.items[next].extent.end <= block->begin)
+            next++;
+        if (!passage || (next < edits.count && edits.items[next].extent.begin <= block->begin))
+            continue;
+        Location start = passage->start + block->begin;
+        warn(port, sources_file_place(&sources, (Span){start, start + 1}, NULL),
+             "this block is not compiled under these flags, and is left as it is",
+             "give the macros that select it, such as `-- -D_MSC_VER=1900 -D_M_IX86`");
+    }
+}
+
+bool port_print_report(Port *port, FILE *out)
+{
+    report_sort(&port->report);
+    report_print_text(&port->report, out);
+    report_print_troubles(&port->report, out);
+    return !port->report.troubles.count && !port->report.by_severity[SEVERITY_ERROR];
+}

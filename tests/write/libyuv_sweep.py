@@ -1,0 +1,55 @@
+"""Translates the MSVC blocks of libyuv, compiles them with GCC and runs them beside plain C."""
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+HERE = Path(__file__).resolve().with_name("libyuv")
+LIBYUV = Path(os.environ["INLAY_CORPUS"], "src/libyuv")
+FLAGS = ["-D_MSC_VER=1900", "-D_M_IX86", f"-I{LIBYUV}/include", f"-I{HERE}", "-include", "intrin.h"]
+COMPILE = ["i686-linux-gnu-g++", "-O2", "-fno-pic", *FLAGS]
+PLAIN = [LIBYUV / "source" / name for name in ("row_common.cc", "scale_common.cc")]
+LEAST_TWINS = 30
+
+
+class Libyuv(unittest.TestCase):
+    def run_command(self, *command: object) -> str:
+        result = subprocess.run(list(map(str, command)), capture_output=True, text=True,
+                                check=False, timeout=600)
+        self.assertEqual(result.returncode, 0, result.stderr[:4000])
+        return result.stdout
+
+    def translate(self, source: Path, output: Path, flags: list[str]) -> set[int]:
+        """Compiles the translation too. Gives the lines of the blocks that it has replaced."""
+        self.run_command(os.environ["INLAY"], "translate", "--to", "gnu", source, "-o", output,
+                         "--", *FLAGS, *flags)
+        self.run_command(*COMPILE, *flags, "-c", output, "-o", output.with_suffix(".o"))
+        lines = zip(source.read_text().splitlines(), output.read_text().splitlines(), strict=True)
+        return {number for number, (old, new) in enumerate(lines)
+                if old.strip() == "__asm {" and "__asm__(" in new}
+
+    def test_every_block_translates_and_rows_agree(self) -> None:
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            total = 0
+            for source in sorted(LIBYUV.glob("source/*_win.cc")):
+                text = source.read_text()
+                # The second reading takes the functions that libyuv's headers leave out.
+                guards = sorted(set(re.findall(r"^#ifdef ((?:HAS|USE)_\w+)", text, re.MULTILINE)))
+                done = self.translate(source, folder / source.name, [])
+                done |= self.translate(source, folder / "all.cc", [f"-D{each}=" for each in guards])
+                self.assertEqual(len(done), text.count("__declspec(naked)"), source.name)
+                total += len(done)
+            self.run_command(*COMPILE, "-static", "-ffunction-sections", "-Wl,--gc-sections",
+                             HERE / "twins.cc", *PLAIN, *folder.glob("*_win.o"),
+                             "-o", folder / "twins")
+            verdicts = self.run_command("qemu-i386", "-cpu", "max", folder / "twins").splitlines()
+        print(f"{total} blocks translated; {len(verdicts)} functions run beside their twins")
+        self.assertEqual([each for each in verdicts if not each.startswith("same ")], [])
+        self.assertGreaterEqual(len(verdicts), LEAST_TWINS)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,5 @@
+static inline unsigned swapped(unsigned value)
+{
+    __asm mov eax, value
+    __asm bswap eax
+}

@@ -1,0 +1,121 @@
+"""MSVC blocks through `translate --to gnu`, `cc` and `check`. The results are run."""
+import json
+import shutil
+import unittest
+from pathlib import Path
+
+from launching import INLAY, Project
+
+SAMPLES = Path(__file__).with_name("msvc")
+GCC = "i686-linux-gnu-gcc"
+GXX = "i686-linux-gnu-g++"
+MISTAKES = """\
+int pushes(int a)
+{
+    __asm push a
+    return a;
+}
+int unset(int a)
+{
+    __asm {
+        add a, ebx
+    }
+    return a;
+}
+#define LOAD __asm mov eax, absent
+int unknown(void) { LOAD }
+int right(int a) { __asm { mov eax, a } }
+"""
+
+
+class Msvc(Project):
+    def copy_samples(self, newline: bytes = b"\n", start: bytes = b"") -> None:
+        for sample in SAMPLES.iterdir():
+            (self.root / sample.name).write_bytes(
+                start + sample.read_bytes().replace(b"\n", newline))
+
+    def succeed(self, script: str, compiler: str = GCC) -> str:
+        result = self.attempt(f"inlay() {{ '{INLAY}' \"$@\"; }}\n{script}", compiler)
+        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+        return result.stderr
+
+    def test_cc_compiles_blocks_as_c_and_cxx(self) -> None:
+        self.copy_samples()
+        for compiler, flags in ((GCC, "-O0"), (GCC, "-O2 -msse2"), (GXX, "-O2"),
+                                ("clang-22 --target=i686-linux-gnu", "-O2")):
+            with self.subTest(f"{compiler} {flags}"):
+                self.succeed(f"$CC {flags} -static program.c -o program; qemu-i386 program",
+                             compiler)
+
+    def test_translation_of_a_file_saved_on_windows_runs(self) -> None:
+        self.copy_samples(b"\r\n", b"\xef\xbb\xbf")
+        messages = self.succeed(f"""mkdir out
+            inlay translate --to gnu program.c -o out/program.c
+            inlay translate --to gnu blocks.h -o out/blocks.h
+            {GCC} -O2 -fno-pic -static out/program.c -o program; qemu-i386 program""")
+        self.assertIn("blocks.h:3:5: warning: this header's blocks are left as they are", messages)
+        written = (self.root / "out/program.c").read_bytes()
+        self.assertIn(b"// it's STEP, with a } in a comment\r\n", written)
+        self.assertIn(b"// C's comment\r\n", written)
+        self.assertIn(b'    __asm("nop");\r\n', written)
+
+    def test_a_refused_block_stays_and_the_rest_is_translated(self) -> None:
+        self.write({"a.c": MISTAKES + "#if 0\nvoid f(void) { __asm nop }\n#endif\n"})
+        result = self.attempt(f"'{INLAY}' translate --to gnu a.c -o b.c")
+        self.assertEqual(result.returncode, 1)
+        self.assertRegex(result.stderr, r"a\.c:13:29: error: .*'absent'")
+        self.assertIn("a.c:17:16: warning: this block is not compiled", result.stderr)
+        written = (self.root / "b.c").read_text()
+        self.assertIn("int unknown(void) { LOAD }", written)
+        self.assertNotIn("mov eax, a }", written)
+
+    def test_what_gcc_cannot_express_is_refused(self) -> None:
+        self.write({"a.cc": "int f(int &a) { __asm mov eax, a\n}\n"
+                            "template <class T> void g(T a) { __asm inc a\n}\n"
+                            "int h(int), h(char);\nvoid i() { __asm call h\n}\n"})
+        result = self.attempt("$CC -c a.cc", GXX)
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("a.cc:1:17: error: 'a' is a reference", result.stderr)
+        self.assertIn("a.cc:3:34: error: 'a' has a type that depends on", result.stderr)
+        self.assertIn("a.cc:6:12: error: 'h' has several declarations", result.stderr)
+
+    def findings(self, arguments: str) -> list[tuple[str, int, int, str]]:
+        result = self.attempt(f"'{INLAY}' check --format json {arguments}")
+        self.assertEqual((result.returncode, result.stderr), (1, ""))
+        return [(each["rule"], each["line"], each["column"], each["message"])
+                for each in json.loads(result.stdout)["findings"]]
+
+    def test_check_reports_mistakes(self) -> None:
+        self.write({"a.c": MISTAKES})
+        findings = self.findings("--target x86 a.c")
+        self.assertEqual([each[:3] for each in findings], [
+            ("unbalanced-stack", 3, 11), ("unset-register", 9, 9), ("bad-constraint", 13, 29)])
+        for finding, word in zip(findings, ("stack", "ebx", "'absent'")):
+            self.assertIn(word, finding[3])
+
+    def test_commands_of_cl_are_read_and_never_run(self) -> None:
+        self.write({
+            "my include/found.h": "struct Found { Found(); };\n",
+            "forced.h": "#define FORCED\n",
+            "more.rsp": "/DFROM_FILE#2",
+            "src/a.c": '#include <found.h>\nstatic_assert(sizeof NAME == 4 && FROM_FILE == 2);\n'
+                       "#if defined _M_IX86 && _MSC_VER && defined FORCED && defined __AVX2__ && "
+                       "!defined GONE && __cplusplus == 202002\n"
+                       "void f(unsigned __int64 a) { __asm push eax\n}\n#endif\n",
+            "bin/cl.exe": "#!/bin/sh\ntouch ROOT/ran\n"})
+        (self.root / "bin/cl.exe").chmod(0o755)
+        shutil.copy(self.root / "bin/cl.exe", self.root / "bin/clang-cl")
+        self.environment["PATH"] += f":{self.root}/bin"
+        flags = (r'/nologo /TP -std:c++20 /arch:AVX2 /I"src\..\my include" /FI forced.h /I. '
+                 r'/DNAME=\"abc\" /D GONE /UGONE @more.rsp /Foobj\a.obj /c src\a.c')
+        for program in (r'"C:\Program Files\VC\bin\Hostx64\x86\CL.exe"', "cl.exe", "clang-cl -m32"):
+            with self.subTest(program):
+                (self.root / "compile_commands.json").write_text(json.dumps([
+                    {"directory": ".", "file": r"src\a.c",
+                     "command": f"{program} {flags}"}]))
+                self.assertIn(("unbalanced-stack", 4), [each[:2] for each in self.findings("-p .")])
+        self.assertFalse((self.root / "ran").exists())
+
+
+if __name__ == "__main__":
+    unittest.main()
