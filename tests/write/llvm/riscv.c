@@ -6,7 +6,7 @@ int nine(void);
 
 int main(void)
 {
-    int32_t sum = -3;
+    long sum = -3;
     long old;
     __asm__ goto("mv %1, %0; addi %0, %0, %2; bltz %0, %l[negative]"
                  : "+&r"(sum), "=&r"(old)
