@@ -107,6 +107,11 @@ static void add_attributes(const RustWriter *writer, Buffer *out)
             add_line(out, 0, "#[target_feature(enable = \"%s\")]", feature);
         }
     }
+    bool has_odd_name = false;
+    EACH (const LoweredParameter, parameter, writer->lowered->parameters)
+        has_odd_name |= strstr(parameter->name, "__") != NULL;
+    if (has_odd_name)
+        add_line(out, 0, "#[allow(non_snake_case)]");
     if (writer->keeps_labels)
         add_line(out, 0, "#[allow(named_asm_labels, binary_asm_labels)]");
     add_line(out, 0,
@@ -375,6 +380,23 @@ static void add_item(RustWriter *writer, size_t index, Buffer *out)
         add_line(out, 0, "}");
 }
 
+/* Joins the run of file-scope statements that starts at `*index`, and leaves that at its last. */
+static Lowered *join_file_scope(Arena *arena, const Translation *translation, size_t *index)
+{
+    Lowered *whole = arena_copy(arena, translation->lowered.items[*index], 1, sizeof *whole);
+    memset(&whole->pieces, 0, sizeof whole->pieces);
+    for (size_t i = *index; i < translation->lowered.count; i++) {
+        const Lowered *next = translation->lowered.items[i];
+        if (next->kind != LOWERED_FILE_SCOPE ||
+            next->target->mode.syntax != whole->target->mode.syntax)
+            break;
+        APPEND(arena, &whole->pieces, next->pieces);
+        PUSH(arena, &whole->pieces, (LoweredPiece){.kind = PIECE_TEXT, "\n"});
+        *index = i;
+    }
+    return whole;
+}
+
 Text translate_to_rust(Arena *arena, const Translation *translation)
 {
     Buffer out = {.arena = arena};
@@ -395,7 +417,9 @@ Text translate_to_rust(Arena *arena, const Translation *translation)
         if (strcmp(rules->triple(lowered->target), triple) != 0)
             rust_refuse(&writer, "it needs rustc's target %s, and the rest of the file needs %s",
                         rules->triple(lowered->target), triple);
-        else if (rust_plan(&writer) && rust_make_template(&writer))
+        else if (lowered->kind == LOWERED_FILE_SCOPE)
+            writer.lowered = join_file_scope(arena, translation, &i);
+        if (!lowered->refusal && rust_plan(&writer) && rust_make_template(&writer))
             add_item(&writer, i, &out);
     }
     return buffer_text(&out);

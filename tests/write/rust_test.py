@@ -79,8 +79,22 @@ class Rust(unittest.TestCase):
             }"""), "x86_64", self.folder)
         options = [line.strip() for line in module.read_text().splitlines() if "options(" in line]
         self.assertEqual(options, ["options(pure, nomem, nostack, att_syntax),",
-                                   "options(pure, readonly, nostack, att_syntax),",
+                                   "options(readonly, nostack, att_syntax),",
                                    "options(att_syntax),"])
+
+    def test_inlays_own_language_translates(self) -> None:
+        module, callers = translate(self.source("""
+            #pragma inlay targets(x86_64)
+            asm func long twice(long a) { [x86_64] lea rax, [{a} + {a}]; ret }
+            int main(void) {
+                long value = twice(20);
+                asm { [x86_64] add {value}, 2 }
+                return value != 42;
+            }"""), "x86_64", self.folder)
+        self.assertEqual(module.read_text().count("asm!("), 2)
+        build, program = Build("x86_64"), self.folder / "program"
+        build.link(program, callers, rust_crates.build(module, "x86_64", "-O2"))
+        build.run(program)
 
     def test_a_refusal_has_its_place_and_spares_the_rest(self) -> None:
         source = self.source("""void f(int a) {
