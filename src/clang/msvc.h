@@ -14,6 +14,7 @@ typedef struct MsvcDeclaration {
     MsvcName facts;
     uint32_t record;      /* the structure that is its type or its elements', or zero */
     uint32_t owner;       /* the structure that has this field; zero for a name in scope */
+    bool is_internal;     /* other files cannot name it */
     const char *obstacle; /* why no block can use it, or NULL */
 } MsvcDeclaration;
 

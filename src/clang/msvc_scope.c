@@ -196,6 +196,7 @@ static MsvcDeclaration describe(MsvcIndex *index, CXCursor cursor, CXCursor owne
     const Unit *unit = index->unit;
     MsvcDeclaration declaration = {.name = name_of(unit, cursor), .facts.kind = MSVC_TYPE};
     MsvcName *facts = &declaration.facts;
+    declaration.is_internal = libclang.getCursorLinkage(cursor) == CXLinkage_Internal;
     describe_type(index, cursor, &declaration);
     if (cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_ParmDecl) {
         describe_variable(unit, cursor, run, &declaration);

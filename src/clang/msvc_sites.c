@@ -84,6 +84,8 @@ static bool ends_function(Unit *unit, const Node *node)
             const Node *plain = next;
             while (is_label(plain))
                 plain = plain->last;
+            if (plain->kind == CXCursor_ReturnStmt)
+                return !plain->first;
             if (plain->kind != CXCursor_NullStmt || is_msvc_mask(unit, plain->cursor))
                 return false;
         }

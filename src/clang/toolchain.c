@@ -130,6 +130,9 @@ static void pose_as_gcc(Arena *arena, Language language, Toolchain *toolchain)
     undefine(arena, toolchain, clang_macros);
     for (size_t i = 0; i < COUNT_OF(gcc_builtins); i++)
         PUSH(arena, &toolchain->macros, gcc_builtins[i]);
+    /* Clang's <stddef.h> would otherwise redefine the type for code that is given _MSC_VER. */
+    if (language == LANGUAGE_CXX)
+        PUSH(arena, &toolchain->macros, "-D_WCHAR_T");
     if (language == LANGUAGE_CXX &&
         macro_number(toolchain, "__GNUC__") < FIRST_GCC_WITH_CXX_FLOAT_TYPES)
         return;

@@ -198,6 +198,7 @@ static void carry_declaration(Wire *wire, MsvcDeclaration *declaration)
     CARRY(wire, facts->value);
     CARRY(wire, declaration->record);
     CARRY(wire, declaration->owner);
+    CARRY(wire, declaration->is_internal);
     carry_string(wire, &declaration->obstacle);
 }
 

@@ -237,7 +237,7 @@ static bool finish_port(Job *job, Port *port)
 static void translate_in_place(Job *job, const Request *request)
 {
     const char *path = request->project.files[0];
-    Port *port = port_project(job->arena, &request->project);
+    Port *port = port_project(job->arena, &request->project, false);
     Text text = {0};
     const char *reason =
         port->has_tool_failure ? NULL : file_read(job->arena, path, SOURCES_SIZE_LIMIT, &text);
@@ -273,7 +273,7 @@ static void translate_statements(Job *job, Request *request)
     project->copy_path = request->callers ? request->callers : project->files[0];
     bool is_read = read_statements(job, project);
     if (is_read && job->has_msvc) {
-        Port *port = port_project(job->arena, &plain);
+        Port *port = port_project(job->arena, &plain, true);
         job->port = port;
         is_read = read_statements(job, project);
         is_read &= finish_port(job, port);

@@ -24,9 +24,11 @@ bool port_inputs(const Compilation *compilation, Inputs inputs)
         if (argument->role == ROLE_SOURCE && !is_standard_input(argument->value))
             PUSH(arena, &sources, argument->value);
     }
-    Port *port = port_project(arena, &(Project){.files = words_vector(arena, &sources),
-                                                .file_count = sources.count,
-                                                .command = compilation->invocation.words});
+    Port *port = port_project(arena,
+                              &(Project){.files = words_vector(arena, &sources),
+                                         .file_count = sources.count,
+                                         .command = compilation->invocation.words},
+                              false);
     /* Blocks that the preprocessor skips are no reason to stop. */
     if (!port->report.statements) {
         if (port->has_tool_failure)

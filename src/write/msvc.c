@@ -70,13 +70,39 @@ static bool read_run(Port *port, Arena *scratch, const MsvcFunction *function, c
 }
 
 /* Only GCC takes the table inside the naked function. */
-static void add_kept(Port *port, const MsvcFunction *function, const MsvcNames *kept)
+static void add_kept(Port *port, const MsvcFunction *function, const MsvcNames *kept,
+                     Buffer *aliases)
 {
     MsvcSite after = function->sites.items[function->sites.count - 1];
     after.begin = after.end = function->end ? function->end : after.end;
     const char *name =
         format_text(port->arena, "%s_%u", function->end ? function->name : "", after.place.line);
-    add_edit(port, &after, msvc_write_kept(port->arena, name, kept));
+    buffer_add(aliases, msvc_write_kept(port->arena, name, kept));
+    add_edit(port, &after, buffer_text(aliases));
+}
+
+/* A naked function's body that moves to another file reaches this one's statics through aliases. */
+static void export_statics(const MsvcFunction *function, Buffer *aliases)
+{
+    const MsvcSite *site = function->sites.items;
+    MsvcRun *run = site->runs.items;
+    if (run->origin.kind != STATEMENT_NAKED)
+        return;
+    EACH (MsvcDeclaration, declaration, run->declarations) {
+        MsvcName *facts = &declaration->facts;
+        if (!declaration->is_internal ||
+            (facts->kind != MSVC_VARIABLE && facts->kind != MSVC_FUNCTION))
+            continue;
+        const char *alias = format_text(aliases->arena, "inlay_%08x_%u_%s",
+                                        (unsigned)text_hash(text_of(site->place.file)),
+                                        site->place.line, declaration->name);
+        buffer_format(aliases,
+                      " extern __typeof__(%s) %s __asm__(\"%s\") "
+                      "__attribute__((__alias__(\"%s\")));",
+                      declaration->name, alias, alias,
+                      facts->symbol ? facts->symbol : declaration->name);
+        facts->symbol = alias;
+    }
 }
 
 static void visit_function(void *context, const MsvcFunction *function)
@@ -84,6 +110,9 @@ static void visit_function(void *context, const MsvcFunction *function)
     Port *port = context;
     Arena scratch = {.out_of_memory = port->arena->out_of_memory};
     MsvcNames kept = {0};
+    Buffer aliases = {.arena = &scratch};
+    if (port->exports && function->end)
+        export_statics(function, &aliases);
     EACH (const MsvcSite, site, function->sites) {
         MsvcTranslation *translations = NEW_ARRAY(&scratch, MsvcTranslation, site->runs.count);
         bool is_read = true;
@@ -94,7 +123,7 @@ static void visit_function(void *context, const MsvcFunction *function)
             APPEND(&scratch, &kept, translations[i].kept);
     }
     if (kept.count)
-        add_kept(port, function, &kept);
+        add_kept(port, function, &kept, &aliases);
     arena_free(&scratch);
 }
 
@@ -106,9 +135,10 @@ static void visit_failure(void *context, Failure failure, FilePlace place, const
     report_add_trouble(&port->report, place, message);
 }
 
-Port *port_project(Arena *arena, const Project *project)
+Port *port_project(Arena *arena, const Project *project, bool exports)
 {
     Port *port = NEW(arena, Port);
+    port->exports = exports;
     port->arena = port->report.arena = arena;
     project_read(arena, project,
                  &(ProjectVisitor){port, .failure = visit_failure, .msvc = visit_function});

@@ -11,14 +11,16 @@
 typedef struct Port {
     Arena *arena;
     Report report; /* its statements are the blocks, and those analysed are translated */
+    bool exports;
     bool has_tool_failure;
     bool has_wrong_c; /* so a name's type may be wrong */
     ARRAY(struct PortedFile *) files;
     Map by_path;
 } Port;
 
-/* Reads the project. A block that cannot be translated is an error in the report, and is left. */
-Port *port_project(Arena *arena, const Project *project);
+/* Reads the project. A block that cannot be translated is an error in the report, and is left.
+ * `exports` is for statements that will then be moved to another file. */
+Port *port_project(Arena *arena, const Project *project, bool exports);
 
 /* `text`, which that file holds, with its blocks and its `__declspec(naked)` rewritten, as
  * a Rewriter gives it. NULL if it has neither. */

@@ -59,6 +59,17 @@ class Msvc(Project):
         self.assertIn(b"// C's comment\r\n", written)
         self.assertIn(b'    __asm("nop");\r\n', written)
 
+    def test_blocks_reach_llvm_and_their_callers(self) -> None:
+        self.write({"a.c": """static const int table[] = {1, 2};
+            __declspec(naked) int second(void) { __asm mov eax, table[4] __asm ret
+            }
+            int sum(int a, int b) { __asm { mov eax, a __asm add eax, b } return; }
+            int main(void) { return sum(second(), 40) != 42; }"""})
+        self.succeed(f"""inlay translate --to llvm --target x86 a.c -o a.ll --callers b.c
+            grep -q 'asm.*add' a.ll
+            llc-22 -filetype=obj a.ll
+            {GCC} -O2 -static b.c a.o -o program; qemu-i386 program""")
+
     def test_a_refused_block_stays_and_the_rest_is_translated(self) -> None:
         self.write({"a.c": MISTAKES + "#if 0\nvoid f(void) { __asm nop }\n#endif\n"})
         result = self.attempt(f"'{INLAY}' translate --to gnu a.c -o b.c")
@@ -72,12 +83,14 @@ class Msvc(Project):
     def test_what_gcc_cannot_express_is_refused(self) -> None:
         self.write({"a.cc": "int f(int &a) { __asm mov eax, a\n}\n"
                             "template <class T> void g(T a) { __asm inc a\n}\n"
-                            "int h(int), h(char);\nvoid i() { __asm call h\n}\n"})
+                            "int h(int), h(char);\nvoid i() { __asm call h\n}\n"
+                            "__declspec(naked) void j(int a) { a++; __asm ret\n}\n"})
         result = self.attempt("$CC -c a.cc", GXX)
         self.assertEqual(result.returncode, 1)
         self.assertIn("a.cc:1:17: error: 'a' is a reference", result.stderr)
         self.assertIn("a.cc:3:34: error: 'a' has a type that depends on", result.stderr)
         self.assertIn("a.cc:6:12: error: 'h' has several declarations", result.stderr)
+        self.assertIn("a.cc:8:40: error: this naked function also holds C", result.stderr)
 
     def findings(self, arguments: str) -> list[tuple[str, int, int, str]]:
         result = self.attempt(f"'{INLAY}' check --format json {arguments}")
