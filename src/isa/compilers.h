@@ -85,6 +85,7 @@ typedef struct Compilers {
     const char *const *macros;
     bool has_dialects;      /* templates may hold {att|intel} */
     bool assumes_cc;        /* every statement clobbers the flags */
+    bool sign_extends_words; /* 32 bits fill a wider register by their sign, whatever the type */
     PinnedFlag pinned;      /* no register if there is none */
     const char *stack_name; /* of the file that is a stack, if there is one */
 

@@ -156,10 +156,13 @@ static void add_part(Lowerer *lowerer, const BlockOperand *operand,
     if (!part)
         lowerer->holders[index] = holder;
     LoweredTransfer transfer = transfer_of(parameter, &placement->choice, part);
-    if (parameter->is_read)
-        holder->input = transfer;
     if (parameter->is_written)
         holder->output = transfer;
+    transfer.type.is_signed |= lowerer->block->target->isa->compilers->sign_extends_words &&
+                               transfer.type.class == TYPE_INTEGER &&
+                               transfer.type.size == sizeof(int32_t);
+    if (parameter->is_read)
+        holder->input = transfer;
     holder->is_changed |=
         operand->is_output || lowering_breaks(lowerer, RULE_CLOBBERED_INPUT, operand);
 }

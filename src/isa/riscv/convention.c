@@ -193,6 +193,7 @@ static void refine_status(const Instruction *instruction, const Knowledge *knowl
 
 const Compilers riscv_compilers = {
     .macros = macros,
+    .sign_extends_words = true,
     .conventions = &riscv_conventions,
     .target_names = (const char *const[]){"riscv64", "riscv32", NULL},
     .find_target = find_target,
