@@ -174,6 +174,26 @@ static void study_accesses(Study *study, uint32_t index, const MsvcLine *line)
                     "this depends on how MSVC lays out the function's frame; name the variable");
 }
 
+/* An instruction that names a variable has another length than MSVC gave it. */
+static bool counts_bytes(const Step *step, const MsvcLine *line)
+{
+    if (line->kind == MSVC_LINE_DIRECTIVE)
+        return step->effects.target;
+    EACH (const MsvcOperand, operand, line->operands)
+        if (operand->symbol && operand->symbol->is_own && operand->constant)
+            return !step->effects.target || operand->constant != (int64_t)step->fetched.size ||
+                   strcmp(operand->symbol->name.spelling, "$") != 0;
+    return false;
+}
+
+/* Bytes that are given by number may take the next instruction as the rest of their own. */
+static bool runs_into_object(const Study *study, const Step *step)
+{
+    Place last = {step->place.section, step->place.offset + step->fetched.size - 1};
+    const MsvcLine *line = line_at(study, item_at(study->block, last)->span);
+    return line && names_object(line) && item_at(study->block, last)->offset != step->place.offset;
+}
+
 static void study_step(Study *study, uint32_t index)
 {
     MsvcReader *reader = study->reader;
@@ -181,6 +201,9 @@ static void study_step(Study *study, uint32_t index)
     MsvcLine *line = step->fetched.instruction ? line_at(study, step->fetched.span) : NULL;
     if (!line || line->is_reached)
         return;
+    if (reader->addresses.count && (counts_bytes(step, line) || runs_into_object(study, step)))
+        msvc_refuse(reader, line->token,
+                    "this depends on how MSVC encodes the instructions that name C's variables");
     line->is_reached = true;
     line->before = position_at(study, index);
     line->after = step->edges.count ? position_at(study, step->edges.items[0].to) : line->before;

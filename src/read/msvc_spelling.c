@@ -96,7 +96,8 @@ static const Item *assemble_line(MsvcReader *reader, const MsvcLine *line, Diagn
     return passage && !diagnostics.list.count ? assembly.sections.items[0].items.items : NULL;
 }
 
-/* A type's size gives way to what the instruction takes, but not to a general register's. */
+/* A type's size gives way to what the instruction takes, unless a scalar would be overrun or cut.
+ */
 static bool drop_implied_sizes(const MsvcReader *reader, MsvcLine *line)
 {
     bool is_dropped = false;
@@ -107,8 +108,10 @@ static bool drop_implied_sizes(const MsvcReader *reader, MsvcLine *line)
     EACH (MsvcOperand, operand, line->operands) {
         if (!operand->size || !operand->is_sized_by_type)
             continue;
-        if (has_general && !operand->type->element_size &&
-            operand->type->type.class != TYPE_AGGREGATE && operand->size < MSVC_WORD)
+        bool is_scalar =
+            !operand->type->element_size && operand->type->type.class != TYPE_AGGREGATE;
+        if (is_scalar && ((has_general && operand->size < MSVC_WORD) ||
+                          text_is_among(text_of(line->words), "push pop")))
             continue;
         operand->size = 0;
         is_dropped = true;
