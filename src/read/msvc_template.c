@@ -175,7 +175,7 @@ static void put_move(Writer *writer, MsvcOperand to, MsvcOperand from)
 {
     MsvcOperand operands[] = {to, from};
     MsvcLine line = {MSVC_LINE_INSTRUCTION, .token = writer->token, .words = "mov",
-                     .operands = {operands, COUNT_OF(operands)}};
+                     .operands = {operands, .count = COUNT_OF(operands)}};
     put_instruction(writer, &line, 0);
 }
 
@@ -327,7 +327,8 @@ void msvc_write_template(MsvcReader *reader)
 {
     MsvcTranslation *translation = reader->translation;
     Statement *statement = &translation->statement;
-    Writer writer = {reader, {.arena = reader->arena}, .token = {reader->block->text.text.start}};
+    Writer writer = {
+        reader, {.arena = reader->arena}, .token = {.start = reader->block->text.text.start}};
     writer.has_exit = NEW_ARRAY(reader->arena, bool, statement->labels.count);
     if (reader->has_frame)
         enter_frame(&writer);

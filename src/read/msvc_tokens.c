@@ -23,8 +23,9 @@ static size_t token_length(Text rest)
         while (length < rest.length && is_name_character(text[length]))
             length++;
     } else if (*text == '\'') {
-        while (length < rest.length && text[length] != '\n' && text[length++] != '\'')
-            length += text[length - 1] == '\\' && length < rest.length;
+        while (length < rest.length && text[length] != '\n' && text[length] != '\'')
+            length += text[length] == '\\' && length + 1 < rest.length ? 2 : 1;
+        length += length < rest.length && text[length] == '\'';
     } else if (rest.length > 1 && (*text == '<' || *text == '>') && text[1] == *text) {
         length++;
     }
