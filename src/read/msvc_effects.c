@@ -11,7 +11,11 @@ typedef struct Study {
     GnuReading *reading;
     Block *block;
     Analysis analysis;
+    bool *is_loaded; /* by the slot of a variable */
 } Study;
+
+static const char unset_advice[] =
+    "set it in this block, as registers do not keep their values in C";
 
 static const char *studied_symbol(const MsvcReader *reader, const MsvcLine *line,
                                   const MsvcSymbol *symbol)
@@ -194,6 +198,41 @@ static bool runs_into_object(const Study *study, const Step *step)
     return line && names_object(line) && item_at(study->block, last)->offset != step->place.offset;
 }
 
+static void note_loads(Study *study)
+{
+    const MsvcReader *reader = study->reader;
+    study->is_loaded = NEW_ARRAY(reader->arena, bool, reader->addresses.count + 1);
+    EACH (const MsvcLine, line, reader->lines)
+        EACH (const MsvcOperand, operand, line->operands)
+            EACH (const MemoryUse, use, line->effects.memory)
+                if (msvc_names_object(operand) && use->span.begin && use->reads)
+                    study->is_loaded[operand->symbol->slot] = true;
+}
+
+/* The rules take any store for the saving of a register. One to a variable that the block never
+ * reads back is a result. */
+static void check_stored_register(Study *study, uint32_t index, const MsvcLine *line)
+{
+    MsvcReader *reader = study->reader;
+    Machine *machine = &study->analysis.machine;
+    const MsvcOperand *operands = line->operands.items;
+    if (line->operands.count < 2 || !msvc_names_object(&operands[0]) || !operands[1].reg ||
+        study->is_loaded[operands[0].symbol->slot] || reader->has_unknown_instruction)
+        return;
+    Register reg = msvc_register(reader, operands[1].reg);
+    unsigned cell = machine_register_cell(machine, reg, 0);
+    Lane lane = state_row(machine, &study->analysis.facts[index].before, cell)[reg.offset];
+    if (register_role(&reader->target, reg) != ROLE_VALUE ||
+        !lane_is_entry(&machine->quantities, lane, &cell) || cell == machine->stack_pointer ||
+        !machine->cells.items[cell].reg.file)
+        return;
+    const char *message =
+        format_text(reader->arena, "'%s' stores %s, which holds nothing that this block has set",
+                    line->words, operands[1].reg);
+    msvc_report(reader, line->token,
+                (Finding){RULE_UNSET_REGISTER, .message = message, .fix = unset_advice});
+}
+
 static void study_step(Study *study, uint32_t index)
 {
     MsvcReader *reader = study->reader;
@@ -213,6 +252,7 @@ static void study_step(Study *study, uint32_t index)
         msvc_refuse(reader, line->token, "only a naked function can be left from inside a block");
     else
         study_accesses(study, index, line);
+    check_stored_register(study, index, line);
 }
 
 static const char *result_constraint(Study *study)
@@ -266,7 +306,7 @@ static void report_faults(Study *study)
             pass_on(study, *finding);
             reader->has_failed = true;
         } else if (finding->rule == RULE_UNSET_REGISTER && !reader->has_unknown_instruction) {
-            finding->fix = "set it in this block, as registers do not keep their values in C";
+            finding->fix = unset_advice;
             pass_on(study, *finding);
         } else if (finding->rule == RULE_MACHINE_STATE) {
             pass_on(study, *finding);
@@ -284,6 +324,7 @@ bool msvc_analyse(MsvcReader *reader)
     if (!find_needs(study.block, &reader->needs, &diagnostics) ||
         !analyse(study.block, &study.analysis, &diagnostics))
         return give_up(&study, diagnostics.list.items->span, diagnostics.list.items->message);
+    note_loads(&study);
     EACH (const uint32_t, index, study.analysis.graph.order)
         study_step(&study, *index);
     if (reader->has_failed)

@@ -39,13 +39,15 @@ MISTAKES = [
     ("^mov eax, [ebp + 8]", "this depends on how MSVC lays out the function's frame"),
     ("^mov eax, [esp + 4]", "this depends on how MSVC lays out the function's frame"),
     ("^jmp $+5 __asm mov eax, n __asm nop", "this depends on how MSVC encodes"),
-    ("^_emit 66h __asm inc n", "this depends on how MSVC encodes"),
+    ("_emit 66h __asm ^inc n", "this depends on how MSVC encodes"),
     ("^push c", "push"),
     ("^ret", "only a naked function can be left from inside a block"),
     ("^jmp f", "only a naked function can be left from inside a block"),
     ("^frobnicate n", "so what it does with 'n' is not known"),
     ("^push 1", "[unbalanced-stack]"),
     ("^mov n, ebx", "[unset-register]"),
+    ("^add n, ecx", "[unset-register]"),
+    ("^mov eax, [edx] __asm mov n, eax", "[unset-register]"),
     ("^std", "[machine-state]"),
 ]
 
