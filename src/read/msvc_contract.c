@@ -73,15 +73,17 @@ static bool find_parts(MsvcReader *reader, Parts *parts)
     return true;
 }
 
-/* Position-independent code takes a register for each address that is not in the frame, and one to
- * find them by. */
+/* Without optimisation, GCC takes a register for the address of all but a whole local, and two if
+ * it is read and written. Position-independent code takes one more. */
 static bool compiler_has_room(const MsvcReader *reader, const Parts *parts)
 {
     size_t operands = reader->translation->statement.labels.count + 1;
     size_t registers = 0;
     EACH (const Part, part, *parts) {
-        operands += part->is_written ? 2 : 1;
-        registers += part->symbol->name.storage != STORAGE_AUTOMATIC;
+        const MsvcName *name = &part->symbol->name;
+        size_t uses = part->is_written ? 2 : 1;
+        operands += uses;
+        registers += name->storage == STORAGE_AUTOMATIC && part->size == name->type.size ? 0 : uses;
     }
     registers += registers != 0;
     registers += reader->result_constraint && *reader->result_constraint == 'A';

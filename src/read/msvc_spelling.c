@@ -123,8 +123,8 @@ static bool accept_unknown(MsvcReader *reader, MsvcLine *line, const char *reaso
 {
     EACH (const MsvcOperand, operand, line->operands)
         if (operand->symbol || (operand->reg && text_is_among(text_of(operand->reg), "esp ebp")))
-            return msvc_refuse(reader, line->token, "%s, so what it does with '%.*s' is not known",
-                               reason, TEXT_ARGUMENTS(operand->text));
+            return msvc_refuse(reader, line->token, "what this does with '%.*s' is not known: %s",
+                               TEXT_ARGUMENTS(operand->text), reason);
     line->kind = MSVC_LINE_UNKNOWN;
     reader->has_unknown_instruction = true;
     msvc_report(reader, line->token,

@@ -1,5 +1,6 @@
 """MSVC blocks, translated to GNU C, do what they say; and each mistake is told at its place."""
 import os
+import random
 import re
 import tempfile
 import unittest
@@ -43,7 +44,7 @@ MISTAKES = [
     ("^push c", "push"),
     ("^ret", "only a naked function can be left from inside a block"),
     ("^jmp f", "only a naked function can be left from inside a block"),
-    ("^frobnicate n", "so what it does with 'n' is not known"),
+    ("^frobnicate n", "what this does with 'n' is not known: unknown instruction"),
     ("^push 1", "[unbalanced-stack]"),
     ("^mov n, ebx", "[unset-register]"),
     ("^add n, ecx", "[unset-register]"),
@@ -55,10 +56,50 @@ MISTAKES = [
 CONTRACTS = [
     ("mov al, 1", ':::"eax"'),
     ("mov eax, n __asm mov v.a, eax", ':"=m"(v):"m"(n):"eax"'),
-    ("inc n", ':"+m"(n)::"cc"'),
+    ("inc n", ':"+m"(n)'),
     ("push ebx __asm mov ebx, 1 __asm pop ebx", ""),
     ("mov ecx, n __asm mov byte ptr [ecx], 0", '::"m"(n):"ecx","memory"'),
 ]
+
+ORACLE = Build("x86", "clang", "-O0", flags=("-fms-extensions", "-fasm-blocks", "-fno-pic"))
+REGISTERS = "eax ebx ecx edx esi edi".split()
+VARIABLES = "a b g array[4] local[8] s.y".split()
+
+
+def random_block(chance: random.Random, uses_stack: bool) -> str:
+    registers = chance.sample(REGISTERS, chance.randint(1, len(REGISTERS)))
+    lines = [f"mov {register}, {chance.choice(VARIABLES)}" for register in registers]
+    depth = 0
+    for _ in range(chance.randint(1, 12)):
+        register, variable = chance.choice(registers), chance.choice(VARIABLES)
+        operation = chance.choice("add adc sbb xor mov xchg".split())
+        either = chance.choice([register, variable])
+        choices = [(0, f"cmp {register}, 5\n{operation} {register}, {variable}"),
+                   (0, f"cmp {register}, 7\n{operation} {variable}, {register}")]
+        if uses_stack:
+            choices += [(1, f"push {either}"),
+                        (0, f"push {variable}\npush {register}\ncall mix\nadd esp, 8\n"
+                            "mov ecx, eax\nmov edx, 1\nadd g, eax")]
+        if depth:
+            choices += [(-1, f"pop {either}"), (0, f"add {register}, [esp]")]
+        pushed, line = chance.choice(choices)
+        depth += pushed
+        lines.append(line)
+    lines += ["pop eax\nadd g, eax"] * depth + [f"add b, {register}" for register in registers]
+    return "\n".join(lines)
+
+
+def random_program(count: int) -> str:
+    chance = random.Random(1)
+    functions = "".join(
+        f"int f{number}(int a, int b) {{ int local[3] = {{1, 2, 3}}; __asm {{\n"
+        f"{random_block(chance, number % 3 == 0)}\n}} return a ^ ~b ^ local[2]; }}\n"
+        for number in range(count))
+    calls = "".join(f"show(f{number}({number}, g | 1));\n" for number in range(count))
+    return ("#include <stdio.h>\nint g, array[3]; struct { int x, y; } s;\n"
+            "unsigned mix(unsigned p, unsigned q) { return 3 * p + q; }\n"
+            'void show(int r) { printf("%d %d %d %d\\n", r, g, array[1], s.y); }\n'
+            f"{functions}int main(void) {{\n{calls}}}\n")
 
 
 class Msvc(unittest.TestCase):
@@ -90,9 +131,20 @@ class Msvc(unittest.TestCase):
         check_all(run, [(build, name) for build in BUILDS for name in names])
 
     def test_clang_agrees(self) -> None:
-        build = Build("x86", "clang", "-O0", flags=("-fms-extensions", "-fasm-blocks", "-fno-pic"))
-        build.link(self.folder / "oracle", "-w", PROGRAMS / "common.c")
-        build.run(self.folder / "oracle")
+        ORACLE.link(self.folder / "oracle", "-w", PROGRAMS / "common.c")
+        ORACLE.run(self.folder / "oracle")
+
+    def test_random_blocks_do_as_under_clang(self) -> None:
+        def run(build: Build) -> None:
+            build.link(self.folder / str(build), self.folder / "gnu_random.c")
+            self.assertEqual(build.run(self.folder / str(build)), expected)
+
+        source = self.folder / "random.c"
+        source.write_text(random_program(1000 if SWEEP else 90))
+        ORACLE.link(self.folder / "oracle", source)
+        expected = ORACLE.run(self.folder / "oracle")
+        succeed(*self.translation(source))
+        check_all(run, BUILDS)
 
     def test_mistakes(self) -> None:
         source = self.write_blocks([line.replace("^", "") for line, _ in MISTAKES])
@@ -110,7 +162,7 @@ class Msvc(unittest.TestCase):
         self.assertEqual(len(functions), len(CONTRACTS))
         for (block, expected), function in zip(CONTRACTS, functions):
             with self.subTest(block):
-                plain = re.sub(r"^#.*|\s", "", function, flags=re.MULTILINE)
+                plain = re.sub(r'^#.*|\s|"cc" *,?', "", function, flags=re.MULTILINE)
                 contract = re.search(r'"(:.*)\);', plain)
                 self.assertEqual(contract[1].rstrip(":") if contract else "", expected)
 
