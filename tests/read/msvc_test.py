@@ -156,6 +156,15 @@ class Msvc(unittest.TestCase):
                 self.assertRegex(result.stdout + result.stderr,
                                  f"{place}: error: .*{re.escape(message)}")
 
+    def test_unknown_instruction_clobbers_everything(self) -> None:
+        result = attempt(*self.translation(self.write_blocks(["frobnicate eax"])))
+        self.assertEqual(result.returncode, 0)
+        self.assertIn("blocks.c:3:1: warning: unknown instruction 'frobnicate'", result.stderr)
+        text = (self.folder / "gnu_blocks.c").read_text()
+        for clobber in (*REGISTERS, "xmm7", "mm7", "st(7)", "memory"):
+            self.assertIn(f'"{clobber}"', text)
+        self.assertIn("pop %%ebp", text)
+
     def test_contracts_are_tight(self) -> None:
         succeed(*self.translation(self.write_blocks([block for block, _ in CONTRACTS])))
         functions = (self.folder / "gnu_blocks.c").read_text().split("void f")[1:]

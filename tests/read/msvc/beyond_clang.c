@@ -173,6 +173,34 @@ static double float_result(double x)
     }
 }
 
+static int multimedia(long long pair)
+{
+    __asm {
+        movq mm0, pair
+        paddd mm0, mm0
+        movq pair, mm0
+        emms
+        mov eax, dword ptr pair[4]
+    }
+}
+
+static int subroutine(int a)
+{
+    __asm {
+        pushad
+        call step
+        call step
+        popad
+        jmp done
+    step:
+        lock
+        inc a
+        ret
+    done:
+    }
+    return a;
+}
+
 static int jumps_to_c(int a)
 {
     int seen = 0;
@@ -242,6 +270,8 @@ int main(void)
     CHECK(every_register(1, 2), 4 + 5 + 9 + 3 + 1);
     CHECK(changes_ebp(10), 21);
     CHECK(realigns_stack(4), 8);
+    CHECK(multimedia(0x300000001), 6);
+    CHECK(subroutine(1), 3);
     CHECK(float_result(3), 8);
     CHECK(jumps_to_c(1) * 10000 + jumps_to_c(-1) * 100 + jumps_to_c(0), 112131);
     CHECK(jumps_from_c(6), 2014);
