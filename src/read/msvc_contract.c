@@ -8,6 +8,7 @@
 enum {
     GNU_OPERAND_LIMIT = 30,
     GENERAL_REGISTERS = 6,
+    GUARD_NAMES = 10000,  /* tell apart the blocks of one macro */
     LEGACY_REGISTERS = 8, /* of each file */
 };
 
@@ -221,6 +222,26 @@ static void add_register_clobbers(MsvcReader *reader, char result, bool has_tabl
     }
 }
 
+/* GCC 12 at -Os hoists a load that every edge of an `asm goto` shares to before the statement. So
+ * each jump passes a barrier of its own. */
+static void guard_gotos(MsvcReader *reader)
+{
+    Statement *statement = &reader->translation->statement;
+    FilePlace place = statement->use.file ? statement->use : statement->place;
+    for (size_t i = 0; i < statement->labels.count; i++) {
+        const char *label = statement->labels.items[i];
+        const char *guard =
+            format_text(reader->arena, "inlay_to_%s_%u_%u_%u", label, place.line, place.column,
+                        (unsigned)(text_hash(reader->block->text.text) % GUARD_NAMES));
+        PUSH(reader->arena, &reader->translation->preparation,
+             format_text(reader->arena,
+                         "if (0) { %s: __asm__ __volatile__(\"\" : : \"i\"(%zu) : \"memory\"); "
+                         "goto %s; }",
+                         guard, i, label));
+        statement->labels.items[i] = guard;
+    }
+}
+
 void msvc_declare(MsvcReader *reader)
 {
     MsvcTranslation *translation = reader->translation;
@@ -230,6 +251,7 @@ void msvc_declare(MsvcReader *reader)
     reader->has_frame = needs_frame(reader, &parts);
     bool has_table = reader->has_frame && reader->addresses.count;
     translation->sets_result = *result;
+    guard_gotos(reader);
     if (*result)
         add_operand(reader, format_text(reader->arena, has_table ? "=%s" : "=&%s", result),
                     reader->block->result, (CValue){reader->block->result_type, .is_lvalue = true});

@@ -142,7 +142,8 @@ static const char *symbol_text(Writer *writer, const MsvcSymbol *symbol)
         return format_text(reader->arena, "%%%zu", writer->line->gnu_operand);
     /* A branch that counts has no long form. */
     if (!reader->has_frame && !lanes_read(&writer->line->effects, msvc_register(reader, "ecx")))
-        return format_text(reader->arena, "%%l[%s]", name->spelling);
+        return format_text(reader->arena, "%%l[%s]",
+                           reader->translation->statement.labels.items[symbol->slot - 1]);
     writer->has_exit[symbol->slot - 1] = true;
     return format_text(reader->arena, "%zuf", exit_label(symbol->slot - 1));
 }

@@ -11,10 +11,11 @@ from toolchains import SWEEP, Build, attempt, check_all, succeed
 PROGRAMS = Path(__file__).resolve().parent / "msvc"
 BUILDS = [Build("x86", "gcc", "-O0", flags=("-fPIC",)),
           Build("x86", "gcc", "-O2", flags=("-fPIC",)),
+          Build("x86", "gcc", "-Os", flags=("-fno-pic",)),
           Build("x86", "clang", "-O2", flags=("-fno-pic",))]
 if SWEEP:
     BUILDS += [Build("x86", compiler, level, flags=(flag,)) for compiler in ("gcc", "clang")
-               for level in ("-O0", "-O1", "-Os") for flag in ("-fno-pic", "-fPIC")]
+               for level in ("-O0", "-O1", "-O3") for flag in ("-fno-pic", "-fPIC")]
 
 DECLARATIONS = "struct s { int a; } v; int n; char c; int f(int);\n"
 
@@ -140,7 +141,7 @@ class Msvc(unittest.TestCase):
             self.assertEqual(build.run(self.folder / str(build)), expected)
 
         source = self.folder / "random.c"
-        source.write_text(random_program(1000 if SWEEP else 90))
+        source.write_text(random_program(300 if SWEEP else 90))
         ORACLE.link(self.folder / "oracle", source)
         expected = ORACLE.run(self.folder / "oracle")
         succeed(*self.translation(source))

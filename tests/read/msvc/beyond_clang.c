@@ -221,6 +221,19 @@ zero:
     return 30 + seen;
 }
 
+static int stores_and_jumps(int a)
+{
+    int seen = 0;
+    __asm {
+        mov seen, 1
+        cmp a, 0
+        jl negative
+    }
+    return 10 + seen;
+negative:
+    return 20 + seen;
+}
+
 static int jumps_from_c(int a)
 {
     if (a > 5)
@@ -274,6 +287,7 @@ int main(void)
     CHECK(subroutine(1), 3);
     CHECK(float_result(3), 8);
     CHECK(jumps_to_c(1) * 10000 + jumps_to_c(-1) * 100 + jumps_to_c(0), 112131);
+    CHECK(stores_and_jumps(global) * 100 + stores_and_jumps(-global), 1121);
     CHECK(jumps_from_c(6), 2014);
     CHECK(jumps_from_c(0), 1101);
     CHECK(naked(3, 1), 13);
