@@ -12,7 +12,10 @@ from typing import NamedTuple
 from toolchains import attempt
 
 LEAST_SHARE = 0.98
-REFUSAL = re.compile(r"^(.+?:\d+:\d+): \w+: (.*) \[not-translated\]$", re.MULTILINE)
+# Its place, with that of the macro's use, and its reason.
+REFUSAL = re.compile(r"^(.+?:\d+:\d+: \w+: this statement was not translated.*?): (.*) "
+                     r"\[not-translated\]$", re.MULTILINE)
+UNTYPED = "a template that is not instantiated"
 
 
 class Function(NamedTuple):
@@ -93,6 +96,7 @@ def print_kinds(title: str, messages: dict[str, str]) -> None:
 def sweep(language: Language) -> float:
     """Prints a report, and returns the share of statements that translate and compile.
 
+    One in a C++ template that nothing instantiates has no types and no code, so it counts apart.
     INLAY_DATABASES may hold a pattern, such as `ck.*`, that picks some of the databases.
     """
     pattern = os.environ.get("INLAY_DATABASES", "*")
@@ -109,7 +113,9 @@ def sweep(language: Language) -> float:
         whole.failed.update({f"{database.name} {key}": why for key, why in tally.failed.items()})
     print_kinds("refused", whole.refused)
     print_kinds("failed", whole.failed)
-    share = whole.compiled / whole.total
-    print(f"{language.name}: {whole.compiled} of {whole.total} compile ({share:.2%}), "
-          f"{len(whole.refused)} are refused and {len(whole.failed)} fail")
+    untyped = sum(UNTYPED in why for why in whole.refused.values())
+    share = whole.compiled / (whole.total - untyped)
+    print(f"{language.name}: {whole.compiled} of {whole.total} compile, {len(whole.refused)} are "
+          f"refused and {len(whole.failed)} fail; without the {untyped} in templates that are "
+          f"never instantiated, {share:.2%} compile")
     return share

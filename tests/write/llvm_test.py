@@ -1,11 +1,11 @@
 """`inlay translate --to llvm`: llc takes the module as it is, and the program still works."""
 import os
 import re
-import shutil
 import unittest
 from pathlib import Path
 
 import llvm_ir
+import translating
 from programs import FolderTest, needs_compilers
 from toolchains import MACHINES, Build, attempt, check_all, succeed
 
@@ -28,6 +28,9 @@ class Translation(FolderTest):
         source = self.folder / "source.c"
         source.write_text(text)
         return self.translate(source, target, *flags)
+
+    def test_each_correct_case_gives_the_results_of_its_original(self) -> None:
+        translating.compare_cases(self, "llvm", llvm_ir.build)
 
     def test_every_kind_of_operand_keeps_its_value(self) -> None:
         def check(machine: str) -> None:
@@ -73,10 +76,19 @@ class Translation(FolderTest):
                          [["memory(none"], ["sideeffect", "memory(inaccessiblemem"],
                           ["sideeffect", "~{memory}", "memory(read"], ["sideeffect", "~{memory}"]])
 
+    def test_a_refusal_has_its_place_and_leaves_the_other_statements(self) -> None:
+        source = self.folder / "source.c"
+        source.write_text(COPY + 'void pause(void) { __asm__("pause"); }\n')
+        run = attempt(os.environ["INLAY"], "translate", "--to", "llvm", "--target", "x86", source,
+                      "-o", "-", "--", "-mregparm=3")
+        self.assertEqual(run.returncode, 1)
+        self.assertRegex(run.stderr, r"source.c:1:26: error: .*-mregparm")
+        self.assertEqual(["pause" in function.text for function in llvm_ir.split(run.stdout)[0]],
+                         [True])
+
     def test_a_file_name_stays_text(self) -> None:
-        (self.folder / "plain.c").write_text(COPY)
         source = self.folder / 'a"\\41\ndefine é.c'
-        shutil.copy(self.folder / "plain.c", source)
+        source.write_text(COPY)
         listing = succeed("opt-22", "-S", self.translate(source, "x86_64"))
         self.assertEqual(len(re.findall("^define", listing, re.MULTILINE)), 1)
         self.assertIn(r'a\22\\41\0Adefine \C3\A9.c"', listing)
