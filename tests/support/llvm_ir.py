@@ -20,7 +20,8 @@ def build(module: Path, machine: str, level: str) -> Path:
 
 
 def split(text: str) -> tuple[list[Function], str]:
-    return [Function(found[1], found[0]) for found in FUNCTION.finditer(text)], FUNCTION.sub("", text)
+    functions = [Function(found[1], found[0]) for found in FUNCTION.finditer(text)]
+    return functions, FUNCTION.sub("", text)
 
 
 def complaint(module: Path, machine: str) -> str:
