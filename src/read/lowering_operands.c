@@ -28,6 +28,8 @@ static const char *name_of(const Lowerer *lowerer, const BlockOperand *operand)
         if (isalpha((unsigned char)*given) ||
             (name.bytes.count && (isdigit((unsigned char)*given) || *given == '_')))
             buffer_add_char(&name, lower_case(*given));
+    while (name.bytes.count && name.bytes.items[name.bytes.count - 1] == '_')
+        name.bytes.count--;
     buffer_format(&name, "%s_%zu", name.bytes.count ? "" : role, index);
     return buffer_text(&name).start;
 }

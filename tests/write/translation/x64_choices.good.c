@@ -2,11 +2,11 @@
 // Constraints that leave the compiler a choice, and operands that are awkward to pass.
 #include <stdint.h>
 
-uint64_t any_place(uint64_t a, uint64_t b, const uint64_t *p)
+uint32_t any_place(uint32_t a, uint32_t b, const uint32_t *p)
 {
-    __asm__("addq %1, %0\n\txorq %2, %0\n\tsubq %3, %0\n\taddq %4, %0\n\taddq %5, %0"
+    __asm__("addl %1, %0\n\txorl %2, %0\n\tsubl %3, %0\n\taddl %4, %0\n\taddl %5, %0"
             : "+&r"(a)
-            : "rm"(b + 1), "g"(*p), "g"(1234L), "m"(p[1]), "ri"(b));
+            : "rm"(b + 1), "g"(*p), "g"(1234), "m"(p[1]), "ri"(b));
     return a;
 }
 
