@@ -54,6 +54,10 @@ typedef struct RustRules {
     void (*allow_extension)(Arena *arena, const Target *target, const char *extension,
                             TemplateLines *before, TemplateLines *after);
 
+    /* The extension that LLVM wants for a word of a template, such as the name of a system
+     * register, though no instruction's row says so; or NULL. May be NULL itself. */
+    const char *(*extension_for)(Text word);
+
     /* Loads or stores a register that holds a value of that type, in a slot that is aligned to 8
      * bytes and whose size is a power of two, at least 16. A stack is pushed and popped. False if
      * there is no way. */

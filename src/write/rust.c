@@ -94,6 +94,15 @@ static bool is_passed(const RustWriter *writer, const LoweredParameter *paramete
     return false;
 }
 
+/* rustc warns of the directives that do so. */
+static bool switches_syntax(const RustWriter *writer)
+{
+    EACH (const char *, line, writer->lines)
+        if (strstr(*line, ".intel_syntax") || strstr(*line, ".att_syntax"))
+            return true;
+    return false;
+}
+
 static void add_attributes(const RustWriter *writer, Buffer *out)
 {
     const char *name = writer->lowered->name;
@@ -365,18 +374,23 @@ static void add_item(RustWriter *writer, size_t index, Buffer *out)
     add_line(out, 0, "\n%s From `%s`, line %u.", is_function ? "///" : "//",
              escaped(writer->arena, lowered->place.file ? lowered->place.file : ""),
              lowered->place.line);
+    bool is_nested = is_function || switches_syntax(writer);
+    if (switches_syntax(writer))
+        add_line(out, 0, "#[allow(bad_asm_style)]");
     if (is_function) {
         add_attributes(writer, out);
         add_signature(writer, index, out);
+    } else if (is_nested) {
+        add_line(out, 0, "mod file_scope_%zu {", index);
     }
     if (lowered->kind == LOWERED_STATEMENT) {
         add_statement(writer, out);
     } else {
-        open_macro(writer, is_function, is_function ? "naked_asm" : "global_asm", out);
-        add_options(writer, is_function + 1U, out);
-        add_line(out, is_function, ");");
+        open_macro(writer, is_nested, is_function ? "naked_asm" : "global_asm", out);
+        add_options(writer, is_nested + 1U, out);
+        add_line(out, is_nested, ");");
     }
-    if (is_function)
+    if (is_nested)
         add_line(out, 0, "}");
 }
 

@@ -267,6 +267,21 @@ static void allow_extensions(const RustWriter *writer, TemplateLines *before, Te
     }
 }
 
+static void allow_words(const RustWriter *writer, const char *body, TemplateLines *before,
+                        TemplateLines *after)
+{
+    char *text = text_copy(writer->arena, text_of(body));
+    for (char *at = text; *at; at++)
+        *at = lower_case(*at);
+    while (*text) {
+        size_t length = strcspn(text, " \t\n,;");
+        const char *name = writer->rules->extension_for((Text){text, length});
+        if (name)
+            writer->rules->allow_extension(writer->arena, writer->target, name, before, after);
+        text += length ? length : 1;
+    }
+}
+
 /* An `.arch` takes back the extensions that were asked for before it. */
 static void add_directives(RustWriter *writer, const TemplateLines *directives,
                            bool of_architecture)
@@ -305,6 +320,8 @@ bool rust_make_template(RustWriter *writer)
     TemplateLines after = {0};
     if (writer->rules->baseline)
         allow_extensions(writer, &before, &after);
+    if (writer->rules->extension_for)
+        allow_words(writer, body, &before, &after);
 
     add_directives(writer, &before, true);
     add_directives(writer, &before, false);

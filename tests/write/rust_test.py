@@ -70,6 +70,15 @@ class Rust(unittest.TestCase):
         self.assertRegex(listing, r"vpaddd\s+%ymm")
         self.assertRegex(listing, r"vpaddb\s+%zmm.*\{%k[1-7]\}")
 
+    def test_extensions_and_their_system_registers_are_asked_for(self) -> None:
+        module, _ = translate(self.source("""
+            __attribute__((target("arch=armv8.5-a+rng"))) long f(long a) {
+                __asm__ volatile("mrs %0, RNDR; crc32x %w0, %w0, %0; msr dit, #1" : "=r"(a) :: "cc");
+                return a;
+            }"""), "aarch64", self.folder)
+        listing = succeed("llvm-objdump-22", "-d", rust_crates.build(module, "aarch64", "-O2"))
+        self.assertRegex(listing, "(?s)RNDR.*crc32x.*DIT")
+
     def test_options_promise_no_more_than_is_so(self) -> None:
         module, _ = translate(self.source("""
             void f(long a, long *p) {

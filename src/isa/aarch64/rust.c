@@ -40,10 +40,18 @@ static uint64_t refused(const Target *target)
 static void allow_extension(Arena *arena, const Target *target, const char *extension,
                             TemplateLines *before, TemplateLines *after)
 {
-    if (text_is_among(text_of(extension), "jscvt fcma rcpc2 flagm2 frintts"))
+    if (text_is_among(text_of(extension), "jscvt fcma rcpc2 flagm2 frintts v8.5"))
         template_add_line(arena, before, ".arch armv8.5-a");
     else
         aarch64_dialect.allow_extension(arena, target, extension, before, after);
+}
+
+static const char *extension_for(Text word)
+{
+    return text_is_among(word, "pan uao ssbs dit cvap cvadp") ? "v8.5"
+           : text_is_among(word, "tco gva gzva")              ? "memtag"
+           : text_is_among(word, "rndr rndrrs")               ? "rng"
+                                                              : NULL;
 }
 
 static bool transfer(Arena *arena, const Target *target, bool is_load, Register reg, CType type,
@@ -79,6 +87,7 @@ const RustRules aarch64_rust = {
     .module = module,
     .refused = refused,
     .allow_extension = allow_extension,
+    .extension_for = extension_for,
     .transfer = transfer,
     .move_stack = move_stack,
     .set = set,

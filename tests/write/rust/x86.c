@@ -1,6 +1,9 @@
 /* What Rust refuses on x86: rbx, esi, high bytes, some labels, and outputs beside labels. */
 #include "../llvm/common.h"
 
+__asm__(".intel_syntax noprefix\n.text\n.globl four\nfour: mov eax, 4\nret\n.att_syntax");
+int four(void);
+
 static int refused_registers(void)
 {
     long a = 1, b = 2, c = 3, d = 4, source = 5, target = 6;
@@ -50,7 +53,8 @@ static int labels(void)
     __asm__(".irp step, 1, 2\njmp 1f; ud2; 1: addl $\\step, %0\n.endr" : "+r"(sum));
     CHECK(sum == 14);
     __asm__("{addl $1, %0|add %0, 1} # %{braces%} and \"quotes\"" : "+r"(sum) : "r"(1), "x"(1.0F));
-    CHECK(sum == 15);
+    __asm__(".intel_syntax noprefix; add eax, 5; .att_syntax" : "+a"(sum));
+    CHECK(sum == 20 && four() == 4);
     return 0;
 }
 
