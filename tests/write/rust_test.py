@@ -5,6 +5,7 @@ import unittest
 from pathlib import Path
 
 import rust_crates
+import translating
 from toolchains import MACHINES, SWEEP, Build, attempt, failures, succeed
 
 HERE = Path(__file__).parent
@@ -44,6 +45,9 @@ class Rust(unittest.TestCase):
         path = self.folder / "source.c"
         path.write_text(text)
         return path
+
+    def test_the_cases_give_the_same_results(self) -> None:
+        translating.compare_cases(self, "rust", rust_crates.build)
 
     def test_every_kind_of_operand_keeps_its_value(self) -> None:
         self.assertEqual(failures(run_program, [(machine, "llvm") for machine in PROGRAMS]), [])
