@@ -174,14 +174,14 @@ const char *rust_rename_labels(RustWriter *writer, const char *text, unsigned la
         }
         if (!label->number)
             label->number = last = rust_next_label(last);
-        const char *start = word->text.start;
-        buffer_add(&result, text_between(copied, start));
+        const char *name = word->text.start;
+        buffer_add(&result, text_between(copied, name));
         buffer_format(&result, "%u", label->number);
-        copied = start + word->text.length;
-        if (!word->is_definition && isdigit((unsigned char)*start))
+        copied = name + word->text.length;
+        if (!word->is_definition && isdigit((unsigned char)*name))
             copied--;
         else if (!word->is_definition)
-            buffer_add_char(&result, start < label->definition ? 'f' : 'b');
+            buffer_add_char(&result, name < label->definition ? 'f' : 'b');
     }
     buffer_add(&result, text_of(copied));
     return buffer_text(&result).start;
