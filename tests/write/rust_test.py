@@ -77,7 +77,7 @@ class Rust(unittest.TestCase):
     def test_extensions_and_their_system_registers_are_asked_for(self) -> None:
         module, _ = translate(self.source("""
             __attribute__((target("arch=armv8.5-a+rng"))) long f(long a) {
-                __asm__ volatile("mrs %0, RNDR; crc32x %w0, %w0, %0; msr dit, #1" : "=r"(a) :: "cc");
+                __asm__ volatile("mrs %0, RNDR; crc32x %w0, %w0, %0; msr dit, #1" : "=r"(a));
                 return a;
             }"""), "aarch64", self.folder)
         listing = succeed("llvm-objdump-22", "-d", rust_crates.build(module, "aarch64", "-O2"))
