@@ -153,11 +153,38 @@ static Span body_span(Unit *unit, const Node *function)
     return is_spelled ? span : (Span){0};
 }
 
+static bool defines_label(const char *text, const char *name)
+{
+    for (const char *at = text; *name && (at = strstr(at, name)); at++)
+        if (at[strlen(name)] == ':' && (at == text || strchr(" \t\n;", at[-1])))
+            return true;
+    return false;
+}
+
+/* File-scope asm is to move to another file, from where C must still reach the labels that it
+ * declares. */
+static void export_labels(Unit *unit, Literal *template)
+{
+    const char *text = template->text.start;
+    Buffer exported = {.arena = unit->arena};
+    buffer_add(&exported, template->text);
+    EACH (const CXCursor, declaration, unit->declarations) {
+        if (declaration->kind != CXCursor_FunctionDecl && declaration->kind != CXCursor_VarDecl)
+            continue;
+        const char *name = take_string(unit->arena, libclang.getCursorSpelling(*declaration));
+        if (defines_label(text, name) && !strstr(text, format_text(unit->arena, ".weak %s", name)))
+            buffer_format(&exported, "\n.globl %s", name);
+    }
+    template->text = buffer_text(&exported);
+}
+
 void occurrence_describe(Unit *unit, Occurrence *occurrence, Statement *statement)
 {
     const Node *function = occurrence->node;
-    if (!function)
+    if (!function) {
+        export_labels(unit, &statement->template);
         return;
+    }
     while (function->parent)
         function = function->parent;
     statement->function = take_string(unit->arena, libclang.getCursorSpelling(function->cursor));

@@ -17,7 +17,7 @@ typedef struct Occurrence {
 
 typedef ARRAY(Occurrence) Occurrences;
 
-/* Sets the statement's function, and the text of its operands. */
+/* Sets the statement's function and the text of its operands, or exports its labels. */
 void occurrence_describe(Unit *unit, Occurrence *occurrence, Statement *statement);
 
 /* Expanded tokens as one line. */

@@ -93,6 +93,10 @@ static void find_clobbers(Lowerer *lowerer)
     *clobbers = lowerer->block->contract.clobbers;
     EACH (const WrittenRegister, written, lowerer->needs.registers) {
         Register reg = written->reg;
+        /* No convention preserves the upper halves that an instruction such as vzeroupper clears.
+         */
+        if (reg.file != target->stack_pointer.file && !written->is_named && !(written->lanes & 1))
+            continue;
         lowerer->borrowed.numbers[reg.file] |= BIT(reg.number);
         bool is_kept =
             has_register(&target->fixed, reg) ||
