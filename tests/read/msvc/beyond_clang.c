@@ -1,4 +1,5 @@
 /* Blocks that Clang's -fasm-blocks refuses or gets wrong. */
+/* clang-format off */
 #include "check.h"
 #include <string.h>
 

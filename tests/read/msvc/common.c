@@ -1,4 +1,5 @@
 /* Blocks that Clang's -fasm-blocks takes too. */
+/* clang-format off */
 #include "check.h"
 
 struct point {
