@@ -186,7 +186,9 @@ class Callers(TranslateTest):
                 int a = outer() + bare() + own() + whole() + private();
                 asm { [x86_64] add {a}, 50000 }
                 return a; }'''), (654321, ""))
-        self.assertNotIn("eax", (self.folder / "callers.c").read_text())
+        symbols = succeed("nm", "--defined-only", "--just-symbols", self.folder / "out.o").split()
+        self.assertLessEqual({"outer", "bare", "inlay_input_own_1", "whole", "private",
+                              "inlay_input_run_1"}, set(symbols))
 
     def test_an_output_may_be_cast(self) -> None:
         self.assertEqual(self.run_translated(

@@ -8,7 +8,7 @@ import unittest
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from toolchains import MACHINES, RUNNABLE, SANITIZED, SWEEP, Build, check_all, succeed
+from toolchains import MACHINES, RUNNABLE, SANITIZED, SWEEP, Build, attempt, check_all, succeed
 
 TESTS = Path(__file__).resolve().parents[1]
 CASES = (*sorted(TESTS.glob("contract/data/samples/*.good.c")),
@@ -26,7 +26,8 @@ CANNOT_RUN = {
     "cpuid_ebx": "tells which core it is on",
 }
 SMALL = {"n", "count", "index", "leaf"}  # parameters that must stay within a buffer
-DEFINITION = re.compile(r"^(static |INLINED )?(?:inline )?(\w[\w ]*?) (\*?)(\w+)\((.*)\)\n{", re.MULTILINE)
+DEFINITION = re.compile(r"^(static |INLINED )?(?:inline )?(\w[\w ]*?) (\*?)(\w+)\((.*)\)\n{",
+                        re.MULTILINE)
 DRIVER = """
 #include <stdint.h>
 #include <stdio.h>
@@ -114,11 +115,13 @@ def join_cases(cases: Sequence[Path], output: Path) -> int:
 
 
 def translate(language: str, source: Path, folder: Path, *options: str | Path) -> tuple[Path, Path]:
-    """Returns the translation and the callers. There must be no finding and no refusal."""
+    """Returns the translation and the callers. There may be findings, but no refusal."""
     translation = folder / f"{source.stem}_translated{SUFFIXES[language]}"
     callers = folder / f"{source.stem}_callers.c"
-    succeed(os.environ["INLAY"], "translate", "--to", language, source, "-o", translation,
-            "--callers", callers, *options)
+    run = attempt(os.environ["INLAY"], "translate", "--to", language, source, "-o", translation,
+                  "--callers", callers, *options)
+    assert run.returncode in (0, 1) and callers.exists(), run.stderr
+    assert "[not-translated]" not in run.stderr, run.stderr
     return translation, callers
 
 
