@@ -3,6 +3,8 @@
 #include "isa/table.h"
 #include "write/llvm_writer.h"
 
+#include <ctype.h>
+
 void llvm_add_string(Buffer *text, Text string)
 {
     buffer_add_char(text, '"');
@@ -46,6 +48,15 @@ static void add_used_features(const Item *item, FeatureSet *used)
         set_feature(used, form->features[i], true);
 }
 
+/* GNU as takes the first syntax's `%` before a register in the second too. */
+static bool mixes_syntaxes(const Sources *sources, const Item *item)
+{
+    Text text = sources_text(sources, item->statement);
+    const char *mark =
+        item->instruction && item->mode.syntax ? memchr(text.start, '%', text.length) : NULL;
+    return mark && isalpha((unsigned char)mark[1]);
+}
+
 const char *llvm_survey_text(Arena *arena, const Lowered *lowered, LlvmNeeds *needs)
 {
     Sources sources = {.arena = arena};
@@ -58,8 +69,12 @@ const char *llvm_survey_text(Arena *arena, const Lowered *lowered, LlvmNeeds *ne
         return "its template is too long";
     /* What inlay cannot read is still LLVM's to judge. */
     assemble(&sources, passage, lowered->target, &options, &ignored, &assembly);
-    EACH (const Section, section, assembly.sections)
-        EACH (const Item, item, section->items)
+    EACH (const Section, section, assembly.sections) {
+        EACH (const Item, item, section->items) {
+            if (mixes_syntaxes(&sources, item))
+                return "LLVM takes no '%' before a register in Intel syntax";
             add_used_features(item, &needs->used);
+        }
+    }
     return NULL;
 }

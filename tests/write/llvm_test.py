@@ -86,6 +86,11 @@ class Translation(FolderTest):
         self.assertEqual(["pause" in function.text for function in llvm_ir.split(run.stdout)[0]],
                          [True])
 
+    def test_a_prefixed_register_in_intel_syntax_is_refused(self) -> None:
+        with self.assertRaisesRegex(AssertionError, "before a register in Intel syntax"):
+            self.translate_text('void f(int x) { __asm__(".intel_syntax noprefix; test %0, 1;'
+                                '.att_syntax" : : "r"(x)); }', "x86_64")
+
     def test_a_file_name_stays_text(self) -> None:
         source = self.folder / 'a"\\41\ndefine é.c'
         source.write_text(COPY)
