@@ -72,7 +72,7 @@ static Lowering *extend_body(LoweredFile *file, Lowering *body, const Statement 
 static Lowering *lowering_for(LoweredFile *file, const Statement *statement)
 {
     Arena *arena = file->arena;
-    bool is_naked = statement->kind == STATEMENT_NAKED;
+    bool is_naked = statement->kind == STATEMENT_NAKED && statement->function;
     Text key = is_naked ? text_of(statement->function) : identity(arena, statement);
     Lowering *lowering = map_find(&file->known, key);
     if (lowering)

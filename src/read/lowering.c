@@ -156,6 +156,8 @@ static void lower_text(Lowerer *lowerer)
     target_configure(target, statement->settings.items, statement->settings.count);
     if (statement->has_colons)
         lowering_refuse(lowerer, "a naked function may hold only basic asm");
+    else if (statement->kind == STATEMENT_NAKED && !statement->function)
+        lowering_refuse(lowerer, "Clang does not accept its naked function");
     PUSH(lowerer->arena, &lowered->pieces,
          (LoweredPiece){.kind = PIECE_TEXT, text_copy(lowerer->arena, statement->template.text)});
 }

@@ -107,7 +107,7 @@ static void find_clobbers(Lowerer *lowerer)
             clobbers->numbers[reg.file] |= BIT(reg.number);
     }
     clobbers->numbers[target->stack_pointer.file] &= ~BIT(target->stack_pointer.number);
-    for (uint8_t file = 1; file < MAX_REGISTER_FILES; file++) {
+    for (unsigned file = 1; file < MAX_REGISTER_FILES; file++) {
         if (!clobbers->numbers[file])
             continue;
         RegisterRole role = target->isa->files[file].role;

@@ -60,24 +60,24 @@ static void add_register(Lowerer *lowerer, const BlockOperand *operand, LoweredO
     bool is_named = false;
     const char *done = text;
     for (const char *end = text; *end;) {
-        const char *start = end++;
-        while (is_in_name(*start) && is_in_name(*end))
+        const char *word = end++;
+        while (is_in_name(*word) && is_in_name(*end))
             end++;
-        Text name = text_between(start, end);
+        Text name = text_between(word, end);
         const View *view = find_view(lowerer, holder, operand, name);
         Register reg;
         if (view) {
             reg = (Register){holder->file, holder->number, view->offset, .size = view->size};
             uint8_t whole = lowerer->block->target->used_lanes[reg.file];
             reg.size = whole && reg.size > whole ? whole : reg.size;
-            add_text(lowerer, text_between(done, start));
+            add_text(lowerer, text_between(done, word));
             add_piece(lowerer,
                       (LoweredPiece){PIECE_OPERAND, .index = holder_index(lowerer, holder),
                                      .view = reg, .modifier = view->modifier},
                       name);
             is_named = true;
             done = end;
-        } else if (lowerer->block->target->isa->find_register(text_after(name, *start == '%'),
+        } else if (lowerer->block->target->isa->find_register(text_after(name, *word == '%'),
                                                               &reg)) {
             holder->is_pinned = true;
         }

@@ -60,9 +60,7 @@ static void add_output(Call *call, const LoweredParameter *parameter, const Oper
     else if (parameter->is_read)
         buffer_format(call->before, " = %s", object);
     buffer_add_char(call->before, ';');
-    if (text->has_no_address && !text->is_variable)
-        buffer_format(&call->after, " %s = inlay_%s;", object, name);
-    else if (is_plain_integer(parameter->type))
+    if (is_plain_integer(parameter->type) && (text->is_variable || !text->has_no_address))
         buffer_format(&call->after, " %s = (__typeof__(%s))inlay_%s;", object, object, name);
     else
         buffer_format(&call->after, " %s = inlay_%s;", object, name);

@@ -43,10 +43,10 @@ static const char *name_of(const Target *target, uint8_t file, unsigned number)
                                                 (Register){file, .number = (uint8_t)number});
 }
 
-static json_t *add_registers(json_t *list, const Target *target, uint8_t file, uint64_t numbers)
+static json_t *add_registers(json_t *list, const Target *target, unsigned file, uint64_t numbers)
 {
     EACH_BIT (number, numbers)
-        list = append(list, json_string(name_of(target, file, number)));
+        list = append(list, json_string(name_of(target, (uint8_t)file, number)));
     return list;
 }
 
@@ -89,7 +89,7 @@ static json_t *effects_of(const Lowered *lowered)
 {
     const Promises *promises = &lowered->promises;
     json_t *clobbers = json_array();
-    for (uint8_t file = 1; file < MAX_REGISTER_FILES; file++)
+    for (unsigned file = 1; file < MAX_REGISTER_FILES; file++)
         clobbers = add_registers(clobbers, lowered->target, file, lowered->clobbers.numbers[file]);
     const char *memory = promises->no_memory ? "none" : promises->read_only ? "read" : "any";
     return json_pack("{s:o, s:s, s:b, s:b, s:b, s:b}", "clobbers", clobbers, "memory", memory,
