@@ -8,7 +8,8 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().with_name("libyuv")
 LIBYUV = Path(os.environ["INLAY_CORPUS"], "src/libyuv")
-FLAGS = ["-D_MSC_VER=1900", "-D_M_IX86", f"-I{LIBYUV}/include", f"-I{HERE}", "-include", "intrin.h"]
+FLAGS = ["-msse2", "-D_MSC_VER=1900", "-D_M_IX86", f"-I{LIBYUV}/include", f"-I{HERE}",
+         "-include", "intrin.h"]
 COMPILE = ["i686-linux-gnu-g++", "-O2", "-fno-pic", *FLAGS]
 PLAIN = [LIBYUV / "source" / name for name in ("row_common.cc", "scale_common.cc")]
 LEAST_TWINS = 30
@@ -26,9 +27,12 @@ class Libyuv(unittest.TestCase):
         self.run_command(os.environ["INLAY"], "translate", "--to", "gnu", source, "-o", output,
                          "--", *FLAGS, *flags)
         self.run_command(*COMPILE, *flags, "-c", output, "-o", output.with_suffix(".o"))
-        lines = zip(source.read_text().splitlines(), output.read_text().splitlines(), strict=True)
-        return {number for number, (old, new) in enumerate(lines)
-                if old.strip() == "__asm {" and "__asm__(" in new}
+        done, number = set(), 0
+        for line in output.read_text().splitlines():
+            number = int(line.split()[1]) - 1 if line.startswith("#line ") else number + 1
+            if "__asm__" in line:
+                done.add(number)
+        return done
 
     def test_every_block_translates_and_rows_agree(self) -> None:
         with tempfile.TemporaryDirectory() as name:
@@ -40,7 +44,10 @@ class Libyuv(unittest.TestCase):
                 guards = sorted(set(re.findall(r"^#ifdef ((?:HAS|USE)_\w+)", text, re.MULTILINE)))
                 done = self.translate(source, folder / source.name, [])
                 done |= self.translate(source, folder / "all.cc", [f"-D{each}=" for each in guards])
-                self.assertEqual(len(done), text.count("__declspec(naked)"), source.name)
+                blocks = {number for number, line in enumerate(text.splitlines(), 1)
+                          if line.strip() == "__asm {"}
+                self.assertTrue(blocks)
+                self.assertEqual(done, blocks, source.name)
                 total += len(done)
             self.run_command(*COMPILE, "-static", "-ffunction-sections", "-Wl,--gc-sections",
                              HERE / "twins.cc", *PLAIN, *folder.glob("*_win.o"),

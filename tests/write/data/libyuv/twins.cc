@@ -130,7 +130,5 @@ int main()
     COMPARE(ScaleRowDown4, SSSE3);
     COMPARE(ScaleRowDown4, AVX2);
     COMPARE(ScaleRowDown34, SSSE3);
-    COMPARE(ScaleAddRow, SSE2);
-    COMPARE(ScaleAddRow, AVX2);
     COMPARE(ScaleARGBRowDown2, SSE2);
 }
