@@ -68,7 +68,7 @@ static bool follows_directly(const Node *earlier, const Node *later)
     const Node *next = earlier->next;
     while (next && next != later && next->kind == CXCursor_NullStmt)
         next = next->next;
-    return next == later && later->parent->kind == CXCursor_CompoundStmt;
+    return next && next == later && later->parent->kind == CXCursor_CompoundStmt;
 }
 
 /* Whether the function runs off its end, or returns nothing, straight after a statement. */
@@ -93,15 +93,33 @@ static bool ends_function(Unit *unit, const Node *node)
     return true;
 }
 
-static void note_result(SiteReader *reader)
+/* Whether the function has no `return` with a value, and does not end in a way that may be meant
+ * never to finish. */
+static bool lacks_return(const Tree *tree)
+{
+    EACH (Node *, node, *tree)
+        if ((*node)->kind == CXCursor_ReturnStmt && (*node)->first)
+            return false;
+    const Node *last = tree->items[0]->last->last;
+    return last && last->kind != CXCursor_CallExpr && last->kind != CXCursor_ForStmt &&
+           last->kind != CXCursor_WhileStmt && last->kind != CXCursor_GotoStmt;
+}
+
+static void note_result(SiteReader *reader, bool is_last)
 {
     Unit *unit = reader->unit;
     CXCursor function = reader->tree->items[0]->cursor;
     CXType type = libclang.getUnqualifiedType(libclang.getCursorResultType(function));
     const char *name = take_string(unit->arena, libclang.getCursorSpelling(function));
     if (reader->shared->kind == STATEMENT_NAKED || strcmp(name, "main") == 0 ||
-        libclang.getCanonicalType(type).kind == CXType_Void || !ends_function(unit, reader->last))
+        type.kind == CXType_Invalid || libclang.getCanonicalType(type).kind == CXType_Void)
         return;
+    if (!ends_function(unit, reader->last)) {
+        if (is_last && lacks_return(reader->tree))
+            reader->run.origin.obstacle = "the function's result would have to last in registers "
+                                          "through the C that follows; return it from a variable";
+        return;
+    }
     reader->run.result_spelling = take_string(unit->arena, libclang.getTypeSpelling(type));
     reader->run.result_type = msvc_type(unit, type);
     if (!reader->run.result_type.size ||
@@ -115,7 +133,7 @@ static void close_run(SiteReader *reader)
         return;
     reader->run.origin.template.text = buffer_text(&reader->text);
     msvc_look_up(reader->index, reader->tree, reader->first, &reader->run);
-    note_result(reader);
+    note_result(reader, reader->last == reader->masks.items[reader->masks.count - 1]);
     PUSH(reader->unit->arena, &reader->site.runs, reader->run);
     reader->first = NULL;
 }

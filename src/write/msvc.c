@@ -12,7 +12,7 @@ static const char naked_attributes[] =
 
 typedef struct Edit {
     MsvcExtent extent;
-    Text text; /* none for a block that stays as it is */
+    Text text; /* empty for a block that stays as it is */
     FilePlace place;
 } Edit;
 
@@ -41,7 +41,7 @@ static void add_edit(Port *port, const MsvcSite *site, Text text)
     }
     Edit edit = {{site->begin, site->end}, text, site->place};
     edit.place.file = file->name;
-    edit.text.start = text.start ? text_copy(arena, text) : NULL;
+    edit.text.start = text_copy(arena, text);
     Text key = {arena_copy(arena, &site->begin, 1, sizeof site->begin), sizeof site->begin};
     void **slot = map_slot(arena, &file->by_offset, key);
     if (!*slot) {
@@ -118,7 +118,7 @@ static void visit_function(void *context, const MsvcFunction *function)
         bool is_read = true;
         for (size_t i = 0; i < site->runs.count; i++)
             is_read &= read_run(port, &scratch, function, &site->runs.items[i], &translations[i]);
-        add_edit(port, site, is_read ? msvc_write_site(&scratch, site, translations) : (Text){0});
+        add_edit(port, site, is_read ? msvc_write_site(&scratch, site, translations) : text_of(""));
         for (size_t i = 0; is_read && i < site->runs.count; i++)
             APPEND(&scratch, &kept, translations[i].kept);
     }
@@ -179,7 +179,7 @@ const Passage *port_rewrite(const Port *port, Arena *arena, const char *path, Te
     uint32_t at = 0;
     EACH (const Edit, edit, edits) {
         MsvcExtent extent = edit->extent;
-        if (!edit->text.start || extent.begin < at || extent.end > text.length)
+        if (!edit->text.length || extent.begin < at || extent.end > text.length)
             continue;
         derivation_copy(&output, (Text){text.start + at, extent.begin - at}, file->start + at);
         derivation_substitute(&output, edit->text,

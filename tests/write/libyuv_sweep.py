@@ -6,7 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-HERE = Path(__file__).resolve().with_name("libyuv")
+HERE = Path(__file__).resolve().parent / "data/libyuv"
 LIBYUV = Path(os.environ["INLAY_CORPUS"], "src/libyuv")
 FLAGS = ["-msse2", "-D_MSC_VER=1900", "-D_M_IX86", f"-I{LIBYUV}/include", f"-I{HERE}",
          "-include", "intrin.h"]

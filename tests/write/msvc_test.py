@@ -6,7 +6,7 @@ from pathlib import Path
 
 from launching import INLAY, Project
 
-SAMPLES = Path(__file__).with_name("msvc")
+SAMPLES = Path(__file__).parent / "data/msvc"
 GCC = "i686-linux-gnu-gcc"
 GXX = "i686-linux-gnu-g++"
 MISTAKES = """\
@@ -34,7 +34,7 @@ class Msvc(Project):
             (self.root / sample.name).write_bytes(
                 start + sample.read_bytes().replace(b"\n", newline))
 
-    def succeed(self, script: str, compiler: str = GCC) -> str:
+    def run_script(self, script: str, compiler: str = GCC) -> str:
         result = self.attempt(f"inlay() {{ '{INLAY}' \"$@\"; }}\n{script}", compiler)
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
         return result.stderr
@@ -44,12 +44,12 @@ class Msvc(Project):
         for compiler, flags in ((GCC, "-O0"), (GCC, "-O2 -msse2"), (GXX, "-O2"),
                                 ("clang-22 --target=i686-linux-gnu", "-O2")):
             with self.subTest(f"{compiler} {flags}"):
-                self.succeed(f"$CC {flags} -static program.c -o program; qemu-i386 program",
-                             compiler)
+                self.run_script(f"$CC {flags} -static program.c -o program; qemu-i386 program",
+                                compiler)
 
     def test_translation_of_a_file_saved_on_windows_runs(self) -> None:
         self.copy_samples(b"\r\n", b"\xef\xbb\xbf")
-        messages = self.succeed(f"""mkdir out
+        messages = self.run_script(f"""mkdir out
             inlay translate --to gnu program.c -o out/program.c
             inlay translate --to gnu blocks.h -o out/blocks.h
             {GCC} -O2 -fno-pic -static out/program.c -o program; qemu-i386 program""")
@@ -65,7 +65,7 @@ class Msvc(Project):
             }
             int sum(int a, int b) { __asm { mov eax, a __asm add eax, b } return; }
             int main(void) { return sum(second(), 40) != 42; }"""})
-        self.succeed(f"""inlay translate --to llvm --target x86 a.c -o a.ll --callers b.c
+        self.run_script(f"""inlay translate --to llvm --target x86 a.c -o a.ll --callers b.c
             grep -q 'asm.*add' a.ll
             llc-22 -filetype=obj a.ll
             {GCC} -O2 -static b.c a.o -o program; qemu-i386 program""")
@@ -84,13 +84,15 @@ class Msvc(Project):
         self.write({"a.cc": "int f(int &a) { __asm mov eax, a\n}\n"
                             "template <class T> void g(T a) { __asm inc a\n}\n"
                             "int h(int), h(char);\nvoid i() { __asm call h\n}\n"
-                            "__declspec(naked) void j(int a) { a++; __asm ret\n}\n"})
+                            "__declspec(naked) void j(int a) { a++; __asm ret\n}\n"
+                            "int k(int a) { __asm { mov eax, a } a++; }\n"})
         result = self.attempt("$CC -c a.cc", GXX)
         self.assertEqual(result.returncode, 1)
         self.assertIn("a.cc:1:17: error: 'a' is a reference", result.stderr)
         self.assertIn("a.cc:3:34: error: 'a' has a type that depends on", result.stderr)
         self.assertIn("a.cc:6:12: error: 'h' has several declarations", result.stderr)
         self.assertIn("a.cc:8:40: error: this naked function also holds C", result.stderr)
+        self.assertIn("a.cc:10:16: error: the function's result would have to last", result.stderr)
 
     def findings(self, arguments: str) -> list[tuple[str, int, int, str]]:
         result = self.attempt(f"'{INLAY}' check --format json {arguments}")
