@@ -113,7 +113,7 @@ Result run(const char *target, const char *database, const char *files, const ch
     project.files = split(files, &project.file_count);
     project.flags = split(flags, &project.flag_count);
     Result result = {0};
-    ProjectVisitor visitor = {&result, keep_statement, keep_complaint, NULL};
+    ProjectVisitor visitor = {&result, keep_statement, .failure = keep_complaint};
     result.parsed = project_read(&arena, &project, &visitor);
     return result;
 }
