@@ -422,6 +422,23 @@ static bool is_discarded(const Evaluator *evaluator, const Node *node)
     return variable && flow_is_unused_after(evaluator->flow, variable, evaluator->statement);
 }
 
+/* A constant record is left out, since a member may be mutable or volatile. */
+static bool is_unshared(const Evaluator *evaluator, const Node *node)
+{
+    if (node->kind != CXCursor_DeclRefExpr)
+        return false;
+    const Variable *variable = flow_variable(evaluator->flow, node);
+    if (variable && !variable->escapes)
+        return true;
+    CXType type = libclang.getCanonicalType(
+        libclang.getCursorType(libclang.getCursorReferenced(node->cursor)));
+    bool is_constant =
+        libclang.isConstQualifiedType(type) && !libclang.isVolatileQualifiedType(type);
+    while (type.kind == CXType_ConstantArray)
+        type = libclang.getArrayElementType(type);
+    return is_constant && type.kind != CXType_Record;
+}
+
 static void describe(Evaluator *evaluator, const Node *expression, StatementOperand *operand)
 {
     const Node *written = node_as_written(expression);
@@ -433,6 +450,7 @@ static void describe(Evaluator *evaluator, const Node *expression, StatementOper
     facts->is_dependent = node_is_dependent(written);
     facts->is_lvalue = expression->direction || (is_lvalue(bare) && !has_decayed);
     facts->is_discarded = expression->direction && is_discarded(evaluator, bare);
+    facts->is_unshared = facts->is_lvalue && is_unshared(evaluator, bare);
     if (bare->kind == CXCursor_DeclRefExpr) {
         CXCursor declaration = libclang.getCursorReferenced(bare->cursor);
         if (is_in_register(declaration))

@@ -91,6 +91,7 @@ static void carry_value(Wire *wire, CValue *value)
     CARRY(wire, value->is_lvalue);
     CARRY(wire, value->is_dependent);
     CARRY(wire, value->is_discarded);
+    CARRY(wire, value->is_unshared);
     CARRY(wire, value->storage);
     carry_address(wire, &value->object);
     carry_address(wire, &value->pointee);

@@ -18,6 +18,14 @@ typedef enum ParameterKind {
     PARAMETER_ADDRESS, /* a pointer, passed by value: the address of a memory operand */
 } ParameterKind;
 
+/* A memory operand of which the caller puts a copy in a bundle, and takes it back if written. */
+typedef struct BundleMember {
+    size_t operand;  /* the statement's */
+    uint16_t offset; /* operands that are one variable have one offset */
+    uint16_t size;
+    bool is_written;
+} BundleMember;
+
 typedef struct LoweredParameter {
     const char *name; /* a lower-case identifier, unique here and a keyword in no language */
     ParameterKind kind;
@@ -26,7 +34,19 @@ typedef struct LoweredParameter {
     bool is_read;
     bool is_written;
     bool is_stand_in; /* an address at which the caller may keep a copy of the operand */
+    /* A bundle is the last parameter: an address that stands for all of these operands. */
+    ARRAY(BundleMember) members;
+    uint16_t alignment; /* of a bundle */
 } LoweredParameter;
+
+/* NULL if the parameter does not hold a copy of that operand. */
+static inline const BundleMember *bundle_member(const LoweredParameter *bundle, size_t operand)
+{
+    EACH (const BundleMember, member, bundle->members)
+        if (member->operand == operand)
+            return member;
+    return NULL;
+}
 
 /* What goes into a register before the template, or comes out after it. It is the parameter itself
  * for a value or an address, and otherwise the bytes at `offset` from where that points. */
@@ -114,6 +134,8 @@ typedef struct Lowered {
      * have frame and base registers, and those of a stack. */
     RegisterSet clobbers;
     Promises promises;
+    uint8_t assumed_size; /* of the integer that stands for a C++ template's types; or zero */
+    ARRAY(const char *) remarks; /* lines for its comment, with none of the user's text */
     const char *refusal; /* why it was not translated, such as "it has 14 operands"; or NULL */
 } Lowered;
 

@@ -52,6 +52,7 @@ typedef struct Placement {
     CType type;
     uint8_t numbers[2]; /* the registers, low half first; an address is based on the first */
     uint8_t shape; /* of an address. Zero is that register alone; the others are only assembled. */
+    uint16_t displacement; /* added to an address, where every instruction allows that */
     int64_t constant;
     const char *symbol; /* with `constant` added, if the constant is an address */
 } Placement;
@@ -83,11 +84,11 @@ typedef struct Conventions Conventions; /* in abi_rules.h */
 typedef struct Compilers {
     /* The predefined macros that tell which features are on; ends with NULL. */
     const char *const *macros;
-    bool has_dialects;      /* templates may hold {att|intel} */
-    bool assumes_cc;        /* every statement clobbers the flags */
+    bool has_dialects;       /* templates may hold {att|intel} */
+    bool assumes_cc;         /* every statement clobbers the flags */
     bool sign_extends_words; /* 32 bits fill a wider register by their sign, whatever the type */
-    PinnedFlag pinned;      /* no register if there is none */
-    const char *stack_name; /* of the file that is a stack, if there is one */
+    PinnedFlag pinned;       /* no register if there is none */
+    const char *stack_name;  /* of the file that is a stack, if there is one */
 
     const Conventions *conventions;
 

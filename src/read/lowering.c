@@ -114,19 +114,58 @@ static unsigned merit(const Block *block, Manner manner)
     return sum;
 }
 
-static bool choose_block(Lowerer *lowerer)
+static bool choose_block(Lowerer *lowerer, Manner manner)
 {
+    lowerer->block = NULL;
     const GnuReading *reading = &lowerer->reading;
     const char *obstacle = reading->findings.count ? reading->findings.items[0].message
                                                    : "it is meant to fail any build that emits it";
     EACH (Block *, each, reading->blocks) {
         const char *own = obstacle_in(lowerer->arena, *each);
         obstacle = own ? own : obstacle;
-        if (!own && (!lowerer->block ||
-                     merit(*each, lowerer->manner) > merit(lowerer->block, lowerer->manner)))
+        if (!own && (!lowerer->block || merit(*each, manner) > merit(lowerer->block, manner)))
             lowerer->block = *each;
     }
     return lowerer->block || lowering_refuse(lowerer, "%s", obstacle);
+}
+
+/* When registers run short, memory operands share one; and then whatever may be in memory is. */
+static bool place_operands(Lowerer *lowerer)
+{
+    const struct {
+        Manner preference;
+        bool bundles;
+    } tries[] = {{lowerer->manner, false}, {lowerer->manner, true}, {MANNER_CLANG, true}};
+    const Lowered blank = *lowerer->lowered;
+    for (size_t i = 0; i < COUNT_OF(tries); i++) {
+        *lowerer->lowered = blank;
+        lowerer->needs = (Needs){0};
+        lowerer->borrowed = (RegisterSet){0};
+        if (!choose_block(lowerer, tries[i].preference) || !lower_effects(lowerer))
+            return false;
+        if (tries[i].bundles)
+            lower_bundle(lowerer);
+        if (lower_registers(lowerer))
+            return true;
+    }
+    return false;
+}
+
+/* In a C++ template that nothing instantiates, the checker has chosen the types. */
+static void take_types(Lowerer *lowerer, const Statement *typed)
+{
+    Lowered *lowered = lowerer->lowered;
+    if (typed->kind == lowerer->statement.kind)
+        return;
+    lowerer->statement = *typed;
+    EACH (const StatementOperand, operand, typed->operands)
+        if (operand->value.is_dependent)
+            lowered->assumed_size = (uint8_t)operand->value.type.size;
+    PUSH(lowerer->arena, &lowered->remarks,
+         format_text(
+             lowerer->arena,
+             "Nothing instantiates its template, whose types are taken to be %u-bit integers.",
+             8U * lowered->assumed_size));
 }
 
 static void lower_contract(Lowerer *lowerer, Lowering *lowering)
@@ -135,12 +174,13 @@ static void lower_contract(Lowerer *lowerer, Lowering *lowering)
     lowering->inherits_register = lowering_breaks(lowerer, RULE_UNSET_REGISTER, NULL);
     if (!check_findings(lowerer))
         return;
+    take_types(lowerer, lowering->checked->statement);
     if (lowering->checked->target.isa)
         replace_flag_outputs(lowerer, &lowering->checked->target);
     gnu_read_as_built(lowerer->arena, &lowerer->statement, &lowerer->reading);
     lowerer->lowered->target = &lowerer->reading.target;
     APPEND(lowerer->arena, &lowerer->lowered->labels, lowerer->statement.labels);
-    if (choose_block(lowerer) && lower_effects(lowerer) && lower_registers(lowerer))
+    if (place_operands(lowerer))
         lower_template(lowerer);
 }
 

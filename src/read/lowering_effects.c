@@ -2,8 +2,6 @@
  * and a promise needs both. */
 #include "read/lowering_stages.h"
 
-#include "block/analysis.h"
-
 typedef struct Conduct {
     bool reads_memory;
     bool writes_memory;
@@ -128,12 +126,12 @@ bool lower_effects(Lowerer *lowerer)
             operand->tied_to =
                 copy.operands.items + (operand->tied_to - lowerer->block->operands.items);
     Diagnostics obstacles = {.arena = arena};
-    Analysis analysis;
-    if (!analyse(lowerer->block, &analysis, &obstacles) ||
+    Analysis *analysis = &lowerer->analysis;
+    if (!analyse(lowerer->block, analysis, &obstacles) ||
         !find_needs(&copy, &lowerer->needs, &obstacles))
         return lowering_refuse(lowerer, "%s", obstacles.list.items[0].message);
-    Conduct conduct = observe(&analysis);
-    if (conduct.frame_use.begin || reads_frame_pointer(&analysis))
+    Conduct conduct = observe(analysis);
+    if (conduct.frame_use.begin || reads_frame_pointer(analysis))
         return lowering_refuse(lowerer, "it looks into the frame of the function that it is in");
     if (lowerer->needs.plain_return.begin)
         return lowering_refuse(lowerer, "it returns from the function that it is in");

@@ -97,17 +97,40 @@ static bool is_referred_to(const Lowerer *lowerer, const BlockOperand *operand)
     return false;
 }
 
-static void add_address(Lowerer *lowerer, const BlockOperand *operand)
+static LoweredOperand *add_pointer(Lowerer *lowerer, const BlockOperand *operand,
+                                   const LoweredParameter *parameter)
 {
-    const LoweredParameter *parameter = add_parameter(lowerer, operand);
-    if (!is_referred_to(lowerer, operand))
-        return;
     const Target *target = lowerer->block->target;
     CType pointer = {TYPE_POINTER, .size = target->pointer_size};
     LoweredOperand *address = add_operand(lowerer, operand);
     address->input = (LoweredTransfer){parameter, .type = pointer};
     address->numbers &= target->isa->compilers->general_register(target, pointer).numbers;
-    address->is_changed = lowering_breaks(lowerer, RULE_CLOBBERED_INPUT, operand);
+    return address;
+}
+
+static void add_address(Lowerer *lowerer, const BlockOperand *operand)
+{
+    if (bundle_member(&lowerer->bundle, index_of(lowerer, operand)))
+        return;
+    const LoweredParameter *parameter = add_parameter(lowerer, operand);
+    if (is_referred_to(lowerer, operand))
+        add_pointer(lowerer, operand, parameter)->is_changed =
+            lowering_breaks(lowerer, RULE_CLOBBERED_INPUT, operand);
+}
+
+static void add_bundle(Lowerer *lowerer)
+{
+    Lowered *lowered = lowerer->lowered;
+    BlockOperand *operands = lowerer->block->operands.items;
+    PUSH(lowerer->arena, &lowered->parameters, lowerer->bundle);
+    const LoweredParameter *bundle = &lowered->parameters.items[lowered->parameters.count - 1];
+    LoweredOperand *base = add_pointer(lowerer, &operands[bundle->operand], bundle);
+    base->name = bundle->name;
+    EACH (const BundleMember, member, bundle->members) {
+        lowerer->holders[member->operand] = base;
+        base->numbers &= operands[member->operand].placement.choice.numbers;
+        operands[member->operand].placement.displacement = member->offset;
+    }
 }
 
 static LoweredTransfer transfer_of(const LoweredParameter *parameter, const Choice *choice,
@@ -290,6 +313,8 @@ bool lower_registers(Lowerer *lowerer)
         else if (!operand_is(operand, CHOICE_CONSTANT) && !add_registers(lowerer, operand))
             return false;
     }
+    if (lowerer->bundle.members.count)
+        add_bundle(lowerer);
     if (!assign_registers(lowerer))
         return false;
     EACH (BlockOperand, operand, block->operands) {

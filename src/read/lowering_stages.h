@@ -2,6 +2,7 @@
 #ifndef INLAY_READ_LOWERING_STAGES_H
 #define INLAY_READ_LOWERING_STAGES_H
 
+#include "block/analysis.h"
 #include "contract/needs.h"
 #include "isa/dialect.h"
 #include "read/lowering.h"
@@ -19,8 +20,10 @@ typedef struct Lowerer {
     bool has_detours;
     GnuReading reading;
     Block *block; /* the chosen one */
+    Analysis analysis;
     Needs needs;
-    RegisterSet borrowed; /* written by the instructions, if only for a while */
+    LoweredParameter bundle; /* it has no members unless registers ran short */
+    RegisterSet borrowed;    /* written by the instructions, if only for a while */
     /* For each operand of the block, the first lowered one that holds it; NULL if none does. */
     LoweredOperand **holders;
 } Lowerer;
@@ -32,6 +35,9 @@ bool lowering_breaks(const Lowerer *lowerer, Rule rule, const BlockOperand *oper
 
 /* Sets the promises, the clobbers and what is borrowed. */
 bool lower_effects(Lowerer *lowerer);
+
+/* Puts in the bundle each memory operand for which a copy will do. Never refuses. */
+void lower_bundle(Lowerer *lowerer);
 
 /* Sets the parameters and operands, and puts the block's operands in the same registers. */
 bool lower_registers(Lowerer *lowerer);

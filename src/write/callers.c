@@ -12,6 +12,16 @@ typedef struct Callers {
     bool *is_placed; /* by use */
 } Callers;
 
+static bool same_members(const LoweredParameter *a, const LoweredParameter *b)
+{
+    EACH (const BundleMember, member, a->members) {
+        const BundleMember *other = bundle_member(b, member->operand);
+        if (!other || other->offset != member->offset || other->size != member->size)
+            return false;
+    }
+    return a->members.count == b->members.count;
+}
+
 static bool same_parameters(const Lowered *a, const Lowered *b)
 {
     if (a->parameters.count != b->parameters.count)
@@ -21,7 +31,7 @@ static bool same_parameters(const Lowered *a, const Lowered *b)
         const LoweredParameter *right = &b->parameters.items[i];
         if (left->kind != right->kind || left->operand != right->operand ||
             left->is_read != right->is_read || left->type.size != right->type.size ||
-            left->type.class != right->type.class)
+            left->type.class != right->type.class || !same_members(left, right))
             return false;
     }
     return true;
@@ -64,6 +74,12 @@ static void add_naked(const LoweredUse *use, Buffer *text)
     buffer_add_char(text, ')');
 }
 
+/* A function whose types are assumed must not stand for a template, which may be given others. */
+static bool is_callable(const Lowered *lowered)
+{
+    return !lowered->refusal && !lowered->assumed_size;
+}
+
 /* False if the slot keeps its statement. */
 static bool add_replacement(Callers *callers, const CopySlot *slot, Buffer *text)
 {
@@ -72,7 +88,7 @@ static bool add_replacement(Callers *callers, const CopySlot *slot, Buffer *text
     EACH (const uint32_t, serial, slot->serials) {
         const LoweredUse *use = &callers->file->uses.items[*serial - 1];
         callers->is_placed[*serial - 1] = true;
-        is_refused |= use->lowering->lowered.refusal != NULL;
+        is_refused |= !is_callable(&use->lowering->lowered);
         PUSH(callers->arena, &uses, *use);
     }
     if (is_refused || !uses.count)
@@ -118,12 +134,12 @@ Text write_callers(const LoweredFile *file, const Copy *copy, Holdouts *holdouts
     buffer_add(&text, text_of("/* Written by inlay translate. Compile it with the original's "
                               "flags, and link it with the translation. */\n"));
     EACH (Lowering *, each, file->lowerings)
-        if ((*each)->lowered.kind == LOWERED_STATEMENT && !(*each)->lowered.refusal)
+        if ((*each)->lowered.kind == LOWERED_STATEMENT && is_callable(&(*each)->lowered))
             write_prototype(&(*each)->lowered, copy->is_cxx, &text);
     EACH (const CopyPart, part, copy->parts)
         add_part(&callers, part, &text);
     EACH (const LoweredUse, use, file->uses)
-        if (!callers.is_placed[use - file->uses.items] && !use->lowering->lowered.refusal)
+        if (!callers.is_placed[use - file->uses.items] && is_callable(&use->lowering->lowered))
             PUSH(arena, holdouts,
                  (Holdout){use->statement, "it is not spelled in a place that the copy holds"});
     return buffer_text(&text);

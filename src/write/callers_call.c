@@ -84,13 +84,43 @@ static void add_argument(Call *call, const LoweredParameter *parameter, const Op
                   is_in_place || parameter->kind == PARAMETER_VALUE ? "" : "(void *)&", name);
 }
 
+/* Each compiler must also be told not to mind the other's names. */
+static void allow_unset_values(Buffer *text)
+{
+    static const char *const warnings[] = {"pragmas", "unknown-warning-option", "uninitialized",
+                                           "maybe-uninitialized"};
+    for (size_t i = 0; i < COUNT_OF(warnings); i++)
+        buffer_format(text, " _Pragma(\"GCC diagnostic ignored \\\"-W%s\\\"\")", warnings[i]);
+}
+
+/* Its members are variables, which are copied once every operand has been evaluated. So is an
+ * output, which may have no value yet, since the instructions may leave some of it as it was. */
+static void add_bundle(Call *call, const LoweredParameter *bundle, const Statement *statement)
+{
+    buffer_format(call->before, " char inlay_bundle[%u] __attribute__((__aligned__(%u)));",
+                  (unsigned)bundle->type.size, bundle->alignment);
+    buffer_add(call->before, text_of(" _Pragma(\"GCC diagnostic push\")"));
+    allow_unset_values(call->before);
+    EACH (const BundleMember, member, bundle->members) {
+        const char *object = statement->operands.items[member->operand].text.object;
+        buffer_format(call->before, " __builtin_memcpy(inlay_bundle + %u, &%s, %u);",
+                      member->offset, object, member->size);
+        if (member->is_written)
+            buffer_format(&call->after, " __builtin_memcpy(&%s, inlay_bundle + %u, %u);", object,
+                          member->offset, member->size);
+    }
+    buffer_add(call->before, text_of(" _Pragma(\"GCC diagnostic pop\")"));
+    buffer_format(&call->arguments, "%sinlay_bundle", call->arguments.bytes.count ? ", " : "");
+}
+
 static void add_operands(Call *call, const LoweredUse *use)
 {
     const Lowered *lowered = &use->lowering->lowered;
     size_t next = 0;
     for (size_t i = 0; i < use->statement->operands.count; i++) {
         const OperandText *text = &use->statement->operands.items[i].text;
-        if (next < lowered->parameters.count && lowered->parameters.items[next].operand == i)
+        if (next < lowered->parameters.count && lowered->parameters.items[next].operand == i &&
+            !lowered->parameters.items[next].members.count)
             add_argument(call, &lowered->parameters.items[next++], text);
         else if (text->is_from_caller)
             buffer_format(call->before, " long long inlay_constant_%zu = (long long)%s;", i,
@@ -98,6 +128,8 @@ static void add_operands(Call *call, const LoweredUse *use)
         else
             buffer_format(call->before, " (void)%s;", text->expression);
     }
+    if (next < lowered->parameters.count)
+        add_bundle(call, &lowered->parameters.items[next], use->statement);
 }
 
 /* Only the assembler can give another name to every kind of object that C keeps to itself. */

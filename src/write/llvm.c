@@ -52,6 +52,8 @@ Text translate_to_llvm(Arena *arena, const Translation *translation)
         if (lowered->refusal)
             continue;
         add_origin(&text, lowered->place);
+        EACH (const char *, remark, lowered->remarks)
+            buffer_format(&text, "; %s\n", *remark);
         if (lowered->kind == LOWERED_FILE_SCOPE) {
             add_module_assembly(&text, call.template);
         } else {

@@ -374,6 +374,8 @@ static void add_item(RustWriter *writer, size_t index, Buffer *out)
     add_line(out, 0, "\n%s From `%s`, line %u.", is_function ? "///" : "//",
              escaped(writer->arena, lowered->place.file ? lowered->place.file : ""),
              lowered->place.line);
+    EACH (const char *, remark, lowered->remarks)
+        add_line(out, 0, "/// %s", *remark);
     bool is_nested = is_function || switches_syntax(writer);
     if (switches_syntax(writer))
         add_line(out, 0, "#[allow(bad_asm_style)]");

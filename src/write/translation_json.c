@@ -13,6 +13,17 @@ static json_t *type_of(CType type)
                      "signed", type.is_signed);
 }
 
+static json_t *bundle_of(const LoweredParameter *bundle)
+{
+    json_t *members = json_array();
+    EACH (const BundleMember, member, bundle->members)
+        members = append(members, json_pack("{s:I, s:i, s:i, s:b}", "c_operand",
+                                            (json_int_t)member->operand, "offset", member->offset,
+                                            "size", member->size, "written", member->is_written));
+    return json_pack("{s:s, s:n, s:i, s:o}", "kind", "bundle", "c_operand", "alignment",
+                     bundle->alignment, "members", members);
+}
+
 static json_t *parameters_of(const Lowered *lowered)
 {
     static const char *const kinds[] = {[PARAMETER_VALUE] = "value",
@@ -20,12 +31,14 @@ static json_t *parameters_of(const Lowered *lowered)
                                         [PARAMETER_RESULT] = "result",
                                         [PARAMETER_ADDRESS] = "address"};
     json_t *list = json_array();
-    EACH (const LoweredParameter, parameter, lowered->parameters)
-        list =
-            append(list, json_pack("{s:s, s:s, s:o, s:I, s:b, s:b}", "name", parameter->name,
+    EACH (const LoweredParameter, parameter, lowered->parameters) {
+        json_t *object = json_pack("{s:s, s:s, s:o, s:I, s:b, s:b}", "name", parameter->name,
                                    "kind", kinds[parameter->kind], "type", type_of(parameter->type),
                                    "c_operand", (json_int_t)parameter->operand, "read",
-                                   parameter->is_read, "written", parameter->is_written));
+                                   parameter->is_read, "written", parameter->is_written);
+        list =
+            append(list, parameter->members.count ? merge(object, bundle_of(parameter)) : object);
+    }
     return list;
 }
 
@@ -114,6 +127,8 @@ static json_t *statement_of(Arena *arena, const Lowered *lowered)
     json_t *object = merge(json_pack("{s:o, s:s}", "name", string_of(arena, lowered->name), "kind",
                                      kinds[lowered->kind]),
                            place_of(arena, lowered->place));
+    if (lowered->assumed_size)
+        object = merge(object, json_pack("{s:i}", "assumed_size", lowered->assumed_size));
     return merge(object, json_pack("{s:o, s:o, s:o, s:o, s:o}", "parameters",
                                    parameters_of(lowered), "operands", operands, "labels", labels,
                                    "effects", effects_of(lowered), "template", pieces));

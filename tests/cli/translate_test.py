@@ -154,6 +154,55 @@ class Refusals(TranslateTest):
         self.assertFalse((self.folder / "out").exists())
 
 
+class Bundles(TranslateTest):
+    def crowded(self, template: str, operand: str = "a", before: str = "") -> tuple[Any, str]:
+        """One register is left for two addresses."""
+        return self.lower(
+            f'int g; void f(int a, int b, int *p) {{ {before} asm("movl %1, %%eax; {template}" : '
+            f'"+m"({operand}) : "m"(b) : "eax", "ebx", "ecx", "edx", "esi", "edi", "memory"); }}',
+            "--target", "x86")
+
+    def test_the_layout_is_told(self) -> None:
+        (statement,), _ = self.crowded("addl %%eax, %0")
+        (bundle,) = statement["parameters"]
+        self.assertEqual((bundle["kind"], bundle["alignment"]), ("bundle", 4))
+        self.assertEqual(bundle["members"],
+                         [{"c_operand": 0, "offset": 0, "size": 4, "written": True},
+                          {"c_operand": 1, "offset": 4, "size": 4, "written": False}])
+
+    def test_nothing_is_copied_that_could_be_told_from_its_copy(self) -> None:
+        for case in [("leal %0, %%ecx",), ("lock addl %%eax, %0",), ("xchgl %%eax, %0",),
+                     ("addl %%eax, 4+%0",), ("btsl %%eax, %0",), ("incl %0", "g"),
+                     ("incl %0", "*p"), ("incl %0", "a", "*(int **)p = &a;")]:
+            with self.subTest(case):
+                self.assertIn("no register is left", self.crowded(*case)[1])
+
+    def test_a_vector_is_aligned(self) -> None:
+        result, messages = self.run_translated("""
+            static const int table[4] __attribute__((aligned(16))) = {40, 1, 2, 3};
+            __attribute__((target("sse2"))) int run(void) {
+                char two = 2;
+                int sum;
+                asm("movsbl %1, %%eax; movdqa %2, %%xmm0; movd %%xmm0, %0; addl %%eax, %0"
+                    : "=m"(sum) : "m"(two), "m"(table) : "eax", "ebx", "ecx", "edx", "esi", "xmm0");
+                return sum;
+            }""", machine="x86")
+        self.assertEqual((result, messages), (42, ""))
+
+
+class Templates(TranslateTest):
+    def test_one_with_no_instance_is_translated_and_stays_in_the_callers(self) -> None:
+        statement = 'asm("negw %0" : "+r"(x));'
+        source = self.write("input.cc", f"template <class T> void f(T &x) {{ {statement} }}\n")
+        callers = self.folder / "callers.cc"
+        module = succeed(os.environ["INLAY"], "translate", source, "--to", "llvm", "--target",
+                         "x86_64", "--callers", callers)
+        self.assertIn("taken to be 16-bit integers", module)
+        self.assertIn("load i16", module)
+        self.assertIn(statement, callers.read_text())
+        self.assertNotIn("inlay_input", callers.read_text())
+
+
 class Callers(TranslateTest):
     def test_headers_that_change_are_written_out(self) -> None:
         self.write("source/plain.h", "#define START 5\n")

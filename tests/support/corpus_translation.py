@@ -15,7 +15,6 @@ LEAST_SHARE = 0.98
 # Its place, with that of the macro's use, and its reason.
 REFUSAL = re.compile(r"^(.+?:\d+:\d+: \w+: this statement was not translated.*?): (.*) "
                      r"\[not-translated\]$", re.MULTILINE)
-UNTYPED = "a template that is not instantiated"
 
 
 class Function(NamedTuple):
@@ -56,6 +55,13 @@ def find_failures(functions: Sequence[Function],
     return found or {f"{function.name} in a batch": message for function in functions}
 
 
+def identities(database: Path, source: Path) -> dict[str, str]:
+    """For each function's name, a text that is the same in every language and every file."""
+    run = attempt(os.environ["INLAY"], "translate", "--to", "json", "-p", database, source)
+    return {each["name"]: json.dumps(each).replace(each["name"], "")
+            for each in json.loads(run.stdout)["statements"]}
+
+
 def sweep_database(language: Language, database: Path, folder: Path) -> Tally:
     """A statement that several files share is compiled and counted once."""
     output = folder / f"{database.name.replace('.', '_')}{language.suffix}"
@@ -64,12 +70,14 @@ def sweep_database(language: Language, database: Path, folder: Path) -> Tally:
     failed: dict[str, str] = {}
     for entry in json.loads((database / "compile_commands.json").read_text()):
         output.unlink(missing_ok=True)
+        source = Path(entry["directory"], entry["file"])
         run = attempt(os.environ["INLAY"], "translate", "--to", language.name, "-p", database,
-                      Path(entry["directory"], entry["file"]), "-o", output)
+                      source, "-o", output)
         assert run.returncode in (0, 1) and output.exists(), f"{entry['file']}: {run.stderr[-999:]}"
         refused |= REFUSAL.findall(run.stderr)
         functions, rest = language.split(output.read_text())
-        fresh = {function.text.replace(function.name, ""): function for function in functions}
+        identity = identities(database, source) if functions else {}
+        fresh = {identity[function.name]: function for function in functions}
 
         def complaint(batch: Sequence[Function]) -> str:
             output.write_text("\n".join([rest, *(function.text for function in batch)]))
@@ -96,7 +104,6 @@ def print_kinds(title: str, messages: dict[str, str]) -> None:
 def sweep(language: Language) -> float:
     """Prints a report, and returns the share of statements that translate and compile.
 
-    One in a C++ template that nothing instantiates has no types and no code, so it counts apart.
     INLAY_DATABASES may hold a pattern, such as `ck.*`, that picks some of the databases.
     """
     pattern = os.environ.get("INLAY_DATABASES", "*")
@@ -113,9 +120,7 @@ def sweep(language: Language) -> float:
         whole.failed.update({f"{database.name} {key}": why for key, why in tally.failed.items()})
     print_kinds("refused", whole.refused)
     print_kinds("failed", whole.failed)
-    untyped = sum(UNTYPED in why for why in whole.refused.values())
-    share = whole.compiled / (whole.total - untyped)
-    print(f"{language.name}: {whole.compiled} of {whole.total} compile, {len(whole.refused)} are "
-          f"refused and {len(whole.failed)} fail; without the {untyped} in templates that are "
-          f"never instantiated, {share:.2%} compile")
+    share = whole.compiled / whole.total
+    print(f"{language.name}: {whole.compiled} of {whole.total} compile ({share:.2%}), "
+          f"{len(whole.refused)} are refused and {len(whole.failed)} fail")
     return share

@@ -5,7 +5,7 @@ from pathlib import Path
 from corpus_translation import Function, Language
 from toolchains import attempt, succeed
 
-FUNCTION = re.compile(r"^; From .*\ndefine [^@]*@([^(]+)\((?:.*\n)*?}\n", re.MULTILINE)
+FUNCTION = re.compile(r"^; From .*\n(?:;.*\n)*define [^@]*@([^(]+)\((?:.*\n)*?}\n", re.MULTILINE)
 LLC = ("llc-22", "-filetype=obj", "-relocation-model=pic", "-verify-machineinstrs")
 
 

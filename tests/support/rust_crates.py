@@ -11,7 +11,8 @@ from pathlib import Path
 from corpus_translation import Function, Language
 from toolchains import Word, attempt, succeed
 
-FUNCTION = re.compile(r"^/// From .*\n(?:#.*\n)*pub .* fn (\w+)\((?:.*\n)*?}\n", re.MULTILINE)
+FUNCTION = re.compile(r"^/// From .*\n(?:[#/].*\n)*pub .* fn (\w+)\((?:.*\n)*?}\n",
+                      re.MULTILINE)
 TARGET = re.compile(r"^// Target: (\S+)$", re.MULTILINE)
 BUILTINS = "#![feature(compiler_builtins, no_core)] #![compiler_builtins] #![no_core]"
 SYSROOT = tempfile.TemporaryDirectory()

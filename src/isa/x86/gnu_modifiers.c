@@ -72,7 +72,8 @@ static void print_memory(const Target *target, const Placement *placement, char 
     const char *keyword = size_keyword(placement, modifier);
     if (!is_att(target) && keyword)
         buffer_format(text, "%s PTR ", keyword);
-    print_address(target, placement->numbers[0], modifier == 'H' ? 8 : 0, text);
+    print_address(target, placement->numbers[0],
+                  placement->displacement + (modifier == 'H' ? 8 : 0), text);
 }
 
 static const char *print_constant(const Target *target, const Placement *placement, char modifier,
