@@ -30,8 +30,8 @@ typedef struct CValue {
      * STATEMENT_UNREADABLE but has every field, so it can be read by trying integer types. */
     bool is_dependent;
     bool is_discarded; /* an output into a local variable whose value is never used afterwards */
-    /* A whole variable that no pointer can tell from a copy: it is constant, or it is local and C
-     * never takes its address. */
+    /* It may be in memory, and is a whole variable that no pointer can tell from a copy: it is
+     * constant, or it is local and C never takes its address. */
     bool is_unshared;
     Storage storage;  /* of an lvalue */
     CAddress object;  /* where an lvalue is */

@@ -450,7 +450,8 @@ static void describe(Evaluator *evaluator, const Node *expression, StatementOper
     facts->is_dependent = node_is_dependent(written);
     facts->is_lvalue = expression->direction || (is_lvalue(bare) && !has_decayed);
     facts->is_discarded = expression->direction && is_discarded(evaluator, bare);
-    facts->is_unshared = facts->is_lvalue && is_unshared(evaluator, bare);
+    facts->is_unshared =
+        facts->is_lvalue && strpbrk(operand->constraint, "mogVX") && is_unshared(evaluator, bare);
     if (bare->kind == CXCursor_DeclRefExpr) {
         CXCursor declaration = libclang.getCursorReferenced(bare->cursor);
         if (is_in_register(declaration))

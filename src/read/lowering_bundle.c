@@ -109,8 +109,8 @@ static void describe_bundle(Lowerer *lowerer)
                      bundle->name, (unsigned)bundle->type.size, bundle->alignment));
     EACH (const BundleMember, member, bundle->members)
         PUSH(arena, &lowerer->lowered->remarks,
-             format_text(arena, "Operand %zu has %u bytes at offset %u%s.", member->operand,
-                         member->size, member->offset, member->is_written ? ", to copy back" : ""));
+             format_text(arena, "Operand %zu is at offset %u, with size %u%s.", member->operand,
+                         member->offset, member->size, member->is_written ? "; copy it back" : ""));
 }
 
 void lower_bundle(Lowerer *lowerer)

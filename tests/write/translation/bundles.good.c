@@ -8,7 +8,8 @@ static const uint8_t bundled_byte = 9;
 uint32_t one_register_left(uint32_t a, uint32_t b, uint32_t *p)
 {
     uint32_t saved;
-    __asm__("movl %2, %%esi; movl %%esi, %0; movl %3, %%edi; movzbl %4, %%ebx\n\t"
+    __asm__ volatile(
+            "movl %2, %%esi; movl %%esi, %0; movl %3, %%edi; movzbl %4, %%ebx\n\t"
             "movl 4+%5, %%eax; mull %6; addl %%ebx, %%eax; addl %7, %%eax\n\t"
             "movl %%eax, (%%edi); xorl %%edx, %1"
             : "=m"(saved), "+m"(b)
