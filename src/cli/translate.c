@@ -14,12 +14,13 @@
 typedef struct Writer {
     const char *name;
     Text (*write)(Arena *arena, const Translation *translation);
+    bool is_for_llvm; /* whose assembler will read the templates */
 } Writer;
 
 static const Writer writers[] = {
-    {"rust", translate_to_rust},
-    {"llvm", translate_to_llvm},
-    {"json", translate_to_json},
+    {"rust", translate_to_rust, true},
+    {"llvm", translate_to_llvm, true},
+    {"json", translate_to_json, false},
 };
 
 typedef struct Request {
@@ -37,6 +38,7 @@ typedef struct Job {
     FileExpander expander;
     ARRAY(Statement *) statements;
     Copy copy; /* no triple until it has come */
+    DefinedFunctions functions;
     bool has_msvc;
     const Port *port; /* in the second reading of a file with MSVC blocks */
     int status;
@@ -77,6 +79,8 @@ static void visit_rewritten(void *context, const char *file)
     } else if (!expand_file(job->arena, file, text, expander_options(&job->expander), &expansion)) {
         expansion_print_messages(&expansion, stderr);
         job->status = job->status ? job->status : STATUS_MISTAKE;
+    } else {
+        APPEND(job->arena, &job->functions, expansion.functions);
     }
 }
 
@@ -206,9 +210,12 @@ static void translate(Job *job, const Request *request)
     target_find(arena, job->copy.triple, &target);
     target_configure(&target, job->copy.settings.items, job->copy.settings.count);
     Translation translation = {file.path, .target = &target};
+    APPEND(arena, &translation.functions, job->functions);
     EACH (Lowering *, lowering, file.lowerings)
         if (!(*lowering)->lowered.refusal)
             PUSH(arena, &translation.lowered, &(*lowering)->lowered);
+    if (request->writer->is_for_llvm)
+        respell_for_llvm(arena, &translation);
     Text text = request->writer->write(arena, &translation);
     EACH (Lowering *, lowering, file.lowerings) {
         report_findings(job, *lowering);

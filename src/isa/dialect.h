@@ -134,6 +134,11 @@ typedef struct Dialect {
     bool (*reprint)(const Sources *sources, const Mode *mode, const Instruction *instruction,
                     const Blank *blanks, size_t blank_count, Buffer *text,
                     Diagnostics *diagnostics);
+
+    /* What LLVM must be given in place of the mnemonic `written`, or NULL if that will do.
+     * `is_guessed` is whether GNU as has a doubt about it. NULL where there is never a need. */
+    const char *(*respell)(Arena *arena, const Mode *mode, const Instruction *instruction,
+                           Text written, bool is_guessed);
 } Dialect;
 
 /* Adds literal text to a GNU template. */

@@ -5,6 +5,7 @@
 #include "base/diagnostics.h"
 #include "contract/finding.h"
 #include "read/c_tokens.h"
+#include "write/object.h"
 
 #include <stdio.h>
 
@@ -29,6 +30,7 @@ typedef struct Expansion {
     Findings findings;
     bool is_changed; /* the file has a construct or a `#pragma inlay` */
     bool has_function;
+    DefinedFunctions functions; /* once for each target that they were assembled for */
     Text text; /* padded; the file's own if it is unchanged; none after a mistake */
     /* That text, with the way back to the file. After a mistake it is still C, in which each faulty
      * block is empty; NULL only if the file is too large. */

@@ -65,6 +65,17 @@ static const char *section_mark(Plan *plan, const ObjectFunction *function)
     return format_text(plan->arena, "%s(inlay_before_%s)", mark, function->function.name);
 }
 
+/* The body is the last; an adapter comes before it. */
+static void record_functions(Plan *plan, const FunctionReading *reading,
+                             const ObjectFunctions *functions)
+{
+    for (size_t i = 0; i < functions->count; i++)
+        PUSH(plan->arena, &plan->expansion->functions,
+             (DefinedFunction){functions->items[i], reading->prototype.signature,
+                               reading->scope->preprocessor.target, reading->arm->abi,
+                               i + 1 == functions->count && has_foreign_convention(reading)});
+}
+
 /* One statement a line, as compilers warn of long strings. */
 static bool write_attempt(Plan *plan, Attempt *attempt)
 {
@@ -77,6 +88,7 @@ static bool write_attempt(Plan *plan, Attempt *attempt)
         if (!write_directives(reading->scope->preprocessor.target, function, &lines,
                               reading->diagnostics))
             return false;
+    record_functions(plan, reading, &functions);
     add_code(plan, &attempt->code, reading->construct->span.begin, prototype_of(plan, reading));
     EACH (const Assumption, assumption, reading->assumptions)
         add_code(plan, &attempt->code, assumption->origin,

@@ -28,16 +28,18 @@ void llvm_add_global(Buffer *text, const char *name)
         buffer_add(text, text_of(name));
 }
 
-static Text plain_text(Arena *arena, const Lowered *lowered)
+Text llvm_plain_piece(const Lowered *lowered, const LoweredPiece *piece)
+{
+    const char *symbol =
+        piece->kind == PIECE_OPERAND ? lowered->operands.items[piece->index].symbol : NULL;
+    return text_of(piece->kind == PIECE_LABEL ? "." : symbol ? symbol : piece->text);
+}
+
+Text llvm_plain_text(Arena *arena, const Lowered *lowered)
 {
     Buffer text = {.arena = arena};
-    EACH (const LoweredPiece, piece, lowered->pieces) {
-        const char *symbol =
-            piece->kind == PIECE_OPERAND ? lowered->operands.items[piece->index].symbol : NULL;
-        buffer_add(&text, text_of(piece->kind == PIECE_LABEL ? "."
-                                  : symbol                   ? symbol
-                                                             : piece->text));
-    }
+    EACH (const LoweredPiece, piece, lowered->pieces)
+        buffer_add(&text, llvm_plain_piece(lowered, piece));
     return buffer_text(&text);
 }
 
@@ -64,7 +66,7 @@ const char *llvm_survey_text(Arena *arena, const Lowered *lowered, LlvmNeeds *ne
     AssemblyOptions options = {.keeps_items = true, .is_fragment = true};
     Assembly assembly = {0};
     *needs = (LlvmNeeds){lowered->target, .is_file_scope = lowered->kind == LOWERED_FILE_SCOPE};
-    const Passage *passage = sources_add(&sources, lowered->name, plain_text(arena, lowered));
+    const Passage *passage = sources_add(&sources, lowered->name, llvm_plain_text(arena, lowered));
     if (!passage)
         return "its template is too long";
     /* What inlay cannot read is still LLVM's to judge. */

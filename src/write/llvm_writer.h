@@ -41,4 +41,8 @@ void llvm_add_function(Buffer *text, const LlvmCall *call);
 void llvm_add_string(Buffer *text, Text string);
 void llvm_add_global(Buffer *text, const char *name);
 
+/* A piece, and the whole template, as text that inlay can assemble. */
+Text llvm_plain_piece(const Lowered *lowered, const LoweredPiece *piece);
+Text llvm_plain_text(Arena *arena, const Lowered *lowered);
+
 #endif

@@ -22,6 +22,17 @@ typedef struct ObjectFunction {
 
 typedef ARRAY(ObjectFunction) ObjectFunctions;
 
+/* One with all that another language needs in order to declare it. */
+typedef struct DefinedFunction {
+    ObjectFunction object;
+    Signature signature;
+    const Target *target;
+    AbiKind abi;
+    bool is_foreign; /* its convention is not the target's own */
+} DefinedFunction;
+
+typedef ARRAY(DefinedFunction) DefinedFunctions;
+
 /* The format is the one that the target's system uses. False, with diagnostics, if it cannot
  * express something. */
 bool write_object(const Target *target, const ObjectFunctions *functions, Buffer *bytes,

@@ -1,8 +1,8 @@
 /* Prints a translation as stable Rust: a function around an `asm!` for each statement,
  * `global_asm!` for file-scope asm and `naked_asm!` for a naked function. The file has no inner
  * attribute and names nothing but `core`, so it serves as a module of any crate. */
+#include "write/object.h"
 #include "write/rust_writer.h"
-#include "write/translation.h"
 
 #include <ctype.h>
 
@@ -125,10 +125,47 @@ static void add_attributes(const RustWriter *writer, Buffer *out)
         add_line(out, 0, "#[allow(named_asm_labels, binary_asm_labels)]");
     add_line(out, 0,
              writer->lowered->kind == LOWERED_NAKED ? "#[unsafe(naked)]" : "#[inline(never)]");
+    if (writer->function && writer->function->object.section)
+        add_line(out, 0, "#[unsafe(link_section = \"%s\")]",
+                 escaped(writer->arena, writer->function->object.section));
     if (is_identifier(name))
         add_line(out, 0, "#[unsafe(no_mangle)]");
     else
         add_line(out, 0, "#[unsafe(export_name = \"%s\")]", escaped(writer->arena, name));
+}
+
+static const char *value_type(const RustWriter *writer, CType type)
+{
+    return rust_parameter_type(writer, &(LoweredParameter){.kind = PARAMETER_VALUE, .type = type});
+}
+
+/* Of an asm func. rustc warns of a name that is not in snake case. */
+static void add_own_parameters(const RustWriter *writer, TemplateLines *parameters)
+{
+    EACH (const Parameter, parameter, writer->function->signature.parameters) {
+        const char *name = parameter->name;
+        bool is_plain = name && is_identifier(name) && !strstr(name, "__") &&
+                        !strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+        template_add_line(writer->arena, parameters, "%s: %s", is_plain ? name : "_",
+                          value_type(writer, parameter->type));
+    }
+}
+
+static const char *signature_tail(const RustWriter *writer)
+{
+    const Signature *signature = writer->function ? &writer->function->signature : NULL;
+    if (signature && signature->never_returns)
+        return ") -> ! {";
+    if (signature && signature->result.type.size)
+        return format_text(writer->arena, ") -> %s {", value_type(writer, signature->result.type));
+    return writer->lowered->labels.count ? ") -> i32 {" : ") {";
+}
+
+static const char *convention_name(const DefinedFunction *function)
+{
+    if (!function || !function->is_foreign)
+        return "C";
+    return function->abi == ABI_SYSV ? "sysv64" : "win64";
 }
 
 static void add_signature(const RustWriter *writer, size_t index, Buffer *out)
@@ -140,11 +177,14 @@ static void add_signature(const RustWriter *writer, size_t index, Buffer *out)
         template_add_line(arena, &parameters, "%s: %s",
                           is_passed(writer, parameter) ? parameter->name : "_",
                           rust_parameter_type(writer, parameter));
+    if (writer->function)
+        add_own_parameters(writer, &parameters);
     const char *name = is_identifier(lowered->name)
                            ? lowered->name
                            : format_text(arena, "inlay_function_%zu", index);
-    const char *head = format_text(arena, "pub unsafe extern \"C\" fn %s(", name);
-    const char *tail = lowered->labels.count ? ") -> i32 {" : ") {";
+    const char *head = format_text(arena, "pub unsafe extern \"%s\" fn %s(",
+                                   convention_name(writer->function), name);
+    const char *tail = signature_tail(writer);
     const char *line = format_text(arena, "%s%s%s", head, joined(arena, &parameters), tail);
     if (strlen(line) <= LINE_WIDTH || !parameters.count) {
         add_line(out, 0, "%s", line);
@@ -403,7 +443,8 @@ static Lowered *join_file_scope(Arena *arena, const Translation *translation, si
     memset(&whole->pieces, 0, sizeof whole->pieces);
     for (size_t i = *index; i < translation->lowered.count; i++) {
         const Lowered *next = translation->lowered.items[i];
-        if (next->kind != LOWERED_FILE_SCOPE ||
+        FunctionRun run;
+        if (next->kind != LOWERED_FILE_SCOPE || rust_find_function(translation, i, &run) ||
             next->target->mode.syntax != whole->target->mode.syntax)
             break;
         APPEND(arena, &whole->pieces, next->pieces);
@@ -430,11 +471,17 @@ Text translate_to_rust(Arena *arena, const Translation *translation)
                              .target = lowered->target,
                              .rules = rules,
                              .general = rules->classes[0].file};
-        if (strcmp(rules->triple(lowered->target), triple) != 0)
+        FunctionRun run;
+        writer.function = rust_find_function(translation, i, &run);
+        if (strcmp(rules->triple(lowered->target), triple) != 0) {
             rust_refuse(&writer, "it needs rustc's target %s, and the rest of the file needs %s",
                         rules->triple(lowered->target), triple);
-        else if (lowered->kind == LOWERED_FILE_SCOPE)
+        } else if (writer.function) {
+            writer.lowered = rust_function_body(arena, translation, writer.function, run);
+            i = run.last;
+        } else if (lowered->kind == LOWERED_FILE_SCOPE) {
             writer.lowered = join_file_scope(arena, translation, &i);
+        }
         if (!lowered->refusal && rust_plan(&writer) && rust_make_template(&writer))
             add_item(&writer, i, &out);
     }

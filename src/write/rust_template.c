@@ -327,7 +327,8 @@ bool rust_make_template(RustWriter *writer)
     add_directives(writer, &before, false);
     if (!add_prologue(writer))
         return false;
-    add_body(writer, rust_rename_labels(writer, body, last));
+    writer->keeps_labels = writer->function != NULL; /* relocations name them */
+    add_body(writer, writer->function ? body : rust_rename_labels(writer, body, last));
     if (writer->selector)
         add_landings(writer, landings);
     if (!lowered->promises.never_returns && !add_epilogue(writer))

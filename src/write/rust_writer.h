@@ -3,8 +3,8 @@
 #ifndef INLAY_WRITE_RUST_WRITER_H
 #define INLAY_WRITE_RUST_WRITER_H
 
-#include "contract/lowered.h"
 #include "isa/rust.h"
+#include "write/translation.h"
 
 /* How a value gets to its register and back. */
 typedef enum Route {
@@ -33,6 +33,7 @@ typedef struct Binding {
 typedef struct RustWriter {
     Arena *arena;
     Lowered *lowered;
+    const struct DefinedFunction *function; /* the asm func that it is the body of, or NULL */
     const Target *target;
     const RustRules *rules;
     uint8_t general; /* the file */
@@ -66,6 +67,19 @@ Register rust_general(const RustWriter *writer, unsigned number);
 
 /* Rust's modifier for a piece: zero for none, and negative if the class cannot print it. */
 int rust_modifier(const RustClass *class, const LoweredPiece *piece);
+
+/* Indices of the statements that define an asm func. */
+typedef struct FunctionRun {
+    size_t first;
+    size_t label;
+    size_t last;
+} FunctionRun;
+
+/* The asm func whose directives start at `first`, if it can be a naked function; or NULL. */
+const struct DefinedFunction *rust_find_function(const Translation *translation, size_t first,
+                                                 FunctionRun *run);
+Lowered *rust_function_body(Arena *arena, const Translation *translation,
+                            const struct DefinedFunction *defined, FunctionRun run);
 
 bool rust_plan(RustWriter *writer);
 bool rust_make_template(RustWriter *writer);

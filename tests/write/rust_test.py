@@ -109,6 +109,70 @@ class Rust(unittest.TestCase):
         build.link(program, callers, rust_crates.build(module, "x86_64", "-O2"))
         build.run(program)
 
+    def test_an_asm_func_is_a_naked_function(self) -> None:
+        source = self.source("""
+            #pragma inlay targets(x86_64, aarch64, thumb, riscv64)
+            long triple(long a);
+            asm func long next(long a, const char *type) {
+                [x86_64] push rbx; lea rdi, [{a} + 1]; call triple; pop rbx; ret
+                [aarch64] add x0, {a}, #1; b triple
+                [thumb] push {r4, lr}; adds r0, {a}, #1; bl triple; pop {r4, pc}
+                [riscv64] addi a0, {a}, 1; tail triple
+            }
+            __attribute__((section("hot"))) asm func int same(int a) {
+                [x86_64] mov eax, {a}; ret
+                [aarch64] ret
+                [thumb] bx lr
+                [riscv64] ret
+            }
+            long triple(long a) { return 3 * a; }
+            int main(void) { return next(13, "") != same(42); }""")
+        for machine in ("x86_64", "aarch64", "thumb", "riscv64"):
+            with self.subTest(machine):
+                module, callers = translate(source, machine, self.folder)
+                self.assertNotIn("global_asm", module.read_text())
+                self.assertRegex(module.read_text(), r"fn next\(a: (i\d+), _: \*mut u8\) -> \1 ")
+                translated = rust_crates.build(module, machine, "-O2")
+                listing = succeed("llvm-objdump-22", "-t", "--dwarf=frames", translated)
+                self.assertRegex(listing, r"F hot\s+\w+ same")
+                self.assertEqual(listing.count(" FDE "), 2)
+                build, program = Build(machine), self.folder / "program"
+                build.link(program, callers, translated)
+                build.run(program)
+
+    def test_an_msvc_block_runs_through_its_callers(self) -> None:
+        module, callers = translate(self.source("""
+            int sum(int a, int b) { __asm { mov eax, a __asm add eax, b } }
+            int main(void) {
+                char from[4] = "abc", to[4] = "";
+                __asm {
+                    lea esi, from
+                    lea edi, to
+                    mov ecx, 4
+                    rep movsb
+                    cmp to[2], 'c'
+                    je copied
+                }
+                return 1;
+            copied:
+                return sum(to[0], 3) != 'd';
+            }"""), "x86", self.folder)
+        translating.assert_no_assembly(callers, "x86")
+        build, program = Build("x86"), self.folder / "program"
+        build.link(program, callers, rust_crates.build(module, "x86", "-O2"))
+        build.run(program)
+
+    def test_a_spelling_that_cannot_be_rewritten_is_refused(self) -> None:
+        for target, template, reason in (
+                ("thumb", r".irp c, eq\n ldr\\c\\()b r0, [r0]\n.endr", "'ldreqb'"),
+                ("x86_64", "movb $300, %al", "cut short")):
+            source = self.source(f'\n__asm__("{template}");')
+            for language in ("rust", "llvm"):
+                run = attempt(os.environ["INLAY"], "translate", "--to", language, "--target",
+                              target, source)
+                self.assertRegex(run.stderr, rf"source\.c:2:1: error: .*{reason}.*not-translated")
+                self.assertNotIn("From", run.stdout)
+
     def test_a_refusal_has_its_place_and_spares_the_rest(self) -> None:
         source = self.source("""void f(int a) {
             register int high __asm__("r8") = a;

@@ -160,4 +160,5 @@ const Dialect arm_dialect = {
     .slot = bracketed_slot,
     .offset_address = "[@, #?]",
     .reprint = arm_reprint,
+    .respell = arm_respell,
 };

@@ -206,4 +206,5 @@ const Dialect x86_dialect = {
     .slot = slot,
     .offset_address = "[@ + ?]",
     .reprint = x86_reprint,
+    .respell = x86_respell,
 };

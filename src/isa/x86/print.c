@@ -340,3 +340,14 @@ bool x86_reprint(const Sources *sources, const Mode *mode, const Instruction *in
     print(&att, &portable, &filling, &printed);
     return filling_finish(&filling, buffer_text(&printed), text, diagnostics);
 }
+
+/* LLVM does not guess an operand's size. */
+const char *x86_respell(Arena *arena, const Mode *mode, const Instruction *instruction,
+                        Text written, bool is_guessed)
+{
+    if (!is_guessed || mode->syntax != X86_ATT)
+        return NULL;
+    Buffer text = {.arena = arena};
+    put_mnemonic(&(Printer){mode, instruction, instruction->form, &text, true, NULL});
+    return text_equal(buffer_text(&text), written) ? NULL : buffer_text(&text).start;
+}

@@ -6,6 +6,29 @@ __attribute__((naked)) int seven(void)
     __asm__("movs r0, #7\n bx lr");
 }
 
+static int flags_on_edges(int32_t sum)
+{
+    int negative;
+    __asm__ goto("adds %0, %0, #1; bvs %l[wrapped]" : "+r"(sum), "=@ccmi"(negative) : : : wrapped);
+    return negative;
+wrapped:
+    return 10 + negative;
+}
+
+/* Divided syntax, and no `it`. */
+static int old_spellings(void)
+{
+    static const unsigned char byte = 41;
+    int value = 0;
+    __asm__("cmp %0, #0; ldreqb %0, %1; addne %0, #100\n"
+            ".rept 2\n addeq %0, #1\n.endr\n"
+            "addeqs %0, %0, #2; moveq %0, #0"
+            : "+&r"(value)
+            : "m"(byte)
+            : "cc");
+    return value;
+}
+
 int main(void)
 {
     int32_t sum = INT32_MAX;
@@ -34,5 +57,5 @@ wrapped:
             : "m"(counter), "I"(77)
             : "cc");
     CHECK(sum == 80 && seven() == 7);
-    return 0;
+    return flags_on_edges(INT32_MAX) != 11 || flags_on_edges(-1) != 0 || old_spellings() != 45;
 }

@@ -54,8 +54,17 @@ static int floats(void)
     return 0;
 }
 
+/* GNU as takes the size to be 32 bits. */
+static uint64_t unsized(void)
+{
+    uint64_t word = UINT64_MAX;
+    __asm__("mov $1, (%1); lock inc (%1)" : "+m"(word) : "r"(&word));
+    return word;
+}
+
 int main(void)
 {
+    CHECK(unsized() == 0xffffffff00000002);
     int32_t value = INT32_MIN;
     CHECK(branch(&value, INT32_MIN) == 11 && value == INT32_MIN);
     value = 3;
