@@ -69,6 +69,24 @@ static Lowering *extend_body(LoweredFile *file, Lowering *body, const Statement 
     return body;
 }
 
+/* The reader exports each label that C declares, but sees one statement at a time. LLVM does not
+ * let a symbol that an earlier one made weak become global. */
+static void keep_weak(LoweredFile *file, LoweredPiece *piece)
+{
+    Buffer kept = {.arena = file->arena};
+    for (Text rest = text_of(piece->text); rest.length;) {
+        Text line = text_split(&rest, '\n');
+        Text name = line;
+        if (text_strip_prefix(&name, ".weak "))
+            *map_slot(file->arena, &file->weak, name) = file;
+        else if (text_strip_prefix(&name, ".globl ") && map_find(&file->weak, name))
+            continue;
+        buffer_add(&kept, line);
+        buffer_add(&kept, text_of(rest.length ? "\n" : ""));
+    }
+    piece->text = buffer_text(&kept).start;
+}
+
 static Lowering *lowering_for(LoweredFile *file, const Statement *statement)
 {
     Arena *arena = file->arena;
@@ -79,6 +97,8 @@ static Lowering *lowering_for(LoweredFile *file, const Statement *statement)
         return is_naked ? extend_body(file, lowering, statement) : lowering;
     lowering = lower_statement(arena, statement, file->manner, new_name(file, statement),
                                file->lowerings.count + 1);
+    if (statement->kind == STATEMENT_FILE_SCOPE)
+        keep_weak(file, lowering->lowered.pieces.items);
     PUSH(arena, &file->lowerings, lowering);
     *map_slot(arena, &file->known, key) = lowering;
     return lowering;

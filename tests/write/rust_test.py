@@ -140,6 +140,19 @@ class Rust(unittest.TestCase):
                 build.link(program, callers, translated)
                 build.run(program)
 
+    def test_weak_and_foreign_asm_funcs_keep_their_nature(self) -> None:
+        module, callers = translate(self.source("""
+            #pragma inlay targets(x86_64)
+            asm func long twice(long a) { [x86_64] abi(win64) lea rax, [{a} + {a}]; ret }
+            __attribute__((weak)) asm func int one(void) { [x86_64] mov eax, 1; ret }
+            int main(void) { return twice(20) + one() != 41; }"""), "x86_64", self.folder)
+        self.assertIn('extern "win64" fn', module.read_text())
+        translated = rust_crates.build(module, "x86_64", "-O2")
+        self.assertRegex(succeed("llvm-objdump-22", "-t", translated), r" w .* one\n")
+        build, program = Build("x86_64"), self.folder / "program"
+        build.link(program, callers, translated)
+        build.run(program)
+
     def test_an_msvc_block_runs_through_its_callers(self) -> None:
         module, callers = translate(self.source("""
             int sum(int a, int b) { __asm { mov eax, a __asm add eax, b } }
