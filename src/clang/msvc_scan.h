@@ -8,7 +8,7 @@
 
 /* Gives a meaning to what `__declspec(naked)` is masked with. */
 #define MSVC_NAKED_MASK "_Naked_"
-#define MSVC_NAKED_FLAG "-D" MSVC_NAKED_MASK "=__attribute__((__naked__))"
+#define MSVC_NAKED_FLAG ("-D" MSVC_NAKED_MASK "=__attribute__((__naked__))")
 
 typedef struct MsvcExtent {
     uint32_t begin;

@@ -155,9 +155,9 @@ static void carry_identity(Wire *wire, Statement *statement)
     CARRY(wire, statement->serial);
 }
 
-static void carry_serial(Wire *wire, uint32_t *serial)
+static void carry_serial(Wire *wire, void *serial)
 {
-    CARRY(wire, *serial);
+    carry_bytes(wire, serial, sizeof(uint32_t));
 }
 
 static void carry_slot(Wire *wire, CopySlot *slot)

@@ -192,7 +192,7 @@ static void save(Job *job, const char *path, Text text)
     if (job->status == STATUS_FAILURE)
         return;
     if (strcmp(path, "-") == 0)
-        fwrite(text.start, 1, text.length, stdout);
+        fwrite(text.length ? text.start : "", 1, text.length, stdout);
     else if ((reason = file_write(job->arena, path, text)))
         job->status = cli_failure("cannot write '%s': %s", path, reason);
 }

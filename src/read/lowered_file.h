@@ -19,7 +19,7 @@ typedef struct LoweredFile {
     ARRAY(Lowering *) lowerings;
     ARRAY(LoweredUse) uses; /* in the order added */
     Map known;
-    Map weak; /* the symbols that file-scope asm has made so */
+    Map weak;   /* the symbols that file-scope asm has made so */
     Map counts; /* of the functions named after each C function */
 } LoweredFile;
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from toolchains import SWEEP, Build, attempt, check_all, succeed
 
-PROGRAMS = Path(__file__).resolve().parent / "msvc"
+PROGRAMS = Path(__file__).resolve().parent / "data" / "msvc"
 BUILDS = [Build("x86", "gcc", "-O0", flags=("-fPIC",)),
           Build("x86", "gcc", "-O2", flags=("-fPIC",)),
           Build("x86", "gcc", "-Os", flags=("-fno-pic",)),

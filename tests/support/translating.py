@@ -12,7 +12,7 @@ from toolchains import MACHINES, RUNNABLE, SANITIZED, SWEEP, Build, attempt, che
 
 TESTS = Path(__file__).resolve().parents[1]
 CASES = (*sorted(TESTS.glob("contract/data/samples/*.good.c")),
-         *sorted(TESTS.glob("write/translation/*.good.c")))
+         *sorted(TESTS.glob("write/data/translation/*.good.c")))
 SUFFIXES = {"rust": ".rs", "llvm": ".ll", "json": ".json"}
 LEVELS = ("-O0", "-O2")
 

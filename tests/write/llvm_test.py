@@ -9,7 +9,7 @@ import translating
 from programs import FolderTest, needs_compilers
 from toolchains import MACHINES, Build, attempt, check_all, succeed
 
-PROGRAMS = Path(__file__).with_name("llvm")
+PROGRAMS = Path(__file__).parent / "data" / "llvm"
 PROGRAM_OF = {"x86_64": "x86", "x86": "x86", "aarch64": "aarch64", "thumb": "arm", "arm": "arm",
               "riscv64": "riscv", "riscv32": "riscv"}
 COPY = 'int copy(int x) { int y; __asm__("" : "=r"(y) : "0"(x)); return y; }\n'

@@ -8,7 +8,7 @@ import rust_crates
 import translating
 from toolchains import MACHINES, SWEEP, Build, attempt, failures, succeed
 
-HERE = Path(__file__).parent
+HERE = Path(__file__).parent / "data"
 PROGRAMS = {"x86_64": "x86", "x86": "x86", "aarch64": "aarch64", "arm": "arm", "thumb": "arm",
             "riscv64": "riscv", "riscv32": "riscv"}
 
@@ -174,6 +174,16 @@ class Rust(unittest.TestCase):
         build, program = Build("x86"), self.folder / "program"
         build.link(program, callers, rust_crates.build(module, "x86", "-O2"))
         build.run(program)
+
+    def test_divided_thumb_still_sets_the_flags(self) -> None:
+        source = self.source(r"""void f(void) {
+            __asm__ volatile("mov r0, #1; mov r1, r0; add r1, r0; mov ip, r1"
+                             ::: "r0", "r1", "ip", "cc");
+        }""")
+        for language in ("rust", "llvm"):
+            run = attempt(os.environ["INLAY"], "translate", "--to", language, "--target",
+                          "thumbv6m-none-eabi", source)
+            self.assertRegex(run.stdout, r"(?s)movs r0.*movs r1.*adds r1.*mov ip", run.stderr)
 
     def test_a_spelling_that_cannot_be_rewritten_is_refused(self) -> None:
         for target, template, reason in (

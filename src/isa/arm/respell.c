@@ -23,14 +23,28 @@ static const char *without_infix(Arena *arena, Text stem, Condition condition)
     return NULL;
 }
 
-static bool is_unified(Arena *arena, Mode mode, const Instruction *instruction, uint32_t modifiers)
+/* Of no size if there is none. */
+static Encoding encoding_in(Arena *arena, Mode mode, const Instruction *instruction,
+                            uint32_t modifiers)
 {
     Instruction copy = instruction_copy(instruction);
     Diagnostics ignored = {.arena = arena};
     Encoding encoding;
-    mode.state &= (uint16_t)~ARM_DIVIDED;
     copy.modifiers |= modifiers;
-    return arm_encode(&mode, &copy, &encoding, &ignored);
+    return arm_encode(&mode, &copy, &encoding, &ignored) ? encoding : (Encoding){0};
+}
+
+/* Divided syntax sets the flags unasked, where unified syntax has another form or none. */
+static bool lacks_s(Arena *arena, const Mode *mode, const Instruction *instruction)
+{
+    if (!is_thumb(mode) || !(mode->state & ARM_DIVIDED))
+        return false;
+    Mode unified = *mode;
+    unified.state &= (uint16_t)~ARM_DIVIDED;
+    Encoding meant = encoding_in(arena, *mode, instruction, 0);
+    Encoding plain = encoding_in(arena, unified, instruction, 0);
+    return (plain.size != meant.size || memcmp(plain.bytes, meant.bytes, meant.size) != 0) &&
+           encoding_in(arena, unified, instruction, SETS_FLAGS).size;
 }
 
 const char *arm_respell(Arena *arena, const Mode *mode, const Instruction *instruction,
@@ -41,13 +55,10 @@ const char *arm_respell(Arena *arena, const Mode *mode, const Instruction *instr
     Text rest = written;
     Text stem = text_split(&rest, '.');
     rest = text_after(written, stem.length);
-    if (condition == CONDITION_AL) {
-        bool lacks_s = is_thumb(mode) && mode->state & ARM_DIVIDED &&
-                       !is_unified(arena, *mode, instruction, 0) &&
-                       is_unified(arena, *mode, instruction, SETS_FLAGS);
-        return lacks_s ? format_text(arena, "%.*ss%.*s", TEXT_ARGUMENTS(stem), TEXT_ARGUMENTS(rest))
-                       : NULL;
-    }
+    if (condition == CONDITION_AL)
+        return lacks_s(arena, mode, instruction)
+                   ? format_text(arena, "%.*ss%.*s", TEXT_ARGUMENTS(stem), TEXT_ARGUMENTS(rest))
+                   : NULL;
     const char *name = condition_name(condition);
     const char *bare = without_infix(arena, stem, condition);
     const char *unified =
