@@ -191,9 +191,11 @@ static void save(Job *job, const char *path, Text text)
     const char *reason = NULL;
     if (job->status == STATUS_FAILURE)
         return;
-    if (strcmp(path, "-") == 0)
-        fwrite(text.length ? text.start : "", 1, text.length, stdout);
-    else if ((reason = file_write(job->arena, path, text)))
+    if (strcmp(path, "-") != 0)
+        reason = file_write(job->arena, path, text);
+    else if (text.start)
+        fwrite(text.start, 1, text.length, stdout);
+    if (reason)
         job->status = cli_failure("cannot write '%s': %s", path, reason);
 }
 
