@@ -75,7 +75,7 @@ inlay_folder(block)
 inlay_folder(contract)
 add_subdirectory(src/clang)
 inlay_folder(read)
-inlay_folder(write)
+add_subdirectory(src/write)
 inlay_folder(launch)
 add_library(inlay_tools STATIC)
 target_link_libraries(inlay_tools

@@ -18,6 +18,7 @@ int cc_command(Arena *arena, int argc, char **argv);
 int check_command(Arena *arena, int argc, char **argv);
 int encode_command(Arena *arena, int argc, char **argv);
 int expand_command(Arena *arena, int argc, char **argv);
+int explain_command(Arena *arena, int argc, char **argv);
 int translate_command(Arena *arena, int argc, char **argv);
 
 /* Both print "inlay: error: ..." and return STATUS_FAILURE. The second points to the help of

@@ -32,6 +32,14 @@ static const Command commands[] = {
         "inlay check -p build",
     },
     {
+        "explain",
+        explain_command,
+        "say what a rule means, with a faulty and a correct example",
+        "[RULE]",
+        "  RULE  the name in brackets at the end of a finding (default: list the rules)\n",
+        "inlay explain early-clobber",
+    },
+    {
         "expand",
         expand_command,
         "rewrite a file that has asm { } blocks as plain GNU C",
