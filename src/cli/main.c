@@ -21,13 +21,20 @@ static const Command commands[] = {
         "check",
         check_command,
         "find wrong contracts in the inline assembly of C and C++",
-        "[--target T] [--targets LIST] [-p BUILD_DIR] [--format text|json] [--refine] [FILE...] "
+        "[--target T] [--targets LIST] [-p BUILD_DIR] [--format text|json] [OPTIONS] [FILE...] "
         "[-- FLAGS]",
         "  --target T       a target or a triple (default: the compile command's, else the host)\n"
         "  --targets LIST   the targets that every asm { } block must answer for\n"
         "  -p BUILD_DIR     take files and flags from BUILD_DIR/compile_commands.json\n"
         "  --format FORMAT  text (default) or json\n"
         "  --refine         also note what is declared but not needed\n"
+        "  --disable RULES  hide the findings of these rules, with commas between\n"
+        "  --werror         fail on warnings too\n"
+        "  --include GLOB   show only findings in files or folders that match; may be repeated\n"
+        "  --exclude GLOB   hide findings in files or folders that match; may be repeated\n"
+        "  --system-headers show findings in system headers too\n"
+        "  --baseline FILE  hide the findings that FILE records\n"
+        "  --write-baseline first record the present findings in that FILE\n"
         "  -- FLAGS         compiler flags for the files\n",
         "inlay check -p build",
     },

@@ -41,6 +41,27 @@ void report_add_trouble(Report *report, FilePlace place, const char *message)
     PUSH(report->arena, &report->troubles, (Trouble){place, keep(report, message)});
 }
 
+void report_add_warning(Report *report, FilePlace place, const char *message)
+{
+    place.file = keep(report, place.file);
+    report->by_severity[SEVERITY_WARNING]++;
+    PUSH(report->arena, &report->warnings, (Trouble){place, keep(report, message)});
+}
+
+void report_hide_finding(Report *report, const PlacedFinding *placed, Hiding hiding)
+{
+    const Finding *finding = &placed->finding;
+    const char *what = format_text(report->arena, "hidden %s", rule_name(finding->rule));
+    report->hidden[hiding] +=
+        is_new(report, what, placed->place, finding->subject ? finding->subject : "");
+}
+
+bool report_fails(const Report *report)
+{
+    return report->by_severity[SEVERITY_ERROR] ||
+           (report->fails_on_warning && report->by_severity[SEVERITY_WARNING]);
+}
+
 static int compare_numbers(uint32_t a, uint32_t b)
 {
     return (a > b) - (a < b);

@@ -19,6 +19,16 @@ typedef struct Trouble {
     const char *message;
 } Trouble;
 
+/* Why a finding is not shown. */
+typedef enum Hiding {
+    HIDDEN_IN_SYSTEM_HEADER,
+    HIDDEN_BY_PATH,
+    HIDDEN_BY_COMMENT,
+    HIDDEN_BY_RULE,
+    HIDDEN_BY_BASELINE,
+    HIDING_COUNT,
+} Hiding;
+
 /* Start one as `Report report = {.arena = arena}`. */
 typedef struct Report {
     Arena *arena;
@@ -30,12 +40,22 @@ typedef struct Report {
     size_t by_severity[SEVERITY_COUNT];
     ARRAY(PlacedFinding) findings;
     ARRAY(Trouble) troubles;
+    ARRAY(Trouble) warnings; /* that belong to no rule */
+    size_t hidden[HIDING_COUNT];
+    bool fails_on_warning;
     Map seen;
 } Report;
 
-/* Both copy what they are given. A finding is kept once for each rule, place and subject. */
+/* These copy what they are given. A finding is kept once for each rule, place and subject. */
 void report_add_finding(Report *report, const PlacedFinding *placed);
 void report_add_trouble(Report *report, FilePlace place, const char *message);
+void report_add_warning(Report *report, FilePlace place, const char *message);
+
+/* Counts a finding that is not to be shown, once as above. */
+void report_hide_finding(Report *report, const PlacedFinding *placed, Hiding hiding);
+
+/* Whether it holds an error, or a warning that counts as one. */
+bool report_fails(const Report *report);
 
 /* Puts the findings in order of place. */
 void report_sort(Report *report);

@@ -16,23 +16,48 @@ static json_t *finding_of(Arena *arena, const PlacedFinding *placed)
                            fixes));
 }
 
+static json_t *trouble_of(Arena *arena, const Trouble *trouble)
+{
+    return merge(place_of(arena, trouble->place),
+                 json_pack("{s:o}", "message", string_of(arena, trouble->message)));
+}
+
+static json_t *hidden_of(const Report *report)
+{
+    static const char *const names[HIDING_COUNT] = {
+        [HIDDEN_IN_SYSTEM_HEADER] = "system_headers",
+        [HIDDEN_BY_PATH] = "path",
+        [HIDDEN_BY_COMMENT] = "allowed",
+        [HIDDEN_BY_RULE] = "disabled",
+        [HIDDEN_BY_BASELINE] = "baseline",
+    };
+    json_t *counts = json_object();
+    for (Hiding hiding = 0; hiding < HIDING_COUNT; hiding++)
+        if (report->hidden[hiding])
+            counts = merge(counts,
+                           json_pack("{s:I}", names[hiding], (json_int_t)report->hidden[hiding]));
+    return counts;
+}
+
 bool report_print_json(const Report *report, FILE *out)
 {
     Arena *arena = report->arena;
     json_t *findings = json_array();
     json_t *failures = json_array();
+    json_t *warnings = json_array();
     int lost = 0;
     EACH (const PlacedFinding, placed, report->findings)
         lost |= json_array_append_new(findings, finding_of(arena, placed));
     EACH (const Trouble, trouble, report->troubles)
-        lost |= json_array_append_new(
-            failures, merge(place_of(arena, trouble->place),
-                            json_pack("{s:o}", "message", string_of(arena, trouble->message))));
+        lost |= json_array_append_new(failures, trouble_of(arena, trouble));
+    EACH (const Trouble, warning, report->warnings)
+        lost |= json_array_append_new(warnings, trouble_of(arena, warning));
     json_t *root = json_pack(
         "{s:I, s:I, s:I, s:I, s:I, s:o, s:o}", "statements", (json_int_t)report->statements,
         "analysed", (json_int_t)report->analysed, "without_contract",
         (json_int_t)report->without_contract, "trusted_calls", (json_int_t)report->trusted, "files",
         (json_int_t)report->files, "findings", findings, "failures", failures);
+    root = merge(root, json_pack("{s:o, s:o}", "warnings", warnings, "hidden", hidden_of(report)));
     bool is_whole = root && !lost;
     if (is_whole) {
         json_dumpf(root, out, JSON_INDENT(2));

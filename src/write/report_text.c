@@ -1,25 +1,7 @@
 /* A report as a compiler would print it, with each finding's line taken from its file. */
-#include "base/file.h"
 #include "write/excerpt.h"
+#include "write/lines.h"
 #include "write/report.h"
-
-typedef struct Lines {
-    Sources sources;
-    Map by_file;
-} Lines;
-
-/* Empty if the file cannot be read, as may happen after `#line`. */
-static Text line_at(Lines *lines, FilePlace place)
-{
-    Arena *arena = lines->sources.arena;
-    if (!place.file || !place.line)
-        return text_of("");
-    void **slot = map_slot(arena, &lines->by_file, text_of(place.file));
-    Text text;
-    if (!*slot && !file_read(arena, place.file, SOURCES_SIZE_LIMIT, &text))
-        *slot = (void *)sources_add(&lines->sources, place.file, text);
-    return *slot ? sources_line(&lines->sources, *slot, place.line) : text_of("");
-}
 
 void report_print_finding(Arena *arena, const PlacedFinding *placed, Text line, FILE *out)
 {
@@ -47,6 +29,9 @@ void report_print_text(const Report *report, FILE *out)
 void report_print_troubles(const Report *report, FILE *out)
 {
     Lines lines = {.sources = {.arena = report->arena}};
+    EACH (const Trouble, warning, report->warnings)
+        excerpt_print(out, warning->place, line_at(&lines, warning->place), "warning",
+                      warning->message);
     EACH (const Trouble, trouble, report->troubles) {
         FilePlace place = trouble->place;
         Text line = line_at(&lines, place);
@@ -60,6 +45,24 @@ static void print_count(FILE *out, const char *before, size_t count, const char 
     fprintf(out, "%s%zu %s%s", before, count, noun, count == 1 ? "" : "s");
 }
 
+static void print_hidden(const Report *report, FILE *out)
+{
+    static const char *const reasons[HIDING_COUNT] = {
+        [HIDDEN_IN_SYSTEM_HEADER] = "in system headers",
+        [HIDDEN_BY_PATH] = "by path",
+        [HIDDEN_BY_COMMENT] = "allowed",
+        [HIDDEN_BY_RULE] = "disabled",
+        [HIDDEN_BY_BASELINE] = "in the baseline",
+    };
+    const char *before = "; hidden: ";
+    for (Hiding hiding = 0; hiding < HIDING_COUNT; hiding++) {
+        if (!report->hidden[hiding])
+            continue;
+        fprintf(out, "%s%zu %s", before, report->hidden[hiding], reasons[hiding]);
+        before = ", ";
+    }
+}
+
 void report_print_summary(const Report *report, FILE *out)
 {
     fprintf(out, "analysed %zu of ", report->analysed);
@@ -71,7 +74,10 @@ void report_print_summary(const Report *report, FILE *out)
         fprintf(out, " (%zu with a callee taken on trust)", report->trusted);
     print_count(out, ": ", report->by_severity[SEVERITY_ERROR], "error");
     print_count(out, ", ", report->by_severity[SEVERITY_WARNING], "warning");
+    if (report->fails_on_warning && report->by_severity[SEVERITY_WARNING])
+        fputs(" (fatal with --werror)", out);
     if (report->by_severity[SEVERITY_NOTE])
         print_count(out, ", ", report->by_severity[SEVERITY_NOTE], "note");
+    print_hidden(report, out);
     fputs(report->troubles.count ? "; the check is incomplete\n" : "\n", out);
 }

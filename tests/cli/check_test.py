@@ -57,7 +57,7 @@ class Check(unittest.TestCase):
     def test_json_has_the_documented_fields(self):
         self.assertEqual(self.report(self.write("clock.c", CLOCK)), {
             "statements": 1, "analysed": 1, "without_contract": 0, "trusted_calls": 0, "files": 1,
-            "failures": [],
+            "failures": [], "warnings": [], "hidden": {},
             "findings": [{
                 "rule": "clobbered-register", "severity": "error", "file": "clock.c", "line": 4,
                 "column": 23, "used_at": None,

@@ -12,7 +12,8 @@ class Corpus(unittest.TestCase):
         self.assertTrue(databases)
         for database in databases:
             with self.subTest(database.name):
-                command = [os.environ["INLAY"], "check", "--format", "json", "-p", database]
+                command = [os.environ["INLAY"], "check", "--format", "json", "-p", database,
+                           "--system-headers"]
                 run = subprocess.run(command, capture_output=True, text=True, check=False)
                 self.assertIn(run.returncode, (0, 1), run.stderr)
                 report = json.loads(run.stdout)

@@ -1,0 +1,87 @@
+#include "cli/sieve.h"
+
+#include "base/bits.h"
+#include "clang/paths.h"
+
+#include <fnmatch.h>
+
+bool sieve_disable(Sieve *sieve, Arena *arena, const char *names)
+{
+    Text rest = text_of(names);
+    do {
+        const char *complaint = NULL;
+        Rule rule = find_rule(arena, text_split(&rest, ','), &complaint);
+        if (complaint) {
+            cli_usage_error("check", "%s", complaint);
+            return false;
+        }
+        sieve->disabled |= BIT(rule);
+    } while (rest.length);
+    return true;
+}
+
+/* A glob that matches a folder matches all that is in it. */
+static bool matches(Arena *arena, const char *written, const char *file)
+{
+    Text glob = text_of(written);
+    text_strip_prefix(&glob, "./");
+    if (glob.length && glob.start[glob.length - 1] == '/')
+        glob.length--;
+    if (*written == '/')
+        file = path_resolve(arena, file);
+    else if (!glob.length || text_is(glob, "."))
+        return *file != '/';
+    return fnmatch(text_copy(arena, glob), file, 0) == 0 ||
+           fnmatch(format_text(arena, "%.*s/*", TEXT_ARGUMENTS(glob)), file, 0) == 0;
+}
+
+static bool matches_any(Arena *arena, const Strings *globs, const char *file)
+{
+    EACH (const char *const, glob, *globs)
+        if (matches(arena, *glob, file))
+            return true;
+    return false;
+}
+
+static bool is_filtered(const Sieve *sieve, Arena *arena, const char *file)
+{
+    return file && (matches_any(arena, &sieve->excluded, file) ||
+                    (sieve->included.count && !matches_any(arena, &sieve->included, file)));
+}
+
+static bool is_the_systems(const Sieve *sieve, const Statement *statement)
+{
+    return statement->in_system_header && !sieve->shows_system_headers;
+}
+
+void sieve_note_statement(Sieve *sieve, Arena *scratch, const Statement *statement)
+{
+    if (is_the_systems(sieve, statement) || is_filtered(sieve, scratch, statement->place.file))
+        return;
+    if (!statement->is_dead) {
+        allowances_note_statement(&sieve->allowances, statement->place);
+        return;
+    }
+    /* It may be alive in another build, and need its allowances there. */
+    for (Rule rule = 0; rule < RULE_COUNT; rule++)
+        allowances_use(&sieve->allowances, statement->place, rule);
+}
+
+void sieve_add(Sieve *sieve, Arena *scratch, const Statement *statement,
+               const PlacedFinding *placed)
+{
+    Allowances *allowances = &sieve->allowances;
+    Report *report = allowances->report;
+    Rule rule = placed->finding.rule;
+    if (is_the_systems(sieve, statement))
+        report_hide_finding(report, placed, HIDDEN_IN_SYSTEM_HEADER);
+    else if (is_filtered(sieve, scratch, placed->place.file))
+        report_hide_finding(report, placed, HIDDEN_BY_PATH);
+    else if (allowances_use(allowances, placed->place, rule) ||
+             allowances_use(allowances, statement->place, rule))
+        report_hide_finding(report, placed, HIDDEN_BY_COMMENT);
+    else if (sieve->disabled & BIT(rule))
+        report_hide_finding(report, placed, HIDDEN_BY_RULE);
+    else
+        report_add_finding(report, placed);
+}
