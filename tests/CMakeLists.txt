@@ -13,6 +13,7 @@ target_link_libraries(describe_functions PRIVATE inlay_tools)
 set(core_folders base syntax isa assemble)
 set(environment
     INLAY=$<TARGET_FILE:inlay>
+    INLAY_BUILD=${PROJECT_BINARY_DIR}
     INLAY_LIBRARY=$<TARGET_FILE:libinlay>
     INLAY_DESCRIBE_FUNCTIONS=$<TARGET_FILE:describe_functions>
     INLAY_SANITIZED=$<BOOL:${INLAY_SANITIZE}>

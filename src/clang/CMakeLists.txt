@@ -1,6 +1,4 @@
 # Only libclang's headers are needed to build. The library is loaded when a command first asks.
-find_path(LIBCLANG_INCLUDE_DIRECTORY clang-c/Index.h REQUIRED
-  HINTS /usr/lib/llvm-22/include /usr/lib/llvm/22/include /usr/lib64/llvm22/include)
 cmake_path(GET LIBCLANG_INCLUDE_DIRECTORY PARENT_PATH llvm_prefix)
 
 inlay_folder(clang)

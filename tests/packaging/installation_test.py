@@ -1,0 +1,166 @@
+"""inlay as a new user meets it: installed, packaged or fetched, and used outside the checkout."""
+import json
+import os
+import re
+import shutil
+import tempfile
+import unittest
+from pathlib import Path
+
+from toolchains import SANITIZED, SWEEP, attempt, succeed
+
+SOURCE = Path(__file__).resolve().parents[2]
+DATA = Path(__file__).resolve().parent / "data"
+BUILD = Path(os.environ["INLAY_BUILD"])
+LINK_FLAGS = "-fsanitize=address,undefined" if SANITIZED else ""
+OUTPUT = "42 7 ok\n"
+FINDING = "[clobbered-register]"
+
+
+def documented(language, word):
+    """The example in docs/installing.md that holds the word."""
+    page = (SOURCE / "docs/installing.md").read_text()
+    return next(text for text in re.findall(f"```{language}\n(.*?)```", page, re.S) if word in text)
+
+
+def commit_all(folder):
+    succeed("git", "-C", folder, "init", "-q", "-b", "main")
+    succeed("git", "-C", folder, "add", ".")
+    succeed("git", "-C", folder, "-c", "user.name=test", "-c", "user.email=", "commit", "-qm.")
+
+
+class Installation(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.root = Path(tempfile.mkdtemp())
+        cls.addClassCleanup(shutil.rmtree, cls.root)
+        succeed("cmake", "--install", BUILD, "--prefix", cls.root / "first")
+        cls.prefix = (cls.root / "first").rename(cls.root / "moved here")
+        cls.inlay = cls.prefix / "bin/inlay"
+        commands = re.findall(r"^  ([a-z]+) ", succeed(cls.inlay, "--help"), re.M)
+        cls.helps = {command: succeed(cls.inlay, command, "--help") for command in commands}
+
+    def setUp(self):
+        self.project = Path(tempfile.mkdtemp(dir=self.root))
+        shutil.copytree(DATA, self.project, dirs_exist_ok=True)
+        self.build = self.project / "build"
+
+    def configure(self, body, *options):
+        (self.project / "CMakeLists.txt").write_text(
+            f"cmake_minimum_required(VERSION 3.21)\nproject(user C)\n{body}")
+        return attempt("cmake", "-S", self.project, "-B", self.build, "-G", "Ninja",
+                       f"-DCMAKE_EXE_LINKER_FLAGS={LINK_FLAGS}", *options)
+
+    def build_and_run(self, body, *options):
+        result = self.configure(body, *options)
+        self.assertEqual((result.returncode, result.stderr), (0, ""))
+        log = succeed("cmake", "--build", self.build, "--verbose")
+        self.assertEqual(succeed(self.build / "app"), OUTPUT)
+        return log
+
+    def complete(self, line):
+        script = ('source "$1"; shift; COMP_WORDS=(inlay "$@"); COMP_CWORD=$#; _inlay; '
+                  'echo "${COMPREPLY[*]}"')
+        return succeed("bash", "-c", script, "bash",
+                       self.prefix / "share/bash-completion/completions/inlay",
+                       *line.split(" ")).split()
+
+    def test_find_package_keeps_the_launcher_and_enables_once(self):
+        log = self.build_and_run(
+            documented("cmake", "find_package") + "inlay_enable(app)\n",
+            f"-DCMAKE_PREFIX_PATH={self.prefix}", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
+            "-DCMAKE_C_COMPILER_LAUNCHER=env")
+        self.assertEqual(log.count('bin/inlay"'), 1, log)
+        self.assertIn('bin/inlay" cc env ', log)
+        result = attempt(self.inlay, "check", "-p", self.build)
+        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+
+    def test_enabling_what_is_no_target_is_an_error(self):
+        result = self.configure("find_package(inlay REQUIRED)\ninlay_enable(absent)\n",
+                                f"-DCMAKE_PREFIX_PATH={self.prefix}")
+        self.assertIn("one target, not 'absent'", result.stderr)
+
+    def test_a_subdirectory_needs_nothing_for_the_command_until_it_is_used(self):
+        body = f'add_subdirectory("{SOURCE}" inlay)\nadd_library(clock clock.c)\n'
+        self.assertEqual(self.configure(body, "-DJANSSON_LIBRARY=").returncode, 0)
+        self.assertIn("CMAKE_BUILD_TYPE:STRING=\n", (self.build / "CMakeCache.txt").read_text())
+        body += "inlay_enable(clock)\n"
+        self.assertIn("needs the inlay command", self.configure(body).stderr)
+        self.assertEqual(self.configure(body, "-UJANSSON_LIBRARY").returncode, 0)
+        steps = succeed("ninja", "-C", self.build, "-tcommands", "CMakeFiles/clock.dir/clock.c.o")
+        self.assertRegex(steps, r"(?s)-o inlay/inlay .*/inlay/inlay cc ")
+
+    def test_the_debian_package_checks_and_builds_through_pkg_config(self):
+        result = attempt("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.build)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        [package] = self.build.glob("inlay_*.deb")
+        depends = succeed("dpkg-deb", "-f", package, "Depends")
+        self.assertIn("libjansson4", depends)
+        self.assertNotIn("clang", depends)
+        self.assertIn("libclang1-22", succeed("dpkg-deb", "-f", package, "Recommends"))
+        succeed("dpkg-deb", "-x", package, self.project / "root")
+        prefix = self.project / "root/usr"
+
+        result = attempt(prefix / "bin/inlay", "check", "--target", "x86_64", DATA / "clock.c")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn(FINDING, result.stdout + result.stderr)
+
+        (self.project / "Makefile").write_text(documented("make", "pkg-config"))
+        [description] = prefix.rglob("inlay.pc")
+        succeed("env", f"PKG_CONFIG_PATH={description.parent}", "INLAY_LIBCLANG=/absent",
+                "make", "-C", self.project, f"LDFLAGS={LINK_FLAGS}")
+        self.assertEqual(succeed(self.project / "main"), OUTPUT)
+
+    def test_each_command_and_option_is_in_the_man_page_and_completed(self):
+        page = succeed("groff", "-man", "-ww", "-Tascii", "-P-cbou", "-rLL=500n",
+                       self.prefix / "share/man/man1/inlay.1")
+        self.assertLessEqual({"check", "cc", "encode"}, set(self.helps))
+        self.assertEqual(self.complete(""), [*self.helps, "--help", "--version"])
+        for command, text in self.helps.items():
+            self.assertRegex(text, rf"\nExamples?:\n  \$ .*inlay {command}\b")
+            own = text[:text.index("\nTargets:")].replace("usage: ", "")
+            self.assertIn(" ".join(own.split()), " ".join(page.split()))
+            options = re.findall(r"^  (--?\w[\w-]*)", text, re.M)
+            self.assertLessEqual(set(options), set(self.complete(f"{command} -")))
+
+    def test_values_are_completed_and_a_compilers_arguments_are_not(self):
+        for line, words in {"translate --to r": ["rust"], "check --target aa": ["aarch64"],
+                            "cc --targets x86,th": ["x86,thumb"], "expand -I": ["-I"],
+                            "explain early": ["early-clobber"],
+                            "cc gcc --t": [], "check a.c -- --t": [], "check a": []}.items():
+            self.assertEqual(self.complete(line), words, line)
+
+    def test_the_pre_commit_hooks_fail_until_the_fault_is_repaired(self):
+        hooks = self.root / "hooks"
+        hooks.mkdir()
+        shutil.copy(SOURCE / ".pre-commit-hooks.yaml", hooks)
+        commit_all(hooks)
+        (self.project / ".pre-commit-config.yaml").write_text(json.dumps({"repos": [{
+            "repo": str(hooks), "rev": succeed("git", "-C", hooks, "rev-parse", "HEAD").strip(),
+            "hooks": [{"id": "inlay-check"},
+                      {"id": "inlay-check-files", "args": ["--target", "x86_64"]}]}]}))
+        self.build.mkdir()
+        (self.build / "compile_commands.json").write_text(json.dumps([{
+            "directory": str(self.project), "file": "clock.c",
+            "command": "x86_64-linux-gnu-gcc -c clock.c"}]))
+        commit_all(self.project)
+        run = ("env", "-C", self.project, f"PATH={self.inlay.parent}:{os.environ['PATH']}",
+               f"PRE_COMMIT_HOME={self.root}/cache", "pre-commit", "run", "--files", "clock.c")
+        result = attempt(*run)
+        self.assertEqual((result.returncode, result.stdout.count(FINDING)), (1, 2), result.stdout)
+        clock = self.project / "clock.c"
+        clock.write_text(clock.read_text().replace("(high));", '(high) : : "rcx");'))
+        self.assertEqual(succeed(*run).count("Passed"), 2)
+
+    @unittest.skipUnless(SWEEP, "builds inlay again")
+    def test_fetch_content_builds_the_command_first(self):
+        origin = self.root / "origin"
+        shutil.copytree(SOURCE, origin, ignore=lambda folder, names: [
+            name for name in names
+            if name == ".git" or (Path(folder) / name / "CMakeCache.txt").exists()])
+        commit_all(origin)
+        self.build_and_run(documented("cmake", "FetchContent"), f"-DINLAY_URL={origin.as_uri()}")
+
+
+if __name__ == "__main__":
+    unittest.main()
