@@ -147,7 +147,7 @@ static void visit_rewritten(void *context, const char *file)
 typedef struct Request {
     Project project;
     FileExpander expander;
-    bool wants_json;
+    bool (*print_document)(const Report *report, FILE *out); /* NULL for text */
     bool refines;
     Sieve sieve;
     Baseline baseline;
@@ -209,6 +209,17 @@ static void use_baseline(Survey *survey, Request *request)
     baseline_apply(baseline, report);
 }
 
+static int read_format(const char *name, Request *request)
+{
+    request->print_document = strcmp(name, "json") == 0    ? report_print_json
+                              : strcmp(name, "sarif") == 0 ? report_print_sarif
+                                                           : NULL;
+    if (request->print_document || strcmp(name, "text") == 0)
+        return STATUS_CLEAN;
+    return cli_usage_error("check", "unknown format '%s'; the formats are text, json and sarif",
+                           name);
+}
+
 static int read_request(Arena *arena, int argc, char **argv, Request *request)
 {
     enum {
@@ -246,12 +257,8 @@ static int read_request(Arena *arena, int argc, char **argv, Request *request)
             project->build_dir = optarg;
         else if (option == OPTION_REFINE)
             request->refines = true;
-        else if (option != OPTION_FORMAT)
+        else if (option != OPTION_FORMAT || read_format(optarg, request) != STATUS_CLEAN)
             return STATUS_FAILURE;
-        else if (!(request->wants_json = strcmp(optarg, "json") == 0) &&
-                 strcmp(optarg, "text") != 0)
-            return cli_usage_error("check", "unknown format '%s'; the formats are text and json",
-                                   optarg);
     }
     project->files = argv + optind;
     project->file_count = (size_t)(own_count - optind);
@@ -293,13 +300,13 @@ int check_command(Arena *arena, int argc, char **argv)
     report_sort(report);
     if (request.baseline.path)
         use_baseline(&survey, &request);
-    if (!request.wants_json)
+    if (!request.print_document)
         report_print_text(report, stdout);
-    else if (!report_print_json(report, stdout))
+    else if (!request.print_document(report, stdout))
         return cli_failure("out of memory");
     fflush(stdout);
     report_print_troubles(report, stderr);
-    if (!request.wants_json)
+    if (!request.print_document)
         report_print_summary(report, stderr);
     if (survey.status)
         return survey.status;

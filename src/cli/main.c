@@ -21,12 +21,12 @@ static const Command commands[] = {
         "check",
         check_command,
         "find wrong contracts in the inline assembly of C and C++",
-        "[--target T] [--targets LIST] [-p BUILD_DIR] [--format text|json] [OPTIONS] [FILE...] "
-        "[-- FLAGS]",
+        "[--target T] [--targets LIST] [-p BUILD_DIR] [--format text|json|sarif] [OPTIONS] "
+        "[FILE...] [-- FLAGS]",
         "  --target T       a target or a triple (default: the compile command's, else the host)\n"
         "  --targets LIST   the targets that every asm { } block must answer for\n"
         "  -p BUILD_DIR     take files and flags from BUILD_DIR/compile_commands.json\n"
-        "  --format FORMAT  text (default) or json\n"
+        "  --format FORMAT  text (default), json or sarif\n"
         "  --refine         also note what is declared but not needed\n"
         "  --disable RULES  hide the findings of these rules, with commas between\n"
         "  --werror         fail on warnings too\n"

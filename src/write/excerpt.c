@@ -1,5 +1,8 @@
 #include "write/excerpt.h"
 
+#include <stdlib.h>
+#include <unistd.h>
+
 enum {
     GUTTER_WIDTH = 5,
     LONGEST_LINE = 200,   /* bytes shown of one line */
@@ -77,6 +80,28 @@ void excerpt_print_text(FILE *out, Text text)
         fwrite(unwritten, 1, (size_t)(text.start - unwritten), out);
 }
 
+/* The terminal's control sequences for the parts of a message; empty where colour is unwanted. */
+typedef struct Palette {
+    const char *strong;
+    const char *accent;
+    const char *plain;
+} Palette;
+
+static Palette palette_for(FILE *out, const char *severity)
+{
+    static const char red[] = "\033[1;31m";
+    static const char magenta[] = "\033[1;35m";
+    static const char cyan[] = "\033[1;36m";
+    const char *refusal = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    if ((refusal && *refusal) || !terminal || strcmp(terminal, "dumb") == 0 || !isatty(fileno(out)))
+        return (Palette){"", "", ""};
+    const char *accent = strcmp(severity, "error") == 0     ? red
+                         : strcmp(severity, "warning") == 0 ? magenta
+                                                            : cyan;
+    return (Palette){"\033[1m", accent, "\033[0m"};
+}
+
 static int gutter_width(FilePlace place)
 {
     int digits = snprintf(NULL, 0, "%u", place.line);
@@ -97,10 +122,11 @@ static void print_caret(FILE *out, Text line, size_t offset, size_t length)
         }
         at += glyph.size;
     }
-    fputs(mark == '^' ? "^\n" : "\n", out);
+    if (mark == '^')
+        fputc(mark, out);
 }
 
-static void print_line(FILE *out, FilePlace place, Text line)
+static void print_line(FILE *out, FilePlace place, Text line, Palette palette)
 {
     size_t offset = place.column - 1 < line.length ? place.column - 1 : line.length;
     size_t first = 0;
@@ -117,21 +143,25 @@ static void print_line(FILE *out, FilePlace place, Text line)
     excerpt_print_text(out, shown);
     fprintf(out, "%s\n%*s | %s", end < line.length ? "..." : "", gutter_width(place), "",
             first ? "   " : "");
+    fputs(palette.accent, out);
     print_caret(out, shown, offset - first, place.length);
+    fprintf(out, "%s\n", palette.plain);
 }
 
 void excerpt_print(FILE *out, FilePlace place, Text line, const char *severity, const char *message)
 {
+    Palette palette = palette_for(out, severity);
+    fputs(palette.strong, out);
     excerpt_print_text(out, text_of(place.file ? place.file : "inlay"));
     if (place.line)
         fprintf(out, ":%u", place.line);
     if (place.line && place.column)
         fprintf(out, ":%u", place.column);
-    fprintf(out, ": %s: ", severity);
+    fprintf(out, ": %s%s:%s %s", palette.accent, severity, palette.plain, palette.strong);
     excerpt_print_text(out, text_of(message));
-    fputc('\n', out);
+    fprintf(out, "%s\n", palette.plain);
     if (place.line && place.column && line.length)
-        print_line(out, place, line);
+        print_line(out, place, line, palette);
 }
 
 void excerpt_print_remark(FILE *out, FilePlace place, const char *remark)

@@ -5,7 +5,8 @@
  *           |                       ^~~~~~
  *           = a remark
  *
- * Control characters and bytes that are not UTF-8 are shown as <1B>, never sent as they are. */
+ * Control characters and bytes that are not UTF-8 are shown as <1B>, never sent as they are.
+ * A terminal gets colour, unless NO_COLOR is set. */
 #ifndef INLAY_WRITE_EXCERPT_H
 #define INLAY_WRITE_EXCERPT_H
 

@@ -38,3 +38,13 @@ json_t *append(json_t *list, json_t *item)
     json_decref(list);
     return NULL;
 }
+
+bool print_document(json_t *root, FILE *out)
+{
+    if (!root)
+        return false;
+    json_dumpf(root, out, JSON_INDENT(2));
+    fputc('\n', out);
+    json_decref(root);
+    return true;
+}

@@ -15,4 +15,7 @@ json_t *place_of(Arena *arena, FilePlace place);
 json_t *append(json_t *list, json_t *item);
 json_t *merge(json_t *object, json_t *more);
 
+/* Prints and frees `root`. False if it is NULL. */
+bool print_document(json_t *root, FILE *out);
+
 #endif

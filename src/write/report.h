@@ -69,5 +69,6 @@ void report_print_summary(const Report *report, FILE *out);
 
 /* False if memory ran out. */
 bool report_print_json(const Report *report, FILE *out);
+bool report_print_sarif(const Report *report, FILE *out);
 
 #endif

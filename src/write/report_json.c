@@ -45,24 +45,17 @@ bool report_print_json(const Report *report, FILE *out)
     json_t *findings = json_array();
     json_t *failures = json_array();
     json_t *warnings = json_array();
-    int lost = 0;
     EACH (const PlacedFinding, placed, report->findings)
-        lost |= json_array_append_new(findings, finding_of(arena, placed));
+        findings = append(findings, finding_of(arena, placed));
     EACH (const Trouble, trouble, report->troubles)
-        lost |= json_array_append_new(failures, trouble_of(arena, trouble));
+        failures = append(failures, trouble_of(arena, trouble));
     EACH (const Trouble, warning, report->warnings)
-        lost |= json_array_append_new(warnings, trouble_of(arena, warning));
+        warnings = append(warnings, trouble_of(arena, warning));
     json_t *root = json_pack(
         "{s:I, s:I, s:I, s:I, s:I, s:o, s:o}", "statements", (json_int_t)report->statements,
         "analysed", (json_int_t)report->analysed, "without_contract",
         (json_int_t)report->without_contract, "trusted_calls", (json_int_t)report->trusted, "files",
         (json_int_t)report->files, "findings", findings, "failures", failures);
     root = merge(root, json_pack("{s:o, s:o}", "warnings", warnings, "hidden", hidden_of(report)));
-    bool is_whole = root && !lost;
-    if (is_whole) {
-        json_dumpf(root, out, JSON_INDENT(2));
-        fputc('\n', out);
-    }
-    json_decref(root);
-    return is_whole;
+    return print_document(root, out);
 }
