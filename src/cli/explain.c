@@ -1,6 +1,6 @@
 /* inlay explain: prints what the manual says of one rule, or lists the rules. */
 
-#include "base/spelling.h"
+#include "cli/allowances.h"
 #include "cli/cli.h"
 #include "write/explanation.h"
 
@@ -45,13 +45,8 @@ int explain_command(Arena *arena, int argc, char **argv)
         return list_rules(arena);
     if (optind + 1 < argc)
         return cli_usage_error("explain", "name one rule at a time");
-    const char *name = argv[optind];
-    Suggestion suggestion = {.written = text_of(name)};
-    for (Rule rule = 0; rule < RULE_COUNT; rule++) {
-        if (strcmp(name, rule_name(rule)) == 0)
-            return explain_rule(arena, rule);
-        suggestion_offer(&suggestion, rule_name(rule));
-    }
-    return cli_usage_error("explain", "unknown rule '%s'%s", name,
-                           suggestion_phrase(arena, &suggestion));
+    const char *complaint;
+    Rule rule = find_rule(arena, text_of(argv[optind]), &complaint);
+    return rule == RULE_COUNT ? cli_usage_error("explain", "%s", complaint)
+                              : explain_rule(arena, rule);
 }
