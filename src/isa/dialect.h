@@ -86,11 +86,6 @@ typedef struct Dialect {
      * function. `may_pin` receives those of them that can still hold an input. */
     uint64_t (*reserved)(const Target *target, uint64_t *may_pin);
 
-    /* The extension, as an arm names it, that an encoded instruction needs beyond `features`; NULL
-     * if there is none. */
-    const char *(*missing_extension)(const Mode *mode, const Instruction *instruction,
-                                     const FeatureSet *features);
-
     /* Adds lines that make the system assembler take an extension, and lines that undo that. */
     void (*allow_extension)(Arena *arena, const Target *target, const char *extension,
                             TemplateLines *before, TemplateLines *after);

@@ -21,7 +21,8 @@ void extensions_add(const Isa *isa, const char *names, FeatureSet *features);
 /* The first row that brings one of the table's features, or else the feature's own name. */
 const char *extension_with_feature(const Isa *isa, unsigned feature);
 
-/* As Dialect.missing_extension. */
+/* The extension, as an arm names it, that an encoded instruction needs beyond `features`; NULL if
+ * there is none. */
 const char *extension_missing(const Isa *isa, const Instruction *instruction,
                               const FeatureSet *features);
 

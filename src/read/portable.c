@@ -1,6 +1,8 @@
 /* Runs the stages, and holds what the arm declares against what they found. */
 #include "read/portable_stages.h"
 
+#include "isa/extensions.h"
+
 bool allow_unreadable(Portable *portable, Span span, const char *reason)
 {
     if (portable->machine)
@@ -110,9 +112,8 @@ static void note_extension(Portable *portable, const Item *item, Diagnostics *mi
     FeatureSet features = portable->features;
     const char *name;
     const char *previous = "";
-    while (
-        (name = portable->dialect->missing_extension(&item->mode, item->instruction, &features)) &&
-        strcmp(name, previous) != 0) {
+    while ((name = extension_missing(portable->target->isa, item->instruction, &features)) &&
+           strcmp(name, previous) != 0) {
         Extension extension;
         const char *nearest;
         if (heading->extensions.count) {

@@ -2,6 +2,7 @@
 #include "read/template_reader.h"
 
 #include "isa/dialect.h"
+#include "isa/extensions.h"
 
 static Mode mode_for(const TemplateReader *reader, LineKind kind)
 {
@@ -66,8 +67,7 @@ static bool keep_to_features(TemplateReader *reader, Witnessed *witnessed, Mode 
     if (!find_form(reader, witnessed, mode, &instruction) &&
         !find_form(reader, witnessed, &wide, &instruction))
         return true;
-    const char *missing =
-        reader->target.isa->dialect->missing_extension(&wide, &instruction, &reader->features);
+    const char *missing = extension_missing(reader->target.isa, &instruction, &reader->features);
     return !missing ||
            diagnose(reader->diagnostics, instruction.span,
                     "'%.*s' needs '%s', which is not among this template's features",

@@ -1,10 +1,10 @@
 /* What the platforms and dialects say about compilers, held against GCC and Clang. */
 #include "commands.h"
+#include "isa/extensions.h"
 #include "samples.h"
 
 #include "base/file.h"
 #include "isa/dialect.h"
-#include "isa/extensions.h"
 #include "isa/platform.h"
 
 #include <cmocka.h>
@@ -319,8 +319,7 @@ static void check_allowed(Session *session, const Subject *subject, const Form *
     uint64_t seed = 1;
     Instruction instruction = {.form = form};
     Encoding encoding;
-    const char *name =
-        session->dialect->missing_extension(&subject->mode, &instruction, &session->baseline);
+    const char *name = extension_missing(session->target.isa, &instruction, &session->baseline);
     TemplateLines lines = {0};
     TemplateLines after = {0};
     if (!name || map_find(seen, text_of(name)))

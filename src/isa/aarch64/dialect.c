@@ -37,13 +37,6 @@ static uint64_t reserved(const Target *target, uint64_t *may_pin)
     return BIT(AARCH64_PLATFORM) | BIT(BASE_POINTER) | BIT(AARCH64_FP);
 }
 
-static const char *missing_extension(const Mode *mode, const Instruction *instruction,
-                                     const FeatureSet *features)
-{
-    (void)mode;
-    return extension_missing(&aarch64_isa, instruction, features);
-}
-
 /* Nothing undoes it, as the `no` form would also take the extension from a build that has it. */
 static void allow_extension(Arena *arena, const Target *target, const char *extension,
                             TemplateLines *before, TemplateLines *after)
@@ -136,7 +129,6 @@ const Dialect aarch64_dialect = {
     .is_stack_aligned = true,
     .generalise = generalise,
     .reserved = reserved,
-    .missing_extension = missing_extension,
     .allow_extension = allow_extension,
     .pinning_constraint = no_text,
     .clobber_condition = no_text,

@@ -43,13 +43,6 @@ static uint64_t reserved(const Target *target, uint64_t *may_pin)
            BIT(ARM_FRAME_POINTER);
 }
 
-static const char *missing_extension(const Mode *mode, const Instruction *instruction,
-                                     const FeatureSet *features)
-{
-    (void)mode;
-    return extension_missing(&arm_isa, instruction, features);
-}
-
 /* Nothing undoes it, as the `no` form would also take the extension from a build that has it. */
 static void allow_extension(Arena *arena, const Target *target, const char *extension,
                             TemplateLines *before, TemplateLines *after)
@@ -146,7 +139,6 @@ const Dialect arm_dialect = {
     .opening = (const char *const[]){".syntax unified", NULL},
     .generalise = generalise,
     .reserved = reserved,
-    .missing_extension = missing_extension,
     .allow_extension = allow_extension,
     .pinning_constraint = no_text,
     .clobber_condition = no_text,

@@ -31,13 +31,6 @@ static uint64_t reserved(const Target *target, uint64_t *may_pin)
     return BIT(RISCV_GP) | BIT(RISCV_TP) | BIT(RISCV_S0) | BIT(BASE_POINTER);
 }
 
-static const char *missing_extension(const Mode *mode, const Instruction *instruction,
-                                     const FeatureSet *features)
-{
-    (void)mode;
-    return extension_missing(&riscv_isa, instruction, features);
-}
-
 static void allow_extension(Arena *arena, const Target *target, const char *extension,
                             TemplateLines *before, TemplateLines *after)
 {
@@ -129,7 +122,6 @@ const Dialect riscv_dialect = {
     .is_stack_aligned = true,
     .generalise = generalise,
     .reserved = reserved,
-    .missing_extension = missing_extension,
     .allow_extension = allow_extension,
     .pinning_constraint = pinning_constraint,
     .clobber_condition = clobber_condition,

@@ -46,13 +46,6 @@ static uint64_t reserved(const Target *target, uint64_t *may_pin)
     return *may_pin | BIT(X86_BP);
 }
 
-static const char *missing_extension(const Mode *mode, const Instruction *instruction,
-                                     const FeatureSet *features)
-{
-    (void)mode;
-    return extension_missing(&x86_isa, instruction, features);
-}
-
 static void allow_extension(Arena *arena, const Target *target, const char *extension,
                             TemplateLines *before, TemplateLines *after)
 {
@@ -190,7 +183,6 @@ const Dialect x86_dialect = {
     .opening = (const char *const[]){"{|.error \"this block needs -masm=att\"}", NULL},
     .generalise = generalise,
     .reserved = reserved,
-    .missing_extension = missing_extension,
     .allow_extension = allow_extension,
     .pinning_constraint = pinning_constraint,
     .clobber_condition = clobber_condition,
