@@ -46,6 +46,12 @@ typedef struct Choice {
     bool takes_symbols;
 } Choice;
 
+static inline bool choice_allows(const Choice *choice, int64_t constant)
+{
+    return choice->least <= constant && constant <= choice->most &&
+           (!choice->accepts || choice->accepts(constant));
+}
+
 /* Where an operand has been put, for printing. */
 typedef struct Placement {
     Choice choice;

@@ -32,18 +32,12 @@ static int64_t printed_constant(const CValue *value)
                : value->constant;
 }
 
-static bool in_range(const Choice *choice, int64_t constant)
-{
-    return choice->least <= constant && constant <= choice->most &&
-           (!choice->accepts || choice->accepts(constant));
-}
-
 static bool takes_constant(const Choice *choice, const CValue *value)
 {
     if (value->symbol)
         return choice->takes_symbols;
-    return !value->is_constant || in_range(choice, value->constant) ||
-           in_range(choice, printed_constant(value));
+    return !value->is_constant || choice_allows(choice, value->constant) ||
+           choice_allows(choice, printed_constant(value));
 }
 
 /* Drops what the compiler would not choose, and joins the registers of one file. */
@@ -105,7 +99,7 @@ static void choose_constant(Arena *arena, size_t index, BlockOperand *operand)
     if (is_symbol)
         placement->symbol = format_text(arena, "inlay.operand.%zu", index);
     else if (operand->is_hole)
-        placement->constant = in_range(choice, 1) ? 1 : choice->least;
+        placement->constant = choice_allows(choice, 1) ? 1 : choice->least;
     else
         placement->constant = printed_constant(value);
 }

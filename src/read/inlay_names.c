@@ -11,21 +11,12 @@ typedef struct Declared {
     bool is_unset; /* a local with no initialiser, that nothing has mentioned since */
 } Declared;
 
-static const char qualifiers[] = " const volatile restrict __restrict __restrict__ _Atomic ";
-static const char type_words[] = " void char short int long float double signed unsigned bool auto "
-                                 "complex wchar_t noexcept override final ";
+static const char qualifiers[] = "const volatile restrict __restrict __restrict__ _Atomic";
+static const char type_words[] = "void char short int long float double signed unsigned bool auto "
+                                 "complex wchar_t noexcept override final";
 /* What follows one of these is not a variable that is being declared. */
-static const char other_introducers[] =
-    " struct union enum class typename using namespace new goto "
-    "operator friend ";
-
-static bool is_among(Text word, const char *list)
-{
-    for (const char *at = list + 1; *at; at = strchr(at, ' ') + 1)
-        if (*at == *word.start && text_equal(word, (Text){at, strcspn(at, " ")}))
-            return true;
-    return false;
-}
+static const char other_introducers[] = "struct union enum class typename using namespace new goto "
+                                        "operator friend";
 
 /* A reserved name, or a long one in capitals, may be a keyword or stand for an attribute. */
 static bool may_be_variable(Text name)
@@ -34,7 +25,7 @@ static bool may_be_variable(Text name)
                        (name.start[1] == '_' || name.start[1] != lower_case(name.start[1]));
     bool is_shouted = name.length > LONGEST_IN_CAPITALS &&
                       strspn(name.start, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") >= name.length;
-    return !is_reserved && !is_shouted && !is_among(name, type_words);
+    return !is_reserved && !is_shouted && !text_is_among(name, type_words);
 }
 
 static bool is_visible(const Declared *declared)
@@ -78,7 +69,7 @@ static bool selects_member(Lexeme previous)
 static bool may_start_declarator(const Scope *scope, Lexeme previous)
 {
     if (previous.kind == LEXEME_WORD)
-        return !is_among(previous.text, other_introducers);
+        return !text_is_among(previous.text, other_introducers);
     if (text_is(previous.text, ","))
         return !scope->parentheses && !scope->has_angle;
     return text_is(previous.text, "*") || text_is(previous.text, "&") ||
@@ -88,7 +79,7 @@ static bool may_start_declarator(const Scope *scope, Lexeme previous)
 static bool declares_unset(const Names *names, const Scope *scope, const Lexer *lexer)
 {
     Text previous = names->previous.text;
-    return !scope->parentheses && !scope->is_static && is_among(lexer->next.text, " , ; ") &&
+    return !scope->parentheses && !scope->is_static && text_is_among(lexer->next.text, ", ;") &&
            (scope->has_initialiser ? text_is(previous, ",") : !text_is(previous, "return"));
 }
 
@@ -101,12 +92,12 @@ static void follow_word(Names *names, const Lexer *lexer, Region *group)
     if (known)
         known->is_unset = false;
     scope->is_static |= text_is(word, "static");
-    scope->is_not_variable |= !scope->parentheses && is_among(word, " typedef template using ");
-    scope->is_inline |= is_among(word, " inline __inline __inline__ constexpr ");
+    scope->is_not_variable |= !scope->parentheses && text_is_among(word, "typedef template using");
+    scope->is_inline |= text_is_among(word, "inline __inline __inline__ constexpr");
     bool is_global = names->scopes.count == 1 && !scope->parentheses && !names->in_macro;
     bool is_function = is_global && lexer_is_at(lexer, "(") && !scope->is_inline &&
                        !scope->has_initialiser && !text_is(names->previous.text, "static");
-    bool ends_declarator = is_among(lexer->next.text, " , ) = ; [ __attribute__ ");
+    bool ends_declarator = text_is_among(lexer->next.text, ", ) = ; [ __attribute__");
     if (!(is_function || ends_declarator) || (is_global && !scope->is_static) ||
         (scope->is_not_variable && !scope->parentheses) ||
         !may_start_declarator(scope, names->previous) || !may_be_variable(word))
@@ -153,7 +144,7 @@ static void follow_punctuation(Names *names, char c)
 void names_follow(Names *names, const Lexer *lexer, Region *group)
 {
     Lexeme lexeme = lexer->last;
-    if (lexeme.kind == LEXEME_NEWLINE || is_among(lexeme.text, qualifiers))
+    if (lexeme.kind == LEXEME_NEWLINE || text_is_among(lexeme.text, qualifiers))
         return;
     if (lexeme.kind == LEXEME_WORD)
         follow_word(names, lexer, group);
@@ -204,7 +195,7 @@ static void use_code(Usage *usage, Text code, bool is_operand)
     size_t others = 0; /* lexemes other than parentheses */
     Map labels = {0};
     for (Lexer ahead = lexer; ahead.next.kind != LEXEME_END;) {
-        others += !is_among(lexer_take(&ahead).text, " ( ) ");
+        others += !text_is_among(lexer_take(&ahead).text, "( )");
         if (lexer_is_at(&ahead, ":"))
             *map_slot(usage->names->arena, &labels, ahead.last.text) = usage;
     }

@@ -62,9 +62,7 @@ static void read_sets(Portable *portable)
         Register reg;
         if (!find_named_register(portable, name, &reg))
             continue;
-        bool is_reserved =
-            reg.file == target->stack_pointer.file && portable->reserved & BIT(reg.number);
-        if (has_register(&target->allocatable, reg) && !is_reserved)
+        if (has_register(&target->allocatable, reg) && !is_reserved(portable, reg))
             diagnose(portable->diagnostics, name->span,
                      "the compiler keeps its own values in %.*s, so it cannot be set for good",
                      TEXT_ARGUMENTS(name->text));

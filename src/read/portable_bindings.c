@@ -51,10 +51,9 @@ static void pin_binding(Portable *portable, Binding *binding)
         return;
     reg.at = 0;
     reg.size = reg.size < target->used_lanes[reg.file] ? reg.size : target->used_lanes[reg.file];
-    bool is_reserved =
-        reg.file == target->stack_pointer.file && portable->reserved & BIT(reg.number);
     if (target->isa->files[reg.file].role != ROLE_VALUE ||
-        !(is_reserved || has_register(&target->allocatable, reg)) || (reg.offset && reg.size == 1))
+        !(is_reserved(portable, reg) || has_register(&target->allocatable, reg)) ||
+        (reg.offset && reg.size == 1))
         diagnose(portable->diagnostics, name->span,
                  "a value cannot be placed in %.*s; move it there with an instruction",
                  TEXT_ARGUMENTS(name->text));

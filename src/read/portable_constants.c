@@ -2,12 +2,6 @@
  * cases all assemble, in every line that uses the value and at every size. */
 #include "read/portable_stages.h"
 
-static bool is_allowed(const Choice *choice, int64_t constant)
-{
-    return choice->least <= constant && constant <= choice->most &&
-           (!choice->accepts || choice->accepts(constant));
-}
-
 /* A constant that every letter for `reg|const` allows, if it allows any so small. */
 enum {
     MODEST_CONSTANT = 2
@@ -65,7 +59,7 @@ static bool takes_letter(const Portable *portable, const Binding *binding, Text 
                                    -128,          255,          4095,   0xff00, 0xfff000, -4096,
                                    0x0ff00000,    0x01010101,   -0x100, 0x7fff};
         for (size_t i = 0; i < COUNT_OF(samples); i++)
-            if (is_allowed(choice, samples[i]) && !takes_constant(portable, binding, samples[i]))
+            if (choice_allows(choice, samples[i]) && !takes_constant(portable, binding, samples[i]))
                 return false;
     }
     return true;

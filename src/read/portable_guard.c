@@ -9,11 +9,6 @@ static Register general_register(const Portable *portable, unsigned number)
     return (Register){file, (uint8_t)number, .size = portable->target->used_lanes[file]};
 }
 
-static bool is_reserved(const Portable *portable, Register reg)
-{
-    return reg.file == portable->target->stack_pointer.file && portable->reserved & BIT(reg.number);
-}
-
 /* Whether the value comes and goes in another register, as the compiler cannot be given its own. */
 static bool is_ferried(const Portable *portable, const Binding *binding)
 {

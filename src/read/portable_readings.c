@@ -26,10 +26,7 @@ bool view_suits(const View *view, const Use *use)
     Text written = use->part->view.text;
     if (!written.length)
         return !view->is_explicit && view->is_before_dot == use->is_before_dot;
-    for (Text rest = text_of(view->names ? view->names : ""); rest.length;)
-        if (text_equal(text_split(&rest, ' '), written))
-            return true;
-    return false;
+    return view->names && text_is_among(written, view->names);
 }
 
 static bool overlap(Span a, Span b)

@@ -115,6 +115,11 @@ static inline uint64_t view_numbers(const Portable *portable, const View *view)
     return portable->view_numbers[view - portable->dialect->views];
 }
 
+static inline bool is_reserved(const Portable *portable, Register reg)
+{
+    return reg.file == portable->target->stack_pointer.file && portable->reserved & BIT(reg.number);
+}
+
 static inline bool is_bare(const Row *row)
 {
     return row->line->kind != LINE_QUOTED;

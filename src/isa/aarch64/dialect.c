@@ -1,5 +1,6 @@
 /* AArch64 in inlay's language. */
 #include "isa/aarch64/forms.h"
+#include "isa/arm_family.h"
 
 enum {
     BASE_POINTER = 19,
@@ -35,34 +36,6 @@ static uint64_t reserved(const Target *target, uint64_t *may_pin)
     (void)target;
     *may_pin = 0;
     return BIT(AARCH64_PLATFORM) | BIT(BASE_POINTER) | BIT(AARCH64_FP);
-}
-
-/* Nothing undoes it, as the `no` form would also take the extension from a build that has it. */
-static void allow_extension(Arena *arena, const Target *target, const char *extension,
-                            TemplateLines *before, TemplateLines *after)
-{
-    (void)target;
-    (void)after;
-    template_add_line(arena, before, ".arch_extension %s", extension);
-}
-
-static const char *no_text(const Target *target, Register reg)
-{
-    (void)target;
-    (void)reg;
-    return NULL;
-}
-
-static void move(Arena *arena, const Target *target, const char *to, const char *from,
-                 TemplateLines *lines)
-{
-    (void)target;
-    template_add_line(arena, lines, "mov %s, %s", to, from);
-}
-
-static void jump(Arena *arena, const char *label, TemplateLines *lines)
-{
-    template_add_line(arena, lines, "b %s", label);
 }
 
 static unsigned frame_size(const Guard *guard)
@@ -129,11 +102,11 @@ const Dialect aarch64_dialect = {
     .is_stack_aligned = true,
     .generalise = generalise,
     .reserved = reserved,
-    .allow_extension = allow_extension,
-    .pinning_constraint = no_text,
-    .clobber_condition = no_text,
-    .move = move,
-    .jump = jump,
+    .allow_extension = arm_family_allow_extension,
+    .pinning_constraint = arm_family_no_text,
+    .clobber_condition = arm_family_no_text,
+    .move = arm_family_move,
+    .jump = arm_family_jump,
     .enter = enter,
     .leave = leave,
     .set_if = set_if,

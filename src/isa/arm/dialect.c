@@ -1,6 +1,7 @@
 /* Arm and Thumb in inlay's language. What it adds to a block keeps to the 16-bit instructions where
  * it can, so that it also builds for the smallest microcontrollers. */
 #include "isa/arm/convention.h"
+#include "isa/arm_family.h"
 
 enum {
     BASE_POINTER = 6,
@@ -43,34 +44,6 @@ static uint64_t reserved(const Target *target, uint64_t *may_pin)
            BIT(ARM_FRAME_POINTER);
 }
 
-/* Nothing undoes it, as the `no` form would also take the extension from a build that has it. */
-static void allow_extension(Arena *arena, const Target *target, const char *extension,
-                            TemplateLines *before, TemplateLines *after)
-{
-    (void)target;
-    (void)after;
-    template_add_line(arena, before, ".arch_extension %s", extension);
-}
-
-static const char *no_text(const Target *target, Register reg)
-{
-    (void)target;
-    (void)reg;
-    return NULL;
-}
-
-static void move(Arena *arena, const Target *target, const char *to, const char *from,
-                 TemplateLines *lines)
-{
-    (void)target;
-    template_add_line(arena, lines, "mov %s, %s", to, from);
-}
-
-static void jump(Arena *arena, const char *label, TemplateLines *lines)
-{
-    template_add_line(arena, lines, "b %s", label);
-}
-
 static void transfer_saved(Arena *arena, const char *mnemonic, uint64_t saved, TemplateLines *lines)
 {
     Buffer list = {.arena = arena};
@@ -88,7 +61,7 @@ static void enter(Arena *arena, const Target *target, const Guard *guard, Templa
     if (!guard->stack_copy)
         return;
     unsigned padding = guard_padding(guard, CALL_ALIGNMENT);
-    move(arena, target, guard->stack_copy, "sp", lines);
+    arm_family_move(arena, target, guard->stack_copy, "sp", lines);
     if (is_thumb(&target->mode)) {
         template_add_line(arena, lines, "push {r0, r1}");
         template_add_line(arena, lines, "mov r0, sp");
@@ -107,7 +80,7 @@ static void enter(Arena *arena, const Target *target, const Guard *guard, Templa
 static void leave(Arena *arena, const Target *target, const Guard *guard, TemplateLines *lines)
 {
     if (guard->stack_copy)
-        move(arena, target, "sp", guard->stack_copy, lines);
+        arm_family_move(arena, target, "sp", guard->stack_copy, lines);
     transfer_saved(arena, "pop", guard->saved, lines);
 }
 
@@ -139,11 +112,11 @@ const Dialect arm_dialect = {
     .opening = (const char *const[]){".syntax unified", NULL},
     .generalise = generalise,
     .reserved = reserved,
-    .allow_extension = allow_extension,
-    .pinning_constraint = no_text,
-    .clobber_condition = no_text,
-    .move = move,
-    .jump = jump,
+    .allow_extension = arm_family_allow_extension,
+    .pinning_constraint = arm_family_no_text,
+    .clobber_condition = arm_family_no_text,
+    .move = arm_family_move,
+    .jump = arm_family_jump,
     .enter = enter,
     .leave = leave,
     .set_if = set_if,
