@@ -5,21 +5,6 @@
 
 #include <fnmatch.h>
 
-bool sieve_disable(Sieve *sieve, Arena *arena, const char *names)
-{
-    Text rest = text_of(names);
-    do {
-        const char *complaint = NULL;
-        Rule rule = find_rule(arena, text_split(&rest, ','), &complaint);
-        if (complaint) {
-            cli_usage_error("check", "%s", complaint);
-            return false;
-        }
-        sieve->disabled |= BIT(rule);
-    } while (rest.length);
-    return true;
-}
-
 /* A glob that matches a folder matches all that is in it. */
 static bool matches(Arena *arena, const char *written, const char *file)
 {
@@ -45,13 +30,14 @@ static bool matches_any(Arena *arena, const Strings *globs, const char *file)
 
 static bool is_filtered(const Sieve *sieve, Arena *arena, const char *file)
 {
-    return file && (matches_any(arena, &sieve->excluded, file) ||
-                    (sieve->included.count && !matches_any(arena, &sieve->included, file)));
+    return file &&
+           (matches_any(arena, &sieve->policy->excluded, file) ||
+            (sieve->policy->included.count && !matches_any(arena, &sieve->policy->included, file)));
 }
 
 static bool is_the_systems(const Sieve *sieve, const Statement *statement)
 {
-    return statement->in_system_header && !sieve->shows_system_headers;
+    return statement->in_system_header && !sieve->policy->shows_system_headers;
 }
 
 void sieve_note_statement(Sieve *sieve, Arena *scratch, const Statement *statement)
@@ -80,7 +66,7 @@ void sieve_add(Sieve *sieve, Arena *scratch, const Statement *statement,
     else if (allowances_use(allowances, placed->place, rule) ||
              allowances_use(allowances, statement->place, rule))
         report_hide_finding(report, placed, HIDDEN_BY_COMMENT);
-    else if (sieve->disabled & BIT(rule))
+    else if (sieve->policy->disabled & BIT(rule))
         report_hide_finding(report, placed, HIDDEN_BY_RULE);
     else
         report_add_finding(report, placed);

@@ -3,19 +3,13 @@
 #define INLAY_CLI_SIEVE_H
 
 #include "cli/allowances.h"
-#include "cli/cli.h"
+#include "cli/policy.h"
 #include "clang/statement.h"
 
 typedef struct Sieve {
-    uint64_t disabled; /* a set of rules */
-    Strings included;  /* globs */
-    Strings excluded;
-    bool shows_system_headers;
+    const Policy *policy;
     Allowances allowances; /* its report takes the findings */
 } Sieve;
-
-/* Takes the value of --disable. Reports a failure. */
-bool sieve_disable(Sieve *sieve, Arena *arena, const char *names);
 
 /* Call this for each statement that is checked or dead, whether or not it has findings. */
 void sieve_note_statement(Sieve *sieve, Arena *scratch, const Statement *statement);

@@ -1,0 +1,200 @@
+#include "cli/survey.h"
+
+#include "base/bits.h"
+#include "base/file.h"
+#include "cli/baseline.h"
+#include "cli/expander.h"
+#include "cli/sieve.h"
+#include "read/gnu_check.h"
+#include "read/msvc_run.h"
+
+#include <unistd.h>
+
+/* What is known of all the statements with one text and contract. */
+typedef struct Tally {
+    bool is_analysed;
+} Tally;
+
+typedef struct Survey {
+    const SurveyPlan *plan;
+    Report *report;
+    Arena scratch; /* for one statement */
+    Map tallies;
+    Sieve sieve;
+    FileExpander expander;
+    int status;
+} Survey;
+
+static Text text_and_contract(Arena *arena, const Statement *statement)
+{
+    Buffer key = {.arena = arena};
+    buffer_format(&key, "%d %d %zu ", statement->kind, statement->is_volatile,
+                  statement->labels.count);
+    if (statement->kind == STATEMENT_UNREADABLE && !statement->template.text.length)
+        buffer_format(&key, "%s:%u ", statement->place.file, statement->place.line);
+    EACH (const StatementOperand, operand, statement->operands)
+        buffer_format(&key, "%s\n", operand->constraint);
+    EACH (const Clobber, clobber, statement->clobbers)
+        buffer_format(&key, ":%s\n", clobber->name);
+    buffer_add(&key, statement->template.text);
+    return buffer_text(&key);
+}
+
+static void count_statement(Survey *survey, const Statement *statement, bool has_contract,
+                            Verdict verdict)
+{
+    Report *report = survey->report;
+    Text key = text_and_contract(&survey->scratch, statement);
+    Tally *tally = map_find(&survey->tallies, key);
+    if (!tally) {
+        tally = NEW(report->arena, Tally);
+        key.start = text_copy(report->arena, key);
+        *map_slot(report->arena, &survey->tallies, key) = tally;
+        tally->is_analysed = has_contract;
+        report->statements += has_contract;
+        report->analysed += has_contract;
+        report->without_contract += !has_contract;
+        report->trusted += verdict.trusts_callee;
+    }
+    if (tally->is_analysed && !verdict.is_analysed) {
+        tally->is_analysed = false;
+        report->analysed--;
+    }
+}
+
+static void add_finding(Survey *survey, const GnuReading *reading, const Finding *finding)
+{
+    FilePlace place = gnu_finding_place(reading, finding);
+    PlacedFinding placed = {*finding, place, gnu_finding_use(reading->statement, place)};
+    sieve_add(&survey->sieve, &survey->scratch, reading->statement, &placed);
+}
+
+static void visit_statement(void *context, const Statement *statement)
+{
+    Survey *survey = context;
+    if (statement->is_dead) {
+        sieve_note_statement(&survey->sieve, &survey->scratch, statement);
+        return;
+    }
+    bool has_contract =
+        statement->kind != STATEMENT_FILE_SCOPE && statement->kind != STATEMENT_NAKED;
+    Verdict verdict = {0};
+    if (has_contract) {
+        sieve_note_statement(&survey->sieve, &survey->scratch, statement);
+        verdict = gnu_check(&survey->scratch, statement, survey->plan->refines);
+        EACH (const Finding, finding, verdict.reading->findings)
+            add_finding(survey, verdict.reading, finding);
+    }
+    count_statement(survey, statement, has_contract, verdict);
+    arena_reset(&survey->scratch);
+}
+
+static void visit_msvc(void *context, const MsvcFunction *function)
+{
+    Survey *survey = context;
+    EACH (const MsvcSite, site, function->sites) {
+        EACH (const MsvcRun, run, site->runs) {
+            MsvcTranslation translation;
+            sieve_note_statement(&survey->sieve, &survey->scratch, &run->origin);
+            survey->report->statements++;
+            survey->report->analysed +=
+                msvc_read_run(&survey->scratch, function, run, &translation);
+            EACH (const MsvcFinding, found, translation.findings)
+                sieve_add(&survey->sieve, &survey->scratch, &run->origin,
+                          &(PlacedFinding){found->finding, found->place, run->origin.use});
+            arena_reset(&survey->scratch);
+        }
+    }
+}
+
+static void visit_failure(void *context, Failure failure, FilePlace place, const char *message)
+{
+    Survey *survey = context;
+    int status = failure == FAILURE_OF_TOOL ? STATUS_FAILURE : STATUS_MISTAKE;
+    survey->status = status > survey->status ? status : survey->status;
+    report_add_trouble(survey->report, place, message);
+}
+
+/* A worker has expanded the file for libclang. It is expanded again here for what it has to say. */
+static void visit_rewritten(void *context, const char *file)
+{
+    Survey *survey = context;
+    Text text;
+    const char *reason = file_read(&survey->scratch, file, EXPANSION_TEXT_LIMIT, &text);
+    if (reason) {
+        visit_failure(survey, FAILURE_OF_TOOL, (FilePlace){.file = file}, reason);
+        return;
+    }
+    Expansion expansion;
+    expand_file(&survey->scratch, file, text, expander_options(&survey->expander), &expansion);
+    survey->report->statements += expansion.blocks;
+    survey->report->analysed += expansion.analysed_blocks;
+    const Statement whole_file = {.place = {.file = file}};
+    sieve_note_statement(&survey->sieve, &survey->scratch, &whole_file);
+    ExpansionMessages messages = expansion_messages(&expansion);
+    EACH (const ExpansionMessage, message, messages) {
+        if (message->finding)
+            sieve_add(&survey->sieve, &survey->scratch, &whole_file,
+                      &(PlacedFinding){*message->finding, .place = message->place});
+        else if (!message->is_warning)
+            visit_failure(survey, FAILURE_OF_INPUT, message->place, message->text);
+    }
+    arena_reset(&survey->scratch);
+}
+
+/* A file that is to be replaced is read too, lest it be something other than a baseline. */
+static bool open_baseline(Arena *arena, const SurveyPlan *plan, Baseline *baseline)
+{
+    const char *path = baseline->path;
+    if (!path || (plan->writes_baseline && access(path, F_OK) != 0))
+        return true;
+    const char *reason = baseline_read(baseline, arena);
+    if (reason)
+        cli_failure("cannot read the baseline '%s': %s", path, reason);
+    return !reason;
+}
+
+static void use_baseline(Survey *survey, Baseline *baseline)
+{
+    Report *report = survey->report;
+    if (survey->plan->writes_baseline) {
+        const char *reason =
+            report->troubles.count ? "the check is incomplete" : baseline_write(baseline, report);
+        if (reason) {
+            visit_failure(survey, FAILURE_OF_TOOL, (FilePlace){.file = baseline->path},
+                          format_text(report->arena, "cannot write the baseline: %s", reason));
+            return;
+        }
+    }
+    baseline_apply(baseline, report);
+}
+
+bool survey_run(Arena *arena, const SurveyPlan *plan, Report *report, int *status)
+{
+    Baseline baseline = {.path = plan->policy.baseline};
+    if (!open_baseline(arena, plan, &baseline))
+        return false;
+    *report = (Report){.arena = arena, .fails_on_warning = plan->policy.fails_on_warning};
+    Project project = plan->project;
+    Survey survey = {.plan = plan,
+                     .report = report,
+                     .scratch = {.out_of_memory = arena->out_of_memory},
+                     .sieve = {&plan->policy, .allowances = {.report = report}},
+                     .expander = {arena, &project, plan->expanding}};
+    survey.expander.options.omits_file_name = true;
+    project.rewriter = (Rewriter){&survey.expander, expander_rewrite};
+    report->files =
+        project_read(arena, &project,
+                     &(ProjectVisitor){&survey, visit_statement, visit_failure,
+                                       .rewritten = visit_rewritten, .msvc = visit_msvc});
+    arena_free(&survey.scratch);
+
+    if (!report->troubles.count)
+        allowances_report_unused(&survey.sieve.allowances,
+                                 plan->refines ? 0 : BIT(RULE_NEEDLESS_CLOBBER));
+    report_sort(report);
+    if (baseline.path)
+        use_baseline(&survey, &baseline);
+    *status = survey.status ? survey.status : report_fails(report) ? STATUS_MISTAKE : STATUS_CLEAN;
+    return true;
+}
