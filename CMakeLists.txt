@@ -104,6 +104,10 @@ add_executable(inlay ${command_sources})
 target_compile_definitions(inlay PRIVATE INLAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(inlay PRIVATE inlay_tools)
 add_executable(inlay::command ALIAS inlay)
+# The command looks for the library's headers beside itself.
+if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+endif()
 include(packaging/install.cmake)
 
 if(INLAY_TESTS)

@@ -1,7 +1,9 @@
-# inlay_enable(TARGET) compiles the target's C and C++ through `inlay cc`. A launcher that the
-# target already has, such as ccache, stays between inlay and the compiler.
+# inlay_enable(TARGET [CHECK [OPTION...]]) compiles the target's C and C++ through `inlay cc`, or
+# `inlay cc --check OPTION...`. A launcher that the target already has, such as ccache, stays
+# between inlay and the compiler. A later call with CHECK replaces the options of an earlier one.
 function(inlay_enable target)
-  if(NOT ARGC EQUAL 1 OR NOT TARGET "${target}")
+  cmake_parse_arguments(PARSE_ARGV 1 given "" "" CHECK)
+  if(DEFINED given_UNPARSED_ARGUMENTS OR NOT TARGET "${target}")
     message(FATAL_ERROR "inlay_enable takes the name of one target, not '${ARGV}'")
   endif()
   if(NOT CMAKE_GENERATOR MATCHES "Makefiles|Ninja")
@@ -22,11 +24,26 @@ function(inlay_enable target)
     add_dependencies(${target} inlay)
   endif()
 
+  get_property(earlier TARGET ${target} PROPERTY INLAY_LAUNCHER)
+  set(own "${command}" cc)
+  if(ARGC GREATER 1)
+    list(APPEND own --check ${given_CHECK})
+  elseif(earlier)
+    return()
+  endif()
+  set_property(TARGET ${target} PROPERTY INLAY_LAUNCHER "${own}")
+
   foreach(language C CXX)
     get_property(launcher TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER)
-    if(NOT "${launcher}" MATCHES "(^|[;/])inlay;cc(;|$)|inlay::command>;cc(;|$)")
-      set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER
-                   "${command}" cc ${launcher})
+    string(FIND "${launcher}" "${earlier}" at)
+    if(earlier AND NOT at EQUAL -1)
+      string(REPLACE "${earlier}" "${own}" launcher "${launcher}")
+    elseif(NOT "${launcher}" MATCHES "(^|[;/])inlay;cc(;|$)")
+      list(PREPEND launcher ${own})
+    elseif(ARGC GREATER 1)
+      string(JOIN ";" options --check ${given_CHECK})
+      string(REPLACE "inlay;cc" "inlay;cc;${options}" launcher "${launcher}")
     endif()
+    set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER "${launcher}")
   endforeach()
 endfunction()

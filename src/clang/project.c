@@ -139,7 +139,8 @@ size_t project_read(Arena *arena, const Project *project, const ProjectVisitor *
 {
     Plan plan = {.arena = arena, .project = project, .visitor = visitor};
     plan.paths = paths_start(arena);
-    plan.toolchains = (Toolchains){.arena = arena, .target = project->target};
+    plan.toolchains =
+        (Toolchains){.arena = arena, .target = project->target, .facts = project->facts};
     Target target;
     const char *problem = project->target && !target_find(arena, project->target, &target)
                               ? unknown_target(arena, project->target)

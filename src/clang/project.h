@@ -3,6 +3,7 @@
 #ifndef INLAY_CLANG_PROJECT_H
 #define INLAY_CLANG_PROJECT_H
 
+#include "clang/compiler.h"
 #include "clang/copy.h"
 #include "clang/msvc.h"
 #include "clang/words.h"
@@ -28,6 +29,9 @@ typedef struct Project {
      * is fit to be saved under this name. */
     const char *copy_path;
     Words command; /* without a database: the one that compiles the files, if there is one */
+    /* What that command's compiler has said of itself, and `target` is then what it builds for.
+     * If this is NULL, a compiler of that name is looked for in PATH and asked. */
+    const CompilerFacts *facts;
 } Project;
 
 typedef enum Failure {

@@ -4,6 +4,7 @@
 #include "clang/toolchain.h"
 
 #include "clang/libclang.h"
+#include "clang/own_headers.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -205,9 +206,23 @@ static void copy_directories(Arena *arena, Toolchain *toolchain)
     }
 }
 
-static Toolchain *make_toolchain(Arena *arena, const Command *command, Target target,
-                                 bool is_own_target)
+/* `inlay cc` supplies this header to a command that lacks it, so such a command must parse. Its own
+ * directory may hold the host's headers too, so it is reached through one that holds none. */
+static void offer_jit_header(Arena *arena, Toolchain *toolchain)
 {
+    const char *own = own_headers_directory(arena);
+    if (!own)
+        return;
+    PUSH(arena, &toolchain->headers, format_text(arena, "-idirafter%s", libclang_resources()));
+    PUSH(arena, &toolchain->overlays,
+         (Overlay){path_join(arena, libclang_resources(), JIT_HEADER),
+                   format_text(arena, "#include \"%s/" JIT_HEADER "\"\n", own)});
+}
+
+static Toolchain *make_toolchain(const Toolchains *toolchains, const Command *command,
+                                 Target target, bool is_own_target)
+{
+    Arena *arena = toolchains->arena;
     Toolchain *toolchain = NEW(arena, Toolchain);
     toolchain->target = target;
     /* A command that builds for the target has its compiler's defaults. */
@@ -216,8 +231,11 @@ static Toolchain *make_toolchain(Arena *arena, const Command *command, Target ta
          rest.length;)
         PUSH(arena, &toolchain->dialect, text_copy(arena, text_split(&rest, ' ')));
     words_add(arena, &toolchain->dialect, &command->dialect);
+    if (toolchains->facts)
+        toolchain->facts = *toolchains->facts;
     toolchain->was_asked =
-        !command->is_cl && ask_compiler(arena, command, is_own_target, toolchain);
+        toolchains->facts ||
+        (!command->is_cl && ask_compiler(arena, command, is_own_target, toolchain));
     toolchain->is_gcc =
         toolchain->was_asked ? !macro_number(toolchain, "__clang__") : !is_clang(command);
     PUSH(arena, &toolchain->base, command->language == LANGUAGE_CXX ? "-xc++" : "-xc");
@@ -230,6 +248,7 @@ static Toolchain *make_toolchain(Arena *arena, const Command *command, Target ta
         copy_macros(arena, toolchain);
         copy_directories(arena, toolchain);
     }
+    offer_jit_header(arena, toolchain);
     return toolchain;
 }
 
@@ -255,13 +274,16 @@ Toolchain *toolchain_for(Toolchains *toolchains, const Command *command, const c
     bool is_own_target = find_command_target(arena, command, &target);
     Target chosen;
     if (toolchains->target && target_find(arena, toolchains->target, &chosen)) {
-        is_own_target = is_own_target && strcmp(chosen.name, target.name) == 0 &&
-                        chosen.system == target.system &&
-                        chosen.pointer_size == target.pointer_size;
-        target = chosen;
+        is_own_target = is_own_target && chosen.pointer_size == target.pointer_size;
+        /* A compiler's name may tell more than its macros do, such as that it has no system. */
+        if (!(is_own_target && toolchains->facts && command->target && chosen.isa == target.isa)) {
+            is_own_target = is_own_target && strcmp(chosen.name, target.name) == 0 &&
+                            chosen.system == target.system;
+            target = chosen;
+        }
     } else if (!is_own_target) {
         *problem = unknown_target(arena, command->target ? command->target : "host");
         return NULL;
     }
-    return *slot = make_toolchain(arena, command, target, is_own_target);
+    return *slot = make_toolchain(toolchains, command, target, is_own_target);
 }

@@ -30,7 +30,8 @@ typedef struct Toolchain {
 
 typedef struct Toolchains {
     Arena *arena;
-    const char *target; /* --target, or NULL */
+    const char *target;         /* --target, or NULL */
+    const CompilerFacts *facts; /* as in Project */
     Map known;
 } Toolchains;
 

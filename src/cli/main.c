@@ -16,6 +16,14 @@ typedef struct Command {
     const char *example;
 } Command;
 
+#define POLICY_HELP                                                                           \
+    "  --disable RULES  hide the findings of these rules, with commas between\n"              \
+    "  --werror         fail on warnings too\n"                                               \
+    "  --include GLOB   show only findings in files or folders that match; may be repeated\n" \
+    "  --exclude GLOB   hide findings in files or folders that match; may be repeated\n"      \
+    "  --system-headers show findings in system headers too\n"                                \
+    "  --baseline FILE  hide the findings that FILE records\n"
+
 static const Command commands[] = {
     {
         "check",
@@ -27,13 +35,7 @@ static const Command commands[] = {
         "  --targets LIST   the targets that every asm { } block must answer for\n"
         "  -p BUILD_DIR     take files and flags from BUILD_DIR/compile_commands.json\n"
         "  --format FORMAT  text (default), json or sarif\n"
-        "  --refine         also note what is declared but not needed\n"
-        "  --disable RULES  hide the findings of these rules, with commas between\n"
-        "  --werror         fail on warnings too\n"
-        "  --include GLOB   show only findings in files or folders that match; may be repeated\n"
-        "  --exclude GLOB   hide findings in files or folders that match; may be repeated\n"
-        "  --system-headers show findings in system headers too\n"
-        "  --baseline FILE  hide the findings that FILE records\n"
+        "  --refine         also note what is declared but not needed\n" POLICY_HELP
         "  --write-baseline first record the present findings in that FILE\n"
         "  -- FLAGS         compiler flags for the files\n",
         "inlay check -p build",
@@ -62,9 +64,11 @@ static const Command commands[] = {
         "cc",
         cc_command,
         "run a compiler on C and C++ that use asm { }",
-        "[--targets LIST] COMPILER ARGS...",
-        "  --targets LIST    the targets that every block must answer for, with commas between\n"
-        "  COMPILER ARGS...  any command line of GCC or Clang; its exit status is inlay's\n",
+        "[--targets LIST] [--check [OPTIONS]] COMPILER ARGS...",
+        "  --targets LIST   the targets that every block must answer for, with commas between\n"
+        "  --check          first check each source; an error-level finding fails the "
+        "command\n" POLICY_HELP
+        "  COMPILER ARGS... any command line of GCC or Clang; its exit status is inlay's\n",
         "inlay cc gcc -O2 -c lock.c",
     },
     {

@@ -71,3 +71,9 @@ void sieve_add(Sieve *sieve, Arena *scratch, const Statement *statement,
     else
         report_add_finding(report, placed);
 }
+
+void sieve_warn(Sieve *sieve, Arena *scratch, FilePlace place, const char *message)
+{
+    if (!is_filtered(sieve, scratch, place.file))
+        report_add_warning(sieve->allowances.report, place, message);
+}

@@ -18,4 +18,7 @@ void sieve_note_statement(Sieve *sieve, Arena *scratch, const Statement *stateme
 void sieve_add(Sieve *sieve, Arena *scratch, const Statement *statement,
                const PlacedFinding *placed);
 
+/* Adds a warning that belongs to no rule, unless its path is filtered out. */
+void sieve_warn(Sieve *sieve, Arena *scratch, FilePlace place, const char *message);
+
 #endif

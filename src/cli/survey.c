@@ -136,7 +136,9 @@ static void visit_rewritten(void *context, const char *file)
         if (message->finding)
             sieve_add(&survey->sieve, &survey->scratch, &whole_file,
                       &(PlacedFinding){*message->finding, .place = message->place});
-        else if (!message->is_warning)
+        else if (message->is_warning)
+            sieve_warn(&survey->sieve, &survey->scratch, message->place, message->text);
+        else
             visit_failure(survey, FAILURE_OF_INPUT, message->place, message->text);
     }
     arena_reset(&survey->scratch);
@@ -180,7 +182,7 @@ bool survey_run(Arena *arena, const SurveyPlan *plan, Report *report, int *statu
                      .report = report,
                      .scratch = {.out_of_memory = arena->out_of_memory},
                      .sieve = {&plan->policy, .allowances = {.report = report}},
-                     .expander = {arena, &project, plan->expanding}};
+                     .expander = {arena, &project, .options = plan->expanding}};
     survey.expander.options.omits_file_name = true;
     project.rewriter = (Rewriter){&survey.expander, expander_rewrite};
     report->files =
@@ -189,7 +191,7 @@ bool survey_run(Arena *arena, const SurveyPlan *plan, Report *report, int *statu
                                        .rewritten = visit_rewritten, .msvc = visit_msvc});
     arena_free(&survey.scratch);
 
-    if (!report->troubles.count)
+    if (!report->troubles.count && !plan->is_of_one_command)
         allowances_report_unused(&survey.sieve.allowances,
                                  plan->refines ? 0 : BIT(RULE_NEEDLESS_CLOBBER));
     report_sort(report);

@@ -13,6 +13,7 @@ typedef struct SurveyPlan {
     Policy policy;
     bool refines;
     bool writes_baseline;
+    bool is_of_one_command; /* so an allowance that hides nothing may serve another */
 } SurveyPlan;
 
 /* Fills and sorts the report, and gives the exit status that it calls for. False, with the failure

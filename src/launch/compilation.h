@@ -13,6 +13,7 @@ typedef struct Compilation {
     CompilerFacts facts[LANGUAGE_OTHER]; /* for each language that a source is in */
     const Platform *platform;            /* NULL if it builds for none of inlay's */
     bool is_clang;
+    bool was_checked;    /* so its warnings have been printed, or hidden */
     Text standard_input; /* if it is a source */
 } Compilation;
 

@@ -119,6 +119,15 @@ static void read_marker(Finder *finder, Text marker)
     }
 }
 
+static bool mentions_asm(Text line)
+{
+    static const char word[] = "asm";
+    for (; line.length >= strlen(word); line = text_after(line, 1))
+        if (memcmp(line.start, word, strlen(word)) == 0)
+            return true;
+    return false;
+}
+
 static void read_output(Finder *finder, Text output)
 {
     while (output.length) {
@@ -130,6 +139,9 @@ static void read_output(Finder *finder, Text output)
         HeaderName header;
         if (*line.start == '#' && include_at(line.start, &header) && header.name.length)
             add_include(finder, header);
+        Input *input = finder->stack.items[finder->stack.count - 1].input;
+        if (input && !input->may_have_asm)
+            input->may_have_asm = mentions_asm(line);
         finder->line++;
     }
     finder->settled = finder->unentered.count;
@@ -138,15 +150,11 @@ static void read_output(Finder *finder, Text output)
 static Words preprocessing_command(const Compilation *compilation, const Argument *source)
 {
     Arena *arena = compilation->arena;
-    Words command = invocation_question(arena, &compilation->invocation);
-    EACH (const Argument, argument, compilation->invocation.arguments)
-        if (argument->role == ROLE_FORCED_INCLUDE || argument->role == ROLE_PRECOMPILED)
-            argument_add(arena, &command, argument, argument->value);
+    Words command = invocation_reading(arena, &compilation->invocation, source);
     /* A precompiled header records the sizes of replacements, which the originals do not have. */
     if (compilation->is_clang)
         words_split(arena, text_of("-Xclang -fno-validate-pch -ferror-limit=0"), &command);
     words_split(arena, text_of("-E -dI"), &command);
-    PUSH(arena, &command, language_flag(source->language));
     PUSH(arena, &command, source->value);
     return command;
 }

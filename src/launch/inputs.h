@@ -16,6 +16,7 @@ typedef struct Input {
     Text text;        /* padded */
     Text replacement; /* for the caller to set: what is compiled instead, if anything */
     bool is_system;
+    bool may_have_asm; /* false only if it has none once it is preprocessed */
     ARRAY(AbsoluteInclude) absolute_includes;
 } Input;
 

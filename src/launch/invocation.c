@@ -33,7 +33,7 @@ static const struct {
     {ROLE_PREFIX_MAP, EITHER, "-ffile-prefix-map= -fdebug-prefix-map= -fmacro-prefix-map="},
     {ROLE_DEPENDENCIES, ALONE, "-MD -MMD --write-dependencies --write-user-dependencies"},
     {ROLE_PRINTING, ALONE, "-E -M -MM --preprocess --dependencies --user-dependencies"},
-    {ROLE_DRY_RUN, ALONE, "-###"},
+    {ROLE_DRY_RUN, ALONE, "-### --version -dumpversion -dumpmachine"},
     {ROLE_MANNER, EITHER, "-MT -MQ -MJ"},
     {ROLE_MANNER, SEPARATE,
      "-aux-info -dumpbase -dumpbase-ext -dumpdir -serialize-diagnostics --serialize-diagnostics "
@@ -230,6 +230,22 @@ Words invocation_question(Arena *arena, const Invocation *invocation)
     /* With -Werror, a flag that preprocessing does not use would end it. */
     PUSH(arena, &words, "-w");
     return words;
+}
+
+Words invocation_reading(Arena *arena, const Invocation *invocation, const Argument *source)
+{
+    Words words = invocation_question(arena, invocation);
+    EACH (const Argument, argument, invocation->arguments)
+        if (argument->role == ROLE_FORCED_INCLUDE || argument->role == ROLE_PRECOMPILED)
+            argument_add(arena, &words, argument, argument->value);
+    PUSH(arena, &words, language_flag(source->language));
+    return words;
+}
+
+void invocation_add(Arena *arena, Invocation *invocation, Argument argument)
+{
+    argument_add(arena, &invocation->words, &argument, argument.value);
+    PUSH(arena, &invocation->arguments, argument);
 }
 
 static Text without_extension(const char *path)

@@ -51,6 +51,12 @@ const Argument *invocation_find(const Invocation *invocation, Role role);
 /* The compiler and every flag that bears on preprocessing, but no file to read or write. */
 Words invocation_question(Arena *arena, const Invocation *invocation);
 
+/* The same, with the forced includes and the language: all that reads `source`, but its name. */
+Words invocation_reading(Arena *arena, const Invocation *invocation, const Argument *source);
+
+/* Adds an option at the end. */
+void invocation_add(Arena *arena, Invocation *invocation, Argument argument);
+
 /* Every file in which the command may write dependencies. */
 Words invocation_depfiles(Arena *arena, const Invocation *invocation);
 

@@ -1,16 +1,19 @@
 /* Most compilations have no block, and even asking the compiler which headers it reads would slow
  * them by a tenth or more. But a block is never valid C. So if a quick scan sees none, the command
  * is run as it is, with its messages held back, and success proves the scan right. Only after a
- * sighting or a failure does inlay find the exact inputs, expand them, and compile those. */
+ * sighting or a failure does inlay find the exact inputs, expand them, and compile those. A check
+ * has no such proof to rely on, and always starts from the exact inputs. */
 #include "launch/launch.h"
 
+#include "launch/checking.h"
 #include "launch/porting.h"
 #include "launch/replacing.h"
 #include "launch/scan.h"
-#include "write/expansion.h"
+#include "clang/own_headers.h"
 
 #include <stdlib.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 /* NULL for a platform with no table, or a variant of it that inlay cannot assemble for. */
 static const Target *find_target(const Compilation *compilation, const CSettings *settings)
@@ -58,18 +61,22 @@ static void avoid_link_time_optimisation(Compilation *compilation)
     }
     if (!is_on)
         return;
-    PUSH(compilation->arena, &invocation->words, "-fno-lto");
-    PUSH(compilation->arena, &invocation->arguments,
-         (Argument){ROLE_OTHER, .joined = "", .value = "-fno-lto"});
+    invocation_add(compilation->arena, invocation,
+                   (Argument){ROLE_OTHER, .joined = "", .value = "-fno-lto"});
 }
 
-/* False if any has a mistake. All are reported. */
-static bool expand_inputs(Compilation *compilation, const char *required, Inputs inputs)
+static ExpansionOptions find_options(const Compilation *compilation, const char *required)
 {
     ExpansionOptions options = {
         .platform = compilation->platform, .required = required, .omits_file_name = true};
     options.settings = find_settings(compilation);
     options.target = find_target(compilation, &options.settings);
+    return options;
+}
+
+/* False if any has a mistake. All are reported. */
+static bool expand_inputs(Compilation *compilation, const ExpansionOptions *options, Inputs inputs)
+{
     bool is_sound = true;
     EACH (Input *, each, inputs) {
         Input *input = *each;
@@ -77,13 +84,14 @@ static bool expand_inputs(Compilation *compilation, const char *required, Inputs
         if (!may_need_expansion(text))
             continue;
         Expansion *expansion = NEW(compilation->arena, Expansion);
-        if (!expand_file(compilation->arena, input->name, text, &options, expansion))
-            is_sound = false;
-        else if (expansion->is_changed)
+        bool is_expanded = expand_file(compilation->arena, input->name, text, options, expansion);
+        is_sound &= is_expanded;
+        if (is_expanded && expansion->is_changed)
             input->replacement = expansion->text;
         if (expansion->has_function)
             avoid_link_time_optimisation(compilation);
-        expansion_print_messages(expansion, stderr);
+        if (!is_expanded || !compilation->was_checked)
+            expansion_print_messages(expansion, stderr);
     }
     return is_sound;
 }
@@ -112,25 +120,99 @@ static uint64_t key_of(const Compilation *compilation, Inputs inputs)
     return text_hash(buffer_text(&all));
 }
 
-/* False if there is nothing to expand, and so nothing was done. */
-static bool compile_expanded(Compilation *compilation, const char *required, LaunchResult *result)
+static bool includes_jit_header(Arena *arena, Inputs inputs)
 {
-    if (!compilation_ask(compilation))
-        return false;
-    Inputs inputs = inputs_find(compilation);
-    if (!port_inputs(compilation, inputs) || !expand_inputs(compilation, required, inputs)) {
-        *result = (LaunchResult){.has_mistake = true};
-        return true;
+    EACH (Input *, input, inputs) {
+        Includes includes = strstr((*input)->text.start, JIT_HEADER)
+                                ? includes_find(arena, (*input)->text)
+                                : (Includes){0};
+        EACH (const Include, include, includes)
+            if (text_is(include->header.name, JIT_HEADER))
+                return true;
     }
-    if (!has_replacement(inputs))
+    return false;
+}
+
+static bool finds_jit_header(const Compilation *compilation)
+{
+    for (Language language = 0; language < LANGUAGE_OTHER; language++) {
+        Words paths =
+            header_candidates(compilation->arena, &compilation->facts[language], text_of(""),
+                              (HeaderName){HEADER_ANGLED, text_of(JIT_HEADER)});
+        EACH (const char *, path, paths)
+            if (access(*path, F_OK) == 0)
+                return true;
+    }
+    return false;
+}
+
+/* Puts inlay's own headers last in the search, if they are wanted and nowhere in it. */
+static bool supply_jit_header(Compilation *compilation, Inputs inputs)
+{
+    Arena *arena = compilation->arena;
+    if (!includes_jit_header(arena, inputs) || finds_jit_header(compilation))
         return false;
+    const char *directory = own_headers_directory(arena);
+    if (!directory)
+        return false;
+    invocation_add(arena, &compilation->invocation,
+                   (Argument){ROLE_SYSTEM_DIRECTORY, .joined = "-idirafter", .value = directory});
+    memset(compilation->facts, 0, sizeof compilation->facts);
+    return compilation_ask(compilation);
+}
+
+static Outcome run_command(const Compilation *compilation, Capture capture)
+{
+    sigset_t released = signals_hold();
+    Outcome outcome =
+        process_run(compilation->arena, &compilation->invocation.words, capture, &released);
+    signals_release(&released);
+    return outcome;
+}
+
+static LaunchResult compile_unexpanded(const Compilation *compilation)
+{
+    Outcome outcome = run_command(compilation, CAPTURE_NOTHING);
+    return (LaunchResult){.problem = outcome.problem, .wait_status = outcome.wait_status};
+}
+
+static LaunchResult compile_replaced(Compilation *compilation, Inputs inputs)
+{
     /* ccache would respell the paths below its base directory, and inlay not know them again. */
     setenv("CCACHE_BASEDIR", "", true);
     Replacing replacing = {
         compilation, inputs, {.arena = compilation->arena}, key_of(compilation, inputs)};
     int status =
         compilation->is_clang ? compile_with_overlay(&replacing) : compile_in_mirror(&replacing);
-    *result = (LaunchResult){.problem = replacing.scratch.problem, .wait_status = status};
+    return (LaunchResult){.problem = replacing.scratch.problem, .wait_status = status};
+}
+
+/* False if there is nothing to check, supply or expand, and so nothing was done. */
+static bool compile_expanded(Compilation *compilation, const char *required, const Checker *checker,
+                             LaunchResult *result)
+{
+    const LaunchResult refusal = {.has_mistake = true};
+    if (!compilation_ask(compilation)) {
+        if (checker)
+            *result = check_sources(checker, compilation, NULL) ? compile_unexpanded(compilation)
+                                                                : refusal;
+        return checker != NULL;
+    }
+    Inputs inputs = inputs_find(compilation);
+    bool is_supplied = supply_jit_header(compilation, inputs);
+    if (is_supplied)
+        inputs = inputs_find(compilation);
+    ExpansionOptions options = find_options(compilation, required);
+    compilation->was_checked = checker && needs_check(checker, &compilation->invocation, inputs);
+    if ((compilation->was_checked && !check_sources(checker, compilation, &options)) ||
+        !port_inputs(compilation, inputs) || !expand_inputs(compilation, &options, inputs))
+        *result = refusal;
+    else if (has_replacement(inputs))
+        *result = compile_replaced(compilation, inputs);
+    else if (is_supplied || compilation->was_checked)
+        *result = compile_unexpanded(compilation);
+    else
+        return false;
     return true;
 }
 
@@ -153,20 +235,18 @@ static bool can_try_unchanged(Arena *arena, const Invocation *invocation)
 
 static LaunchResult try_unchanged(Compilation *compilation, const char *required)
 {
-    sigset_t released = signals_hold();
-    Outcome outcome = process_run(compilation->arena, &compilation->invocation.words,
-                                  CAPTURE_MESSAGES, &released);
-    signals_release(&released);
+    Outcome outcome = run_command(compilation, CAPTURE_MESSAGES);
     LaunchResult result = {.problem = outcome.problem, .wait_status = outcome.wait_status};
     bool was_refused = WIFEXITED(outcome.wait_status) && WEXITSTATUS(outcome.wait_status) != 0 &&
                        !outcome.was_interrupted;
     compilation_rewind(compilation);
-    if (!was_refused || !compile_expanded(compilation, required, &result))
+    if (!was_refused || !compile_expanded(compilation, required, NULL, &result))
         fwrite(outcome.captured.start, 1, outcome.captured.length, stderr);
     return result;
 }
 
-LaunchResult launch(Arena *arena, const Words *command, const char *required)
+LaunchResult launch(Arena *arena, const Words *command, const char *required,
+                    const Checker *checker)
 {
     /* If it were ignored, the exit status of each child would be lost. */
     signal(SIGCHLD, SIG_DFL);
@@ -177,9 +257,12 @@ LaunchResult launch(Arena *arena, const Words *command, const char *required)
         LaunchResult result = {.problem = compilation_keep_standard_input(&compilation)};
         if (result.problem)
             return result;
-        if (can_try_unchanged(arena, invocation) && !scan_finds(&compilation, may_need_expansion))
+        if (checker && (invocation_find(invocation, ROLE_PRINTING) || is_probe(arena, invocation)))
+            checker = NULL;
+        if (!checker && can_try_unchanged(arena, invocation) &&
+            !scan_finds(&compilation, may_need_expansion))
             return try_unchanged(&compilation, required);
-        if (compile_expanded(&compilation, required, &result))
+        if (compile_expanded(&compilation, required, checker, &result))
             return result;
     }
     return (LaunchResult){.problem = process_become(arena, &invocation->words).problem};

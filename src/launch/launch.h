@@ -2,7 +2,17 @@
 #ifndef INLAY_LAUNCH_LAUNCH_H
 #define INLAY_LAUNCH_LAUNCH_H
 
-#include "clang/words.h"
+#include "write/expansion.h"
+#include "clang/project.h"
+
+/* Sees each source that may have assembly, before the compiler does. */
+typedef struct Checker {
+    void *context;
+    /* Reports what it finds, the warnings of inlay's own constructs too. False stops the command.
+     * `expanding` is NULL if the compiler has not said what it builds for. */
+    bool (*check)(void *context, const Project *project, const ExpansionOptions *expanding);
+    bool reads_system_headers;
+} Checker;
 
 typedef struct LaunchResult {
     const char *problem; /* why inlay could not do its job, or NULL */
@@ -11,7 +21,8 @@ typedef struct LaunchResult {
 } LaunchResult;
 
 /* If inlay has nothing to do, this process may become the compiler. `required` is as in
- * ExpansionOptions. */
-LaunchResult launch(Arena *arena, const Words *command, const char *required);
+ * ExpansionOptions, and `checker` may be NULL. */
+LaunchResult launch(Arena *arena, const Words *command, const char *required,
+                    const Checker *checker);
 
 #endif

@@ -44,5 +44,6 @@ bool port_inputs(const Compilation *compilation, Inputs inputs)
         if (ported)
             input->replacement = ported->text;
     }
-    return port_print_report(port, stderr);
+    bool has_error = port->report.troubles.count || port->report.by_severity[SEVERITY_ERROR];
+    return (compilation->was_checked && !has_error) || port_print_report(port, stderr);
 }
