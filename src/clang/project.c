@@ -123,9 +123,11 @@ static Text run_job(void *context, size_t job)
 
 static void finish_job(void *context, size_t job, Text result)
 {
-    (void)job;
     Plan *plan = context;
     plan->parsed_count += wire_deliver(plan->arena, result, &plan->delivered, plan->visitor);
+    if (plan->visitor->finished)
+        plan->visitor->finished(plan->visitor->context, plan->jobs.items[job].name, job + 1,
+                                plan->jobs.count);
 }
 
 static void fail_job(void *context, size_t job, const char *reason)

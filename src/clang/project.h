@@ -52,6 +52,8 @@ typedef struct ProjectVisitor {
     void (*copy)(void *context, const Copy *copy);
     /* Once for each function that has MSVC blocks. This and `statement` may be NULL. */
     void (*msvc)(void *context, const MsvcFunction *function);
+    /* After all that a file gave, which is the `done`th of `total`. This may be NULL. */
+    void (*finished)(void *context, const char *file, size_t done, size_t total);
 } ProjectVisitor;
 
 /* Parses on every core, and calls the visitor from this thread, in the same order on every run.

@@ -58,12 +58,19 @@ static bool take(Text *text, const char *word)
     return text_strip_prefix(text, word);
 }
 
+/* A semicolon starts a comment in an MSVC block. In C, no `inlay: allow(` would follow one. */
+static bool take_comment_start(Text *text)
+{
+    return text_strip_prefix(text, "//") || text_strip_prefix(text, "/*") ||
+           text_strip_prefix(text, ";");
+}
+
 /* Skips to what follows the next `inlay:` that opens a comment, outside any literal. */
 static bool find_marker(Text *rest)
 {
     char quote = 0;
     while (rest->length) {
-        if (!quote && (text_strip_prefix(rest, "//") || text_strip_prefix(rest, "/*"))) {
+        if (!quote && take_comment_start(rest)) {
             if (take(rest, "inlay:"))
                 return true;
             continue;
@@ -112,8 +119,8 @@ static void read_comments(Report *report, CommentedFile *file, FilePlace place, 
 
 static void add_line(Arena *arena, CommentedFile *file, Text line)
 {
-    Text rest = line;
-    bool is_comment = take(&rest, "//") || take(&rest, "/*");
+    Text rest = trimmed(line);
+    bool is_comment = take_comment_start(&rest);
     bool is_directive = !is_comment && take(&rest, "#");
     bool is_continued = rest.length && rest.start[rest.length - 1] == '\\';
     bool opens_macro = is_directive && take(&rest, "define");

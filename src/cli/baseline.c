@@ -1,13 +1,10 @@
-/* A finding's identity is its file, rule, subject and line of text, as compact JSON. It holds no
- * line number, so it outlasts edits around the finding. */
 #include "cli/baseline.h"
 
+#include "base/bits.h"
 #include "base/file.h"
+#include "write/identity.h"
 #include "write/json_values.h"
-#include "write/lines.h"
-#include "clang/paths.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 enum {
@@ -19,71 +16,13 @@ typedef struct Entry {
     json_int_t count;
 } Entry;
 
-/* Both paths are resolved, and the folder's ends with a slash. */
-static const char *relative_path(Arena *arena, const char *folder, const char *file)
-{
-    if (*file != '/')
-        return file;
-    size_t shared = 0;
-    for (size_t i = 0; folder[i] && folder[i] == file[i]; i++)
-        if (folder[i] == '/')
-            shared = i + 1;
-    Buffer path = {.arena = arena};
-    for (const char *c = folder + shared; *c; c++)
-        if (*c == '/')
-            buffer_add(&path, text_of("../"));
-    buffer_add(&path, text_of(file + shared));
-    return buffer_text(&path).start;
-}
+/* An entry as it was read, among those of its file. */
+typedef struct Record {
+    Entry *entry;
+    const char *rule;
+} Record;
 
-static const char *folder_of(Arena *arena, const char *path)
-{
-    const char *folder =
-        path_resolve(arena, format_text(arena, "%.*s.", TEXT_ARGUMENTS(path_directory(path))));
-    return strcmp(folder, "/") == 0 ? folder : format_text(arena, "%s/", folder);
-}
-
-/* The words of a line with one blank between them, less a macro's closing backslash. */
-static const char *plain_line(Arena *arena, Text line)
-{
-    text_strip_prefix(&line, "\xef\xbb\xbf");
-    while (line.length && strchr(" \t\r\\", line.start[line.length - 1]))
-        line.length--;
-    Buffer plain = {.arena = arena};
-    for (size_t i = 0; i < line.length; i++) {
-        if (isspace((unsigned char)line.start[i]))
-            continue;
-        if (plain.bytes.count && isspace((unsigned char)line.start[i - 1]))
-            buffer_add_char(&plain, ' ');
-        buffer_add_char(&plain, line.start[i]);
-    }
-    return buffer_text(&plain).start;
-}
-
-static const char *identity_of(Arena *arena, const char *file, const char *rule,
-                               const char *subject, const char *text)
-{
-    json_t *object = json_pack("{s:o, s:o, s:o, s:o}", "file", string_of(arena, file), "rule",
-                               string_of(arena, rule), "subject", string_of(arena, subject), "text",
-                               string_of(arena, text));
-    size_t length = json_dumpb(object, NULL, 0, JSON_EMBED);
-    if (!length)
-        longjmp(*arena->out_of_memory, 1);
-    char *identity = NEW_ARRAY(arena, char, length + 1);
-    json_dumpb(object, identity, length, JSON_EMBED);
-    json_decref(object);
-    return identity;
-}
-
-static const char *identify(Lines *lines, const char *folder, const PlacedFinding *placed)
-{
-    Arena *arena = lines->sources.arena;
-    const Finding *finding = &placed->finding;
-    const char *file = placed->place.file ? path_resolve(arena, placed->place.file) : "";
-    return identity_of(arena, relative_path(arena, folder, file), rule_name(finding->rule),
-                       finding->subject ? finding->subject : "",
-                       plain_line(arena, line_at(lines, placed->place)));
-}
+typedef ARRAY(Record) Records;
 
 static Entry *entry_for(Baseline *baseline, Arena *arena, const char *identity)
 {
@@ -91,6 +30,13 @@ static Entry *entry_for(Baseline *baseline, Arena *arena, const char *identity)
     if (!*slot)
         *slot = arena_copy(arena, &(Entry){identity, 0}, 1, sizeof(Entry));
     return *slot;
+}
+
+static void add_record(Baseline *baseline, Arena *arena, const char *file, Record record)
+{
+    void **slot = map_slot(arena, &baseline->by_file, text_of(text_copy(arena, text_of(file))));
+    Records *records = *slot = *slot ? *slot : NEW(arena, Records);
+    PUSH(arena, records, record);
 }
 
 static const char *read_entries(Baseline *baseline, Arena *arena, const json_t *root)
@@ -115,7 +61,9 @@ static const char *read_entries(Baseline *baseline, Arena *arena, const json_t *
             return format_text(arena, "finding %zu: %s", i + 1, error.text);
         if (count < 1 || count > INT32_MAX)
             return format_text(arena, "finding %zu: the count is out of range", i + 1);
-        entry_for(baseline, arena, identity_of(arena, file, rule, subject, text))->count += count;
+        Entry *entry = entry_for(baseline, arena, identity_of(arena, file, rule, subject, text));
+        entry->count += count;
+        add_record(baseline, arena, file, (Record){entry, text_copy(arena, text_of(rule))});
     }
     return NULL;
 }
@@ -145,9 +93,9 @@ const char *baseline_write(Baseline *baseline, const Report *report)
 {
     Arena *arena = report->arena;
     Lines lines = {.sources = {.arena = arena}};
-    const char *folder = folder_of(arena, baseline->path);
+    const char *folder = identity_folder(arena, baseline->path);
     ARRAY(Entry *) entries = {0};
-    baseline->counts = (Map){0};
+    *baseline = (Baseline){.path = baseline->path};
     EACH (const PlacedFinding, placed, report->findings) {
         Entry *entry = entry_for(baseline, arena, identify(&lines, folder, placed));
         if (!entry->count++)
@@ -169,7 +117,7 @@ const char *baseline_write(Baseline *baseline, const Report *report)
 void baseline_apply(Baseline *baseline, Report *report)
 {
     Lines lines = {.sources = {.arena = report->arena}};
-    const char *folder = folder_of(report->arena, baseline->path);
+    const char *folder = identity_folder(report->arena, baseline->path);
     size_t kept = 0;
     EACH (const PlacedFinding, placed, report->findings) {
         Entry *entry = map_find(&baseline->counts, text_of(identify(&lines, folder, placed)));
@@ -182,4 +130,31 @@ void baseline_apply(Baseline *baseline, Report *report)
         }
     }
     report->findings.count = kept;
+}
+
+static bool is_among(uint64_t rules, const char *name)
+{
+    for (Rule rule = 0; rule < RULE_COUNT; rule++)
+        if (strcmp(name, rule_name(rule)) == 0)
+            return rules & BIT(rule);
+    return false;
+}
+
+size_t baseline_count_stale(Baseline *baseline, Arena *arena, const Strings *files, uint64_t idle)
+{
+    const char *folder = identity_folder(arena, baseline->path);
+    size_t stale = 0;
+    EACH (const char *const, file, *files) {
+        /* As JSON holds it, which differs for a name that is not UTF-8. */
+        json_t *name = string_of(arena, identity_file(arena, folder, *file));
+        const Records *records =
+            name ? map_find(&baseline->by_file, text_of(json_string_value(name))) : NULL;
+        json_decref(name);
+        for (size_t i = 0; records && i < records->count; i++) {
+            if (!is_among(idle, records->items[i].rule))
+                stale += (size_t)records->items[i].entry->count;
+            records->items[i].entry->count = 0;
+        }
+    }
+    return stale;
 }

@@ -2,12 +2,14 @@
 #ifndef INLAY_CLI_BASELINE_H
 #define INLAY_CLI_BASELINE_H
 
+#include "read/c_tokens.h"
 #include "write/report.h"
 
 /* Start one as `Baseline baseline = {.path = path}`. */
 typedef struct Baseline {
     const char *path;
-    Map counts; /* of findings, by identity */
+    Map counts;  /* of findings, by identity */
+    Map by_file; /* what was read */
 } Baseline;
 
 /* Both return NULL, or the reason for a failure. */
@@ -17,5 +19,9 @@ const char *baseline_write(Baseline *baseline, const Report *report);
 
 /* Hides the findings of a sorted report that the baseline holds, using up its counts. */
 void baseline_apply(Baseline *baseline, Report *report);
+
+/* After that, how many findings it still holds for these files. Passes over those of `idle`, a set
+ * of rules that were not applied. */
+size_t baseline_count_stale(Baseline *baseline, Arena *arena, const Strings *files, uint64_t idle);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/bits.h"
 #include "clang/paths.h"
+#include "clang/words.h"
 
 #include <fnmatch.h>
 
@@ -40,11 +41,20 @@ static bool is_the_systems(const Sieve *sieve, const Statement *statement)
     return statement->in_system_header && !sieve->policy->shows_system_headers;
 }
 
+void sieve_note_file(Sieve *sieve, Arena *scratch, const char *file)
+{
+    Arena *arena = sieve->allowances.report->arena;
+    if (file && set_add(arena, &sieve->is_covered, text_of(file)) &&
+        !is_filtered(sieve, scratch, file))
+        PUSH(arena, &sieve->covered, text_copy(arena, text_of(file)));
+}
+
 void sieve_note_statement(Sieve *sieve, Arena *scratch, const Statement *statement)
 {
     if (is_the_systems(sieve, statement) || is_filtered(sieve, scratch, statement->place.file))
         return;
     if (!statement->is_dead) {
+        sieve_note_file(sieve, scratch, statement->place.file);
         allowances_note_statement(&sieve->allowances, statement->place);
         return;
     }

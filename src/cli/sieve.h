@@ -9,7 +9,12 @@
 typedef struct Sieve {
     const Policy *policy;
     Allowances allowances; /* its report takes the findings */
+    Strings covered;       /* files that were checked, and whose findings would be shown */
+    Map is_covered;
 } Sieve;
+
+/* Call this for each file that is parsed. */
+void sieve_note_file(Sieve *sieve, Arena *scratch, const char *file);
 
 /* Call this for each statement that is checked or dead, whether or not it has findings. */
 void sieve_note_statement(Sieve *sieve, Arena *scratch, const Statement *statement);

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "cli/baseline.h"
 #include "cli/expander.h"
+#include "cli/progress.h"
 #include "cli/sieve.h"
 #include "read/gnu_check.h"
 #include "read/msvc_run.h"
@@ -22,6 +23,7 @@ typedef struct Survey {
     Map tallies;
     Sieve sieve;
     FileExpander expander;
+    Progress progress;
     int status;
 } Survey;
 
@@ -89,6 +91,14 @@ static void visit_statement(void *context, const Statement *statement)
     arena_reset(&survey->scratch);
 }
 
+static void visit_failure(void *context, Failure failure, FilePlace place, const char *message)
+{
+    Survey *survey = context;
+    int status = failure == FAILURE_OF_TOOL ? STATUS_FAILURE : STATUS_MISTAKE;
+    survey->status = status > survey->status ? status : survey->status;
+    report_add_trouble(survey->report, place, message);
+}
+
 static void visit_msvc(void *context, const MsvcFunction *function)
 {
     Survey *survey = context;
@@ -102,17 +112,11 @@ static void visit_msvc(void *context, const MsvcFunction *function)
             EACH (const MsvcFinding, found, translation.findings)
                 sieve_add(&survey->sieve, &survey->scratch, &run->origin,
                           &(PlacedFinding){found->finding, found->place, run->origin.use});
+            EACH (const MsvcMistake, mistake, translation.mistakes)
+                visit_failure(survey, FAILURE_OF_INPUT, mistake->place, mistake->message);
             arena_reset(&survey->scratch);
         }
     }
-}
-
-static void visit_failure(void *context, Failure failure, FilePlace place, const char *message)
-{
-    Survey *survey = context;
-    int status = failure == FAILURE_OF_TOOL ? STATUS_FAILURE : STATUS_MISTAKE;
-    survey->status = status > survey->status ? status : survey->status;
-    report_add_trouble(survey->report, place, message);
 }
 
 /* A worker has expanded the file for libclang. It is expanded again here for what it has to say. */
@@ -129,12 +133,11 @@ static void visit_rewritten(void *context, const char *file)
     expand_file(&survey->scratch, file, text, expander_options(&survey->expander), &expansion);
     survey->report->statements += expansion.blocks;
     survey->report->analysed += expansion.analysed_blocks;
-    const Statement whole_file = {.place = {.file = file}};
-    sieve_note_statement(&survey->sieve, &survey->scratch, &whole_file);
+    sieve_note_statement(&survey->sieve, &survey->scratch, &(Statement){.place = {.file = file}});
     ExpansionMessages messages = expansion_messages(&expansion);
     EACH (const ExpansionMessage, message, messages) {
         if (message->finding)
-            sieve_add(&survey->sieve, &survey->scratch, &whole_file,
+            sieve_add(&survey->sieve, &survey->scratch, &(Statement){.place = message->construct},
                       &(PlacedFinding){*message->finding, .place = message->place});
         else if (message->is_warning)
             sieve_warn(&survey->sieve, &survey->scratch, message->place, message->text);
@@ -142,6 +145,14 @@ static void visit_rewritten(void *context, const char *file)
             visit_failure(survey, FAILURE_OF_INPUT, message->place, message->text);
     }
     arena_reset(&survey->scratch);
+}
+
+static void visit_finished(void *context, const char *file, size_t done, size_t total)
+{
+    Survey *survey = context;
+    sieve_note_file(&survey->sieve, &survey->scratch, file);
+    arena_reset(&survey->scratch);
+    progress_show(&survey->progress, done, total);
 }
 
 /* A file that is to be replaced is read too, lest it be something other than a baseline. */
@@ -183,20 +194,27 @@ bool survey_run(Arena *arena, const SurveyPlan *plan, Report *report, int *statu
                      .scratch = {.out_of_memory = arena->out_of_memory},
                      .sieve = {&plan->policy, .allowances = {.report = report}},
                      .expander = {arena, &project, .options = plan->expanding}};
+    if (!plan->is_of_one_command)
+        survey.progress = progress_start();
     survey.expander.options.omits_file_name = true;
     project.rewriter = (Rewriter){&survey.expander, expander_rewrite};
-    report->files =
-        project_read(arena, &project,
-                     &(ProjectVisitor){&survey, visit_statement, visit_failure,
-                                       .rewritten = visit_rewritten, .msvc = visit_msvc});
+    report->files = project_read(arena, &project,
+                                 &(ProjectVisitor){&survey, visit_statement, visit_failure,
+                                                   .rewritten = visit_rewritten, .msvc = visit_msvc,
+                                                   .finished = visit_finished});
+    progress_clear(&survey.progress);
     arena_free(&survey.scratch);
 
-    if (!report->troubles.count && !plan->is_of_one_command)
-        allowances_report_unused(&survey.sieve.allowances,
-                                 plan->refines ? 0 : BIT(RULE_NEEDLESS_CLOBBER));
+    bool is_whole = !report->troubles.count && !plan->is_of_one_command;
+    uint64_t idle = plan->refines ? 0 : BIT(RULE_NEEDLESS_CLOBBER);
+    if (is_whole)
+        allowances_report_unused(&survey.sieve.allowances, idle);
     report_sort(report);
     if (baseline.path)
         use_baseline(&survey, &baseline);
+    if (baseline.path && is_whole)
+        report->stale = baseline_count_stale(&baseline, arena, &survey.sieve.covered,
+                                             idle | plan->policy.disabled);
     *status = survey.status ? survey.status : report_fails(report) ? STATUS_MISTAKE : STATUS_CLEAN;
     return true;
 }

@@ -20,7 +20,8 @@ bool msvc_refuse(MsvcReader *reader, Text token, const char *format, ...)
     va_start(arguments, format);
     const char *message = format_text_list(reader->arena, format, arguments);
     va_end(arguments);
-    msvc_report(reader, token, (Finding){RULE_BAD_CONSTRAINT, .message = message});
+    PUSH(reader->arena, &reader->translation->mistakes,
+         (MsvcMistake){msvc_place(reader, token), message});
     reader->has_failed = true;
     return false;
 }
@@ -31,10 +32,10 @@ static bool find_target(MsvcReader *reader)
     if (target_find(reader->arena, reader->block->origin.triple, target) &&
         target->pointer_size == MSVC_WORD && target_set_syntax(target, "intel"))
         return true;
-    Finding finding = {RULE_BAD_CONSTRAINT, .message = "an __asm block is for 32-bit x86 only",
-                       .fix = "build this file with -m32, or give --target x86"};
-    PUSH(reader->arena, &reader->translation->findings,
-         (MsvcFinding){reader->block->origin.place, finding});
+    PUSH(reader->arena, &reader->translation->mistakes,
+         (MsvcMistake){reader->block->origin.place,
+                       "an __asm block is for 32-bit x86 only; "
+                       "build this file with -m32, or give --target x86"});
     return false;
 }
 

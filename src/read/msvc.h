@@ -36,8 +36,14 @@ typedef struct MsvcBlock {
 
 typedef struct MsvcFinding {
     FilePlace place;
-    Finding finding; /* with no span; a mistake in the block is RULE_BAD_CONSTRAINT */
+    Finding finding; /* with no span */
 } MsvcFinding;
+
+/* What keeps a block from being assembled at all. It breaks no rule, and cannot be allowed. */
+typedef struct MsvcMistake {
+    FilePlace place;
+    const char *message;
+} MsvcMistake;
 
 typedef struct MsvcTranslation {
     /* In AT&T syntax. A naked function's has no operands, and `%` is an ordinary character. */
@@ -52,9 +58,10 @@ typedef struct MsvcTranslation {
     MsvcNames clobber_conditions;
     bool sets_result;
     ARRAY(MsvcFinding) findings;
+    ARRAY(MsvcMistake) mistakes;
 } MsvcTranslation;
 
-/* False, with a finding for each reason, if there is no statement. */
+/* False, with a finding or a mistake for each reason, if there is no statement. */
 bool msvc_translate(Arena *arena, const MsvcBlock *block, MsvcTranslation *translation);
 
 /* The labels that a block's text defines, as it spells them. */

@@ -89,11 +89,16 @@ static MsvcLine *line_at(const Study *study, Span span)
     return run ? &study->reader->lines.items[run - 1] : NULL;
 }
 
+static FilePlace place_at(const Study *study, Span span)
+{
+    const MsvcLine *line = line_at(study, span);
+    return line ? msvc_place(study->reader, line->token) : study->statement.place;
+}
+
 static void pass_on(const Study *study, Finding finding)
 {
     MsvcReader *reader = study->reader;
-    const MsvcLine *line = line_at(study, finding.span);
-    FilePlace place = line ? msvc_place(reader, line->token) : study->statement.place;
+    FilePlace place = place_at(study, finding.span);
     finding.span = (Span){0};
     finding.operand = 0;
     PUSH(reader->arena, &reader->translation->findings, (MsvcFinding){place, finding});
@@ -101,7 +106,7 @@ static void pass_on(const Study *study, Finding finding)
 
 static bool give_up(const Study *study, Span span, const char *reason)
 {
-    pass_on(study, (Finding){RULE_BAD_CONSTRAINT, span, .message = reason});
+    pass_on(study, (Finding){RULE_NOT_ANALYSED, span, .message = reason});
     return false;
 }
 
@@ -112,10 +117,12 @@ static bool read_statement(Study *study)
     gnu_read(reader->arena, &study->statement, study->reading);
     if (!study->reading->blocks.count) {
         const Finding *finding = study->reading->findings.items;
-        return give_up(study, finding->span,
-                       finding->rule == RULE_BAD_CONSTRAINT && finding->consequence
-                           ? finding->consequence
-                           : finding->message);
+        if (finding->rule != RULE_BAD_CONSTRAINT)
+            return give_up(study, finding->span, finding->message);
+        PUSH(reader->arena, &reader->translation->mistakes,
+             (MsvcMistake){place_at(study, finding->span),
+                           finding->consequence ? finding->consequence : finding->message});
+        return false;
     }
     study->block = study->reading->blocks.items[0];
     study->block->contract.is_inferred = true;

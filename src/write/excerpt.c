@@ -87,14 +87,19 @@ typedef struct Palette {
     const char *plain;
 } Palette;
 
+bool takes_escapes(FILE *out)
+{
+    const char *terminal = getenv("TERM");
+    return terminal && strcmp(terminal, "dumb") != 0 && isatty(fileno(out));
+}
+
 static Palette palette_for(FILE *out, const char *severity)
 {
     static const char red[] = "\033[1;31m";
     static const char magenta[] = "\033[1;35m";
     static const char cyan[] = "\033[1;36m";
     const char *refusal = getenv("NO_COLOR");
-    const char *terminal = getenv("TERM");
-    if ((refusal && *refusal) || !terminal || strcmp(terminal, "dumb") == 0 || !isatty(fileno(out)))
+    if ((refusal && *refusal) || !takes_escapes(out))
         return (Palette){"", "", ""};
     const char *accent = strcmp(severity, "error") == 0     ? red
                          : strcmp(severity, "warning") == 0 ? magenta

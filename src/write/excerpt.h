@@ -14,6 +14,9 @@
 
 #include <stdio.h>
 
+/* Whether it is a terminal that understands escape sequences. */
+bool takes_escapes(FILE *out);
+
 /* The heading, the line and the caret. Parts of the place that are NULL or zero are left out, and
  * so is an empty line. Of a very long line, only the part around the place is shown. */
 void excerpt_print(FILE *out, FilePlace place, Text line, const char *severity,

@@ -192,6 +192,8 @@ static Branches check_construct(Plan *plan, const Construct *construct)
     bool is_read = !construct->has_mistake && expansion->diagnostics.list.count == diagnostics;
     EACH (const Arm, arm, construct->arms)
         is_read &= !arm->has_mistake;
+    while (expansion->constructs.count < expansion->findings.count)
+        PUSH(plan->arena, &expansion->constructs, construct->span);
     expansion->blocks++;
     expansion->analysed_blocks += is_read && !is_unread_since(&expansion->findings, findings);
     return is_read && !has_error_since(&expansion->findings, findings) ? branches : (Branches){0};

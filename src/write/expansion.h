@@ -28,7 +28,8 @@ typedef struct Expansion {
     Diagnostics diagnostics;
     Diagnostics warnings; /* that belong to no rule */
     Findings findings;
-    bool is_changed; /* the file has a construct or a `#pragma inlay` */
+    ARRAY(Span) constructs; /* for each finding, the one that it is in */
+    bool is_changed;        /* the file has a construct or a `#pragma inlay` */
     bool has_function;
     DefinedFunctions functions; /* once for each target that they were assembled for */
     Text text; /* padded; the file's own if it is unchanged; none after a mistake */
@@ -53,6 +54,7 @@ typedef struct ExpansionMessage {
     Text line;
     const char *text;
     const Finding *finding; /* NULL for a diagnostic */
+    FilePlace construct;    /* of a finding */
     bool is_warning;        /* of a diagnostic */
 } ExpansionMessage;
 

@@ -24,6 +24,9 @@ static void add_message(const Expansion *expansion, ExpansionMessages *messages,
     message.place = sources_file_place(sources, span, &message.line);
     if (!message.place.file && sources->passages.count)
         message.place.file = sources->passages.items[0]->name;
+    size_t index = finding ? (size_t)(finding - expansion->findings.items) : SIZE_MAX;
+    if (index < expansion->constructs.count)
+        message.construct = sources_file_place(sources, expansion->constructs.items[index], NULL);
     PUSH(sources->arena, messages, message);
 }
 

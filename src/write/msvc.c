@@ -66,6 +66,8 @@ static bool read_run(Port *port, Arena *scratch, const MsvcFunction *function, c
             report_add_finding(&port->report,
                                &(PlacedFinding){found->finding, found->place, run->origin.use});
     }
+    EACH (const MsvcMistake, mistake, translation->mistakes)
+        report_add_trouble(&port->report, mistake->place, mistake->message);
     return is_read;
 }
 

@@ -42,6 +42,7 @@ typedef struct Report {
     ARRAY(Trouble) troubles;
     ARRAY(Trouble) warnings; /* that belong to no rule */
     size_t hidden[HIDING_COUNT];
+    size_t stale; /* findings of the baseline that are gone from the files that were checked */
     bool fails_on_warning;
     Map seen;
 } Report;

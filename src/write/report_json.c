@@ -57,5 +57,7 @@ bool report_print_json(const Report *report, FILE *out)
         (json_int_t)report->without_contract, "trusted_calls", (json_int_t)report->trusted, "files",
         (json_int_t)report->files, "findings", findings, "failures", failures);
     root = merge(root, json_pack("{s:o, s:o}", "warnings", warnings, "hidden", hidden_of(report)));
+    if (report->stale)
+        root = merge(root, json_pack("{s:I}", "stale_in_baseline", (json_int_t)report->stale));
     return print_document(root, out);
 }

@@ -3,9 +3,10 @@
 #include "write/report.h"
 
 #include "write/explanation.h"
+#include "write/identity.h"
 #include "write/json_values.h"
-#include "write/lines.h"
-#include "clang/paths.h"
+
+#include <inttypes.h>
 
 #define SCHEMA \
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -107,6 +108,40 @@ static json_t *result_of(Lines *lines, const PlacedFinding *placed)
     return merge(result, json_pack("{s:[o]}", "relatedLocations", use));
 }
 
+/* FNV-1a. Services store it, so unlike text_hash it is the same on every host and in every release.
+ */
+static uint64_t lasting_hash(const char *text)
+{
+    const uint64_t offset_basis = 0xcbf29ce484222325;
+    const uint64_t prime = 0x100000001b3;
+    uint64_t hash = offset_basis;
+    for (; *text; text++)
+        hash = (hash ^ (unsigned char)*text) * prime;
+    return hash;
+}
+
+/* Findings that are alike are numbered from the top of their file. */
+static json_t *fingerprints_of(Arena *arena, Map *counts, const char *identity)
+{
+    void **slot = map_slot(arena, counts, text_of(identity));
+    size_t *count = *slot = *slot ? *slot : NEW(arena, size_t);
+    return json_pack("{s:{s:s}}", "partialFingerprints", "inlayIdentity/v1",
+                     format_text(arena, "%016" PRIx64 ":%zu", lasting_hash(identity), ++*count));
+}
+
+static json_t *results_of(Lines *lines, const Report *report)
+{
+    Arena *arena = report->arena;
+    const char *folder = identity_folder(arena, "");
+    Map counts = {0};
+    json_t *results = json_array();
+    EACH (const PlacedFinding, placed, report->findings) {
+        json_t *fingerprints = fingerprints_of(arena, &counts, identify(lines, folder, placed));
+        results = append(results, merge(result_of(lines, placed), fingerprints));
+    }
+    return results;
+}
+
 /* Viewers wrap a paragraph for themselves. */
 static const char *unwrapped(Arena *arena, Text paragraph)
 {
@@ -154,21 +189,16 @@ static json_t *invocation_of(Lines *lines, const Report *report)
 /* The URI of a base must end in one slash. */
 static json_t *bases_of(Arena *arena)
 {
-    const char *home = path_resolve(arena, ".");
-    const char *folder = strcmp(home, "/") == 0 ? home : format_text(arena, "%s/", home);
-    return json_pack("{s:{s:s}}", BASE_ID, "uri", uri_of(arena, folder));
+    return json_pack("{s:{s:s}}", BASE_ID, "uri", uri_of(arena, identity_folder(arena, "")));
 }
 
 bool report_print_sarif(const Report *report, FILE *out)
 {
     Arena *arena = report->arena;
     Lines lines = {.sources = {.arena = arena}};
-    json_t *results = json_array();
-    EACH (const PlacedFinding, placed, report->findings)
-        results = append(results, result_of(&lines, placed));
     json_t *run = json_pack("{s:o, s:[o], s:o, s:s, s:o}", "tool", tool_of(arena), "invocations",
                             invocation_of(&lines, report), "originalUriBaseIds", bases_of(arena),
-                            "columnKind", "utf16CodeUnits", "results", results);
+                            "columnKind", "utf16CodeUnits", "results", results_of(&lines, report));
     return print_document(
         json_pack("{s:s, s:s, s:[o]}", "$schema", SCHEMA, "version", "2.1.0", "runs", run), out);
 }

@@ -79,5 +79,7 @@ void report_print_summary(const Report *report, FILE *out)
     if (report->by_severity[SEVERITY_NOTE])
         print_count(out, ", ", report->by_severity[SEVERITY_NOTE], "note");
     print_hidden(report, out);
+    if (report->stale)
+        fprintf(out, "; %zu in the baseline no longer found", report->stale);
     fputs(report->troubles.count ? "; the check is incomplete\n" : "\n", out);
 }

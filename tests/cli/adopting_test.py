@@ -81,6 +81,52 @@ class Adopting(unittest.TestCase):
             3: "unknown rule 'redzone'; did you mean 'red-zone'?",
             4: "an allowance is written 'inlay: allow(RULE)'"})
 
+    def test_an_allowance_covers_a_block_or_one_of_its_lines(self):
+        allow = "// inlay: allow(unset-register)"
+        for target, start, line, end in (
+                ("x86", "__asm {", "add a, ebx", "}"),
+                ("x86_64", "asm { [x86_64]", "add {a}, ebx", "[else] c { } }")):
+            blocks = [(f"{allow}\n{start}", line), (f"{start} {allow}", line),
+                      (start, f"{line} {allow}"), (start, f"{allow}\n{line}"), (start, line),
+                      (f"{allow}\n{start}", "nop")]
+            self.write("a.c", "".join(f"int f{i}(int a) {{\n{head}\n{body}\n{end}\nreturn a; }}\n"
+                                      for i, (head, body) in enumerate(blocks)))
+            with self.subTest(start):
+                report = json.loads(self.check("--format=json", "--target", target, "a.c").stdout)
+                self.assertEqual([[each["line"] for each in report[kind]]
+                                  for kind in ("findings", "warnings", "failures")],
+                                 [[25], [29], []])
+                self.assertEqual(report["hidden"], {"allowed": 4})
+
+    def test_an_msvc_comment_holds_an_allowance(self):
+        self.write("a.c", "int f(int a) {\n__asm {\n; inlay: allow(unset-register)\nadd a, ebx\n"
+                          "add a, esi ; inlay: allow(unset-register)\nadd a, edi\n}\nreturn a; }")
+        self.assertEqual(self.shown("--target", "x86", "a.c"), ([6], {"allowed": 2}))
+
+    def test_a_mistake_in_an_msvc_block_is_no_finding_and_cannot_be_hidden(self):
+        for text, target in (("mov eax, [", "x86"), ("mov eax, bx", "x86"), ("nop", "x86_64")):
+            self.write("a.c", function(f"__asm {{ {text}", "}"))
+            run = self.check("--target", target, "--disable", "bad-constraint", "a.c")
+            self.assertEqual((run.returncode, run.stdout), (1, ""))
+            self.assertRegex(run.stderr, r"^a.c:2:\d+: error: .*[^]]\n")
+
+    def test_what_a_baseline_no_longer_matches_is_counted_for_the_files_checked(self):
+        self.write("h.h", function(FAULT, FAULT))
+        self.write("a.c", '#include "h.h"\nvoid g(void) { f(); %s }' % FAULT)
+        self.write("b.c", function(FAULT))
+        self.check("--baseline", "b.json", "--write-baseline", "a.c", "b.c")
+        self.write("h.h", function(FAULT))
+        self.write("a.c", '#include "h.h"\nvoid g(void) { f(); }')
+        self.write("b.c", "int b;")
+        self.write("broken.c", "not C")
+        self.assertIn("hidden: 1 in the baseline; 2 in the baseline no longer found\n",
+                      self.check("--baseline", "b.json", "a.c").stderr)
+        for arguments, count in (("a.c b.c", 3), ("b.c", 1), ("--exclude h.h a.c", 1),
+                                 ("--disable clobbered-register a.c", None), ("a.c broken.c", None),
+                                 ("--write-baseline a.c", None)):
+            run = self.check("--format=json", "--baseline=b.json", *arguments.split())
+            self.assertEqual(json.loads(run.stdout).get("stale_in_baseline"), count, arguments)
+
     def test_a_baseline_is_written_as_version_1(self):
         run = self.check("--baseline", "b.json", "--write-baseline",
                          self.write("src/clock.c", function(FAULT, FAULT)))

@@ -102,11 +102,15 @@ class Msvc(Project):
 
     def test_check_reports_mistakes(self) -> None:
         self.write({"a.c": MISTAKES})
-        findings = self.findings("--target x86 a.c")
-        self.assertEqual([each[:3] for each in findings], [
-            ("unbalanced-stack", 3, 11), ("unset-register", 9, 9), ("bad-constraint", 13, 29)])
-        for finding, word in zip(findings, ("stack", "ebx", "'absent'")):
-            self.assertIn(word, finding[3])
+        result = self.attempt(f"'{INLAY}' check --format json --target x86 a.c")
+        report = json.loads(result.stdout)
+        self.assertEqual([(each["rule"], each["line"], each["column"])
+                          for each in report["findings"]],
+                         [("unbalanced-stack", 3, 11), ("unset-register", 9, 9)])
+        for finding, word in zip(report["findings"], ("stack", "ebx")):
+            self.assertIn(word, finding["message"])
+        self.assertEqual((result.returncode, report["failures"]), (1, [
+            {"file": "a.c", "line": 13, "column": 29, "message": "'absent' is not declared"}]))
 
     def test_commands_of_cl_are_read_and_never_run(self) -> None:
         self.write({

@@ -12,6 +12,18 @@ from urllib.parse import unquote_to_bytes, urljoin
 STATEMENT = '__asm__ volatile("rdtscp" : : : "rax", "rdx");'
 FAULTY = f"void f(void) {{ {STATEMENT} }}\n"
 CHECK = [os.environ["INLAY"], "check", "--target", "x86_64"]
+SCHEMA = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "inlay/sarif-2.1.0.json")
+VALIDATE = """
+import json, jsonschema, sys
+formats = jsonschema.FormatChecker(["uri", "uri-reference"])
+jsonschema.validate(json.load(sys.stdin), json.load(open(sys.argv[1])), format_checker=formats)
+"""
+
+
+def schema_complaint(log):
+    """./dev installs the schema, and the validator for Debian's own Python."""
+    return subprocess.run(["/usr/bin/python3", "-c", VALIDATE, SCHEMA], input=json.dumps(log),
+                          capture_output=True, text=True, timeout=120).stderr
 
 
 def physical(entry, key="locations"):
@@ -33,7 +45,26 @@ class Sarif(InFolder):
         self.assertEqual(result.returncode, status, result.stderr)
         log = json.loads(result.stdout)
         self.assertEqual((log["version"], len(log["runs"])), ("2.1.0", 1))
+        self.assertEqual(schema_complaint(log), "")
         return log["runs"][0]
+
+    def test_the_schema_refuses_a_wrong_log(self):
+        run = self.run_of(1, "f.c")
+        physical(run["results"][0])["artifactLocation"]["uri"] = "a b"
+        self.assertIn("is not a 'uri-reference'",
+                      schema_complaint({"version": "2.1.0", "runs": [run]}))
+
+    def test_fingerprints_outlast_moves_and_tell_like_findings_apart(self):
+        identity = ('"file": "f.c", "rule": "clobbered-register", "subject": "\\"rcx\\"", '
+                    f'"text": {json.dumps(STATEMENT)}')
+        value = 0xcbf29ce484222325
+        for byte in identity.encode():
+            value = (value ^ byte) * 0x100000001b3 % 2**64
+        for gap in ("\n", "\r\n\r\n\t"):
+            (self.folder / "f.c").write_text(gap.join(["void f(void) {", *[STATEMENT] * 2, "}"]))
+            self.assertEqual(
+                [result["partialFingerprints"] for result in self.run_of(1, "f.c")["results"]],
+                [{"inlayIdentity/v1": f"{value:016x}:{number}"} for number in (1, 2)])
 
     def test_a_result_has_its_rule_and_advice(self):
         run = self.run_of(1, "f.c")
