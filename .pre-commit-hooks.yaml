@@ -8,7 +8,7 @@
   types_or: [c, c++]
   pass_filenames: false
 - id: inlay-check-files
-  name: inlay check
+  name: inlay check (changed files)
   description: Check the inline assembly of the changed files, which must need no compiler flags.
   entry: inlay check
   language: system

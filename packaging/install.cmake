@@ -13,16 +13,28 @@ set(packaging ${CMAKE_CURRENT_LIST_DIR})
 set_target_properties(libinlay PROPERTIES EXPORT_NAME inlay)
 install(TARGETS libinlay EXPORT inlay-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/inlay TYPE INCLUDE)
-install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/inlay RENAME copyright)
-install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/inlay)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/inlay)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/inlay)
 
-foreach(directory BINDIR INCLUDEDIR)
+foreach(directory BINDIR INCLUDEDIR LIBDIR)
   cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_${directory}
-             BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR} OUTPUT_VARIABLE RELATIVE_${directory})
+             BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} OUTPUT_VARIABLE RELATIVE_${directory})
 endforeach()
-configure_file(${packaging}/inlay.pc.in inlay.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/inlay.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_PREFIX BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
+           OUTPUT_VARIABLE way_up)
+set(prefix "\${pcfiledir}/${way_up}")
+configure_file(${packaging}/inlay.pc.in movable/inlay.pc @ONLY)
+# pkg-config drops a system directory only if it is spelled plainly. Left in, that -L would hide
+# the user's own copies of other libraries. The prefix is not known until installation.
+set(prefix /usr)
+configure_file(${packaging}/inlay.pc.in system/inlay.pc @ONLY)
+install(CODE [[
+  set(inlay_pc_kind movable)
+  if(CMAKE_INSTALL_PREFIX STREQUAL /usr)
+    set(inlay_pc_kind system)
+  endif()]])
+install(FILES "${PROJECT_BINARY_DIR}/\${inlay_pc_kind}/inlay.pc"
+        DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 write_basic_package_version_file(inlay-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(EXPORT inlay-targets NAMESPACE inlay:: DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/inlay)
@@ -52,7 +64,8 @@ install(FILES ${PROJECT_BINARY_DIR}/inlay.bash RENAME inlay
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB)
   set(CPACK_STRIP_FILES ON)
-  set(CPACK_PACKAGE_CONTACT "The inlay authors")
+  set(CPACK_PRE_BUILD_SCRIPTS ${packaging}/debian-files.cmake)
+  set(CPACK_PACKAGE_CONTACT "The inlay authors" CACHE STRING "The maintainer of the .deb")
   set(CPACK_PACKAGE_DESCRIPTION
       "inlay reads the instructions of inline assembly and holds them against what
 the statement declares. It also compiles assembly that needs no constraint

@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static const char *copy_string(Arena *arena, const json_t *value)
 {
@@ -55,7 +56,9 @@ static const char *load(Arena *arena, const char *path, json_t **root, FilePlace
     json_error_t error;
     const char *problem = file_read(&scratch, path, SOURCES_SIZE_LIMIT, &text);
     if (problem) {
-        problem = format_text(arena, "cannot read the compilation database: %s", problem);
+        const char *advice = "; CMake writes one if it is given -DCMAKE_EXPORT_COMPILE_COMMANDS=ON";
+        problem = format_text(arena, "cannot read the compilation database: %s%s", problem,
+                              access(path, F_OK) == 0 ? "" : advice);
     } else {
         text_strip_prefix(&text, "\xef\xbb\xbf");
         *root = json_loadb(text.start, text.length, 0, &error);

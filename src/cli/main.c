@@ -58,7 +58,7 @@ static const Command commands[] = {
         "  -D MACRO, -I DIR as for a compiler, for the types and constants of asm funcs\n"
         "  -o OUT           the file to write (default, or '-': standard output)\n"
         "  FILE             C or C++ ('-' is standard input)\n",
-        "inlay expand lock.h -o dist/lock.h",
+        "inlay expand lock.c -o lock_plain.c",
     },
     {
         "cc",
@@ -75,7 +75,8 @@ static const Command commands[] = {
         "build",
         build_command,
         "write an object file of a file's asm funcs, with no toolchain",
-        "[--target T] [--targets LIST] [-D MACRO] [-I DIR] FILE -o OUT.o [--header OUT.h]",
+        "[--target T] [--targets LIST] [-D MACRO] [-I DIR]\n"
+        "                   FILE -o OUT.o [--header OUT.h]",
         "  --target T       a target or a triple (default: the host)\n"
         "  --targets LIST   the targets that every function must answer for\n"
         "  -D MACRO, -I DIR as for a compiler\n"
@@ -87,8 +88,8 @@ static const Command commands[] = {
         "translate",
         translate_command,
         "move a file's assembly to another compiler or language",
-        "--to rust|llvm|gnu|json [--as gcc|clang] [--target T] [-p BUILD_DIR] FILE [-o OUT] "
-        "[--callers OUT.c] [-- FLAGS]",
+        "--to rust|llvm|gnu|json [--as gcc|clang] [--target T] [-p BUILD_DIR]\n"
+        "                       FILE [-o OUT] [--callers OUT.c] [-- FLAGS]",
         "  --to LANGUAGE    rust, llvm or json; or gnu, to rewrite MSVC's __asm blocks in place\n"
         "  --as COMPILER    whose choices to make (default: the compile command's, else gcc)\n"
         "  --target T       a target or a triple (default: the compile command's, else the host)\n"
@@ -125,7 +126,7 @@ static int print_help(Arena *arena)
          "       inlay [COMMAND] --help\n"
          "       inlay --version\n\nCommands:");
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        printf("  %-8s %s\n  %-8s   $ %s\n", commands[i].name, commands[i].summary, "",
+        printf("  %-10s %s\n  %-10s   $ %s\n", commands[i].name, commands[i].summary, "",
                commands[i].example);
     print_closing_help(arena);
     return STATUS_CLEAN;
@@ -158,19 +159,22 @@ static int dispatch(Arena *arena, int argc, char **argv)
 {
     if (argc < 2)
         return cli_usage_error(NULL, "no command was given");
-    if (is_help(argv[1]) || strcmp(argv[1], "help") == 0)
+    bool wants_help = is_help(argv[1]) || strcmp(argv[1], "help") == 0;
+    if (wants_help && argc == 2)
         return print_help(arena);
     if (strcmp(argv[1], "--version") == 0) {
         puts("inlay " INLAY_VERSION);
         return STATUS_CLEAN;
     }
-    Suggestion suggestion = {.written = text_of(argv[1])};
+    const char *name = argv[wants_help ? 2 : 1];
+    Suggestion suggestion = {.written = text_of(name)};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (strcmp(argv[1], commands[i].name) == 0)
-            return run_command(arena, &commands[i], argc - 1, argv + 1);
+        if (strcmp(name, commands[i].name) == 0)
+            return wants_help ? print_command_help(arena, &commands[i])
+                              : run_command(arena, &commands[i], argc - 1, argv + 1);
         suggestion_offer(&suggestion, commands[i].name);
     }
-    return cli_usage_error(NULL, "unknown command '%s'%s", argv[1],
+    return cli_usage_error(NULL, "unknown command '%s'%s", name,
                            suggestion_phrase(arena, &suggestion));
 }
 

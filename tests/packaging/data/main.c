@@ -1,4 +1,4 @@
-/* Uses all three constructs, and prints "42 7 ok" on any host. */
+/* Uses all three constructs, and prints "42 7 ok". */
 #include <inlay/jit.h>
 #include <stdio.h>
 
@@ -18,13 +18,11 @@ int main(void)
     }
     inlay_jit *j = inlay_jit_new();
     asm emit(j) {
-        .arch x86_64
-        mov eax, {sum}
-        ret
+        [x86_64]  mov eax, {sum}; ret
+        [aarch64] mov w0, {sum}; ret
     }
-    unsigned char code[64];
-    size_t size = inlay_jit_commit_to(j, code, sizeof code, 0);
+    int (*made)(void) = (int (*)(void))inlay_jit_commit(j);
+    printf("%d %d %s\n", sum, seven(), made && made() == sum ? "ok" : "wrong");
     inlay_jit_free(j);
-    printf("%d %d %s\n", sum, seven(), size == 6 && code[0] == 0xb8 && code[1] == 42 ? "ok" : "wrong");
     return 0;
 }
