@@ -1,0 +1,3 @@
+cmake_minimum_required(VERSION 3.21)
+project(sample C)
+add_library(sample clock.c lock.c)

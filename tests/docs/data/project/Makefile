@@ -1,0 +1,1 @@
+all: clock.o lock.o
