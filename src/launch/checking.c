@@ -7,11 +7,12 @@
 #include <unistd.h>
 
 static const char *const probe_sources[] = {
-    "*/conftest.*",                /* Autoconf */
-    "*/CMakeFiles/CMakeTmp/*",     /* CMake before 3.25 */
-    "*/CMakeFiles/CMakeScratch/*", /* and since */
-    "*/meson-private/*",           /* Meson */
-    "*/ffconf.*",                  /* FFmpeg's configure, and its copies */
+    "*/conftest.*",                 /* Autoconf */
+    "*/CMakeFiles/CMakeTmp/*",      /* CMake before 3.25 */
+    "*/CMakeFiles/CMakeScratch/*",  /* and since */
+    "*/meson-private/*",            /* Meson */
+    "*/conf[0-9]*-[0-9]*-[0-9]*.c", /* musl's configure, and its copies */
+    "*/ffconf.*",                   /* FFmpeg's */
 };
 
 static bool is_probe_source(Arena *arena, const char *source, const Argument *output)
@@ -55,8 +56,24 @@ bool needs_check(const Checker *checker, const Invocation *invocation, Inputs in
     return false;
 }
 
-/* With the command's own directories among them, those would pass for the system's. */
-static const CompilerFacts *system_facts(const Compilation *compilation, const Argument *source)
+static bool holds_only_users_headers(const char *directory, Inputs inputs)
+{
+    bool holds_any = false;
+    EACH (Input *, input, inputs) {
+        Text path = text_of((*input)->paths.count ? (*input)->paths.items[0] : "");
+        if (!text_strip_prefix(&path, directory) || *path.start != '/')
+            continue;
+        if ((*input)->is_system)
+            return false;
+        holds_any = true;
+    }
+    return holds_any;
+}
+
+/* The directories among the facts pass for the system's, where findings are hidden. So the compiler
+ * is asked without the command's own, and those that CPATH or a wrapper adds become an -I. */
+static void add_facts(const Compilation *compilation, const Argument *source, Inputs inputs,
+                      Project *project)
 {
     Arena *arena = compilation->arena;
     Compilation *bare = NEW(arena, Compilation);
@@ -64,7 +81,18 @@ static const CompilerFacts *system_facts(const Compilation *compilation, const A
     EACH (const Argument, argument, compilation->invocation.arguments)
         if (argument->role == ROLE_OTHER || argument == source)
             PUSH(arena, &bare->invocation.arguments, *argument);
-    return compilation_ask(bare) ? &bare->facts[source->language] : NULL;
+    if (!compilation_ask(bare))
+        return;
+    CompilerFacts *facts = &bare->facts[source->language];
+    Words directories = facts->directories;
+    facts->directories = (Words){0};
+    EACH (const char *, directory, directories) {
+        if (holds_only_users_headers(*directory, inputs))
+            PUSH(arena, &project->command, format_text(arena, "-I%s", *directory));
+        else
+            PUSH(arena, &facts->directories, *directory);
+    }
+    project->facts = facts;
 }
 
 static Project project_of(const Compilation *compilation, const Argument *source)
@@ -79,7 +107,7 @@ static Project project_of(const Compilation *compilation, const Argument *source
     return (Project){.files = words_vector(arena, &files), .file_count = 1, .command = command};
 }
 
-bool check_sources(const Checker *checker, const Compilation *compilation,
+bool check_sources(const Checker *checker, const Compilation *compilation, Inputs inputs,
                    const ExpansionOptions *expanding)
 {
     bool is_sound = true;
@@ -91,7 +119,7 @@ bool check_sources(const Checker *checker, const Compilation *compilation,
         Project project = project_of(compilation, source);
         if (expanding && expanding->target) {
             project.target = expanding->target->triple;
-            project.facts = system_facts(compilation, source);
+            add_facts(compilation, source, inputs, &project);
         }
         is_sound &= checker->check(checker->context, &project, expanding);
     }

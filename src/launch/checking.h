@@ -14,7 +14,7 @@ bool needs_check(const Checker *checker, const Invocation *invocation, Inputs in
 
 /* False if the compiler is not to be run. `expanding` is NULL if the compiler has not answered
  * compilation_ask, and the command alone must then tell the target. */
-bool check_sources(const Checker *checker, const Compilation *compilation,
+bool check_sources(const Checker *checker, const Compilation *compilation, Inputs inputs,
                    const ExpansionOptions *expanding);
 
 #endif

@@ -194,8 +194,9 @@ static bool compile_expanded(Compilation *compilation, const char *required, con
     const LaunchResult refusal = {.has_mistake = true};
     if (!compilation_ask(compilation)) {
         if (checker)
-            *result = check_sources(checker, compilation, NULL) ? compile_unexpanded(compilation)
-                                                                : refusal;
+            *result = check_sources(checker, compilation, (Inputs){0}, NULL)
+                          ? compile_unexpanded(compilation)
+                          : refusal;
         return checker != NULL;
     }
     Inputs inputs = inputs_find(compilation);
@@ -204,7 +205,7 @@ static bool compile_expanded(Compilation *compilation, const char *required, con
         inputs = inputs_find(compilation);
     ExpansionOptions options = find_options(compilation, required);
     compilation->was_checked = checker && needs_check(checker, &compilation->invocation, inputs);
-    if ((compilation->was_checked && !check_sources(checker, compilation, &options)) ||
+    if ((compilation->was_checked && !check_sources(checker, compilation, inputs, &options)) ||
         !port_inputs(compilation, inputs) || !expand_inputs(compilation, &options, inputs))
         *result = refusal;
     else if (has_replacement(inputs))

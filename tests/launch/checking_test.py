@@ -47,6 +47,7 @@ class Checking(Project):
                     "cxx.txt": "namespace n { " + function(FAULT) + "}"})
         self.passes("$CC @flags -DLEVEL=1; rm a.o")
         self.fails("$CC @flags -DLEVEL=2", f"^far/h.h:2:34: {FINDING}")
+        self.fails("CPATH=far $CC -DNAME='<h.h>' -DLEVEL=2 -O -c a.c", f"^far/h.h:2:34: {FINDING}")
         self.fails("$CC -include bad.c -c good.c", f"^bad.c:1:34: {FINDING}")
         self.fails("$CC -c pasted.c", FINDING)
         self.fails("$CC -c -xc++ cxx.txt -xnone good.c", FINDING)
@@ -117,11 +118,12 @@ class Checking(Project):
     def test_libclang_is_loaded_only_for_assembly_that_is_built(self):
         self.environment["INLAY_LIBCLANG"] = "/absent"
         self.write({"plain.c": "#include <stdio.h>\n#if 0\n" + FAULT + "\n#endif\n",
-                    "conftest.c": function(FAULT), "s.S": "rdtscp\n",
+                    "conftest.c": function(FAULT), "conf12-34-0.c": function(FAULT),
+                    "s.S": "rdtscp\n",
                     "CMakeFiles/CMakeScratch/TryCompile-a/src.c": function(FAULT)})
         self.succeed("$CC -c good.c bad.c", GCC)
         self.passes("$CC -c plain.c s.S; $CC good.o bad.o; $CC -E bad.c; $CC -M bad.c;"
-                    "$CC --version bad.c; $CC -c conftest.c; $CC -c CMakeFiles/*/*/src.c;"
+                    "$CC --version bad.c; $CC -c conf*.c; $CC -c CMakeFiles/*/*/src.c;"
                     "$CC -xc -c - -o /dev/null <bad.c; $CC -xc -c /dev/null")
         self.fails("$CC -c bad.c -o /dev/null", "error: .*libclang", status=2)
 
