@@ -2,6 +2,7 @@
 #ifndef INLAY_LAUNCH_INPUTS_H
 #define INLAY_LAUNCH_INPUTS_H
 
+#include "base/source.h"
 #include "launch/compilation.h"
 
 /* An #include that named an absolute path, whether outright or through a macro. */
@@ -11,10 +12,11 @@ typedef struct AbsoluteInclude {
 } AbsoluteInclude;
 
 typedef struct Input {
-    const char *name; /* as the compiler first spelled it */
-    Words paths;      /* each way to it that the compiler takes; none for standard input */
-    Text text;        /* padded */
-    Text replacement; /* for the caller to set: what is compiled instead, if anything */
+    const char *name;         /* as the compiler first spelled it */
+    Words paths;              /* each way to it that the compiler takes; none for standard input */
+    Text text;                /* padded */
+    Text replacement;         /* for the caller to set: what is compiled instead, if anything */
+    const Passage *expansion; /* likewise, if it has inlay's constructs */
     bool is_system;
     bool may_have_asm; /* false only if it has none once it is preprocessed */
     ARRAY(AbsoluteInclude) absolute_includes;

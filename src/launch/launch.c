@@ -80,14 +80,16 @@ static bool expand_inputs(Compilation *compilation, const ExpansionOptions *opti
     bool is_sound = true;
     EACH (Input *, each, inputs) {
         Input *input = *each;
-        Text text = input->replacement.start ? input->replacement : input->text;
-        if (!may_need_expansion(text))
+        if (!may_need_expansion(input->text))
             continue;
         Expansion *expansion = NEW(compilation->arena, Expansion);
-        bool is_expanded = expand_file(compilation->arena, input->name, text, options, expansion);
+        bool is_expanded =
+            expand_file(compilation->arena, input->name, input->text, options, expansion);
         is_sound &= is_expanded;
-        if (is_expanded && expansion->is_changed)
+        if (is_expanded && expansion->is_changed) {
             input->replacement = expansion->text;
+            input->expansion = expansion->passage;
+        }
         if (expansion->has_function)
             avoid_link_time_optimisation(compilation);
         if (!is_expanded || !compilation->was_checked)
@@ -206,7 +208,7 @@ static bool compile_expanded(Compilation *compilation, const char *required, con
     ExpansionOptions options = find_options(compilation, required);
     compilation->was_checked = checker && needs_check(checker, &compilation->invocation, inputs);
     if ((compilation->was_checked && !check_sources(checker, compilation, inputs, &options)) ||
-        !port_inputs(compilation, inputs) || !expand_inputs(compilation, &options, inputs))
+        !expand_inputs(compilation, &options, inputs) || !port_inputs(compilation, inputs))
         *result = refusal;
     else if (has_replacement(inputs))
         *result = compile_replaced(compilation, inputs);

@@ -2,6 +2,7 @@
 
 #include "write/msvc.h"
 #include "clang/msvc_scan.h"
+#include "clang/paths.h"
 
 static bool has_block(Arena *arena, Inputs inputs)
 {
@@ -9,6 +10,18 @@ static bool has_block(Arena *arena, Inputs inputs)
         if (!(*input)->is_system && msvc_scan(arena, (*input)->text).has_block)
             return true;
     return false;
+}
+
+static const Passage *find_expansion(void *context, Arena *arena, const char *path, Text text)
+{
+    (void)text;
+    const Inputs *inputs = context;
+    const char *real = path_resolve(arena, path);
+    EACH (Input *, input, *inputs)
+        if ((*input)->expansion && (*input)->paths.count &&
+            strcmp((*input)->paths.items[0], real) == 0)
+            return (*input)->expansion;
+    return NULL;
 }
 
 bool port_inputs(const Compilation *compilation, Inputs inputs)
@@ -27,6 +40,7 @@ bool port_inputs(const Compilation *compilation, Inputs inputs)
     Port *port = port_project(arena,
                               &(Project){.files = words_vector(arena, &sources),
                                          .file_count = sources.count,
+                                         .rewriter = {&inputs, find_expansion},
                                          .command = compilation->invocation.words},
                               false);
     /* Blocks that the preprocessor skips are no reason to stop. */
@@ -38,9 +52,9 @@ bool port_inputs(const Compilation *compilation, Inputs inputs)
     }
     EACH (Input *, each, inputs) {
         Input *input = *each;
-        const Passage *ported = input->paths.count
-                                    ? port_rewrite(port, arena, input->paths.items[0], input->text)
-                                    : NULL;
+        Text text = input->replacement.start ? input->replacement : input->text;
+        const Passage *ported =
+            input->paths.count ? port_rewrite(port, arena, input->paths.items[0], text) : NULL;
         if (ported)
             input->replacement = ported->text;
     }

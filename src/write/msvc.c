@@ -137,13 +137,20 @@ static void visit_failure(void *context, Failure failure, FilePlace place, const
     report_add_trouble(&port->report, place, message);
 }
 
+/* Whoever rewrote the file has reported on it. */
+static void visit_rewritten(void *context, const char *file)
+{
+    (void)context, (void)file;
+}
+
 Port *port_project(Arena *arena, const Project *project, bool exports)
 {
     Port *port = NEW(arena, Port);
     port->exports = exports;
     port->arena = port->report.arena = arena;
     project_read(arena, project,
-                 &(ProjectVisitor){port, .failure = visit_failure, .msvc = visit_function});
+                 &(ProjectVisitor){port, .failure = visit_failure, .rewritten = visit_rewritten,
+                                   .msvc = visit_function});
     return port;
 }
 

@@ -22,8 +22,8 @@ typedef struct Port {
  * `exports` is for statements that will then be moved to another file. */
 Port *port_project(Arena *arena, const Project *project, bool exports);
 
-/* `text`, which that file holds, with its blocks and its `__declspec(naked)` rewritten, as
- * a Rewriter gives it. NULL if it has neither. */
+/* `text`, which that file holds or the project's rewriter made of it, with its blocks and its
+ * `__declspec(naked)` rewritten, as a Rewriter gives it. NULL if it has neither. */
 const Passage *port_rewrite(const Port *port, Arena *arena, const char *path, Text text);
 
 /* Adds a warning for each block that this leaves in place without an error: those of the file that

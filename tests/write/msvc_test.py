@@ -4,7 +4,7 @@ import shutil
 import unittest
 from pathlib import Path
 
-from launching import INLAY, Project
+from launching import INLAY, Project, header
 
 SAMPLES = Path(__file__).parent / "data/msvc"
 GCC = "i686-linux-gnu-gcc"
@@ -111,6 +111,20 @@ class Msvc(Project):
             self.assertIn(word, finding["message"])
         self.assertEqual((result.returncode, report["failures"]), (1, [
             {"file": "a.c", "line": 13, "column": 29, "message": "'absent' is not declared"}]))
+
+    def test_a_file_may_have_inlays_blocks_too(self) -> None:
+        self.write({"h.h": header("ten", 10), "a.c": """#include "h.h"
+            int printf(const char *, ...);
+            int main(void) {
+                int r = ten();
+                __asm { add r, 100 ; it's a comment
+                }
+                BLOCK(r *= 2;)
+                __asm inc r
+                printf("%d %d", r, __LINE__);
+            }"""})
+        for compiler in (GCC, f"--check --werror {GCC}", "clang-22 --target=i686-linux-gnu"):
+            self.assertEqual(self.succeed("$CC -static a.c; qemu-i386 a.out", compiler), "221 9")
 
     def test_commands_of_cl_are_read_and_never_run(self) -> None:
         self.write({
