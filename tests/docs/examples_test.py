@@ -51,7 +51,7 @@ class Session:
         [library] = prefix.rglob("libinlay.a")
         self.environment = {
             **os.environ, "PATH": f"{prefix}/bin:{os.environ['PATH']}",
-            "CPATH": f"{prefix}/include", "LIBRARY_PATH": str(library.parent),
+            "PKG_CONFIG_PATH": f"{library.parent}/pkgconfig", "LIBRARY_PATH": str(library.parent),
             "CMAKE_GENERATOR": "Ninja", "CCACHE_DIR": f"{self.folder}/.ccache",
             "INLAY_SOURCE": str(ROOT)}
 

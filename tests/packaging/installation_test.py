@@ -6,6 +6,7 @@ import shutil
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 from manual import ROOT, example
 from toolchains import SANITIZED, SWEEP, attempt, succeed
@@ -194,22 +195,22 @@ class NewUser(UserProject):
         self.assertEqual(result.returncode, 0, result.stdout[-2000:] + result.stderr)
         return result.stdout
 
-    def use(self, prefix):
-        self.assert_finds_the_fault(prefix / "bin/inlay")
-        self.build_and_run(example("docs/installing.md", "find_package"),
-                           f"-DCMAKE_PREFIX_PATH={prefix}")
+    def use_under_the_home(self, commands):
+        """Nothing says where inlay is but the variables that the commands set."""
+        printed = self.type_in_a_clone(commands + 'printf "%s\\n" "$PATH" "$PKG_CONFIG_PATH"')
+        shutil.rmtree(self.clone)
+        variables = dict(zip(("PATH", "PKG_CONFIG_PATH"), printed.splitlines()[-2:]))
+        with mock.patch.dict(os.environ, variables):
+            self.assertEqual(shutil.which("inlay"), f"{self.project}/.local/bin/inlay")
+            self.assert_finds_the_fault("inlay")
+            self.build_and_run(example("docs/installing.md", "find_package"))
+            self.make_and_run([])
 
-    def test_the_readme_installs_under_the_home(self):
-        printed = self.type_in_a_clone(example("README.md", "./dev demo") + "command -v inlay")
-        self.assertIn(FINDING, printed)
-        self.assertEqual(printed.splitlines()[-1], f"{self.project}/.local/bin/inlay")
-        self.use(self.project / ".local")
+    def test_the_readme_is_enough(self):
+        self.use_under_the_home(example("README.md", "./dev demo"))
 
-    def test_cmake_alone_installs_for_pkg_config(self):
-        printed = self.type_in_a_clone(example("docs/installing.md", "-DINLAY_TESTS=OFF")
-                                       + "env | grep ^PKG_CONFIG_PATH=")
-        self.use(self.project / ".local")
-        self.make_and_run(printed.splitlines()[-1:])
+    def test_cmake_alone_is_enough(self):
+        self.use_under_the_home(example("docs/installing.md", "-DINLAY_TESTS=OFF"))
 
     def test_the_package_suits_apt_and_lintian(self):
         printed = self.type_in_a_clone(example("docs/installing.md", "./dev package"))
@@ -220,10 +221,13 @@ class NewUser(UserProject):
                          "malformed-contact,syntax-error-in-debian-changelog", package)
         self.assertEqual(result.returncode, 0, result.stdout)
         succeed("dpkg-deb", "-x", package, self.project / "root")
-        self.use(self.project / "root/usr")
+        self.assert_finds_the_fault(self.project / "root/usr/bin/inlay")
+        self.build_and_run(example("docs/installing.md", "find_package"),
+                           f"-DCMAKE_PREFIX_PATH={self.project}/root/usr")
 
     def test_fetch_content_builds_the_command_first(self):
         self.build_and_run(example("docs/installing.md", "FetchContent"), f"-DINLAY_URL={self.url}")
+        self.assert_finds_the_fault(self.build / "_deps/inlay-build/inlay")
 
 
 if __name__ == "__main__":
