@@ -92,11 +92,12 @@ inlay_folder(block)
 inlay_folder(contract)
 add_subdirectory(src/clang)
 inlay_folder(read)
+inlay_folder(repair)
 add_subdirectory(src/write)
 inlay_folder(launch)
 add_library(inlay_tools STATIC)
 target_link_libraries(inlay_tools
-  PRIVATE inlay_block inlay_contract inlay_clang inlay_read inlay_write inlay_launch
+  PRIVATE inlay_block inlay_contract inlay_clang inlay_read inlay_repair inlay_write inlay_launch
   PUBLIC inlay_core ${JANSSON_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)

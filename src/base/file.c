@@ -117,6 +117,15 @@ static int write_and_close(int file, Text text)
     return close(file) == 0 || error ? error : errno;
 }
 
+/* Only root may give a file away, and some file systems have neither owners nor permissions. */
+static void copy_ownership(int file, const struct stat *old)
+{
+    bool is_given =
+        !fchown(file, old->st_uid, old->st_gid) || !fchown(file, (uid_t)-1, old->st_gid);
+    (void)is_given;
+    (void)fchmod(file, old->st_mode & PERMISSION_BITS);
+}
+
 /* `old` is NULL if there is no such file yet. */
 static int replace(Arena *arena, const char *path, const struct stat *old, Text text)
 {
@@ -128,7 +137,7 @@ static int replace(Arena *arena, const char *path, const struct stat *old, Text 
         if (file < 0)
             return errno;
         if (old)
-            (void)fchmod(file, old->st_mode & PERMISSION_BITS); /* some file systems have none */
+            copy_ownership(file, old);
         int error = write_and_close(file, text);
         if (!error && rename(draft, path) != 0)
             error = errno;

@@ -33,9 +33,13 @@ typedef struct CValue {
     /* It may be in memory, and is a whole variable that no pointer can tell from a copy: it is
      * constant, or it is local and C never takes its address. */
     bool is_unshared;
-    Storage storage;  /* of an lvalue */
-    CAddress object;  /* where an lvalue is */
-    CAddress pointee; /* where its value points, on entry to the statement */
+    bool is_const;
+    bool is_plain; /* __typeof__ of it is the type of a variable that it can be assigned to */
+    bool is_spent; /* an input that is a local variable alone, whose value is never used again */
+    bool is_unassigned; /* an output into a local variable that has been given no value before */
+    Storage storage;    /* of an lvalue */
+    CAddress object;    /* where an lvalue is */
+    CAddress pointee;   /* where its value points, on entry to the statement */
 } CValue;
 
 #endif

@@ -236,6 +236,15 @@ static size_t count_below(const Positions *positions, size_t limit)
     return count;
 }
 
+bool flow_is_unassigned_before(const Variable *variable, const Node *statement)
+{
+    CXType type = libclang.getCursorType(variable->declaration->cursor);
+    return variable->declaration->kind == CXCursor_VarDecl &&
+           (!variable->escapes || libclang.isVolatileQualifiedType(type)) &&
+           !initializer_of(variable->declaration) &&
+           count_below(&variable->writes, statement->position) == 1;
+}
+
 static bool any_within(const Positions *positions, Window window)
 {
     return count_below(positions, window.begin) < count_below(positions, window.end);

@@ -43,6 +43,9 @@ const Variable *flow_variable(const DataFlow *flow, const Node *reference);
 /* Whether no read of the variable can follow the statement. */
 bool flow_is_unused_after(const DataFlow *flow, const Variable *variable, const Node *statement);
 
+/* Whether nothing that is written before the statement gives the variable a value. */
+bool flow_is_unassigned_before(const Variable *variable, const Node *statement);
+
 /* The expression whose value the variable holds whenever the statement starts, and the window since
  * that was evaluated; or NULL. */
 const Node *flow_definition(const DataFlow *flow, const Variable *variable, const Node *statement,

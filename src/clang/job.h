@@ -33,8 +33,8 @@ typedef struct Worker {
     Map passages;    /* of those files, by path and by name */
     Map contexts;    /* the distinct settings and preludes */
     Map seen;        /* the statements already sent */
-    const Rewriter *rewriter;
-    Map offered; /* to it, by path */
+    const Project *project;
+    Map offered; /* to its rewriter, by path */
     ARRAY(RewrittenFile *) rewritten;
     const RewrittenFile *rewritten_main; /* the last file that was not a header */
 } Worker;

@@ -99,9 +99,14 @@ static void plan_selection(Plan *plan, const Database *database)
 
 static void plan_database(Plan *plan)
 {
-    Database database;
-    if (!database_read(&plan->paths, plan->project->build_dir, plan->visitor, &database))
-        return;
+    Database database = {0};
+    EACH (const char *, directory, plan->project->build_dirs) {
+        Database more;
+        if (!database_read(&plan->paths, *directory, plan->visitor, &more))
+            return;
+        database.name = database.name ? database.name : more.name;
+        APPEND(plan->arena, &database.entries, more.entries);
+    }
     if (plan->project->file_count) {
         plan_selection(plan, &database);
         return;
@@ -117,7 +122,7 @@ static Text run_job(void *context, size_t job)
 {
     Plan *plan = context;
     if (!plan->worker)
-        plan->worker = worker_start(&plan->paths, &plan->project->rewriter);
+        plan->worker = worker_start(&plan->paths, plan->project);
     return worker_read(plan->worker, &plan->jobs.items[job]);
 }
 
@@ -155,7 +160,7 @@ size_t project_read(Arena *arena, const Project *project, const ProjectVisitor *
         PUSH(arena, &plan.flags, project->flags[i]);
     for (size_t i = 0; i < project->file_count; i++)
         paths_prefer(&plan.paths, project->files[i]);
-    if (project->build_dir)
+    if (project->build_dirs.count)
         plan_database(&plan);
     else
         plan_files(&plan);

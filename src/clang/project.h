@@ -18,13 +18,14 @@ typedef struct Rewriter {
 } Rewriter;
 
 typedef struct Project {
-    const char *target;    /* --target, or NULL to take it from each command, else the host */
-    const char *build_dir; /* holds compile_commands.json; or NULL */
-    char *const *files;    /* with a database, selects among its entries */
+    const char *target; /* --target, or NULL to take it from each command, else the host */
+    Words build_dirs;   /* each holds a compile_commands.json */
+    char *const *files; /* with a database, selects among its entries */
     size_t file_count;
     char *const *flags; /* added to each command */
     size_t flag_count;
     Rewriter rewriter; /* may be all zeros */
+    Map drafts;        /* a Text, by file name, to be read in place of what the file holds */
     /* If set, every use of every statement is delivered, rewritten ones too, and then a Copy that
      * is fit to be saved under this name. */
     const char *copy_path;
@@ -46,14 +47,15 @@ typedef struct ProjectVisitor {
     void (*statement)(void *context, const Statement *statement);
     /* `place` has no line, or no file, when there is none to give. */
     void (*failure)(void *context, Failure failure, FilePlace place, const char *message);
-    /* Once for each file that was rewritten, with a name that opens it. */
+    /* Once for each file that was rewritten, with a name that opens it. This may be NULL. */
     void (*rewritten)(void *context, const char *file);
-    /* If this is set, what it and `statement` point to lasts as long as the arena. */
+    /* What it points to lasts as long as the arena. */
     void (*copy)(void *context, const Copy *copy);
     /* Once for each function that has MSVC blocks. This and `statement` may be NULL. */
     void (*msvc)(void *context, const MsvcFunction *function);
     /* After all that a file gave, which is the `done`th of `total`. This may be NULL. */
     void (*finished)(void *context, const char *file, size_t done, size_t total);
+    bool keeps_statements; /* what a statement points to lasts as long as the arena */
 } ProjectVisitor;
 
 /* Parses on every core, and calls the visitor from this thread, in the same order on every run.

@@ -19,12 +19,12 @@ enum {
     BYTES_PER_CONTROL = 50, /* text has fewer control characters than one in this many bytes */
 };
 
-Worker *worker_start(const Paths *paths, const Rewriter *rewriter)
+Worker *worker_start(const Paths *paths, const Project *project)
 {
     Worker *worker = NEW(paths->arena, Worker);
     worker->paths = *paths;
     worker->paths.arena = &worker->arena;
-    worker->rewriter = rewriter;
+    worker->project = project;
     worker->sources.arena = &worker->arena;
     /* Memory that one file gave back to the system would be faulted in again for the next. */
     mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_SIZE);

@@ -25,17 +25,24 @@ static const Passage *keep(Worker *worker, const char *name, Text text, const Pa
     return sources_add_derived(&worker->sources, &derivation, (Span){0});
 }
 
+static const Text *find_draft(const Worker *worker, const char *path)
+{
+    const Map *drafts = &worker->project->drafts;
+    return drafts->count ? map_find(drafts, text_of(paths_name(&worker->paths, path))) : NULL;
+}
+
 static RewrittenFile *rewrite(Worker *worker, const char *path)
 {
-    const Rewriter *rewriter = worker->rewriter;
-    Text text;
-    if (file_read(&worker->scratch, path, SOURCES_SIZE_LIMIT, &text))
+    const Rewriter *rewriter = &worker->project->rewriter;
+    const Text *draft = find_draft(worker, path);
+    Text text = draft ? *draft : (Text){0};
+    if (!draft && file_read(&worker->scratch, path, SOURCES_SIZE_LIMIT, &text))
         return NULL;
     const Passage *passage =
         rewriter->rewrite ? rewriter->rewrite(rewriter->context, &worker->scratch, path, text)
                           : NULL;
     Text masked = msvc_scan(&worker->scratch, passage ? passage->text : text).masked;
-    if (!passage && !masked.start)
+    if (!passage && !masked.start && !draft)
         return NULL;
     const char *name = paths_name(&worker->paths, path);
     EACH (RewrittenFile *, file, worker->rewritten)

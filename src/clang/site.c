@@ -44,14 +44,23 @@ static bool accept(Parser *parser, const char *text)
     return is_there;
 }
 
+/* Notes the last token taken. The second colon of a `::` is a column further on. */
+static bool note_separator(Parser *parser, uint32_t skipped)
+{
+    FilePlace place = unit_place(parser->unit, parser->site->tokens.items[parser->next - 1].span);
+    place.column += skipped;
+    PUSH(parser->unit->arena, &parser->spelled->statement.separators, place);
+    return true;
+}
+
 static bool accept_colon(Parser *parser)
 {
     if (parser->owes_colon) {
         parser->owes_colon = false;
-        return true;
+        return note_separator(parser, 1);
     }
     parser->owes_colon = accept(parser, "::");
-    return parser->owes_colon || accept(parser, ":");
+    return (parser->owes_colon || accept(parser, ":")) && note_separator(parser, 0);
 }
 
 static const char *parse_name(Parser *parser)
@@ -128,7 +137,8 @@ static bool parse_statement(Parser *parser)
         statement->is_volatile |= word_matches(peek(parser)->text, "volatile __volatile*");
         statement->is_goto |= token_is(peek(parser), "goto");
     }
-    if (!accept(parser, "(") || !parse_literal(parser, &statement->template))
+    if (!accept(parser, "(") || !note_separator(parser, 0) ||
+        !parse_literal(parser, &statement->template))
         return false;
     statement->kind = STATEMENT_BASIC;
     for (Section section = 0; section < SECTION_COUNT && accept_colon(parser); section++) {
@@ -141,6 +151,18 @@ static bool parse_statement(Parser *parser)
         } while (accept(parser, ","));
     }
     return !parser->owes_colon && accept(parser, ")");
+}
+
+static Words system_files(Unit *unit, const Site *site, TokenRange range)
+{
+    Words files = {0};
+    for (size_t i = range.begin; i < range.end; i++) {
+        const CToken *token = &site->tokens.items[i];
+        const char *file = unit_system_file(unit, token->span);
+        if (file && !words_have(&files, file))
+            PUSH(unit->arena, &files, file);
+    }
+    return files;
 }
 
 static void add_statement(Unit *unit, Site *site, size_t index, bool starts_statement)
@@ -157,6 +179,7 @@ static void add_statement(Unit *unit, Site *site, size_t index, bool starts_stat
     if (!parse_statement(&parser))
         return;
     spelled.tokens = (TokenRange){index, parser.next};
+    spelled.statement.system_files = system_files(unit, site, spelled.tokens);
     spelled.may_be_label = !starts_statement && spelled.statement.kind == STATEMENT_BASIC &&
                            !spelled.statement.is_volatile;
     PUSH(unit->arena, &site->statements, spelled);

@@ -3,6 +3,7 @@
 #define INLAY_CLANG_STATEMENT_H
 
 #include "block/operand.h"
+#include "clang/words.h"
 
 /* A run of a literal's bytes that stand one for one in the source. An escape sequence or a
  * stringified macro argument ends a run. */
@@ -67,6 +68,9 @@ typedef struct Statement {
     ARRAY(StatementOperand) operands; /* outputs, then inputs */
     ARRAY(Clobber) clobbers;
     ARRAY(const char *) labels;
+    ARRAY(FilePlace) separators; /* the opening parenthesis, then each colon; none if not known */
+    Words system_files;          /* the system headers, if any, in which part of it is spelled */
+    bool is_cxx;
     const char *triple;      /* of the compilation, for target_find */
     ARRAY(Setting) settings; /* for target_configure: flags, macros, then attributes */
     const char *prelude;     /* earlier file-scope asm that defines macros or equates, or NULL */
@@ -76,5 +80,10 @@ typedef struct Statement {
     bool is_external;     /* that function is naked, and can be defined in another file */
     uint32_t serial;      /* from 1; a Copy refers to it by this */
 } Statement;
+
+static inline bool has_contract(const Statement *statement)
+{
+    return statement->kind != STATEMENT_FILE_SCOPE && statement->kind != STATEMENT_NAKED;
+}
 
 #endif

@@ -87,6 +87,7 @@ static void surround(const Collector *collector, Statement *statement)
     statement->triple = surroundings->shared.triple;
     statement->settings = surroundings->shared.settings;
     statement->prelude = surroundings->shared.prelude;
+    statement->is_cxx = collector->unit->job->command.language == LANGUAGE_CXX;
     statement->has_colons = surroundings->is_naked && statement->kind == STATEMENT_EXTENDED;
     if (surroundings->is_naked)
         statement->kind = STATEMENT_NAKED;

@@ -18,6 +18,8 @@ typedef struct UnitFile {
     const char *path;
     const Passage *passage; /* NULL until a place in it is asked for */
     const PatchedFile *patched;
+    bool is_judged; /* as the system's or not, which takes libclang a search */
+    bool is_system;
 } UnitFile;
 
 static UnitFile *find_file(Unit *unit, CXFile file)
@@ -75,6 +77,7 @@ static Location locate(Unit *unit, CXFile handle, unsigned offset)
     UnitFile *file = find_file(unit, handle);
     if (!file->passage) {
         file->passage = load_passage(unit, file);
+        PUSH(unit->arena, &unit->located, file);
         EACH (const PatchedFile, patched, unit->patched)
             if (patched->original == file->passage)
                 file->patched = patched;
@@ -104,6 +107,22 @@ Location unit_used(Unit *unit, CXSourceLocation location)
 FilePlace unit_place(const Unit *unit, Span span)
 {
     return sources_file_place(&unit->worker->sources, span, NULL);
+}
+
+const char *unit_system_file(Unit *unit, Span span)
+{
+    const Passage *passage = sources_passage(&unit->worker->sources, span.begin);
+    EACH (UnitFile *, each, unit->located) {
+        UnitFile *file = *each;
+        if (!passage || file->passage != passage)
+            continue;
+        if (!file->is_judged)
+            file->is_system = libclang.Location_isInSystemHeader(libclang.getLocationForOffset(
+                unit->translation, file->file, span.begin - passage->start));
+        file->is_judged = true;
+        return file->is_system ? unit_place(unit, span).file : NULL;
+    }
+    return NULL;
 }
 
 bool unit_is_foreign(Unit *unit, CXSourceLocation location)

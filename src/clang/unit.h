@@ -46,6 +46,7 @@ typedef struct Unit {
 
     /* Filled as they are needed. */
     Map files;
+    ARRAY(struct UnitFile *) located; /* those of the files that have a passage */
     Map macros;
     Map sites;
     Map field_offsets;
@@ -63,6 +64,9 @@ Location unit_spelled(Unit *unit, CXSourceLocation location);
 Location unit_used(Unit *unit, CXSourceLocation location);
 
 FilePlace unit_place(const Unit *unit, Span span);
+
+/* The name of the file that spells a span, if that is a system header; otherwise NULL. */
+const char *unit_system_file(Unit *unit, Span span);
 
 /* The path by which libclang read a file, or NULL if it was included more than once. */
 const char *unit_only_inclusion(Unit *unit, const Passage *passage);

@@ -414,11 +414,17 @@ static const Node *under_casts(const Evaluator *evaluator, const Node *node)
     return node;
 }
 
-static bool is_discarded(const Evaluator *evaluator, const Node *node)
+/* The local variable that an lvalue is, or is a field of. */
+static const Variable *holder_of(const Evaluator *evaluator, const Node *node)
 {
     while (node->kind == CXCursor_MemberRefExpr && node->last && !node_is_pointer(node->last))
         node = node_as_written(node->last);
-    const Variable *variable = flow_variable(evaluator->flow, node);
+    return flow_variable(evaluator->flow, node);
+}
+
+static bool is_discarded(const Evaluator *evaluator, const Node *node)
+{
+    const Variable *variable = holder_of(evaluator, node);
     return variable && flow_is_unused_after(evaluator->flow, variable, evaluator->statement);
 }
 
@@ -439,6 +445,23 @@ static bool is_unshared(const Evaluator *evaluator, const Node *node)
     return is_constant && type.kind != CXType_Record;
 }
 
+/* What decides how an operand can be given another direction. */
+static void describe_changes(const Evaluator *evaluator, const Node *expression, CValue *facts)
+{
+    const Node *written = node_as_written(expression);
+    CXType type = libclang.getCanonicalType(libclang.getCursorType(written->cursor));
+    bool is_bit_field = written->kind == CXCursor_MemberRefExpr &&
+                        libclang.Cursor_isBitField(libclang.getCursorReferenced(written->cursor));
+    facts->is_const = libclang.isConstQualifiedType(type);
+    facts->is_plain = !facts->is_const && !libclang.isVolatileQualifiedType(type) &&
+                      type.kind != CXType_Atomic && !node_is_array(written) && !is_bit_field;
+    facts->is_spent = !expression->direction && facts->is_plain &&
+                      written->kind == CXCursor_DeclRefExpr && is_discarded(evaluator, written);
+    const Variable *holder = holder_of(evaluator, under_casts(evaluator, written));
+    facts->is_unassigned = expression->direction == '=' && holder &&
+                           flow_is_unassigned_before(holder, evaluator->statement);
+}
+
 static void describe(Evaluator *evaluator, const Node *expression, StatementOperand *operand)
 {
     const Node *written = node_as_written(expression);
@@ -450,6 +473,7 @@ static void describe(Evaluator *evaluator, const Node *expression, StatementOper
     facts->is_dependent = node_is_dependent(written);
     facts->is_lvalue = expression->direction || (is_lvalue(bare) && !has_decayed);
     facts->is_discarded = expression->direction && is_discarded(evaluator, bare);
+    describe_changes(evaluator, expression, facts);
     facts->is_unshared =
         facts->is_lvalue && strpbrk(operand->constraint, "mogVX") && is_unshared(evaluator, bare);
     if (bare->kind == CXCursor_DeclRefExpr) {

@@ -92,6 +92,10 @@ static void carry_value(Wire *wire, CValue *value)
     CARRY(wire, value->is_dependent);
     CARRY(wire, value->is_discarded);
     CARRY(wire, value->is_unshared);
+    CARRY(wire, value->is_const);
+    CARRY(wire, value->is_plain);
+    CARRY(wire, value->is_spent);
+    CARRY(wire, value->is_unassigned);
     CARRY(wire, value->storage);
     carry_address(wire, &value->object);
     carry_address(wire, &value->pointee);
@@ -147,6 +151,9 @@ static void carry_identity(Wire *wire, Statement *statement)
     CARRY_ARRAY(wire, statement->operands, carry_operand);
     CARRY_ARRAY(wire, statement->clobbers, carry_clobber);
     CARRY_ARRAY(wire, statement->labels, carry_string);
+    CARRY_ARRAY(wire, statement->separators, carry_place);
+    CARRY_ARRAY(wire, statement->system_files, carry_string);
+    CARRY(wire, statement->is_cxx);
     carry_string(wire, &statement->triple);
     CARRY_ARRAY(wire, statement->settings, carry_setting);
     carry_string(wire, &statement->prelude);
@@ -297,7 +304,7 @@ bool wire_deliver(Arena *arena, Text bytes, Map *seen, const ProjectVisitor *vis
     while (wire.input.length) {
         if (text_strip_prefix(&wire.input, "S")) {
             Statement statement = {0};
-            wire.arena = visitor->copy ? arena : &scratch;
+            wire.arena = visitor->keeps_statements ? arena : &scratch;
             const char *start = wire.input.start;
             carry_identity(&wire, &statement);
             bool is_new = set_add(arena, seen, text_between(start, wire.input.start));
@@ -319,7 +326,7 @@ bool wire_deliver(Arena *arena, Text bytes, Map *seen, const ProjectVisitor *vis
             const char *file = NULL;
             const char *start = wire.input.start - 1;
             carry_string(&wire, &file);
-            if (set_add(arena, seen, text_between(start, wire.input.start)))
+            if (visitor->rewritten && set_add(arena, seen, text_between(start, wire.input.start)))
                 visitor->rewritten(visitor->context, file);
         } else {
             Report report = {0};

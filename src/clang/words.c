@@ -21,6 +21,14 @@ void words_add(Arena *arena, Words *words, const Words *more)
         PUSH(arena, words, more->items[i]);
 }
 
+bool words_have(const Words *words, const char *word)
+{
+    EACH (const char *, each, *words)
+        if (strcmp(*each, word) == 0)
+            return true;
+    return false;
+}
+
 char *const *words_vector(Arena *arena, const Words *words)
 {
     Words vector = {0};

@@ -8,6 +8,8 @@ typedef ARRAY(const char *) Words;
 
 void words_add(Arena *arena, Words *words, const Words *more);
 
+bool words_have(const Words *words, const char *word);
+
 /* A copy that ends with NULL, as exec takes it. */
 char *const *words_vector(Arena *arena, const Words *words);
 

@@ -1,9 +1,11 @@
 /* inlay check: surveys a project, and prints one report. */
-#include "cli/survey.h"
+#include "cli/fixing.h"
 
 typedef struct Request {
     SurveyPlan plan;
     bool (*print_document)(const Report *report, FILE *out); /* NULL for text */
+    bool fixes;
+    bool prints_diff;
 } Request;
 
 enum {
@@ -11,6 +13,8 @@ enum {
     OPTION_TARGETS,
     OPTION_FORMAT,
     OPTION_REFINE,
+    OPTION_FIX,
+    OPTION_DIFF,
     OPTION_WRITE_BASELINE,
 };
 
@@ -36,7 +40,11 @@ static bool take_option(Arena *arena, int option, Request *request)
     else if (option == OPTION_TARGETS)
         plan->expanding.required = optarg;
     else if (option == 'p')
-        plan->project.build_dir = optarg;
+        PUSH(arena, &plan->project.build_dirs, optarg);
+    else if (option == OPTION_FIX)
+        request->fixes = true;
+    else if (option == OPTION_DIFF)
+        request->prints_diff = true;
     else if (option == OPTION_REFINE)
         plan->refines = true;
     else if (option == OPTION_WRITE_BASELINE)
@@ -52,6 +60,8 @@ static int read_request(Arena *arena, int argc, char **argv, Request *request)
         {"target", required_argument, NULL, OPTION_TARGET},
         {"targets", required_argument, NULL, OPTION_TARGETS},
         {"format", required_argument, NULL, OPTION_FORMAT},
+        {"fix", no_argument, NULL, OPTION_FIX},
+        {"diff", no_argument, NULL, OPTION_DIFF},
         {"refine", no_argument, NULL, OPTION_REFINE},
         {"write-baseline", no_argument, NULL, OPTION_WRITE_BASELINE},
         {0},
@@ -66,11 +76,17 @@ static int read_request(Arena *arena, int argc, char **argv, Request *request)
             return STATUS_FAILURE;
     project->files = argv + optind;
     project->file_count = (size_t)(own_count - optind);
-    if (!project->file_count && !project->build_dir)
+    if (!project->file_count && !project->build_dirs.count)
         return cli_usage_error("check",
                                "nothing to check: name some files, or a build directory with -p");
     if (plan->writes_baseline && !plan->policy.baseline)
         return cli_usage_error("check", "--write-baseline needs --baseline FILE");
+    if (request->fixes + request->prints_diff + plan->writes_baseline > 1)
+        return cli_usage_error("check", "choose one of --fix, --diff and --write-baseline");
+    if (request->prints_diff && request->print_document)
+        return cli_usage_error("check",
+                               "--diff has no --format; json and sarif have edits without it");
+    plan->suggests_edits = request->print_document != NULL;
     if (!cli_check_targets(arena, "check", plan->expanding.required))
         return STATUS_FAILURE;
     plan->expanding.target = target_of_triple(arena, project->target);
@@ -83,7 +99,7 @@ static int read_request(Arena *arena, int argc, char **argv, Request *request)
 static bool print_report(const Request *request, const Report *report)
 {
     if (!request->print_document)
-        report_print_text(report, stdout);
+        report_print_text(report, request->prints_diff ? stderr : stdout);
     else if (!request->print_document(report, stdout))
         return false;
     fflush(stdout);
@@ -93,13 +109,22 @@ static bool print_report(const Request *request, const Report *report)
     return true;
 }
 
+static bool run_request(Arena *arena, const Request *request, Report *report, int *status)
+{
+    if (request->fixes)
+        return fix_files(arena, request->plan, report, status);
+    if (request->prints_diff)
+        return print_fixes(arena, request->plan, report, status);
+    return survey_run(arena, &request->plan, report, status);
+}
+
 int check_command(Arena *arena, int argc, char **argv)
 {
     Request request = {0};
     Report report;
     int status;
     if (read_request(arena, argc, argv, &request) != STATUS_CLEAN ||
-        !survey_run(arena, &request.plan, &report, &status))
+        !run_request(arena, &request, &report, &status))
         return STATUS_FAILURE;
     return print_report(&request, &report) ? status : cli_failure("out of memory");
 }

@@ -38,7 +38,6 @@ const ExpansionOptions *expander_options(FileExpander *expander)
     expander->is_ready = true;
     Paths paths = paths_start(expander->arena);
     Entry given = {.directory = paths.home};
-    Database database = {0};
     Map known = {0};
     for (size_t i = 0; i < project->flag_count; i++)
         PUSH(expander->arena, &given.arguments, project->flags[i]);
@@ -47,11 +46,12 @@ const ExpansionOptions *expander_options(FileExpander *expander)
             PUSH(expander->arena, &expander->options.settings.definitions,
                  option_value(&given.arguments, i, "-D"));
     add_directories(expander, &given, &known);
-    if (project->build_dir)
-        database_read(&paths, project->build_dir, &(ProjectVisitor){.failure = ignore_failure},
-                      &database);
-    EACH (const Entry, entry, database.entries)
-        add_directories(expander, entry, &known);
+    EACH (const char *, directory, project->build_dirs) {
+        Database database = {0};
+        database_read(&paths, *directory, &(ProjectVisitor){.failure = ignore_failure}, &database);
+        EACH (const Entry, entry, database.entries)
+            add_directories(expander, entry, &known);
+    }
     return &expander->options;
 }
 

@@ -29,11 +29,15 @@ static const Command commands[] = {
         "check",
         check_command,
         "find wrong contracts in the inline assembly of C and C++",
-        "[--target T] [--targets LIST] [-p BUILD_DIR] [--format text|json|sarif] [OPTIONS] "
-        "[FILE...] [-- FLAGS]",
+        "[--target T] [--targets LIST] [-p BUILD_DIR] [--fix | --diff] [--format text|json|sarif] "
+        "[OPTIONS] [FILE...] [-- FLAGS]",
         "  --target T       a target or a triple (default: the compile command's, else the host)\n"
         "  --targets LIST   the targets that every asm { } block must answer for\n"
-        "  -p BUILD_DIR     take files and flags from BUILD_DIR/compile_commands.json\n"
+        "  -p BUILD_DIR     take files and flags from BUILD_DIR/compile_commands.json; may be "
+        "repeated\n"
+        "  --fix            repair the contracts in their files, and show the findings that are "
+        "left\n"
+        "  --diff           print those repairs as a patch, and change nothing\n"
         "  --format FORMAT  text (default), json or sarif\n"
         "  --refine         also note what is declared but not needed\n" POLICY_HELP
         "  --write-baseline first record the present findings in that FILE\n"

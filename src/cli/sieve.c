@@ -29,29 +29,31 @@ static bool matches_any(Arena *arena, const Strings *globs, const char *file)
     return false;
 }
 
-static bool is_filtered(const Sieve *sieve, Arena *arena, const char *file)
+bool sieve_is_filtered(const Sieve *sieve, Arena *arena, const char *file)
 {
     return file &&
            (matches_any(arena, &sieve->policy->excluded, file) ||
             (sieve->policy->included.count && !matches_any(arena, &sieve->policy->included, file)));
 }
 
-static bool is_the_systems(const Sieve *sieve, const Statement *statement)
+static bool is_the_systems(const Sieve *sieve, const Statement *statement, FilePlace place)
 {
-    return statement->in_system_header && !sieve->policy->shows_system_headers;
+    return !sieve->policy->shows_system_headers &&
+           (statement->in_system_header || words_have(&statement->system_files, place.file));
 }
 
 void sieve_note_file(Sieve *sieve, Arena *scratch, const char *file)
 {
     Arena *arena = sieve->allowances.report->arena;
     if (file && set_add(arena, &sieve->is_covered, text_of(file)) &&
-        !is_filtered(sieve, scratch, file))
+        !sieve_is_filtered(sieve, scratch, file))
         PUSH(arena, &sieve->covered, text_copy(arena, text_of(file)));
 }
 
 void sieve_note_statement(Sieve *sieve, Arena *scratch, const Statement *statement)
 {
-    if (is_the_systems(sieve, statement) || is_filtered(sieve, scratch, statement->place.file))
+    if (is_the_systems(sieve, statement, statement->place) ||
+        sieve_is_filtered(sieve, scratch, statement->place.file))
         return;
     if (!statement->is_dead) {
         sieve_note_file(sieve, scratch, statement->place.file);
@@ -69,9 +71,9 @@ void sieve_add(Sieve *sieve, Arena *scratch, const Statement *statement,
     Allowances *allowances = &sieve->allowances;
     Report *report = allowances->report;
     Rule rule = placed->finding.rule;
-    if (is_the_systems(sieve, statement))
+    if (is_the_systems(sieve, statement, placed->place))
         report_hide_finding(report, placed, HIDDEN_IN_SYSTEM_HEADER);
-    else if (is_filtered(sieve, scratch, placed->place.file))
+    else if (sieve_is_filtered(sieve, scratch, placed->place.file))
         report_hide_finding(report, placed, HIDDEN_BY_PATH);
     else if (allowances_use(allowances, placed->place, rule) ||
              allowances_use(allowances, statement->place, rule))
@@ -84,6 +86,6 @@ void sieve_add(Sieve *sieve, Arena *scratch, const Statement *statement,
 
 void sieve_warn(Sieve *sieve, Arena *scratch, FilePlace place, const char *message)
 {
-    if (!is_filtered(sieve, scratch, place.file))
+    if (!sieve_is_filtered(sieve, scratch, place.file))
         report_add_warning(sieve->allowances.report, place, message);
 }

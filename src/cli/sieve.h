@@ -13,6 +13,9 @@ typedef struct Sieve {
     Map is_covered;
 } Sieve;
 
+/* Whether --include or --exclude leaves a file out. */
+bool sieve_is_filtered(const Sieve *sieve, Arena *arena, const char *file);
+
 /* Call this for each file that is parsed. */
 void sieve_note_file(Sieve *sieve, Arena *scratch, const char *file);
 

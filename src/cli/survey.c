@@ -24,6 +24,7 @@ typedef struct Survey {
     Sieve sieve;
     FileExpander expander;
     Progress progress;
+    Mending *mending; /* NULL if no repairs are wanted */
     int status;
 } Survey;
 
@@ -42,9 +43,9 @@ static Text text_and_contract(Arena *arena, const Statement *statement)
     return buffer_text(&key);
 }
 
-static void count_statement(Survey *survey, const Statement *statement, bool has_contract,
-                            Verdict verdict)
+static void count_statement(Survey *survey, const Statement *statement, Verdict verdict)
 {
+    bool is_counted = has_contract(statement);
     Report *report = survey->report;
     Text key = text_and_contract(&survey->scratch, statement);
     Tally *tally = map_find(&survey->tallies, key);
@@ -52,10 +53,10 @@ static void count_statement(Survey *survey, const Statement *statement, bool has
         tally = NEW(report->arena, Tally);
         key.start = text_copy(report->arena, key);
         *map_slot(report->arena, &survey->tallies, key) = tally;
-        tally->is_analysed = has_contract;
-        report->statements += has_contract;
-        report->analysed += has_contract;
-        report->without_contract += !has_contract;
+        tally->is_analysed = is_counted;
+        report->statements += is_counted;
+        report->analysed += is_counted;
+        report->without_contract += !is_counted;
         report->trusted += verdict.trusts_callee;
     }
     if (tally->is_analysed && !verdict.is_analysed) {
@@ -67,27 +68,26 @@ static void count_statement(Survey *survey, const Statement *statement, bool has
 static void add_finding(Survey *survey, const GnuReading *reading, const Finding *finding)
 {
     FilePlace place = gnu_finding_place(reading, finding);
-    PlacedFinding placed = {*finding, place, gnu_finding_use(reading->statement, place)};
+    PlacedFinding placed = {*finding, place, .use = gnu_finding_use(reading->statement, place)};
     sieve_add(&survey->sieve, &survey->scratch, reading->statement, &placed);
 }
 
 static void visit_statement(void *context, const Statement *statement)
 {
     Survey *survey = context;
-    if (statement->is_dead) {
-        sieve_note_statement(&survey->sieve, &survey->scratch, statement);
-        return;
-    }
-    bool has_contract =
-        statement->kind != STATEMENT_FILE_SCOPE && statement->kind != STATEMENT_NAKED;
     Verdict verdict = {0};
-    if (has_contract) {
+    if (has_contract(statement) || statement->is_dead)
         sieve_note_statement(&survey->sieve, &survey->scratch, statement);
+    if (has_contract(statement) && !statement->is_dead) {
         verdict = gnu_check(&survey->scratch, statement, survey->plan->refines);
         EACH (const Finding, finding, verdict.reading->findings)
             add_finding(survey, verdict.reading, finding);
     }
-    count_statement(survey, statement, has_contract, verdict);
+    if (!statement->is_dead)
+        count_statement(survey, statement, verdict);
+    if (survey->mending)
+        mending_add_statement(survey->mending, statement,
+                              verdict.reading && verdict.reading->findings.count);
     arena_reset(&survey->scratch);
 }
 
@@ -97,6 +97,8 @@ static void visit_failure(void *context, Failure failure, FilePlace place, const
     int status = failure == FAILURE_OF_TOOL ? STATUS_FAILURE : STATUS_MISTAKE;
     survey->status = status > survey->status ? status : survey->status;
     report_add_trouble(survey->report, place, message);
+    if (survey->mending)
+        mending_add_failure(survey->mending, place, message);
 }
 
 static void visit_msvc(void *context, const MsvcFunction *function)
@@ -111,7 +113,7 @@ static void visit_msvc(void *context, const MsvcFunction *function)
                 msvc_read_run(&survey->scratch, function, run, &translation);
             EACH (const MsvcFinding, found, translation.findings)
                 sieve_add(&survey->sieve, &survey->scratch, &run->origin,
-                          &(PlacedFinding){found->finding, found->place, run->origin.use});
+                          &(PlacedFinding){found->finding, found->place, .use = run->origin.use});
             EACH (const MsvcMistake, mistake, translation.mistakes)
                 visit_failure(survey, FAILURE_OF_INPUT, mistake->place, mistake->message);
             arena_reset(&survey->scratch);
@@ -182,6 +184,33 @@ static void use_baseline(Survey *survey, Baseline *baseline)
     baseline_apply(baseline, report);
 }
 
+static bool may_edit(void *context, const char *file)
+{
+    Survey *survey = context;
+    return !sieve_is_filtered(&survey->sieve, survey->report->arena, file);
+}
+
+/* Only the findings that are shown are repaired. */
+static void add_repairs(Survey *survey, const Project *project)
+{
+    Mending *mending = survey->mending;
+    Report *report = survey->report;
+    Drafts *drafts = survey->plan->drafts;
+    EACH (const PlacedFinding, placed, report->findings)
+        mending_want(mending, &placed->finding, placed->place);
+    mending_plan(mending);
+    if (drafts) {
+        mending_confirm(mending, project);
+        *drafts = mending_drafts(mending);
+    }
+    EACH (PlacedFinding, placed, report->findings) {
+        const char *obstacle;
+        placed->edits = mending_edits_for(mending, &placed->finding, placed->place, &obstacle);
+        if (drafts && placed->finding.rule != RULE_NOT_ANALYSED)
+            placed->obstacle = obstacle;
+    }
+}
+
 bool survey_run(Arena *arena, const SurveyPlan *plan, Report *report, int *status)
 {
     Baseline baseline = {.path = plan->policy.baseline};
@@ -194,6 +223,13 @@ bool survey_run(Arena *arena, const SurveyPlan *plan, Report *report, int *statu
                      .scratch = {.out_of_memory = arena->out_of_memory},
                      .sieve = {&plan->policy, .allowances = {.report = report}},
                      .expander = {arena, &project, .options = plan->expanding}};
+    Mending mending = {.workshop = {arena,
+                                    {.arena = arena},
+                                    .refines = plan->refines,
+                                    .context = &survey,
+                                    .may_edit = may_edit}};
+    if (plan->drafts || plan->suggests_edits)
+        survey.mending = &mending;
     if (!plan->is_of_one_command)
         survey.progress = progress_start();
     survey.expander.options.omits_file_name = true;
@@ -201,7 +237,8 @@ bool survey_run(Arena *arena, const SurveyPlan *plan, Report *report, int *statu
     report->files = project_read(arena, &project,
                                  &(ProjectVisitor){&survey, visit_statement, visit_failure,
                                                    .rewritten = visit_rewritten, .msvc = visit_msvc,
-                                                   .finished = visit_finished});
+                                                   .finished = visit_finished,
+                                                   .keeps_statements = survey.mending != NULL});
     progress_clear(&survey.progress);
     arena_free(&survey.scratch);
 
@@ -215,6 +252,8 @@ bool survey_run(Arena *arena, const SurveyPlan *plan, Report *report, int *statu
     if (baseline.path && is_whole)
         report->stale = baseline_count_stale(&baseline, arena, &survey.sieve.covered,
                                              idle | plan->policy.disabled);
+    if (survey.mending)
+        add_repairs(&survey, &project);
     *status = survey.status ? survey.status : report_fails(report) ? STATUS_MISTAKE : STATUS_CLEAN;
     return true;
 }

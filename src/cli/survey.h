@@ -3,6 +3,7 @@
 #define INLAY_CLI_SURVEY_H
 
 #include "cli/policy.h"
+#include "repair/mending.h"
 #include "write/expansion.h"
 #include "write/report.h"
 #include "clang/project.h"
@@ -14,6 +15,8 @@ typedef struct SurveyPlan {
     bool refines;
     bool writes_baseline;
     bool is_of_one_command; /* so an allowance that hides nothing may serve another */
+    bool suggests_edits;    /* with each finding that can be repaired */
+    Drafts *drafts;         /* if set, it does that, and receives the files as repaired */
 } SurveyPlan;
 
 /* Fills and sorts the report, and gives the exit status that it calls for. False, with the failure

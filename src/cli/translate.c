@@ -105,7 +105,7 @@ static int read_choices(Request *request)
     bool is_gnu = request->language && strcmp(request->language, "gnu") == 0;
     if (is_gnu && request->callers)
         return cli_usage_error("translate", "--to gnu rewrites in place, and has no --callers");
-    if (is_gnu && !request->project.target && !request->project.build_dir)
+    if (is_gnu && !request->project.target && !request->project.build_dirs.count)
         request->project.target = MSVC_TARGET;
     if (!request->writer && !is_gnu)
         return cli_usage_error("translate", "--to takes rust, llvm, gnu or json");
@@ -146,12 +146,14 @@ static int read_request(Arena *arena, int argc, char **argv, Request *request)
          (option = cli_next_option(arena, own_count, argv, "o:p:", options)) != OPTIONS_END;) {
         if (option == OPTION_REFUSED)
             return STATUS_FAILURE;
-        *(option == OPTION_TO        ? &request->language
-          : option == OPTION_AS      ? &request->compiler
-          : option == OPTION_TARGET  ? &project->target
-          : option == OPTION_CALLERS ? &request->callers
-          : option == 'p'            ? &project->build_dir
-                                     : &request->output) = optarg;
+        if (option == 'p')
+            PUSH(arena, &project->build_dirs, optarg);
+        else
+            *(option == OPTION_TO        ? &request->language
+              : option == OPTION_AS      ? &request->compiler
+              : option == OPTION_TARGET  ? &project->target
+              : option == OPTION_CALLERS ? &request->callers
+                                         : &request->output) = optarg;
     }
     Target target;
     if (!cli_has_one_file(own_count, argv) ||
@@ -172,8 +174,8 @@ static void report_findings(Job *job, const Lowering *lowering)
         FilePlace place = gnu_finding_place(lowering->checked, finding);
         if (finding->rule != RULE_NOT_ANALYSED)
             report_add_finding(
-                &job->report,
-                &(PlacedFinding){*finding, place, gnu_finding_use(lowering->statement, place)});
+                &job->report, &(PlacedFinding){*finding, place,
+                                               .use = gnu_finding_use(lowering->statement, place)});
     }
 }
 
@@ -268,7 +270,8 @@ static bool read_statements(Job *job, const Project *project)
     job->copy = (Copy){0};
     project_read(job->arena, project,
                  &(ProjectVisitor){job, visit_statement, visit_failure, visit_rewritten,
-                                   .copy = visit_copy, .msvc = visit_msvc});
+                                   .copy = visit_copy, .msvc = visit_msvc,
+                                   .keeps_statements = true});
     /* After a mistake in the C, an operand's type may be wrong. */
     return job->copy.triple && !job->status;
 }

@@ -20,9 +20,16 @@ Finding *report(Checker *checker, Rule rule, uint32_t step, const BlockOperand *
     if (operand) {
         finding.operand = (uint16_t)(operand - checker->block->operands.items + 1);
         finding.subject = operand->label;
+        finding.remedy.operands = operand_bit(checker, operand);
     }
     PUSH(checker->arena, checker->findings, finding);
     return &checker->findings->items[checker->findings->count - 1];
+}
+
+void advise_clobber(const Checker *checker, Finding *finding, const char *name)
+{
+    finding->fix = format_text(checker->arena, "add \"%s\" to the clobbers", name);
+    finding->remedy = (Remedy){REMEDY_CLOBBER, .names = name};
 }
 
 const char *step_name(const Checker *checker, uint32_t step)

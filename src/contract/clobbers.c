@@ -71,6 +71,7 @@ static void report_input(Checker *checker, const Breach *breach)
     finding->consequence = "the compiler may go on using that register as if it held the input";
     finding->fix = format_text(
         checker->arena, "make %s a \"+\" operand, on a copy if C still needs the value", label);
+    finding->remedy.kind = REMEDY_WRITABLE;
 }
 
 static void report_flags(Checker *checker, const Breach *breach)
@@ -79,7 +80,7 @@ static void report_flags(Checker *checker, const Breach *breach)
                               "%s changes the flags, and \"cc\" is not a clobber",
                               step_name(checker, breach->step));
     finding->consequence = "the compiler may compare before this statement and branch after it";
-    finding->fix = "add \"cc\" to the clobbers";
+    advise_clobber(checker, finding, "cc");
 }
 
 static const char *list_separator(size_t index, size_t count)
@@ -95,6 +96,7 @@ static void report_registers(Checker *checker, const Breach *breaches, size_t co
     };
     Buffer names = {.arena = checker->arena};
     Buffer clobbers = {.arena = checker->arena};
+    Buffer remedy = {.arena = checker->arena};
     size_t named = count > MOST_NAMED ? MOST_NAMED - 1 : count;
     for (size_t i = 0; i < count; i++) {
         Register reg = cell_at(checker, breaches[i].cell)->reg;
@@ -103,8 +105,9 @@ static void report_registers(Checker *checker, const Breach *breaches, size_t co
         if (i < named)
             buffer_format(&names, "%s%s", list_separator(i, count),
                           breach_name(checker, &breaches[i]));
-        buffer_format(&clobbers, "%s\"%s\"", i ? ", " : "",
-                      checker->target->isa->compilers->clobber_name(checker->target, reg));
+        const char *clobber = checker->target->isa->compilers->clobber_name(checker->target, reg);
+        buffer_format(&clobbers, "%s\"%s\"", i ? ", " : "", clobber);
+        buffer_format(&remedy, "%s%s", i ? " " : "", clobber);
     }
     if (named < count)
         buffer_format(&names, " and %zu more", count - named);
@@ -123,6 +126,7 @@ static void report_registers(Checker *checker, const Breach *breaches, size_t co
         checker->arena, "%sthe compiler may keep a value in %s across this statement",
         restored ? "only its low part is restored, and " : "", count > 1 ? "any of them" : name);
     finding->fix = format_text(checker->arena, "add %s to the clobbers", finding->subject);
+    finding->remedy = (Remedy){REMEDY_CLOBBER, .names = buffer_text(&remedy).start};
 }
 
 static int compare_breaches(const void *left, const void *right)

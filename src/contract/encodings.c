@@ -66,6 +66,7 @@ static bool check_register(Checker *checker, const Item *item, Register reg)
         finding->span = item->instruction->span;
         finding->consequence = failure;
         finding->fix = format_text(checker->arena, "narrow the constraint of %s", operand->label);
+        finding->remedy.kind = REMEDY_NARROW;
         return true;
     }
     return false;
@@ -100,6 +101,7 @@ static void check_wide_constant(Checker *checker, const Item *item, size_t index
     finding->span = changed.span;
     finding->consequence = failure;
     finding->fix = format_text(checker->arena, "narrow the constraint of %s", operand->label);
+    finding->remedy.kind = REMEDY_NARROW;
 }
 
 static void check_instruction(Checker *checker, const Item *item, bool *is_reported)

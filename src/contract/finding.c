@@ -52,3 +52,10 @@ bool has_error_since(const Findings *findings, size_t first)
             return true;
     return false;
 }
+
+Text finding_key(Arena *arena, const Finding *finding, FilePlace place)
+{
+    return text_of(format_text(arena, "%d\n%s\n%u:%u\n%s", finding->rule,
+                               place.file ? place.file : "", place.line, place.column,
+                               finding->subject ? finding->subject : ""));
+}

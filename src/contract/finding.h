@@ -38,6 +38,29 @@ typedef enum Severity {
     SEVERITY_COUNT,
 } Severity;
 
+/* The changes to a contract that can answer a finding. */
+typedef enum RemedyKind {
+    REMEDY_NONE, /* only the author knows what was meant */
+    REMEDY_CLOBBER,
+    REMEDY_DROP_CLOBBER,
+    REMEDY_VOLATILE,
+    REMEDY_EARLY,
+    REMEDY_OLD_VALUE, /* an output starts with what its variable held */
+    REMEDY_ZEROS,     /* or with zeros, for the part that is not written */
+    REMEDY_WRITABLE,  /* an input becomes an output too */
+    REMEDY_WIDEN,
+    REMEDY_NARROW,
+    REMEDY_LOCAL_LABEL,
+    REMEDY_RED_ZONE,
+} RemedyKind;
+
+typedef struct Remedy {
+    RemedyKind kind;
+    uint64_t operands; /* a set: those that the finding is about */
+    const char *names; /* of clobbers, with blanks between, or of a label */
+    unsigned size;     /* to widen to */
+} Remedy;
+
 typedef struct Finding {
     Rule rule;
 
@@ -50,6 +73,7 @@ typedef struct Finding {
     const char *message;
     const char *consequence; /* what goes wrong; may be NULL */
     const char *fix;         /* may be NULL */
+    Remedy remedy;
 } Finding;
 
 typedef ARRAY(Finding) Findings;
@@ -57,6 +81,9 @@ typedef ARRAY(Finding) Findings;
 const char *rule_name(Rule rule);
 const char *severity_name(Severity severity);
 Severity rule_severity(Rule rule);
+
+/* Equal for findings that are one to the user, though several statements may have given them. */
+Text finding_key(Arena *arena, const Finding *finding, FilePlace place);
 
 bool has_error_since(const Findings *findings, size_t first);
 

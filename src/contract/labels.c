@@ -31,6 +31,8 @@ static void check_definitions(Checker *checker)
         finding->span = label->span;
         finding->consequence = "inlining and unrolling make copies, and the assembler then fails";
         finding->fix = "use a numeric label, or end the name with %=";
+        finding->remedy =
+            (Remedy){REMEDY_LOCAL_LABEL, .names = text_copy(checker->arena, label->name)};
     }
 }
 

@@ -59,6 +59,8 @@ typedef struct StackPlan {
     uint8_t file;
     int growth;
     int room;
+    uint64_t kept;  /* the inputs that are not popped */
+    uint64_t spare; /* the registers that are neither operands nor clobbers */
 } StackPlan;
 
 static StackPlan plan_stack(const Checker *checker)
@@ -81,7 +83,23 @@ static StackPlan plan_stack(const Checker *checker)
     plan.growth = (int)count_bits(outputs) - (int)count_bits(inputs & (outputs | clobbers));
     plan.room =
         (plan.growth > 0 ? plan.growth : 0) + (int)count_bits(clobbers & ~inputs & ~outputs);
+    plan.kept = inputs & ~outputs & ~clobbers;
+    plan.spare = ~(inputs | outputs | clobbers);
     return plan;
+}
+
+/* No remedy unless all the registers are among `possible`. */
+static Remedy clobbering(const Checker *checker, uint8_t file, uint64_t numbers, uint64_t possible)
+{
+    const Target *target = checker->target;
+    Buffer names = {.arena = checker->arena};
+    if (!numbers || numbers & ~possible)
+        return (Remedy){REMEDY_NONE};
+    EACH_BIT (number, numbers)
+        buffer_format(&names, "%s%s", names.bytes.count ? " " : "",
+                      target->isa->compilers->clobber_name(
+                          target, (Register){file, .number = (uint8_t)number}));
+    return (Remedy){REMEDY_CLOBBER, .names = buffer_text(&names).start};
 }
 
 static uint32_t last_stack_move(const Checker *checker)
@@ -113,6 +131,10 @@ static bool check_stack_balance(Checker *checker, StackPlan plan)
         finding->fix = state->pushed < plan.growth
                            ? "clobber each input that is popped, and push each output"
                            : "pop each value that is not an output";
+        if (state->depth == DEPTH_KNOWN && state->pushed < plan.growth)
+            finding->remedy = clobbering(
+                checker, plan.file,
+                bit_run(first_bit(plan.kept), (unsigned)(plan.growth - state->pushed)), plan.kept);
         return false;
     }
     return true;
@@ -137,6 +159,9 @@ static void check_stack_room(Checker *checker, StackPlan plan)
         finding->fix =
             format_text(checker->arena, "clobber %d more of its registers, from \"%s\" down",
                         missing, target->isa->compilers->clobber_name(target, last));
+        unsigned end = bit_length(plan.spare & low_bits(last.number + 1U));
+        finding->remedy = clobbering(
+            checker, plan.file, bit_run(end - (unsigned)missing, (unsigned)missing), plan.spare);
         return;
     }
 }

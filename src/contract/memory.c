@@ -102,6 +102,7 @@ static void report_access(Checker *checker, uint32_t step, const Access *access,
     finding->fix = format_text(
         checker->arena, "add \"memory\" to the clobbers, or an operand \"%sm\" for those bytes",
         writes ? "+" : "");
+    finding->remedy = (Remedy){REMEDY_CLOBBER, .names = "memory"};
 }
 
 static void report_changed_input(Checker *checker, uint32_t step, const BlockOperand *input)
@@ -111,6 +112,7 @@ static void report_changed_input(Checker *checker, uint32_t step, const BlockOpe
                step_name(checker, step), input->label);
     finding->consequence = "the compiler may go on using the value that it had";
     finding->fix = format_text(checker->arena, "make %s a \"+\" operand", input->label);
+    finding->remedy.kind = REMEDY_WRITABLE;
 }
 
 static bool changes_input(const Checker *checker, const Access *access)

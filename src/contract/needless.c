@@ -1,12 +1,14 @@
 /* needless-clobber: declarations that cost the optimiser something and protect nothing. */
 #include "contract/rules.h"
 
-static void report_needless(Checker *checker, const char *name, const char *reason)
+static Finding *report_needless(Checker *checker, const char *name, const char *reason)
 {
     Finding *finding = report(checker, RULE_NEEDLESS_CLOBBER, STEP_ENTRY, NULL,
                               "\"%s\" is a clobber, but %s", name, reason);
     finding->subject = name;
     finding->fix = format_text(checker->arena, "remove \"%s\" from the clobbers", name);
+    finding->remedy = (Remedy){REMEDY_DROP_CLOBBER, .names = name};
+    return finding;
 }
 
 static void check_registers(Checker *checker)
@@ -47,8 +49,11 @@ void check_needless(Checker *checker)
     if (!has_instruction)
         return;
     check_registers(checker);
-    if (contract->clobbers_memory && !orders_memory)
-        report_needless(checker, "memory", "no instruction touches memory");
+    if (contract->clobbers_memory && !orders_memory) {
+        Finding *finding = report_needless(checker, "memory", "no instruction touches memory");
+        finding->fix = "remove \"memory\" from the clobbers, unless it is there as a barrier";
+        finding->remedy.kind = REMEDY_NONE;
+    }
     if (contract->clobbers_flags && !writes_flags)
         report_needless(checker, "cc", "no instruction writes the flags");
 }

@@ -59,6 +59,7 @@ static void check_volatile(Checker *checker)
         finding->consequence = effect ? "the compiler may drop it if its outputs are not used"
                                       : "the compiler may run it once and use the result again";
         finding->fix = "add volatile";
+        finding->remedy.kind = REMEDY_VOLATILE;
         return;
     }
 }
@@ -73,7 +74,7 @@ static void check_barrier(Checker *checker)
             checker, RULE_MISSING_BARRIER, *step, NULL, "%s %s, and \"memory\" is not a clobber",
             step_name(checker, *step), masks ? "masks or unmasks interrupts" : "is a fence");
         finding->consequence = "the compiler may move loads and stores across it";
-        finding->fix = "add \"memory\" to the clobbers";
+        advise_clobber(checker, finding, "memory");
         return;
     }
 }

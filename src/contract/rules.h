@@ -52,6 +52,14 @@ static inline const Cell *cell_at(const Checker *checker, unsigned index)
 Finding *report(Checker *checker, Rule rule, uint32_t step, const BlockOperand *operand,
                 const char *format, ...) PRINTF_LIKE(5);
 
+void advise_clobber(const Checker *checker, Finding *finding, const char *name);
+
+/* The operand, as a member of Remedy.operands. */
+static inline uint64_t operand_bit(const Checker *checker, const BlockOperand *operand)
+{
+    return bit_run((unsigned)(operand - checker->block->operands.items), 1);
+}
+
 /* "'rdtscp'", as the step is spelled. */
 const char *step_name(const Checker *checker, uint32_t step);
 

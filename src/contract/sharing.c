@@ -106,6 +106,7 @@ static bool check_output(Checker *checker, uint32_t step, unsigned written, Lane
             cell->input ? "the compiler may give them one register if they start with equal values"
                         : "the compiler may give them one register";
         finding->fix = format_text(checker->arena, "add & to the constraint of %s", output->label);
+        finding->remedy.kind = REMEDY_EARLY;
         return true;
     }
     return false;
@@ -154,8 +155,12 @@ static void report_borrowed(Checker *checker, uint32_t step, const Cell *cell,
                cell->input ? "whose register" : "which", input_name(checker, operand));
     finding->subject = name;
     finding->consequence = "restoring a register afterwards does not keep other operands out of it";
-    finding->fix = cell->input ? format_text(checker->arena, "make %s a \"+&\" operand", name)
-                               : format_text(checker->arena, "add \"%s\" to the clobbers", name);
+    if (!cell->input) {
+        advise_clobber(checker, finding, name);
+        return;
+    }
+    finding->fix = format_text(checker->arena, "make %s a \"+&\" operand", name);
+    finding->remedy = (Remedy){REMEDY_WRITABLE, .operands = operand_bit(checker, cell->input)};
 }
 
 /* A register that is restored needs no declaration, but then an operand may be in it. */

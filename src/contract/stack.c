@@ -18,6 +18,31 @@ static bool enters_red_zone(const Checker *checker, const Access *access)
            access->offset < 0 && end > -(int64_t)checker->target->red_zone;
 }
 
+/* Whether the instructions would do something else if the stack pointer started lower: they reach
+ * the compiler's part of the stack, or hand out an address that they take from it. */
+static bool depends_on_stack_position(Checker *checker)
+{
+    Machine *machine = &checker->analysis.machine;
+    EACH_STEP (step, checker)
+        EACH_ACCESS (access, checker, *step)
+            if (access->region == REGION_STACK && access->offset + (int64_t)access->size > 0 &&
+                !is_fence_idiom(access))
+                return true;
+    const State *last = &checker->analysis.facts[STEP_FALL_THROUGH].before;
+    Lane stack = stack_position(checker, last).anchor;
+    EACH (const BlockOperand, operand, checker->block->operands) {
+        Register reg = block_operand_register(checker->block, operand, 0);
+        if (!operand->is_output || !operand_is(operand, CHOICE_REGISTER) ||
+            same_register(reg, checker->target->stack_pointer))
+            continue;
+        reg.size = checker->target->pointer_size;
+        if (reg.file == checker->target->stack_pointer.file &&
+            word_provenance(&machine->quantities, state_word(machine, last, reg)).anchor == stack)
+            return true;
+    }
+    return false;
+}
+
 static void check_red_zone(Checker *checker)
 {
     EACH_STEP (step, checker) {
@@ -31,6 +56,8 @@ static void check_red_zone(Checker *checker)
             finding->fix = format_text(
                 checker->arena, "lower the stack pointer by %d first, and raise it afterwards",
                 checker->target->red_zone);
+            if (!depends_on_stack_position(checker))
+                finding->remedy.kind = REMEDY_RED_ZONE;
             return;
         }
     }
@@ -110,6 +137,7 @@ static void check_operand_uses(Checker *checker, const BlockOperand *operand)
         finding->consequence = "the compiler may address that operand from the stack pointer";
         finding->fix =
             format_text(checker->arena, "pass %s, or its address, in a register", operand->label);
+        finding->remedy.kind = REMEDY_NARROW;
         return;
     }
 }

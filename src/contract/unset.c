@@ -41,12 +41,14 @@ static void report_output(Checker *checker, const BlockOperand *output, Run run,
 {
     uint32_t step = first_use(checker, run.cell, unset);
     const char *label = output->label;
+    bool is_used = step_at(checker, step)->fetched.instruction;
+    bool is_partial = !is_used && unset != run.lanes;
     Finding *finding;
-    if (step_at(checker, step)->fetched.instruction)
+    if (is_used)
         finding = report(checker, RULE_UNSET_OUTPUT, step, output,
                          "%s uses the old value of %s, which is only an output",
                          step_name(checker, step), label);
-    else if (unset != run.lanes && !operand_is(output, CHOICE_FLAGS))
+    else if (is_partial && !operand_is(output, CHOICE_FLAGS))
         finding = report(checker, RULE_UNSET_OUTPUT, step, output,
                          "%u of the %u bytes of output %s may be left unwritten", count_bits(unset),
                          count_bits(run.lanes), label);
@@ -57,6 +59,22 @@ static void report_output(Checker *checker, const BlockOperand *output, Run run,
     finding->consequence = "\"=\" tells the compiler to discard what the variable held";
     finding->fix =
         format_text(checker->arena, "write all of %s first, or change \"=\" to \"+\"", label);
+    if (!operand_is(output, CHOICE_FLAGS))
+        finding->remedy.kind =
+            is_partial && operand_is(output, CHOICE_REGISTER) ? REMEDY_ZEROS : REMEDY_OLD_VALUE;
+}
+
+/* A value that meets one from memory must be extended as the load does it, not as its type does. */
+static bool is_extended_by_type(const Checker *checker, uint32_t user, Register reg)
+{
+    EACH (const MemoryUse, use, step_at(checker, user)->effects.memory)
+        if (same_register(use->address.base, reg) || same_register(use->address.index, reg))
+            return true;
+    EACH_STEP (step, checker)
+        EACH (const MemoryUse, use, step_at(checker, *step)->effects.memory)
+            if (use->reads && !use->is_anywhere)
+                return false;
+    return true;
 }
 
 static void report_width(Checker *checker, const BlockOperand *input, unsigned cell, Lanes beyond)
@@ -69,6 +87,9 @@ static void report_width(Checker *checker, const BlockOperand *input, unsigned c
                               8 * bit_length(beyond), input->label, 8 * width);
     finding->consequence = "the rest of its register may hold anything";
     finding->fix = format_text(checker->arena, "cast %s to a wider type", input->label);
+    finding->remedy.size = bit_length(beyond);
+    if (is_extended_by_type(checker, step, cell_at(checker, cell)->reg))
+        finding->remedy.kind = REMEDY_WIDEN;
 }
 
 static void report_register(Checker *checker, unsigned cell, Lanes lanes)
@@ -143,6 +164,7 @@ static void check_first_access(Checker *checker, const BlockOperand *output)
             finding->consequence = "the compiler may drop earlier stores to it";
             finding->fix =
                 format_text(checker->arena, "change \"=\" to \"+\" in %s", output->label);
+            finding->remedy.kind = REMEDY_OLD_VALUE;
             return;
         }
         if (is_stored)

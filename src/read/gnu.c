@@ -83,6 +83,7 @@ static void report_obstacle(GnuReading *reading, const Block *block, const Diagn
         .message = format_text(arena, "this cannot be assembled%s", buffer_text(&when).start),
         .consequence = obstacle->message,
         .fix = mentioned ? "make the constraints allow only what the instruction takes" : NULL,
+        .remedy = {mentioned ? REMEDY_NARROW : REMEDY_NONE, mentioned},
     };
     if (obstacle->kind == DIAGNOSTIC_UNSUPPORTED || rests_on_guess)
         finding = finding_not_analysed(arena, obstacle->span, obstacle->message);
@@ -114,6 +115,14 @@ static bool is_only_an_error(Text template)
     return text_strip_prefix(&template, ".error ") && !strchr(template.start, '\n');
 }
 
+bool gnu_find_target(Arena *arena, const Statement *statement, Target *target)
+{
+    if (!target_find(arena, statement->triple, target))
+        return false;
+    target_configure(target, statement->settings.items, statement->settings.count);
+    return true;
+}
+
 static void read_statement(Arena *arena, const Statement *statement, GnuReading *reading)
 {
     if (statement->kind == STATEMENT_UNREADABLE) {
@@ -121,7 +130,7 @@ static void read_statement(Arena *arena, const Statement *statement, GnuReading 
         return;
     }
     reading->template = add_text(&reading->sources, "template", statement->template.text);
-    if (!reading->template || !target_find(arena, statement->triple, &reading->target)) {
+    if (!reading->template || !gnu_find_target(arena, statement, &reading->target)) {
         gnu_refuse(reading, RULE_NOT_ANALYSED, SIZE_MAX, "%s",
                    reading->template ? "inlay has no table for its target"
                                      : "its text is too long");
@@ -129,7 +138,6 @@ static void read_statement(Arena *arena, const Statement *statement, GnuReading 
     }
     if (is_only_an_error(reading->template->text))
         return;
-    target_configure(&reading->target, statement->settings.items, statement->settings.count);
     Constraints constraints;
     if (!gnu_read_constraints(reading, &constraints))
         return;

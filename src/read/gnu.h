@@ -17,6 +17,9 @@ typedef struct GnuReading {
     Findings findings; /* for each placement that gave no block */
 } GnuReading;
 
+/* False if inlay has no table for it. */
+bool gnu_find_target(Arena *arena, const Statement *statement, Target *target);
+
 /* The statement is one that has a contract. The reading must not move afterwards. */
 void gnu_read(Arena *arena, const Statement *statement, GnuReading *reading);
 

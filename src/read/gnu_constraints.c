@@ -62,6 +62,17 @@ static bool add_common_letter(Arena *arena, const Target *target, const CValue *
     return choices->count > count;
 }
 
+bool gnu_take_letter(Arena *arena, const Target *target, const CValue *value, Text *letters,
+                     Choices *choices)
+{
+    char letter = letters->start[0];
+    if (!strchr("=+&%*?!^$ \t", letter) &&
+        !add_common_letter(arena, target, value, letter, choices))
+        return target->isa->compilers->constraint(arena, target, letters, value->type, choices);
+    *letters = text_after(*letters, 1);
+    return true;
+}
+
 /* Takes a digit string or a [name] off the front, and finds the output that it names. */
 static int take_tie(const Statement *statement, Text *letters)
 {
@@ -95,11 +106,8 @@ static bool parse_alternative(GnuReading *reading, size_t index, Text letters, A
                 return gnu_refuse(reading, RULE_BAD_CONSTRAINT, index,
                                   "constraint \"%s\" does not tie an input to an output",
                                   operand->constraint);
-        } else if (strchr("=+&%*?!^$ \t", letter) ||
-                   add_common_letter(arena, target, &operand->value, letter, &allowance->choices)) {
-            letters = text_after(letters, 1);
-        } else if (!target->isa->compilers->constraint(arena, target, &letters, operand->value.type,
-                                                       &allowance->choices)) {
+        } else if (!gnu_take_letter(arena, target, &operand->value, &letters,
+                                    &allowance->choices)) {
             return gnu_refuse(reading, RULE_NOT_ANALYSED, index, "%s has no constraint '%c'",
                               target->name, letter);
         }

@@ -22,6 +22,10 @@ typedef struct Constraints {
     Allowance **allowances; /* by operand, then by alternative */
 } Constraints;
 
+/* Takes a modifier or one constraint, other than a tie, off `letters`, and adds what it allows. */
+bool gnu_take_letter(Arena *arena, const Target *target, const CValue *value, Text *letters,
+                     Choices *choices);
+
 /* False, with a finding in the reading, if something cannot be read or is impossible. */
 bool gnu_read_constraints(GnuReading *reading, Constraints *constraints);
 

@@ -31,9 +31,15 @@ static void substitute(Expander *expander, const char *start, Text text)
         derivation_substitute(&expander->output, text, span_from(expander, start));
 }
 
-/* Operands are numbered in order, then each "+" output again as an input, then the labels. This
- * gives an index into the operands followed by the labels, or SIZE_MAX. */
-static size_t find_numbered(const Statement *statement, size_t number)
+size_t gnu_operand_total(const Statement *statement)
+{
+    size_t total = statement->operands.count;
+    for (size_t i = 0; i < statement->output_count; i++)
+        total += strchr(statement->operands.items[i].constraint, '+') != NULL;
+    return total;
+}
+
+size_t gnu_find_numbered(const Statement *statement, size_t number)
 {
     size_t count = statement->operands.count;
     if (number < count)
@@ -67,7 +73,7 @@ static size_t take_operand(Expander *expander)
     char *end;
     unsigned long number = strtoul(start, &end, 10);
     expander->at = end;
-    return find_numbered(expander->statement, number);
+    return gnu_find_numbered(expander->statement, number);
 }
 
 static bool expand_operand(Expander *expander, const char *start, char modifier)

@@ -10,17 +10,17 @@
 static const char naked_attributes[] =
     "__attribute__((__naked__, __no_instrument_function__, __no_stack_protector__))";
 
-typedef struct Edit {
+typedef struct Substitution {
     MsvcExtent extent;
     Text text; /* empty for a block that stays as it is */
     FilePlace place;
-} Edit;
+} Substitution;
 
-typedef ARRAY(Edit) Edits;
+typedef ARRAY(Substitution) Substitutions;
 
 typedef struct PortedFile {
     const char *name;
-    Edits edits;
+    Substitutions substitutions;
     Map by_offset;
 } PortedFile;
 
@@ -29,7 +29,7 @@ static PortedFile *file_at(const Port *port, const char *path)
     return map_find(&port->by_path, text_of(path_resolve(port->arena, path)));
 }
 
-static void add_edit(Port *port, const MsvcSite *site, Text text)
+static void add_substitution(Port *port, const MsvcSite *site, Text text)
 {
     Arena *arena = port->arena;
     PortedFile *file = file_at(port, site->place.file);
@@ -39,15 +39,15 @@ static void add_edit(Port *port, const MsvcSite *site, Text text)
         *map_slot(arena, &port->by_path, text_of(path_resolve(arena, file->name))) = file;
         PUSH(arena, &port->files, file);
     }
-    Edit edit = {{site->begin, site->end}, text, site->place};
-    edit.place.file = file->name;
-    edit.text.start = text_copy(arena, text);
+    Substitution substitution = {{site->begin, site->end}, text, site->place};
+    substitution.place.file = file->name;
+    substitution.text.start = text_copy(arena, text);
     Text key = {arena_copy(arena, &site->begin, 1, sizeof site->begin), sizeof site->begin};
     void **slot = map_slot(arena, &file->by_offset, key);
     if (!*slot) {
-        *slot = arena_copy(arena, &edit, 1, sizeof edit);
-        PUSH(arena, &file->edits, edit);
-    } else if (!text_equal(((const Edit *)*slot)->text, text)) {
+        *slot = arena_copy(arena, &substitution, 1, sizeof substitution);
+        PUSH(arena, &file->substitutions, substitution);
+    } else if (!text_equal(((const Substitution *)*slot)->text, text)) {
         report_add_trouble(&port->report, site->place,
                            "this block is read more than once, with different meanings");
     }
@@ -63,8 +63,8 @@ static bool read_run(Port *port, Arena *scratch, const MsvcFunction *function, c
         if (!is_read && rule_severity(found->finding.rule) != SEVERITY_ERROR)
             report_add_trouble(&port->report, found->place, found->finding.message);
         else
-            report_add_finding(&port->report,
-                               &(PlacedFinding){found->finding, found->place, run->origin.use});
+            report_add_finding(&port->report, &(PlacedFinding){found->finding, found->place,
+                                                               .use = run->origin.use});
     }
     EACH (const MsvcMistake, mistake, translation->mistakes)
         report_add_trouble(&port->report, mistake->place, mistake->message);
@@ -80,7 +80,7 @@ static void add_kept(Port *port, const MsvcFunction *function, const MsvcNames *
     const char *name =
         format_text(port->arena, "%s_%u", function->end ? function->name : "", after.place.line);
     buffer_add(aliases, msvc_write_kept(port->arena, name, kept));
-    add_edit(port, &after, buffer_text(aliases));
+    add_substitution(port, &after, buffer_text(aliases));
 }
 
 /* A naked function's body that moves to another file reaches this one's statics through aliases. */
@@ -120,7 +120,8 @@ static void visit_function(void *context, const MsvcFunction *function)
         bool is_read = true;
         for (size_t i = 0; i < site->runs.count; i++)
             is_read &= read_run(port, &scratch, function, &site->runs.items[i], &translations[i]);
-        add_edit(port, site, is_read ? msvc_write_site(&scratch, site, translations) : text_of(""));
+        add_substitution(port, site,
+                         is_read ? msvc_write_site(&scratch, site, translations) : text_of(""));
         for (size_t i = 0; is_read && i < site->runs.count; i++)
             APPEND(&scratch, &kept, translations[i].kept);
     }
@@ -137,48 +138,43 @@ static void visit_failure(void *context, Failure failure, FilePlace place, const
     report_add_trouble(&port->report, place, message);
 }
 
-/* Whoever rewrote the file has reported on it. */
-static void visit_rewritten(void *context, const char *file)
-{
-    (void)context, (void)file;
-}
-
 Port *port_project(Arena *arena, const Project *project, bool exports)
 {
     Port *port = NEW(arena, Port);
     port->exports = exports;
     port->arena = port->report.arena = arena;
     project_read(arena, project,
-                 &(ProjectVisitor){port, .failure = visit_failure, .rewritten = visit_rewritten,
-                                   .msvc = visit_function});
+                 &(ProjectVisitor){port, .failure = visit_failure, .msvc = visit_function});
     return port;
 }
 
-static int compare_edits(const void *left, const void *right)
+static int compare_substitutions(const void *left, const void *right)
 {
-    uint32_t a = ((const Edit *)left)->extent.begin;
-    uint32_t b = ((const Edit *)right)->extent.begin;
+    uint32_t a = ((const Substitution *)left)->extent.begin;
+    uint32_t b = ((const Substitution *)right)->extent.begin;
     return (a > b) - (a < b);
 }
 
-static Edits sorted_edits(const Port *port, const char *path, const MsvcScan *scan)
+static Substitutions sorted_substitutions(const Port *port, const char *path, const MsvcScan *scan)
 {
     const PortedFile *file = file_at(port, path);
-    Edits edits = {0};
+    Substitutions substitutions = {0};
     if (file)
-        APPEND(port->arena, &edits, file->edits);
+        APPEND(port->arena, &substitutions, file->substitutions);
     EACH (const MsvcExtent, naked, scan->naked)
-        PUSH(port->arena, &edits, (Edit){*naked, .text = text_of(naked_attributes)});
-    if (edits.count)
-        qsort(edits.items, edits.count, sizeof *edits.items, compare_edits);
-    return edits;
+        PUSH(port->arena, &substitutions,
+             (Substitution){*naked, .text = text_of(naked_attributes)});
+    if (substitutions.count)
+        qsort(substitutions.items, substitutions.count, sizeof *substitutions.items,
+              compare_substitutions);
+    return substitutions;
 }
 
 const Passage *port_rewrite(const Port *port, Arena *arena, const char *path, Text text)
 {
     MsvcScan scan = msvc_scan(arena, text);
-    Edits edits = sorted_edits(port, path, &scan);
-    if (!edits.count)
+    Substitutions substitutions = sorted_substitutions(port, path, &scan);
+    if (!substitutions.count)
         return NULL;
     Sources sources = {.arena = arena};
     const Passage *file = sources_add(&sources, path, text);
@@ -186,12 +182,12 @@ const Passage *port_rewrite(const Port *port, Arena *arena, const char *path, Te
         return NULL;
     Derivation output = derivation_start(&sources);
     uint32_t at = 0;
-    EACH (const Edit, edit, edits) {
-        MsvcExtent extent = edit->extent;
-        if (!edit->text.length || extent.begin < at || extent.end > text.length)
+    EACH (const Substitution, substitution, substitutions) {
+        MsvcExtent extent = substitution->extent;
+        if (!substitution->text.length || extent.begin < at || extent.end > text.length)
             continue;
         derivation_copy(&output, (Text){text.start + at, extent.begin - at}, file->start + at);
-        derivation_substitute(&output, edit->text,
+        derivation_substitute(&output, substitution->text,
                               (Span){file->start + extent.begin, file->start + extent.end});
         at = extent.end;
     }
@@ -210,17 +206,18 @@ void port_note_unwritten(Port *port, const char *path, Text text)
     const PortedFile *own = file_at(port, path);
     EACH (PortedFile *, file, port->files)
         if (*file != own)
-            warn(port, (*file)->edits.items[0].place, "this header's blocks are left as they are",
-                 "translate the header too");
+            warn(port, (*file)->substitutions.items[0].place,
+                 "this header's blocks are left as they are", "translate the header too");
     Sources sources = {.arena = port->arena};
     const Passage *passage = sources_add(&sources, path, text);
     MsvcScan scan = msvc_scan(port->arena, text);
-    Edits edits = sorted_edits(port, path, &scan);
+    Substitutions substitutions = sorted_substitutions(port, path, &scan);
     size_t next = 0;
     EACH (const MsvcExtent, block, scan.blocks) {
-        while (next < edits.count && edits.items[next].extent.end <= block->begin)
+        while (next < substitutions.count && substitutions.items[next].extent.end <= block->begin)
             next++;
-        if (!passage || (next < edits.count && edits.items[next].extent.begin <= block->begin))
+        if (!passage ||
+            (next < substitutions.count && substitutions.items[next].extent.begin <= block->begin))
             continue;
         Location start = passage->start + block->begin;
         warn(port, sources_file_place(&sources, (Span){start, start + 1}, NULL),

@@ -8,11 +8,9 @@ static const char *keep(const Report *report, const char *text)
 }
 
 /* Adds the key if it is new, and returns whether it was. */
-static bool is_new(Report *report, const char *what, FilePlace place, const char *detail)
+static bool is_new(Report *report, Map *seen, Text key)
 {
-    const char *key = format_text(report->arena, "%s\n%s\n%u:%u\n%s", what,
-                                  place.file ? place.file : "", place.line, place.column, detail);
-    void **slot = map_slot(report->arena, &report->seen, text_of(key));
+    void **slot = map_slot(report->arena, seen, key);
     bool is_first = !*slot;
     *slot = report;
     return is_first;
@@ -22,8 +20,7 @@ void report_add_finding(Report *report, const PlacedFinding *placed)
 {
     PlacedFinding kept = *placed;
     Finding *finding = &kept.finding;
-    if (!is_new(report, rule_name(finding->rule), kept.place,
-                finding->subject ? finding->subject : ""))
+    if (!is_new(report, &report->seen, finding_key(report->arena, finding, kept.place)))
         return;
     const char **texts[] = {&finding->subject, &finding->message, &finding->consequence,
                             &finding->fix,     &kept.place.file,  &kept.use.file};
@@ -35,7 +32,8 @@ void report_add_finding(Report *report, const PlacedFinding *placed)
 
 void report_add_trouble(Report *report, FilePlace place, const char *message)
 {
-    if (!is_new(report, "trouble", place, message))
+    Finding as_finding = {RULE_COUNT, .subject = message};
+    if (!is_new(report, &report->seen, finding_key(report->arena, &as_finding, place)))
         return;
     place.file = keep(report, place.file);
     PUSH(report->arena, &report->troubles, (Trouble){place, keep(report, message)});
@@ -50,10 +48,8 @@ void report_add_warning(Report *report, FilePlace place, const char *message)
 
 void report_hide_finding(Report *report, const PlacedFinding *placed, Hiding hiding)
 {
-    const Finding *finding = &placed->finding;
-    const char *what = format_text(report->arena, "hidden %s", rule_name(finding->rule));
-    report->hidden[hiding] +=
-        is_new(report, what, placed->place, finding->subject ? finding->subject : "");
+    Text key = finding_key(report->arena, &placed->finding, placed->place);
+    report->hidden[hiding] += is_new(report, &report->seen_hidden, key);
 }
 
 bool report_fails(const Report *report)

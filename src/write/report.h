@@ -2,6 +2,7 @@
 #ifndef INLAY_WRITE_REPORT_H
 #define INLAY_WRITE_REPORT_H
 
+#include "base/edits.h"
 #include "base/map.h"
 #include "contract/finding.h"
 
@@ -11,6 +12,8 @@ typedef struct PlacedFinding {
     Finding finding;
     FilePlace place;
     FilePlace use; /* one place that uses the macro it is in; no file if there is none */
+    Edits edits;   /* sorted; they repair it, together with the other findings of its statement */
+    const char *obstacle; /* why --fix left it, or NULL */
 } PlacedFinding;
 
 /* A file, or a database, that could not be checked in full. */
@@ -43,8 +46,13 @@ typedef struct Report {
     ARRAY(Trouble) warnings; /* that belong to no rule */
     size_t hidden[HIDING_COUNT];
     size_t stale; /* findings of the baseline that are gone from the files that were checked */
+    /* Neither those that --fix has repaired nor those that --diff would are among the findings. */
+    size_t repaired;
+    size_t repairable;
+    bool was_repairing;
     bool fails_on_warning;
     Map seen;
+    Map seen_hidden;
 } Report;
 
 /* These copy what they are given. A finding is kept once for each rule, place and subject. */

@@ -59,5 +59,7 @@ bool report_print_json(const Report *report, FILE *out)
     root = merge(root, json_pack("{s:o, s:o}", "warnings", warnings, "hidden", hidden_of(report)));
     if (report->stale)
         root = merge(root, json_pack("{s:I}", "stale_in_baseline", (json_int_t)report->stale));
+    if (report->was_repairing)
+        root = merge(root, json_pack("{s:I}", "repaired", (json_int_t)report->repaired));
     return print_document(root, out);
 }

@@ -17,6 +17,9 @@ void report_print_finding(Arena *arena, const PlacedFinding *placed, Text line, 
             format_text(arena, "note: used at %s:%u:%u", use.file, use.line, use.column));
     if (finding->fix)
         excerpt_print_remark(out, placed->place, format_text(arena, "fix: %s", finding->fix));
+    if (placed->obstacle)
+        excerpt_print_remark(out, placed->place,
+                             format_text(arena, "not repaired: %s", placed->obstacle));
 }
 
 void report_print_text(const Report *report, FILE *out)
@@ -78,6 +81,10 @@ void report_print_summary(const Report *report, FILE *out)
         fputs(" (fatal with --werror)", out);
     if (report->by_severity[SEVERITY_NOTE])
         print_count(out, ", ", report->by_severity[SEVERITY_NOTE], "note");
+    if (report->was_repairing)
+        fprintf(out, "; repaired %zu", report->repaired);
+    if (report->repairable)
+        fprintf(out, "; the diff repairs %zu", report->repairable);
     print_hidden(report, out);
     if (report->stale)
         fprintf(out, "; %zu in the baseline no longer found", report->stale);

@@ -109,7 +109,7 @@ static char *const *split(const char *words, size_t *count)
 
 Result run(const char *target, const char *database, const char *files, const char *flags)
 {
-    Project project = {.target = target, .build_dir = database};
+    Project project = {.target = target, .build_dirs = {&database, .count = database != NULL}};
     project.files = split(files, &project.file_count);
     project.flags = split(flags, &project.flag_count);
     Result result = {0};

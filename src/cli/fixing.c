@@ -1,0 +1,77 @@
+#include "cli/fixing.h"
+
+#include "base/file.h"
+#include "write/diff.h"
+
+/* A repair waits for the next round if another has changed the text that it needs. */
+enum {
+    MOST_ROUNDS = 8
+};
+
+static size_t count_repaired(const Report *report)
+{
+    size_t count = 0;
+    EACH (const PlacedFinding, placed, report->findings)
+        count += placed->edits.count != 0;
+    return count;
+}
+
+static bool is_as_read(Arena *arena, const Manuscript *file)
+{
+    Text now;
+    return !file_read(arena, file->name, SOURCES_SIZE_LIMIT, &now) && text_equal(now, file->text);
+}
+
+/* A repair may span files, so all are written or none is. Reports a failure. */
+static bool write_drafts(Arena *arena, const Drafts *drafts)
+{
+    EACH (const Draft, draft, *drafts)
+        if (!is_as_read(arena, draft->file))
+            return !cli_failure("'%s' changed during the check, so nothing more was repaired",
+                                draft->file->name);
+    EACH (const Draft, draft, *drafts) {
+        const char *reason = file_write(arena, draft->file->name, draft->text);
+        if (!reason)
+            continue;
+        cli_failure("cannot write '%s': %s", draft->file->name, reason);
+        for (const Draft *done = drafts->items; done < draft; done++)
+            if (file_write(arena, done->file->name, done->file->text))
+                cli_failure("'%s' has been repaired, and cannot be put back", done->file->name);
+        return false;
+    }
+    return true;
+}
+
+bool fix_files(Arena *arena, SurveyPlan plan, Report *report, int *status)
+{
+    size_t repaired = 0;
+    for (int round = 0;; round++) {
+        Drafts drafts = {0};
+        plan.drafts = round < MOST_ROUNDS ? &drafts : NULL;
+        if (!survey_run(arena, &plan, report, status) || !write_drafts(arena, &drafts))
+            return false;
+        if (!drafts.count)
+            break;
+        repaired += count_repaired(report);
+    }
+    report->repaired = repaired;
+    report->was_repairing = true;
+    return true;
+}
+
+bool print_fixes(Arena *arena, SurveyPlan plan, Report *report, int *status)
+{
+    Drafts drafts = {0};
+    plan.drafts = &drafts;
+    if (!survey_run(arena, &plan, report, status))
+        return false;
+    EACH (const Draft, draft, drafts)
+        diff_print(arena, draft->file->text, &draft->edits, stdout);
+    report->repairable = count_repaired(report);
+    size_t kept = 0;
+    EACH (const PlacedFinding, placed, report->findings)
+        if (!placed->edits.count)
+            report->findings.items[kept++] = *placed;
+    report->findings.count = kept;
+    return true;
+}

@@ -1,0 +1,202 @@
+#include "repair/layout.h"
+
+#include <ctype.h>
+
+enum {
+    TAB_WIDTH = 8,
+    COMMENT_GAP = 2, /* a wider gap is taken to be there for alignment */
+};
+
+size_t layout_line_start(const Manuscript *file, size_t offset)
+{
+    while (offset && file->text.start[offset - 1] != '\n')
+        offset--;
+    return offset;
+}
+
+size_t layout_line_end(const Manuscript *file, size_t offset)
+{
+    return offset + strcspn(file->text.start + offset, "\r\n");
+}
+
+bool layout_is_one_line(const Manuscript *file, size_t begin, size_t end)
+{
+    return !memchr(file->text.start + begin, '\n', end - begin);
+}
+
+static size_t skip_blanks(const Manuscript *file, size_t offset)
+{
+    return offset + strspn(file->text.start + offset, " \t");
+}
+
+static size_t skip_blanks_back(const Manuscript *file, size_t offset)
+{
+    while (offset && isblank((unsigned char)file->text.start[offset - 1]))
+        offset--;
+    return offset;
+}
+
+bool layout_leads_line(const Manuscript *file, size_t offset)
+{
+    offset = skip_blanks_back(file, offset);
+    return !offset || file->text.start[offset - 1] == '\n';
+}
+
+size_t layout_advance(size_t column, Text text)
+{
+    for (size_t i = 0; i < text.length; i++) {
+        char c = text.start[i];
+        column = c == '\n' ? 0 : column + (c == '\t' ? TAB_WIDTH - column % TAB_WIDTH : 1);
+    }
+    return column;
+}
+
+size_t layout_column(const Manuscript *file, size_t offset)
+{
+    return layout_advance(0, manuscript_text(file, layout_line_start(file, offset), offset));
+}
+
+const char *layout_indentation(Arena *arena, const Manuscript *file, size_t offset)
+{
+    size_t start = layout_line_start(file, offset);
+    return text_copy(arena, manuscript_text(file, start, skip_blanks(file, start)));
+}
+
+const char *layout_alignment(Arena *arena, const Manuscript *file, size_t offset)
+{
+    const char *indentation = layout_indentation(arena, file, offset);
+    int further = (int)layout_column(file, offset) - (int)layout_advance(0, text_of(indentation));
+    return format_text(arena, "%s%*s", indentation, further > 0 ? further : 0, "");
+}
+
+static bool starts_comment(const Manuscript *file, size_t offset)
+{
+    const char *at = file->text.start + offset;
+    return at[0] == '/' && (at[1] == '/' || at[1] == '*');
+}
+
+size_t layout_comment_end(const Manuscript *file, const SourceToken *token)
+{
+    size_t end = token->end;
+    for (size_t at; starts_comment(file, at = skip_blanks(file, end));) {
+        const char *text = file->text.start;
+        const char *closing = text[at + 1] == '*' ? strstr(text + at + 2, "*/") : NULL;
+        end = closing ? (size_t)(closing - text) + 2 : layout_line_end(file, at);
+    }
+    return skip_blanks(file, end) == token[1].begin ? token->end : end;
+}
+
+/* Between tokens and outside comments, a backslash can only be a splice. */
+size_t layout_skip_space(const Manuscript *file, size_t offset)
+{
+    return offset + strspn(file->text.start + offset, " \t\r\n\\");
+}
+
+size_t layout_skip_space_back(const Manuscript *file, size_t offset)
+{
+    while (offset && strchr(" \t\r\n\\", file->text.start[offset - 1]))
+        offset--;
+    return offset;
+}
+
+/* The blanks before the backslash or the comment that ends a line. */
+typedef struct Gutter {
+    size_t begin;
+    size_t end; /* zero if the line has none */
+    size_t least;
+} Gutter;
+
+static Gutter find_gutter(const Manuscript *file, size_t offset)
+{
+    size_t line_end = layout_line_end(file, offset);
+    if (line_end > offset && file->text.start[line_end - 1] == '\\')
+        return (Gutter){skip_blanks_back(file, line_end - 1), line_end - 1, 1};
+    size_t begin = manuscript_token_before(file, line_end)->end;
+    size_t end = skip_blanks(file, begin);
+    return starts_comment(file, end) && end < line_end ? (Gutter){begin, end, COMMENT_GAP}
+                                                       : (Gutter){0};
+}
+
+/* The blanks that lead from `column` to where the gutter ended. */
+static const char *refill(Arena *arena, const Manuscript *file, Gutter gutter, size_t column)
+{
+    Buffer blanks = {.arena = arena};
+    size_t goal = gutter.end ? layout_column(file, gutter.end) : 0;
+    size_t width = gutter.end - gutter.begin;
+    char blank = memchr(file->text.start + gutter.begin, '\t', width) ? '\t' : ' ';
+    size_t least = blank == ' ' && gutter.least > 1 && width > 1 ? gutter.least : 1;
+    if (width == 1 && blank == ' ')
+        goal = 0;
+    while (blanks.bytes.count < least || column < goal) {
+        buffer_add_char(&blanks, blank);
+        column = layout_advance(column, (Text){&blank, 1});
+    }
+    return buffer_text(&blanks).start;
+}
+
+/* The last line of a macro has no backslash, so that of the line before is followed. */
+static Gutter splice_gutter(const Manuscript *file, size_t offset)
+{
+    Gutter gutter = find_gutter(file, offset);
+    size_t start = layout_line_start(file, offset);
+    if (gutter.least != 1 && start)
+        gutter = find_gutter(file, layout_line_start(file, start - 1));
+    return gutter.least == 1 ? gutter : (Gutter){0};
+}
+
+static bool is_in_directive(const Manuscript *file, size_t offset)
+{
+    const SourceToken *before = manuscript_token_before(file, offset);
+    return before->directive && (before[1].directive == before->directive ||
+                                 layout_is_one_line(file, before->begin, offset));
+}
+
+static const char *end_lines(Arena *arena, const Manuscript *file, const Edit *edit, size_t *column)
+{
+    Buffer text = {.arena = arena};
+    for (const char *at = edit->text; *at; at++) {
+        if (*at == '\n' && is_in_directive(file, edit->offset))
+            buffer_format(&text, "%s\\",
+                          refill(arena, file, splice_gutter(file, edit->offset), *column));
+        buffer_add(&text, *at == '\n' ? text_of(file->newline) : (Text){at, 1});
+        *column = layout_advance(*column, (Text){at, 1});
+    }
+    return buffer_text(&text).start;
+}
+
+static void finish_file(Arena *arena, const Manuscript *file, Edits edits, Edits *finished)
+{
+    size_t done = 0;
+    size_t column = 0;
+    EACH (const Edit, edit, edits) {
+        column = layout_advance(column, manuscript_text(file, done, edit->offset));
+        done = edit_end(edit);
+        manuscript_edit(arena, finished, file, edit->offset, done,
+                        end_lines(arena, file, edit, &column));
+        Gutter gutter = find_gutter(file, done);
+        bool is_last = edit + 1 == edits.items + edits.count || edit[1].offset >= gutter.end;
+        if (!gutter.end || gutter.begin < done || !is_last)
+            continue;
+        column = layout_advance(column, manuscript_text(file, done, gutter.begin));
+        done = gutter.begin;
+        const char *blanks = refill(arena, file, gutter, column);
+        if (text_is(manuscript_text(file, gutter.begin, gutter.end), blanks) ||
+            gutter.begin == gutter.end)
+            continue;
+        manuscript_edit(arena, finished, file, gutter.begin, gutter.end, blanks);
+        column = layout_advance(column, text_of(blanks));
+        done = gutter.end;
+    }
+}
+
+Edits layout_finish(Manuscripts *manuscripts, Edits edits)
+{
+    Edits finished = {0};
+    while (edits.count) {
+        Edits own = edits_take_file(&edits);
+        finish_file(manuscripts->arena, manuscript_open(manuscripts, own.items->file), own,
+                    &finished);
+    }
+    edits_join(manuscripts->arena, &finished);
+    return finished;
+}
