@@ -29,8 +29,8 @@ static const Command commands[] = {
         "check",
         check_command,
         "find wrong contracts in the inline assembly of C and C++",
-        "[--target T] [--targets LIST] [-p BUILD_DIR] [--fix | --diff] [--format text|json|sarif] "
-        "[OPTIONS] [FILE...] [-- FLAGS]",
+        "[--target T] [--targets LIST] [-p BUILD_DIR] [--fix | --diff]\n"
+        "                   [--format text|json|sarif] [OPTIONS] [FILE...] [-- FLAGS]",
         "  --target T       a target or a triple (default: the compile command's, else the host)\n"
         "  --targets LIST   the targets that every asm { } block must answer for\n"
         "  -p BUILD_DIR     take files and flags from BUILD_DIR/compile_commands.json; may be "

@@ -19,7 +19,6 @@ from toolchains import SWEEP, TIMEOUT, check_all, succeed
 DATA = Path(__file__).resolve().parent / "data"
 BUILD = Path(os.environ["INLAY_BUILD"])
 TESTED_ELSEWHERE = {"docs/rules.md"}  # by cli/explain, as the command prints that page
-TESTED_ELSEWHERE |= {"docs/checking.md", "docs/fixing.md"}  # not yet marked
 PLACEHOLDER = "// EXAMPLE\n"
 REWRAPPED = {"llvm"}  # languages whose long lines a page may break
 
