@@ -14,4 +14,7 @@ typedef struct Lines {
 /* Empty if the file cannot be read, as may happen after `#line`. */
 Text line_at(Lines *lines, FilePlace place);
 
+/* The place of a byte, or of the end of the file. It has no line if the file cannot be read. */
+FilePlace place_at_offset(Lines *lines, const char *file, size_t offset);
+
 #endif

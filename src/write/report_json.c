@@ -2,13 +2,29 @@
 
 #include "write/json_values.h"
 
+static json_t *fixes_of(Arena *arena, const PlacedFinding *placed)
+{
+    const char *message = placed->finding.fix;
+    if (!message && !placed->edits.count)
+        return json_array();
+    json_t *edits = json_array();
+    EACH (const Edit, edit, placed->edits)
+        edits = append(edits,
+                       json_pack("{s:o, s:I, s:I, s:o}", "file", string_of(arena, edit->file),
+                                 "offset", (json_int_t)edit->offset, "length",
+                                 (json_int_t)edit->length, "text", string_of(arena, edit->text)));
+    return json_pack("[{s:o, s:o}]", "message", string_of(arena, message), "edits", edits);
+}
+
 static json_t *finding_of(Arena *arena, const PlacedFinding *placed)
 {
     const Finding *finding = &placed->finding;
-    json_t *fixes = finding->fix ? json_pack("[{s:o}]", "message", string_of(arena, finding->fix))
-                                 : json_array();
+    json_t *fixes = fixes_of(arena, placed);
     json_t *object = json_pack("{s:s, s:s}", "rule", rule_name(finding->rule), "severity",
                                severity_name(rule_severity(finding->rule)));
+    if (placed->obstacle)
+        object =
+            merge(object, json_pack("{s:o}", "not_repaired", string_of(arena, placed->obstacle)));
     return merge(merge(object, place_of(arena, placed->place)),
                  json_pack("{s:o, s:o, s:o, s:o}", "message", string_of(arena, finding->message),
                            "consequence", string_of(arena, finding->consequence), "used_at",

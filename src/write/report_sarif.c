@@ -89,6 +89,43 @@ static json_t *entry_of(Lines *lines, Severity severity, const char *message, Fi
                      place.file ? json_pack("[o]", location_of(lines, place)) : json_array());
 }
 
+/* Editors go by lines and columns, and other tools by bytes, so the region has both. */
+static json_t *replacement_of(Lines *lines, const Edit *edit)
+{
+    Arena *arena = lines->sources.arena;
+    json_t *region = json_pack("{s:I, s:I}", "byteOffset", (json_int_t)edit->offset, "byteLength",
+                               (json_int_t)edit->length);
+    FilePlace start = place_at_offset(lines, edit->file, edit->offset);
+    FilePlace end = place_at_offset(lines, edit->file, edit_end(edit));
+    if (start.line && end.line)
+        region =
+            merge(region, json_pack("{s:I, s:I, s:I, s:I}", "startLine", (json_int_t)start.line,
+                                    "startColumn",
+                                    column_after(arena, line_at(lines, start), start.column - 1),
+                                    "endLine", (json_int_t)end.line, "endColumn",
+                                    column_after(arena, line_at(lines, end), end.column - 1)));
+    return json_pack("{s:o, s:{s:o}}", "deletedRegion", region, "insertedContent", "text",
+                     string_of(arena, edit->text));
+}
+
+static json_t *fix_of(Lines *lines, const PlacedFinding *placed)
+{
+    Arena *arena = lines->sources.arena;
+    json_t *changes = json_array();
+    for (Edits rest = placed->edits; rest.count;) {
+        Edits edits = edits_take_file(&rest);
+        json_t *replacements = json_array();
+        EACH (const Edit, edit, edits)
+            replacements = append(replacements, replacement_of(lines, edit));
+        changes = append(changes, json_pack("{s:o, s:o}", "artifactLocation",
+                                            artifact_of(arena, edits.items->file), "replacements",
+                                            replacements));
+    }
+    const char *advice = placed->finding.fix ? placed->finding.fix : "repair the statement";
+    return json_pack("{s:o, s:o}", "description", message_of(arena, advice), "artifactChanges",
+                     changes);
+}
+
 static json_t *result_of(Lines *lines, const PlacedFinding *placed)
 {
     Arena *arena = lines->sources.arena;
@@ -101,6 +138,8 @@ static json_t *result_of(Lines *lines, const PlacedFinding *placed)
     json_t *result = merge(
         json_pack("{s:s, s:i}", "ruleId", rule_name(finding->rule), "ruleIndex", finding->rule),
         entry_of(lines, rule_severity(finding->rule), message, placed->place));
+    if (placed->edits.count)
+        result = merge(result, json_pack("{s:[o]}", "fixes", fix_of(lines, placed)));
     if (!placed->use.file)
         return result;
     json_t *use = merge(location_of(lines, placed->use),

@@ -63,7 +63,9 @@ class Check(unittest.TestCase):
                 "column": 23, "used_at": None,
                 "message": "'rdtscp' writes ecx, which is neither an output nor a clobber",
                 "consequence": "the compiler may keep a value in ecx across this statement",
-                "fixes": [{"message": 'add "rcx" to the clobbers'}]}]})
+                "fixes": [{"message": 'add "rcx" to the clobbers', "edits": [
+                    {"file": "clock.c", "offset": CLOCK.index("));") + 1, "length": 0,
+                     "text": ' : : "rcx"'}]}]}]})
 
     def test_json_keeps_odd_file_names(self):
         for name, shown in ((' é"\\.c', ' é"\\.c'), (os.fsdecode(b"\xe9.c"), "é.c")):

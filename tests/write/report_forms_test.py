@@ -127,6 +127,72 @@ class Sarif(InFolder):
         self.assertNotIn("region", physical(by_file["absent.c"]))
 
 
+class Fixes(InFolder):
+    """The edits of each form, applied here, against what --fix writes."""
+    FILES = {
+        "a.c": '\ufeff#include "in/h.h"\r\n/* é😀 */ ' + FAULTY.replace("\n", "\r\n") + (
+            'void g(long *p, long n) {\r\n'
+            '\t__asm__("1: movq $0, (%0); add $8, %0; dec %1; jnz 1b; cpuid"\r\n'
+            '\t\t: : "r"(p /* ü */), "r"(n), "a"(0), "c"(0));\r\n'
+            '\tTICK(); TICK();\r\n}'),
+        "in/h.h": '#define TICK() \\\n    __asm__ volatile("again: rdtsc; jc again")\n',
+    }
+
+    def report(self, *options):
+        (self.folder / "in").mkdir(exist_ok=True)
+        for name, text in self.FILES.items():
+            (self.folder / name).write_bytes(text.encode())
+        return json.loads(subprocess.run([*CHECK, "a.c", *options], cwd=self.folder, timeout=120,
+                                         capture_output=True).stdout)
+
+    def assert_repairs(self, changes, encoding="utf-8"):
+        """A change is a file with its (start, end, text) in bytes of that encoding."""
+        self.report("--fix", "--format=json")
+        for name, text in self.FILES.items():
+            data = text.encode(encoding)
+            edits = [edit for file, edits in dict.fromkeys(changes) if file == name
+                     for edit in edits]
+            for start, end, new in reversed(sorted(edits, key=lambda edit: edit[0])):
+                data = data[:start] + new.encode(encoding) + data[end:]
+            self.assertNotEqual(data.decode(encoding), text)
+            self.assertEqual(data.decode(encoding), (self.folder / name).read_bytes().decode())
+
+    def test_json(self):
+        self.assert_repairs([
+            (fix["edits"][0]["file"], tuple(
+                (edit["offset"], edit["offset"] + edit["length"], edit["text"])
+                for edit in fix["edits"]))
+            for finding in self.report("--format=json")["findings"]
+            for fix in finding["fixes"] if fix["edits"]])
+
+    def test_sarif_by_bytes_and_by_columns(self):
+        def by_bytes(_, region):
+            return region["byteOffset"], region["byteOffset"] + region["byteLength"]
+
+        def by_columns(text, region):
+            starts = [text.startswith("\ufeff"), *(end.end() for end in re.finditer("\n", text))]
+            return tuple(len(text[:starts[region[f"{side}Line"] - 1]].encode("utf-16-le"))
+                         + 2 * (region[f"{side}Column"] - 1) for side in ("start", "end"))
+
+        log = self.report("--format=sarif")
+        self.assertEqual(schema_complaint(log), "")
+        changes = [(change["artifactLocation"]["uri"], change["replacements"])
+                   for result in log["runs"][0]["results"] for fix in result.get("fixes", [])
+                   for change in fix["artifactChanges"]]
+        for extent, encoding in ((by_bytes, "utf-8"), (by_columns, "utf-16-le")):
+            self.assert_repairs([
+                (name, tuple((*extent(self.FILES[name], each["deletedRegion"]),
+                              each["insertedContent"]["text"]) for each in replacements))
+                for name, replacements in changes], encoding)
+
+    def test_what_cannot_be_repaired_has_no_edits(self):
+        self.FILES = {"a.c": 'int f(void) { int r; __asm__("mov %%ebx, %0" : "=a"(r)); return r; }'}
+        finding, = self.report("--fix", "--format=json")["findings"]
+        self.assertEqual([fix["edits"] for fix in finding["fixes"]], [[]])
+        self.assertTrue(finding["not_repaired"])
+        self.assertNotIn("fixes", self.report("--format=sarif")["runs"][0]["results"][0])
+
+
 class Colour(InFolder):
     def on_terminal(self, **variables):
         screen, terminal = pty.openpty()
