@@ -105,18 +105,29 @@ static const char *choose_name(Mover *mover, const WrittenOperand *operand)
     return name;
 }
 
-/* The comma makes a value of an lvalue: without qualifiers, and a pointer in place of an array. */
+static bool is_cxx11(const Manuscript *file)
+{
+    return manuscript_mentions(file, text_of("auto")).count ||
+           manuscript_mentions(file, text_of("nullptr")).count ||
+           manuscript_mentions(file, text_of("constexpr")).count;
+}
+
+/* In C the comma makes a value of an lvalue: without qualifiers, and a pointer in place of an array.
+ * In C++ only `auto` does, which the file's other builds may not have. */
 static const char *choose_type(const Mover *mover, const RevisedOperand *revised, const char *value)
 {
     bool is_cxx = true;
-    bool is_plain = !mover->is_in_macro;
+    bool is_plain = true;
     EACH (const Statement *const, use, *mover->speller->uses) {
         is_cxx &= (*use)->is_cxx;
         is_plain &= (*use)->operands.items[revised->origin].value.is_plain;
     }
-    if (revised->cast || is_cxx)
-        return revised->cast ? revised->cast : "auto";
-    return format_text(mover->arena, "__typeof__(%s%s)", is_plain ? "" : "(void)0, ", value);
+    if (revised->cast)
+        return revised->cast;
+    if (is_cxx && (!is_plain || is_cxx11(mover->file)))
+        return "auto";
+    return format_text(mover->arena, "__typeof__(%s%s)",
+                       is_plain && !mover->is_in_macro ? "" : "(void)0, ", value);
 }
 
 static const char *move_input(Mover *mover, size_t index, ListChanges changes[PART_COUNT])

@@ -3,8 +3,7 @@
 #include <ctype.h>
 
 enum {
-    TAB_WIDTH = 8,
-    COMMENT_GAP = 2, /* a wider gap is taken to be there for alignment */
+    TAB_WIDTH = 8
 };
 
 size_t layout_line_start(const Manuscript *file, size_t offset)
@@ -103,34 +102,33 @@ size_t layout_skip_space_back(const Manuscript *file, size_t offset)
 typedef struct Gutter {
     size_t begin;
     size_t end; /* zero if the line has none */
-    size_t least;
+    bool is_splice;
 } Gutter;
 
 static Gutter find_gutter(const Manuscript *file, size_t offset)
 {
     size_t line_end = layout_line_end(file, offset);
     if (line_end > offset && file->text.start[line_end - 1] == '\\')
-        return (Gutter){skip_blanks_back(file, line_end - 1), line_end - 1, 1};
+        return (Gutter){skip_blanks_back(file, line_end - 1), line_end - 1, true};
     size_t begin = manuscript_token_before(file, line_end)->end;
     size_t end = skip_blanks(file, begin);
-    return starts_comment(file, end) && end < line_end ? (Gutter){begin, end, COMMENT_GAP}
+    return starts_comment(file, end) && end < line_end ? (Gutter){begin, end, false}
                                                        : (Gutter){0};
 }
 
-/* The blanks that lead from `column` to where the gutter ended. */
+/* The blanks that lead from `column` to where the gutter ended. One space or none aligns nothing. */
 static const char *refill(Arena *arena, const Manuscript *file, Gutter gutter, size_t column)
 {
+    Text old = manuscript_text(file, gutter.begin, gutter.end);
+    if (gutter.end && (!old.length || text_is(old, " ")))
+        return old.length ? " " : "";
+    size_t goal = layout_column(file, gutter.end);
+    char blank = memchr(old.start, '\t', old.length) ? '\t' : ' ';
+    if (column >= goal)
+        return gutter.end && !gutter.is_splice && blank == ' ' ? "  " : " ";
     Buffer blanks = {.arena = arena};
-    size_t goal = gutter.end ? layout_column(file, gutter.end) : 0;
-    size_t width = gutter.end - gutter.begin;
-    char blank = memchr(file->text.start + gutter.begin, '\t', width) ? '\t' : ' ';
-    size_t least = blank == ' ' && gutter.least > 1 && width > 1 ? gutter.least : 1;
-    if (width == 1 && blank == ' ')
-        goal = 0;
-    while (blanks.bytes.count < least || column < goal) {
+    for (; column < goal; column = layout_advance(column, (Text){&blank, 1}))
         buffer_add_char(&blanks, blank);
-        column = layout_advance(column, (Text){&blank, 1});
-    }
     return buffer_text(&blanks).start;
 }
 
@@ -139,9 +137,9 @@ static Gutter splice_gutter(const Manuscript *file, size_t offset)
 {
     Gutter gutter = find_gutter(file, offset);
     size_t start = layout_line_start(file, offset);
-    if (gutter.least != 1 && start)
+    if (!gutter.is_splice && start)
         gutter = find_gutter(file, layout_line_start(file, start - 1));
-    return gutter.least == 1 ? gutter : (Gutter){0};
+    return gutter.is_splice ? gutter : (Gutter){0};
 }
 
 static bool is_in_directive(const Manuscript *file, size_t offset)
@@ -180,8 +178,7 @@ static void finish_file(Arena *arena, const Manuscript *file, Edits edits, Edits
         column = layout_advance(column, manuscript_text(file, done, gutter.begin));
         done = gutter.begin;
         const char *blanks = refill(arena, file, gutter, column);
-        if (text_is(manuscript_text(file, gutter.begin, gutter.end), blanks) ||
-            gutter.begin == gutter.end)
+        if (text_is(manuscript_text(file, gutter.begin, gutter.end), blanks))
             continue;
         manuscript_edit(arena, finished, file, gutter.begin, gutter.end, blanks);
         column = layout_advance(column, text_of(blanks));
