@@ -112,8 +112,8 @@ static bool is_cxx11(const Manuscript *file)
            manuscript_mentions(file, text_of("constexpr")).count;
 }
 
-/* In C the comma makes a value of an lvalue: without qualifiers, and a pointer in place of an array.
- * In C++ only `auto` does, which the file's other builds may not have. */
+/* In C the comma makes a value of an lvalue: without qualifiers, and a pointer in place of an
+ * array. In C++ only `auto` does, which the file's other builds may not have. */
 static const char *choose_type(const Mover *mover, const RevisedOperand *revised, const char *value)
 {
     bool is_cxx = true;
@@ -156,12 +156,16 @@ static const char *move_input(Mover *mover, size_t index, ListChanges changes[PA
     }
     Text comment = list_comment(inputs, &inputs->items.items[position]);
     Edits numbers = template_renumber(arena, revision, comment);
-    ListEntry entry = {format_text(arena, "%.*s\"%s\"%s(%s)",
-                                   TEXT_ARGUMENTS(manuscript_text(mover->file, operand.first->begin,
-                                                                  operand.constraint->begin)),
-                                   source->constraint,
-                                   operand.constraint->end < operand.open->begin ? " " : "", value),
-                       comment.length ? edits_apply(arena, comment, &numbers).start : NULL};
+    ListEntry entry = {
+        format_text(arena, "%.*s\"%s\"%s(%s)",
+                    TEXT_ARGUMENTS(manuscript_text(mover->file, operand.first->begin,
+                                                   operand.constraint->begin)),
+                    source->constraint, operand.constraint->end < operand.open->begin ? " " : "",
+                    value),
+        comment.length ? edits_apply(arena, comment, &numbers).start : NULL,
+        comment.length
+            ? layout_column(mover->file, (size_t)(comment.start - mover->file->text.start))
+            : 0};
     PUSH(arena, &changes[PART_OUTPUTS].added, entry);
     changes[PART_INPUTS].removed |= BIT(position);
     return NULL;

@@ -140,6 +140,9 @@ const char *find_hazard(Arena *arena, const Revision *revision, const GnuReading
         hazard = hazard ? hazard : find_operand_hazard(arena, revision, i);
     if (hazard)
         return hazard;
+    if (revision->original->is_goto && !revision->original->output_count &&
+        revision->statement.output_count)
+        return "it would be an asm goto with outputs, which GCC before 12.4 refuses or miscompiles";
     size_t total = gnu_operand_total(&revision->statement);
     if (total > gnu_operand_total(revision->original) &&
         total + revision->statement.labels.count > GCC_OPERAND_LIMIT)

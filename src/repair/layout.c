@@ -103,26 +103,27 @@ typedef struct Gutter {
     size_t begin;
     size_t end; /* zero if the line has none */
     bool is_splice;
+    size_t shift; /* how far to the right it is to move */
 } Gutter;
 
 static Gutter find_gutter(const Manuscript *file, size_t offset)
 {
     size_t line_end = layout_line_end(file, offset);
     if (line_end > offset && file->text.start[line_end - 1] == '\\')
-        return (Gutter){skip_blanks_back(file, line_end - 1), line_end - 1, true};
+        return (Gutter){skip_blanks_back(file, line_end - 1), line_end - 1, .is_splice = true};
     size_t begin = manuscript_token_before(file, line_end)->end;
     size_t end = skip_blanks(file, begin);
-    return starts_comment(file, end) && end < line_end ? (Gutter){begin, end, false}
-                                                       : (Gutter){0};
+    return starts_comment(file, end) && end < line_end ? (Gutter){begin, .end = end} : (Gutter){0};
 }
 
-/* The blanks that lead from `column` to where the gutter ended. One space or none aligns nothing. */
+/* The blanks that lead from `column` to where the gutter ended. One space or none aligns nothing.
+ */
 static const char *refill(Arena *arena, const Manuscript *file, Gutter gutter, size_t column)
 {
     Text old = manuscript_text(file, gutter.begin, gutter.end);
     if (gutter.end && (!old.length || text_is(old, " ")))
         return old.length ? " " : "";
-    size_t goal = layout_column(file, gutter.end);
+    size_t goal = layout_column(file, gutter.end) + gutter.shift;
     char blank = memchr(old.start, '\t', old.length) ? '\t' : ' ';
     if (column >= goal)
         return gutter.end && !gutter.is_splice && blank == ' ' ? "  " : " ";
@@ -166,7 +167,11 @@ static void finish_file(Arena *arena, const Manuscript *file, Edits edits, Edits
 {
     size_t done = 0;
     size_t column = 0;
+    const Edit *indenting = NULL; /* the comment of a line that is indented moves with it */
     EACH (const Edit, edit, edits) {
+        if (!edit->length && !edit->text[strspn(edit->text, " \t")] &&
+            layout_leads_line(file, edit->offset))
+            indenting = edit;
         column = layout_advance(column, manuscript_text(file, done, edit->offset));
         done = edit_end(edit);
         manuscript_edit(arena, finished, file, edit->offset, done,
@@ -177,6 +182,9 @@ static void finish_file(Arena *arena, const Manuscript *file, Edits edits, Edits
             continue;
         column = layout_advance(column, manuscript_text(file, done, gutter.begin));
         done = gutter.begin;
+        if (indenting && !gutter.is_splice &&
+            layout_is_one_line(file, indenting->offset, edit->offset))
+            gutter.shift = layout_advance(0, text_of(indenting->text));
         const char *blanks = refill(arena, file, gutter, column);
         if (text_is(manuscript_text(file, gutter.begin, gutter.end), blanks))
             continue;

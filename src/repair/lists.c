@@ -45,9 +45,10 @@ static void set_entries(Setter *setter, const ListEntries *entries, bool follows
             set(setter, ",");
         if (!entry->comment)
             continue;
-        set(setter, setter->comment_column ? "  " : " ");
-        while (setter->column < setter->comment_column)
+        size_t goal = setter->comment_column ? setter->comment_column : entry->comment_column;
+        do
             set(setter, " ");
+        while (setter->column < goal);
         set(setter, entry->comment);
     }
 }
@@ -126,13 +127,17 @@ static void append(Arena *arena, const Written *written, StatementPart part,
     EACH (const ListEntry, entry, changes->added)
         setter.is_vertical |= entry->comment != NULL;
     setter.is_vertical &= !list->has_directive;
+    /* Breaking a line in the middle of a statement would part the list from the next. */
+    if (!is_spelled(list->end, ")") &&
+        layout_is_one_line(file, list->opener->begin, list->end->end))
+        setter.width = SIZE_MAX;
     size_t at = setter.is_vertical && !changes->is_empty ? after_comments(list) : end;
     size_t comment = layout_skip_space(file, end);
     if (at > end && comment > end + 1)
         setter.comment_column = layout_column(file, comment);
     if (!changes->is_empty)
         manuscript_edit(arena, edits, file, end, end, ",");
-    setter.column++;
+    setter.column += !changes->is_empty;
     set_entries(&setter, &changes->added, changes->is_empty || list->has_directive);
     size_t next = list->end == list->opener ? at : list->end->begin;
     if (changes->added.items[changes->added.count - 1].comment &&

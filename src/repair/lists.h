@@ -7,6 +7,7 @@
 typedef struct ListEntry {
     const char *text;
     const char *comment; /* that ends its line, or NULL */
+    size_t comment_column;
 } ListEntry;
 
 typedef ARRAY(ListEntry) ListEntries;

@@ -69,8 +69,9 @@ void in_memory(unsigned *word, const unsigned *shared)
 
 int with_labels(int count)
 {
-    asm goto("dec %0; jz %l1" : : "r"(count) : : zero);
-    return count;
+    int half;
+    asm volatile goto("dec %1; jz %l2; mov %1, %0; shr %0" : "=r"(half) : "r"(count) : : zero);
+    return half;
 zero:
     return -1;
 }

@@ -55,3 +55,21 @@ void wider(long *to, int value)
     // left: a wider type would make another instruction
     asm volatile("mov %1, (%0); mov %q1, 8(%0)" : : "r"(to), "r"(value) : "memory");
 }
+
+int with_labels(int count)
+{
+    // left: an asm goto with outputs
+    asm goto("dec %0; jz %l1" : : "r"(count) : : zero);
+    return count;
+zero:
+    return -1;
+}
+
+/* The second use brings the colon that a repair of the first would add. */
+#define STORE(to, more) asm volatile("movl $1, (%0)" : : "r"(to) more)
+void store(int *to)
+{
+    // left: Clang says
+    STORE(to, );
+    STORE(to, : "memory");
+}
