@@ -24,8 +24,8 @@ static int compare_in_order(const void *left, const void *right)
 
 static bool is_repeat(const Edits *sorted, const Edit *edit)
 {
-    for (size_t i = sorted->count; i-- && !compare_places(&sorted->items[i], edit);)
-        if (strcmp(sorted->items[i].text, edit->text) == 0)
+    for (size_t i = sorted->count; i && !compare_places(&sorted->items[i - 1], edit); i--)
+        if (strcmp(sorted->items[i - 1].text, edit->text) == 0)
             return true;
     return false;
 }

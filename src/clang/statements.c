@@ -81,13 +81,21 @@ static void enter(Collector *collector, CXCursor function)
                                              .identity = map_find(&worker->contexts, key)};
 }
 
+static bool has_auto(const Job *job)
+{
+    EACH (const char *, flag, job->toolchain->dialect)
+        if (word_matches(text_of(*flag), "-std=*++98 -std=*++03 -ansi"))
+            return false;
+    return job->command.language == LANGUAGE_CXX;
+}
+
 static void surround(const Collector *collector, Statement *statement)
 {
     const Surroundings *surroundings = &collector->surroundings;
     statement->triple = surroundings->shared.triple;
     statement->settings = surroundings->shared.settings;
     statement->prelude = surroundings->shared.prelude;
-    statement->is_cxx = collector->unit->job->command.language == LANGUAGE_CXX;
+    statement->has_auto = has_auto(collector->unit->job);
     statement->has_colons = surroundings->is_naked && statement->kind == STATEMENT_EXTENDED;
     if (surroundings->is_naked)
         statement->kind = STATEMENT_NAKED;

@@ -153,7 +153,7 @@ static void carry_identity(Wire *wire, Statement *statement)
     CARRY_ARRAY(wire, statement->labels, carry_string);
     CARRY_ARRAY(wire, statement->separators, carry_place);
     CARRY_ARRAY(wire, statement->system_files, carry_string);
-    CARRY(wire, statement->is_cxx);
+    CARRY(wire, statement->has_auto);
     carry_string(wire, &statement->triple);
     CARRY_ARRAY(wire, statement->settings, carry_setting);
     carry_string(wire, &statement->prelude);

@@ -94,7 +94,7 @@ static Remedy clobbering(const Checker *checker, uint8_t file, uint64_t numbers,
     const Target *target = checker->target;
     Buffer names = {.arena = checker->arena};
     if (!numbers || numbers & ~possible)
-        return (Remedy){REMEDY_NONE};
+        return (Remedy){.kind = REMEDY_NONE};
     EACH_BIT (number, numbers)
         buffer_format(&names, "%s%s", names.bytes.count ? " " : "",
                       target->isa->compilers->clobber_name(

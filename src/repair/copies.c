@@ -48,17 +48,30 @@ static const char *one_line(const Mover *mover, const SourceToken *first, const 
     return buffer_text(&text).start;
 }
 
-/* Code that this build leaves out may still use the variable, so its name is looked for too, as far
- * as the brace that ends the function. */
-static bool is_named_later(const Mover *mover, Text name)
+/* The text alone does not tell where a function ends, but a brace in the first column is a sure
+ * sign. */
+static bool ends_function(const Manuscript *file, const SourceToken *token)
 {
-    for (const SourceToken *token = mover->written->last; token->text.length; token++) {
-        if (text_equal(token->text, name))
-            return true;
-        if (is_spelled(token, "}") && layout_line_start(mover->file, token->begin) == token->begin)
-            break;
-    }
-    return false;
+    return !token->text.length ||
+           (is_spelled(token, "}") && layout_line_start(file, token->begin) == token->begin);
+}
+
+/* Whether the rest of the function, before or after the statement, has one of some words. Code that
+ * this build leaves out counts too. */
+static bool has_word_before(const Mover *mover, const char *words)
+{
+    const SourceToken *token = mover->written->first - 1;
+    while (!ends_function(mover->file, token) && !is_spelled(token, words))
+        token--;
+    return !ends_function(mover->file, token);
+}
+
+static bool has_word_after(const Mover *mover, const char *words)
+{
+    const SourceToken *token = mover->written->last;
+    while (!ends_function(mover->file, token) && !is_spelled(token, words))
+        token++;
+    return !ends_function(mover->file, token);
 }
 
 static bool is_another_operand(const Mover *mover, const SourceToken *name)
@@ -83,8 +96,9 @@ static bool can_change_variable(const Mover *mover, size_t origin, const Written
         is_pinned &= (*use)->operands.items[origin].register_name != NULL;
     }
     return name + 1 == operand->close &&
-           (is_pinned || (!mover->is_in_macro && !is_named_later(mover, name->text) &&
-                          !is_another_operand(mover, name)));
+           (is_pinned ||
+            (!mover->is_in_macro && !has_word_after(mover, text_copy(mover->arena, name->text)) &&
+             !is_another_operand(mover, name)));
 }
 
 static const char *choose_name(Mover *mover, const WrittenOperand *operand)
@@ -105,7 +119,7 @@ static const char *choose_name(Mover *mover, const WrittenOperand *operand)
     return name;
 }
 
-static bool is_cxx11(const Manuscript *file)
+static bool uses_cxx11(const Manuscript *file)
 {
     return manuscript_mentions(file, text_of("auto")).count ||
            manuscript_mentions(file, text_of("nullptr")).count ||
@@ -116,15 +130,15 @@ static bool is_cxx11(const Manuscript *file)
  * array. In C++ only `auto` does, which the file's other builds may not have. */
 static const char *choose_type(const Mover *mover, const RevisedOperand *revised, const char *value)
 {
-    bool is_cxx = true;
+    bool has_auto = true;
     bool is_plain = true;
     EACH (const Statement *const, use, *mover->speller->uses) {
-        is_cxx &= (*use)->is_cxx;
+        has_auto &= (*use)->has_auto;
         is_plain &= (*use)->operands.items[revised->origin].value.is_plain;
     }
     if (revised->cast)
         return revised->cast;
-    if (is_cxx && (!is_plain || is_cxx11(mover->file)))
+    if (has_auto && (!is_plain || uses_cxx11(mover->file)))
         return "auto";
     return format_text(mover->arena, "__typeof__(%s%s)",
                        is_plain && !mover->is_in_macro ? "" : "(void)0, ", value);
@@ -214,7 +228,29 @@ static const char *join_declarations(const Mover *mover, const char *after_each)
     return buffer_text(&text).start;
 }
 
-/* Only the start of a block takes a declaration in every dialect, so elsewhere one is opened. */
+/* Whether what ends at a semicolon starts as a declaration does: a type, then a name or a star. */
+static bool ends_declaration(const SourceToken *semicolon)
+{
+    const SourceToken *start = semicolon;
+    while (start[-1].text.length && !start[-1].directive && !is_spelled(start - 1, "; { }"))
+        start--;
+    return start->is_name && !is_spelled(start, "return goto else do case asm __asm__ __asm") &&
+           (start[1].is_name || is_spelled(start + 1, "*"));
+}
+
+/* C89 takes a declaration only before a block's statements, C++ takes none that a jump passes, and
+ * another statement's copy might have the same name. */
+static bool takes_declaration(const Mover *mover)
+{
+    static const char obstacles[] = "asm __asm__ __asm goto case default";
+    const SourceToken *first = mover->written->first;
+    if (first[-1].directive != first->directive)
+        return false;
+    return is_spelled(first - 1, "{") ||
+           (!mover->is_in_macro && is_spelled(first - 1, ";") && ends_declaration(first - 1) &&
+            !has_word_before(mover, obstacles) && !has_word_after(mover, obstacles));
+}
+
 static void declare(Mover *mover)
 {
     Arena *arena = mover->arena;
@@ -223,7 +259,7 @@ static void declare(Mover *mover)
     const char *margin = layout_indentation(arena, mover->file, first->begin);
     const char *step = strchr(margin, '\t') ? "\t" : strlen(margin) % 4 ? "  " : "    ";
     bool has_line = layout_leads_line(mover->file, first->begin);
-    if (is_spelled(first - 1, "{") && first[-1].directive == first->directive) {
+    if (takes_declaration(mover)) {
         insert(mover, first->begin,
                join_declarations(mover, has_line ? format_text(arena, "\n%s", margin) : " "));
         return;

@@ -70,7 +70,7 @@ static const char *find_clobber_hazard(Arena *arena, const Target *target, const
     Choice named;
     if (!target->isa->compilers->named_register(target, text_of(name), (CType){0}, &named))
         return NULL;
-    Register reg = {named.file, .number = (uint8_t)first_bit(named.numbers)};
+    Register reg = {named.file, .number = (uint8_t)(first_bit(named.numbers) % 64)};
     const Dialect *dialect = target->isa->dialect;
     if (same_register(reg, target->frame_pointer))
         return format_text(arena, "%s may be the frame pointer, which cannot be a clobber", name);

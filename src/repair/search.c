@@ -254,7 +254,8 @@ static bool pursue(Search *search, const Fault *fault, Trial *result)
         if (!search->trials_left)
             break;
         search->trials_left--;
-        APPEND(search->arena, &search->repair, *changes);
+        EACH (const Change, change, *changes)
+            PUSH(search->arena, &search->repair, *change);
         *result = run_trial(search);
         if (!result->obstacle && !map_find(&result->keys, text_of(fault->key))) {
             const Fault *next = first_new_fault(search, result);

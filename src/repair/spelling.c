@@ -110,8 +110,17 @@ static const char *spell_template(Speller *speller)
         return "its template is not written in one place";
     lists_extend_template(speller->arena, template, quoted(speller->arena, revision->opening), true,
                           &speller->edits);
-    lists_extend_template(speller->arena, template, quoted(speller->arena, revision->closing),
-                          false, &speller->edits);
+    const char *closing = revision->closing;
+    const SourceToken *last = template->items.items->last;
+    size_t line_end = strspn(closing, "\n\t");
+    if (line_end && *last->text.start == '"') {
+        const char *literal =
+            quoted(speller->arena, text_copy(speller->arena, (Text){closing, line_end}));
+        replace(speller, template->file, last->end - 1, 1, literal + 1);
+        closing += line_end;
+    }
+    lists_extend_template(speller->arena, template, quoted(speller->arena, closing), false,
+                          &speller->edits);
     return NULL;
 }
 

@@ -105,11 +105,11 @@ typedef struct LineCounts {
     size_t new;
 } LineCounts;
 
-static void count_lines(LineCounts *counts, const DiffLines *lines, size_t begin, size_t end)
+static void count_lines(LineCounts *counts, const DiffLine *lines, size_t count)
 {
-    for (size_t i = begin; i < end; i++) {
-        counts->old += lines->items[i].mark != '+';
-        counts->new += lines->items[i].mark != '-';
+    for (size_t i = 0; i < count; i++) {
+        counts->old += lines[i].mark != '+';
+        counts->new += lines[i].mark != '-';
     }
 }
 
@@ -119,7 +119,7 @@ void diff_print(Arena *arena, Text text, const Edits *edits, FILE *out)
     print_name(arena, "---", 'a', edits->items->file, out);
     print_name(arena, "+++", 'b', edits->items->file, out);
     LineCounts position = {1, 1};
-    for (size_t done = 0, next = 0; next < lines.count; next++) {
+    for (size_t counted = 0, next = 0; next < lines.count; next++) {
         if (lines.items[next].mark == ' ')
             continue;
         size_t last = next;
@@ -128,8 +128,8 @@ void diff_print(Arena *arena, Text text, const Edits *edits, FILE *out)
         size_t begin = next > CONTEXT_LINES ? next - CONTEXT_LINES : 0;
         size_t end = last + CONTEXT_LINES < lines.count ? last + CONTEXT_LINES + 1 : lines.count;
         LineCounts size = {0};
-        count_lines(&position, &lines, done, begin);
-        count_lines(&size, &lines, begin, end);
+        count_lines(&position, lines.items + counted, begin - counted);
+        count_lines(&size, lines.items + begin, end - begin);
         fprintf(out, "@@ -%zu,%zu +%zu,%zu @@\n", position.old, size.old, position.new, size.new);
         for (size_t i = begin; i < end; i++) {
             Text line = lines.items[i].text;
@@ -138,7 +138,7 @@ void diff_print(Arena *arena, Text text, const Edits *edits, FILE *out)
             if (line.start[line.length - 1] != '\n')
                 fputs("\n\\ No newline at end of file\n", out);
         }
-        done = begin;
+        counted = begin;
         next = last;
     }
 }

@@ -192,6 +192,13 @@ class Fixing(unittest.TestCase):
         self.assertEqual(self.fix("a.c")["findings"], [])
         self.assertEqual(path.read_text(), block + CORRECT)
 
+    def test_old_cxx_gets_no_auto(self):
+        text = 'void f(%sint n, int &to) { asm volatile("dec %%0" : : "r"(n)); to = n; }\n'
+        plain, constant = self.write("a.cc", text % ""), self.write("b.cc", text % "const ")
+        self.assertEqual(self.fix("a.cc", "b.cc", "--", "-std=c++98")["repaired"], 1)
+        self.assertIn("__typeof__(n) n_copy = n;", plain.read_text())
+        self.assertEqual(constant.read_text(), text % "const ")
+
     def test_a_failed_write_puts_the_other_files_back(self):
         small = self.write("a.c", FAULTY)
         large = self.write("b.c", FAULTY + "/* filler */\n" * 1000)

@@ -2,15 +2,13 @@
 template <typename T> T drain(const T &limit, T step)
 {
     T steps = 0;
-    {
-        auto limit_copy = limit;
-        asm("1: add %w0, %w0, #1\n"
-            "subs %w1, %w1, %w2\n"
-            "b.gt 1b"
-            : "+&r"(steps), "+&r"(limit_copy)
-            : "r"(step)
-            : "cc");
-    }
+    auto limit_copy = limit;
+    asm("1: add %w0, %w0, #1\n"
+        "subs %w1, %w1, %w2\n"
+        "b.gt 1b"
+        : "+&r"(steps), "+&r"(limit_copy)
+        : "r"(step)
+        : "cc");
     return steps;
 }
 

@@ -34,13 +34,11 @@ void after_a_statement(struct span *span, int value)
 int out_of_order(int base, const int step)
 {
     int sum;
-    {
-        __typeof__((void)0, step) step_copy = step;
-        asm("shl $1, %1\n\t"
-            "lea (%q2,%q1), %0"
-            : "=r"(sum), "+&r"(step_copy)
-            : "r"(base));
-    }
+    __typeof__((void)0, step) step_copy = step;
+    asm("shl $1, %1\n\t"
+        "lea (%q2,%q1), %0"
+        : "=r"(sum), "+&r"(step_copy)
+        : "r"(base));
     return sum;
 }
 
@@ -60,11 +58,9 @@ int in_a_branch(int flag, int *counts)
 void array_and_bit_field(struct span *span)
 {
     static char buffer[64];
-    {
-        __typeof__((void)0, buffer) buffer_copy = buffer;
-        __typeof__((unsigned)span->small) small_copy = (unsigned)span->small;
-        asm volatile("add %1, %k0; inc %1" : "+r"(buffer_copy), "+r"(small_copy));
-    }
+    __typeof__((void)0, buffer) buffer_copy = buffer;
+    __typeof__((unsigned)span->small) small_copy = (unsigned)span->small;
+    asm volatile("add %1, %k0; inc %1" : "+r"(buffer_copy), "+r"(small_copy));
 }
 
 void used_by_another_build(unsigned long count)

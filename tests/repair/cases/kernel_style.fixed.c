@@ -13,15 +13,13 @@ static inline int sum(const int *values, int count)
 {
 	int total = 0;
 
-	{
-		__typeof__(count) count_copy = count;
-		asm("1:	addl -4(%2,%1,4), %0\n"
-		    "	decl %1\n"
-		    "	jnz 1b\n"
-		    : "+r" (total), "+r" (count_copy)
-		    : "r" (values)
-		    : "%eax", "memory");
-	}
+	__typeof__(count) count_copy = count;
+	asm("1:	addl -4(%2,%1,4), %0\n"
+	    "	decl %1\n"
+	    "	jnz 1b\n"
+	    : "+r" (total), "+r" (count_copy)
+	    : "r" (values)
+	    : "%eax", "memory");
 	return total + count;
 }
 

@@ -22,7 +22,7 @@ static inline int search(const char *text)
 unsigned long flags(void)
 {
     unsigned long value;
-    asm volatile("lea -128(%%rsp), %%rsp\n\t" "pushfq; popq %0" "\n\tlea 128(%%rsp), %%rsp" : "=r"(value));
+    asm volatile("lea -128(%%rsp), %%rsp\n\t" "pushfq; popq %0\n\t" "lea 128(%%rsp), %%rsp" : "=r"(value));
     return value;
 }
 
