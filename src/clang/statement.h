@@ -70,10 +70,10 @@ typedef struct Statement {
     ARRAY(const char *) labels;
     ARRAY(FilePlace) separators; /* the opening parenthesis, then each colon; none if not known */
     Words system_files;          /* the system headers, if any, in which part of it is spelled */
-    bool has_auto; /* it is in C++11 or later */
-    const char *triple;      /* of the compilation, for target_find */
-    ARRAY(Setting) settings; /* for target_configure: flags, macros, then attributes */
-    const char *prelude;     /* earlier file-scope asm that defines macros or equates, or NULL */
+    bool has_auto;               /* it is in C++11 or later */
+    const char *triple;          /* of the compilation, for target_find */
+    ARRAY(Setting) settings;     /* for target_configure: flags, macros, then attributes */
+    const char *prelude; /* earlier file-scope asm that defines macros or equates, or NULL */
 
     /* These are set only if Project.copy_path is. */
     const char *function; /* that it is in, or NULL */

@@ -83,7 +83,7 @@ static void report_obstacle(GnuReading *reading, const Block *block, const Diagn
         .message = format_text(arena, "this cannot be assembled%s", buffer_text(&when).start),
         .consequence = obstacle->message,
         .fix = mentioned ? "make the constraints allow only what the instruction takes" : NULL,
-        .remedy = {mentioned ? REMEDY_NARROW : REMEDY_NONE, mentioned},
+        .remedy = {mentioned ? REMEDY_NARROW : REMEDY_NONE, .operands = mentioned},
     };
     if (obstacle->kind == DIAGNOSTIC_UNSUPPORTED || rests_on_guess)
         finding = finding_not_analysed(arena, obstacle->span, obstacle->message);
