@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from timing import Setup, print_heading, print_row
+
 SOURCES = Path(__file__).resolve().parent / "jit"
 INCLUDE = SOURCES.parent.parent / "include"
 CONTENDERS = ["inlay", "indexed", "ideal", "AsmJit", "Xbyak"]
@@ -52,15 +54,17 @@ def report(program: Path) -> None:
         times.setdefault(workload, {})[name] = float(time)
         sizes.setdefault(workload, {})[name] = int(size)
     tiny = times.pop("tiny")
-    print("jit: nanoseconds per instruction\n"
-          f"{'workload':20}{''.join(f'{name:>8}' for name in CONTENDERS)}"
-          "  AsmJit/inlay  inlay/ideal  AsmJit/indexed  size/AsmJit's")
+    print_heading("Generating code: nanoseconds per instruction", ["Workload"],
+                  ["inlay", "inlay, `.switch`", "By hand", "AsmJit", "Xbyak", "AsmJit / inlay",
+                   "AsmJit / `.switch`", "Size / AsmJit's"])
     for workload, row in times.items():
         count = count_instructions(program.parent, workload)
-        print(f"{workload:20}{''.join(f'{row[name] / count:8.2f}' for name in CONTENDERS)}"
-              f"{row['AsmJit'] / row['inlay']:14.1f}{row['inlay'] / row['ideal']:13.2f}"
-              f"{row['AsmJit'] / row['indexed']:16.1f}"
-              f"{sizes[workload]['inlay'] / sizes[workload]['AsmJit']:15.3f}")
-    print("nanoseconds to emit, commit, call and free 20 instructions:",
-          ", ".join(f"{name} {time:.0f}" for name, time in tiny.items()),
-          f"(AsmJit/inlay {tiny['AsmJit'] / tiny['inlay']:.1f})")
+        print_row(workload, *(f"{row[name] / count:.2f}" for name in CONTENDERS),
+                  f"{row['AsmJit'] / row['inlay']:.1f}", f"{row['AsmJit'] / row['indexed']:.1f}",
+                  f"{sizes[workload]['inlay'] / sizes[workload]['AsmJit']:.3f}")
+    print("\nNanoseconds to emit, commit, call and free 20 instructions:",
+          ", ".join(f"{name} {time:.0f}" for name, time in tiny.items()))
+
+
+def compare(setup: Setup) -> None:
+    report(build(Path(setup.inlay), setup.folder))
