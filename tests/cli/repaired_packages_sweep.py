@@ -155,7 +155,7 @@ class RepairedPackages(unittest.TestCase):
             message = complaint(*job, self.root, self.root)
             if message:
                 assert complaint(*job, self.root, CORPUS), message
-                never.append(f"{job[0]} {Path(job[1]['file']).name}")
+                never.append((*job[0][:3], Path(job[1]["file"]).name))
 
         check_all(compiles, jobs)
         print(f"{len(jobs) - len(never)} of {len(jobs)} compile; these did not before:", never)
