@@ -91,12 +91,6 @@ bool cli_has_one_file(int argc, char **argv)
     return argc - optind == 1;
 }
 
-void cli_add_setting(Arena *arena, int option, CSettings *settings)
-{
-    Strings *strings = option == 'D' ? &settings->definitions : &settings->directories;
-    PUSH(arena, strings, optarg);
-}
-
 int cli_take_flags(int argc, char **argv, char *const **flags, size_t *count)
 {
     int own_count = 1;

@@ -4,6 +4,7 @@
 #define INLAY_CLI_CLI_H
 
 #include "read/c_tokens.h"
+#include "clang/project.h"
 
 #include <getopt.h>
 
@@ -12,6 +13,11 @@ enum {
     STATUS_MISTAKE = 1, /* an error-level finding, or a mistake in the input */
     STATUS_FAILURE = 2, /* inlay could not do its job */
 };
+
+static inline int status_after(int status, Failure failure)
+{
+    return failure == FAILURE_OF_TOOL || status == STATUS_FAILURE ? STATUS_FAILURE : STATUS_MISTAKE;
+}
 
 int build_command(Arena *arena, int argc, char **argv);
 int cc_command(Arena *arena, int argc, char **argv);
@@ -41,9 +47,6 @@ int cli_take_flags(int argc, char **argv, char *const **flags, size_t *count);
 
 /* Whether exactly one argument follows the options. Reports a failure. */
 bool cli_has_one_file(int argc, char **argv);
-
-/* Adds the value of a -D or an -I that has just been read. */
-void cli_add_setting(Arena *arena, int option, CSettings *settings);
 
 /* target_find for the value of --target, which is NULL if absent. Reports a failure. */
 bool cli_find_target(Arena *arena, const char *name, Target *target);

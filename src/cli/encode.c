@@ -3,10 +3,9 @@
 
 #include "assemble/flat.h"
 #include "base/file.h"
+#include "cli/outputs.h"
 #include "write/excerpt.h"
 #include "write/listing.h"
-
-#include <sys/stat.h>
 
 enum {
     MOST_ERRORS_SHOWN = 1000
@@ -17,14 +16,6 @@ typedef struct Request {
     const char *input; /* NULL for standard input */
     const char *output;
 } Request;
-
-static bool is_same_file(const char *first, const char *second)
-{
-    struct stat a;
-    struct stat b;
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && S_ISREG(a.st_mode) &&
-           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
 
 static int read_request(Arena *arena, int argc, char **argv, Request *request)
 {
@@ -51,18 +42,16 @@ static int read_request(Arena *arena, int argc, char **argv, Request *request)
         else
             return STATUS_FAILURE;
     }
-    if (argc - optind > 1)
-        return cli_usage_error(argv[0], "only one file can be given, and '%s' is a second",
-                               argv[optind + 1]);
-    if (optind < argc && strcmp(argv[optind], "-") != 0)
+    if (optind < argc && !cli_has_one_file(argc, argv))
+        return STATUS_FAILURE;
+    if (optind < argc && !is_stream(argv[optind]))
         request->input = argv[optind];
     if (!request->output && !request->options.detail)
         request->options.detail = INLAY_LISTING;
-    if (request->output && request->options.detail && strcmp(request->output, "-") == 0)
+    if (request->output && request->options.detail && is_stream(request->output))
         return cli_usage_error(argv[0], "'--effects' and '-o -' both need standard output");
-    if (request->input && request->output && is_same_file(request->input, request->output))
-        return cli_usage_error(argv[0], "the output would replace the input '%s'", request->input);
-    return STATUS_CLEAN;
+    return outputs_spare(arena, argv[0], request->input, request->output, NULL) ? STATUS_CLEAN
+                                                                                : STATUS_FAILURE;
 }
 
 static void print_message(const char *file, const inlay_message *message, const char *severity)
@@ -86,18 +75,6 @@ static void print_messages(const char *file, const inlay_assembly *assembly)
                       "there are more errors, which are not shown");
 }
 
-static int write_bytes(Arena *arena, const char *path, const inlay_assembly *assembly)
-{
-    if (strcmp(path, "-") == 0) {
-        if (assembly->size)
-            fwrite(assembly->bytes, 1, assembly->size, stdout);
-        return STATUS_CLEAN;
-    }
-    const char *reason =
-        file_write(arena, path, (Text){(const char *)assembly->bytes, assembly->size});
-    return reason ? cli_failure("cannot write '%s': %s", path, reason) : STATUS_CLEAN;
-}
-
 static int deliver(Arena *arena, const Request *request, const char *name,
                    const inlay_assembly *assembly)
 {
@@ -106,7 +83,8 @@ static int deliver(Arena *arena, const Request *request, const char *name,
         return STATUS_MISTAKE;
     if (request->options.detail >= INLAY_LISTING)
         listing_print(stdout, assembly);
-    return request->output ? write_bytes(arena, request->output, assembly) : STATUS_CLEAN;
+    Output output = {request->output, {(const char *)assembly->bytes, assembly->size}};
+    return outputs_write(arena, &output, 1) ? STATUS_CLEAN : STATUS_FAILURE;
 }
 
 int encode_command(Arena *arena, int argc, char **argv)

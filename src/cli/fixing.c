@@ -1,6 +1,7 @@
 #include "cli/fixing.h"
 
 #include "base/file.h"
+#include "cli/outputs.h"
 #include "write/diff.h"
 
 /* A repair waits for the next round if another has changed the text that it needs. */
@@ -25,21 +26,16 @@ static bool is_as_read(Arena *arena, const Manuscript *file)
 /* A repair may span files, so all are written or none is. Reports a failure. */
 static bool write_drafts(Arena *arena, const Drafts *drafts)
 {
-    EACH (const Draft, draft, *drafts)
-        if (!is_as_read(arena, draft->file))
-            return !cli_failure("'%s' changed during the check, so nothing more was repaired",
-                                draft->file->name);
+    ARRAY(Output) outputs = {0};
     EACH (const Draft, draft, *drafts) {
-        const char *reason = file_write(arena, draft->file->name, draft->text);
-        if (!reason)
-            continue;
-        cli_failure("cannot write '%s': %s", draft->file->name, reason);
-        for (const Draft *done = drafts->items; done < draft; done++)
-            if (file_write(arena, done->file->name, done->file->text))
-                cli_failure("'%s' has been repaired, and cannot be put back", done->file->name);
-        return false;
+        const char *name = draft->file->name;
+        if (!is_as_read(arena, draft->file)) {
+            cli_failure("'%s' changed during the check, so nothing more was repaired", name);
+            return false;
+        }
+        PUSH(arena, &outputs, (Output){is_stream(name) ? "./-" : name, draft->text});
     }
-    return true;
+    return outputs_write(arena, outputs.items, outputs.count);
 }
 
 bool fix_files(Arena *arena, SurveyPlan plan, Report *report, int *status)

@@ -94,8 +94,7 @@ static void visit_statement(void *context, const Statement *statement)
 static void visit_failure(void *context, Failure failure, FilePlace place, const char *message)
 {
     Survey *survey = context;
-    int status = failure == FAILURE_OF_TOOL ? STATUS_FAILURE : STATUS_MISTAKE;
-    survey->status = status > survey->status ? status : survey->status;
+    survey->status = status_after(survey->status, failure);
     report_add_trouble(survey->report, place, message);
     if (survey->mending)
         mending_add_failure(survey->mending, place, message);
