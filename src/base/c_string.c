@@ -1,5 +1,7 @@
 #include "base/c_string.h"
 
+#include "base/utf8.h"
+
 #include <ctype.h>
 
 static uint32_t take_digits(const char **at, unsigned base, size_t limit)
@@ -15,16 +17,6 @@ static uint32_t take_digits(const char **at, unsigned base, size_t limit)
     return value;
 }
 
-static CCharacter in_utf8(uint32_t point)
-{
-    static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
-    unsigned more = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
-    CCharacter character = {.bytes = {(char)(leads[more] | point >> 6 * more)}, .count = 1};
-    while (more--)
-        character.bytes[character.count++] = (char)(0x80 | (point >> 6 * more & 0x3f));
-    return character;
-}
-
 CCharacter c_escape_at(const char *at)
 {
     static const char letters[] = "abeEfnrtv";
@@ -34,7 +26,7 @@ CCharacter c_escape_at(const char *at)
     const char *letter = c ? strchr(letters, c) : NULL;
     CCharacter character = {.bytes = {(char)(letter ? values[letter - letters] : c)}, .count = 1};
     if (c == 'u' || c == 'U') {
-        character = in_utf8(take_digits(&end, 16, c == 'u' ? 4 : 8));
+        character.count = utf8_encode(take_digits(&end, 16, c == 'u' ? 4 : 8), character.bytes);
     } else if (c == 'x') {
         character.bytes[0] = (char)take_digits(&end, 16, SIZE_MAX);
     } else if (c >= '0' && c <= '7') {

@@ -185,15 +185,6 @@ static bool is_ever_chosen(Arena *arena, const Drafts *earlier, const Draft *dra
     return true;
 }
 
-static bool has_field(const Chunk *chunk, const StencilField *wanted)
-{
-    EACH (const StencilField, field, chunk->fields)
-        if (field->value == wanted->value && field->from == wanted->from &&
-            field->count == wanted->count && field->to == wanted->to)
-            return true;
-    return false;
-}
-
 /* Gives the result the limits and the fields that hold whichever draft is chosen. */
 static void take_common(Arena *arena, const Drafts *drafts, Draft *result)
 {
@@ -210,7 +201,7 @@ static void take_common(Arena *arena, const Drafts *drafts, Draft *result)
         StencilField common = *field;
         bool is_common = true;
         EACH (const Draft, draft, *drafts)
-            is_common &= has_field(&draft->chunk, field);
+            is_common &= chunk_has_field(&draft->chunk, field);
         common.is_clean = false;
         EACH (const Limit, limit, result->rules.limits)
             common.is_clean |= field->is_clean && limit->hole->value == field->value &&
@@ -227,7 +218,7 @@ static const char *own_bits(Arena *arena, const Chunk *chunk, const Chunk *commo
     Buffer text = {.arena = arena};
     buffer_format(&text, "UINT64_C(%#" PRIx64 ")", chunk->bytes ^ common->bytes);
     EACH (const StencilField, field, chunk->fields)
-        if (!has_field(common, field))
+        if (!chunk_has_field(common, field))
             buffer_format(&text, " ^ (((uint64_t)%s >> %u & %#" PRIx64 ") << %u)", field->value,
                           field->from, low_bits(field->count), field->to);
     return buffer_text(&text).start;

@@ -50,6 +50,15 @@ typedef struct Chunk {
     int64_t link_addend;
 } Chunk;
 
+static inline bool chunk_has_field(const Chunk *chunk, const StencilField *wanted)
+{
+    EACH (const StencilField, field, chunk->fields)
+        if (field->value == wanted->value && field->from == wanted->from &&
+            field->count == wanted->count && field->to == wanted->to)
+            return true;
+    return false;
+}
+
 /* What a hole's value must be. */
 typedef struct Limit {
     const Hole *hole;

@@ -192,8 +192,7 @@ static void lower_text(Lowerer *lowerer)
     Target *target = &lowerer->reading.target;
     lowered->kind = statement->kind == STATEMENT_NAKED ? LOWERED_NAKED : LOWERED_FILE_SCOPE;
     lowered->target = target;
-    target_find(lowerer->arena, statement->triple, target);
-    target_configure(target, statement->settings.items, statement->settings.count);
+    gnu_find_target(lowerer->arena, statement, target);
     if (statement->has_colons)
         lowering_refuse(lowerer, "a naked function may hold only basic asm");
     else if (statement->kind == STATEMENT_NAKED && !statement->function)
@@ -211,9 +210,9 @@ Lowering *lower_statement(Arena *arena, const Statement *statement, Manner manne
     Lowerer *lowerer = NEW(arena, Lowerer);
     *lowerer =
         (Lowerer){arena, lowering, &lowering->lowered, manner, number, .statement = *statement};
-    if (statement->kind == STATEMENT_FILE_SCOPE || statement->kind == STATEMENT_NAKED)
-        lower_text(lowerer);
-    else
+    if (has_contract(statement))
         lower_contract(lowerer, lowering);
+    else
+        lower_text(lowerer);
     return lowering;
 }

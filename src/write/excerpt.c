@@ -1,5 +1,7 @@
 #include "write/excerpt.h"
 
+#include "base/utf8.h"
+
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -43,21 +45,10 @@ static bool is_control(uint32_t code)
 
 static Glyph first_glyph(Text text)
 {
-    static const uint32_t least_of_size[] = {0, 0, 0x80, 0x800, 0x10000};
-    const Glyph escaped = {1, ESCAPE_WIDTH, true};
-    uint32_t code = (unsigned char)text.start[0];
-    size_t size = code < 0x80 ? 1 : code < 0xe0 ? 2 : code < 0xf0 ? 3 : 4;
-    if (is_continuation(text.start[0]) || code > 0xf4 || size > text.length)
-        return escaped;
-    code &= size > 1 ? 0x7fU >> size : 0x7f;
-    for (size_t i = 1; i < size; i++) {
-        if (!is_continuation(text.start[i]))
-            return escaped;
-        code = code << 6 | (text.start[i] & 0x3f);
-    }
-    bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
-    if (code < least_of_size[size] || code > 0x10ffff || is_surrogate || is_control(code))
-        return escaped;
+    uint32_t code;
+    size_t size = utf8_decode(text, &code);
+    if (!size || is_control(code))
+        return (Glyph){1, ESCAPE_WIDTH, true};
     for (size_t i = 0; i < COUNT_OF(widths) && code >= widths[i].first; i++)
         if (code <= widths[i].last)
             return (Glyph){size, widths[i].width, false};

@@ -1,5 +1,6 @@
 /* What the files of the Rust writer share. A statement is planned (rust_plan.c), its template is
- * made (rust_template.c, rust_labels.c), and the function is printed (rust.c, rust_values.c). */
+ * made (rust_template.c, rust_labels.c), and the function is printed (rust_signature.c,
+ * rust_call.c, rust_values.c). */
 #ifndef INLAY_WRITE_RUST_WRITER_H
 #define INLAY_WRITE_RUST_WRITER_H
 
@@ -91,6 +92,27 @@ unsigned rust_next_label(unsigned last);
 /* Gives numbers above `last` to the labels that only this template can see. Sets `keeps_labels`
  * if some other is left. */
 const char *rust_rename_labels(RustWriter *writer, const char *text, unsigned last);
+
+void rust_add_line(Buffer *out, unsigned depth, const char *format, ...) PRINTF_LIKE(3);
+
+/* What goes between a string's quotes. */
+const char *rust_escaped(Arena *arena, const char *string);
+bool rust_is_identifier(const char *name);
+
+/* With commas between. */
+const char *rust_joined(Arena *arena, const TemplateLines *items);
+
+void rust_add_attributes(const RustWriter *writer, Buffer *out);
+
+/* `index` makes a name for a function whose own is no identifier. */
+void rust_add_signature(const RustWriter *writer, size_t index, Buffer *out);
+
+/* The body of a statement's function. */
+void rust_add_statement(RustWriter *writer, Buffer *out);
+
+/* The start of a call of one of the assembly macros, with its template; and its last argument. */
+void rust_open_macro(const RustWriter *writer, unsigned depth, const char *name, Buffer *out);
+void rust_add_options(const RustWriter *writer, unsigned depth, Buffer *out);
 
 const char *rust_parameter_type(const RustWriter *writer, const LoweredParameter *parameter);
 

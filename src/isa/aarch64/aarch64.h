@@ -34,6 +34,7 @@ typedef enum Aarch64File {
 
 enum {
     AARCH64_PLATFORM = 18,
+    AARCH64_BASE_POINTER = 19, /* LLVM's */
     AARCH64_FP = 29,
     AARCH64_LR = 30,
     AARCH64_SP = 31, /* and the number of the zero register */

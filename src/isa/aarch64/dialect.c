@@ -3,7 +3,6 @@
 #include "isa/arm_family.h"
 
 enum {
-    BASE_POINTER = 19,
     RED_ZONE_SIZE = 128, /* Apple's, which is the largest */
     STACK_ALIGNMENT = 16,
 };
@@ -35,7 +34,7 @@ static uint64_t reserved(const Target *target, uint64_t *may_pin)
 {
     (void)target;
     *may_pin = 0;
-    return BIT(AARCH64_PLATFORM) | BIT(BASE_POINTER) | BIT(AARCH64_FP);
+    return BIT(AARCH64_PLATFORM) | BIT(AARCH64_BASE_POINTER) | BIT(AARCH64_FP);
 }
 
 static unsigned frame_size(const Guard *guard)

@@ -5,10 +5,6 @@
 #define VECTOR_CLASSES {{"w", UINT32_MAX}, {"x", 0xffff}}
 #define RESERVABLE 0x1ffcfefeU /* x1 to x7, x9 to x15 and x18 to x28 */
 
-enum {
-    FRAME_POINTER = 29
-};
-
 /* With no modifier a vector register is printed as `v0`, whatever it holds. */
 static const LlvmCarrier carriers[] = {
     {AARCH64_GENERAL, 8, 0, "i64", "wx", 8, {{"r", INT32_MAX}}, NULL},
@@ -24,8 +20,8 @@ static void add_register(const Target *target, Register reg, Buffer *text)
     (void)target;
     if (reg.file == AARCH64_VECTOR)
         buffer_format(text, "%c%u", reg.size == 4 ? 's' : reg.size == 8 ? 'd' : 'q', reg.number);
-    else if (reg.number >= FRAME_POINTER)
-        buffer_add(text, text_of(reg.number == FRAME_POINTER ? "fp" : "lr"));
+    else if (reg.number >= AARCH64_FP)
+        buffer_add(text, text_of(reg.number == AARCH64_FP ? "fp" : "lr"));
     else
         buffer_format(text, "x%u", reg.number);
 }

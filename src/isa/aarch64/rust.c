@@ -2,10 +2,6 @@
 #include "isa/rust.h"
 #include "isa/aarch64/aarch64.h"
 
-enum {
-    BASE_POINTER = 19
-};
-
 static const RustClass classes[] = {
     {"reg", AARCH64_GENERAL, 0, UINT32_MAX, .modifiers = "ww x- --"},
     {"vreg", AARCH64_VECTOR, 0, UINT32_MAX, 1 + 2 + 4 + 8 + AARCH64_VECTOR_SIZE, RUST_SCALARS,
@@ -33,7 +29,7 @@ static const char *module(const Target *target)
 static uint64_t refused(const Target *target)
 {
     (void)target;
-    return BIT(AARCH64_PLATFORM) | BIT(BASE_POINTER) | BIT(AARCH64_FP) | BIT(AARCH64_SP);
+    return BIT(AARCH64_PLATFORM) | BIT(AARCH64_BASE_POINTER) | BIT(AARCH64_FP) | BIT(AARCH64_SP);
 }
 
 /* LLVM has some extensions only as part of an architecture. */

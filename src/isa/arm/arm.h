@@ -19,6 +19,10 @@ typedef enum ArmFile {
 } ArmFile;
 
 enum {
+    ARM_BASE_POINTER = 6, /* LLVM's */
+    THUMB_FRAME_POINTER = 7,
+    ARM_PLATFORM = 9,
+    ARM_FRAME_POINTER = 11,
     ARM_IP = 12,
     ARM_SP,
     ARM_LR,

@@ -4,10 +4,6 @@
 #include "isa/arm_family.h"
 
 enum {
-    BASE_POINTER = 6,
-    THUMB_FRAME_POINTER = 7,
-    PLATFORM_POINTER = 9,
-    ARM_FRAME_POINTER = 11,
     CALL_ALIGNMENT = 8,
 };
 
@@ -40,7 +36,7 @@ static uint64_t reserved(const Target *target, uint64_t *may_pin)
 {
     (void)target;
     *may_pin = 0;
-    return BIT(BASE_POINTER) | BIT(THUMB_FRAME_POINTER) | BIT(PLATFORM_POINTER) |
+    return BIT(ARM_BASE_POINTER) | BIT(THUMB_FRAME_POINTER) | BIT(ARM_PLATFORM) |
            BIT(ARM_FRAME_POINTER);
 }
 

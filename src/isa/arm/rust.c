@@ -4,10 +4,6 @@
 #include "isa/arm/convention.h"
 
 enum {
-    BASE_POINTER = 6,
-    THUMB_FRAME_POINTER = 7,
-    PLATFORM_POINTER = 9,
-    ARM_FRAME_POINTER = 11,
     LOW_REGISTERS = 0xff,
 };
 
@@ -39,7 +35,7 @@ static uint64_t refused(const Target *target)
 {
     bool has_low_frame = is_thumb(&target->mode) || target->system == SYSTEM_DARWIN;
     bool has_high_frame = !is_thumb(&target->mode) || target->system == SYSTEM_WINDOWS;
-    return BIT(BASE_POINTER) | BIT(PLATFORM_POINTER) | BIT(ARM_SP) | BIT(ARM_PC) |
+    return BIT(ARM_BASE_POINTER) | BIT(ARM_PLATFORM) | BIT(ARM_SP) | BIT(ARM_PC) |
            (has_low_frame ? BIT(THUMB_FRAME_POINTER) : 0) |
            (has_high_frame ? BIT(ARM_FRAME_POINTER) : 0);
 }

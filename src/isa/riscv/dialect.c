@@ -2,7 +2,6 @@
 #include "isa/riscv/forms.h"
 
 enum {
-    BASE_POINTER = RISCV_S0 + 1,
     STACK_ALIGNMENT = 16,
 };
 
@@ -28,7 +27,7 @@ static uint64_t reserved(const Target *target, uint64_t *may_pin)
 {
     (void)target;
     *may_pin = 0;
-    return BIT(RISCV_GP) | BIT(RISCV_TP) | BIT(RISCV_S0) | BIT(BASE_POINTER);
+    return BIT(RISCV_GP) | BIT(RISCV_TP) | BIT(RISCV_S0) | BIT(RISCV_BASE_POINTER);
 }
 
 static void allow_extension(Arena *arena, const Target *target, const char *extension,

@@ -41,6 +41,7 @@ typedef enum RiscvGeneral {
     RISCV_TP,
     RISCV_T0,
     RISCV_S0 = 8,
+    RISCV_BASE_POINTER = 9, /* LLVM's */
     RISCV_A0 = 10,
     RISCV_A7 = 17,
     RISCV_S2,

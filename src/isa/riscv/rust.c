@@ -2,10 +2,6 @@
 #include "isa/rust.h"
 #include "isa/riscv/forms.h"
 
-enum {
-    BASE_POINTER = RISCV_S0 + 1
-};
-
 static const RustClass classes[] = {
     {"reg", RISCV_GENERAL, 0, UINT32_MAX, .modifiers = "--"},
     {"freg", RISCV_FLOAT, 0, UINT32_MAX, 4 + 8, RUST_FLOATS, .modifiers = "--"},
@@ -24,7 +20,7 @@ static uint64_t refused(const Target *target)
 {
     (void)target;
     return BIT(RISCV_ZERO) | BIT(RISCV_SP) | BIT(RISCV_GP) | BIT(RISCV_TP) | BIT(RISCV_S0) |
-           BIT(BASE_POINTER);
+           BIT(RISCV_BASE_POINTER);
 }
 
 static void allow_extension(Arena *arena, const Target *target, const char *extension,

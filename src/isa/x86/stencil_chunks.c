@@ -24,21 +24,12 @@ void x86_place(Maker *maker, Chunk *chunk, StencilField field, bool is_inverted)
     PUSH(maker->arena, &chunk->fields, field);
 }
 
-static bool has_field(const Chunk *chunk, const StencilField *wanted)
-{
-    EACH (const StencilField, field, chunk->fields)
-        if (field->value == wanted->value && field->from == wanted->from &&
-            field->count == wanted->count && field->to == wanted->to)
-            return true;
-    return false;
-}
-
 /* Adds the fields of `chunk` that `other` lacks to an expression; returns it. */
 static const char *add_own_fields(Maker *maker, const char *sum, const Chunk *chunk,
                                   const Chunk *other)
 {
     EACH (const StencilField, field, chunk->fields)
-        if (!has_field(other, field))
+        if (!chunk_has_field(other, field))
             sum = format_text(maker->arena, "%s ^ (((uint64_t)%s >> %u & 0x%llxu) << %u)", sum,
                               field->value, field->from, (unsigned long long)low_bits(field->count),
                               field->to);
@@ -69,7 +60,7 @@ static bool is_start_of(const Chunk *narrow, const Chunk *wide)
     StencilField field = *narrow->fields.items;
     bool is_whole = field.count == 8 * narrow->size;
     field.count = wide->fields.items->count;
-    return is_whole && has_field(wide, &field);
+    return is_whole && chunk_has_field(wide, &field);
 }
 
 Chunk x86_blend(Maker *maker, const char *condition, const Chunk *usual, const Chunk *rare)
