@@ -19,16 +19,24 @@ static bool enters_red_zone(const Checker *checker, const Access *access)
 }
 
 /* Whether the instructions would do something else if the stack pointer started lower: they reach
- * the compiler's part of the stack, or hand out an address that they take from it. */
+ * the compiler's part of the stack, leave something for later code, or hand out an address. */
 static bool depends_on_stack_position(Checker *checker)
 {
     Machine *machine = &checker->analysis.machine;
-    EACH_STEP (step, checker)
-        EACH_ACCESS (access, checker, *step)
-            if (access->region == REGION_STACK && access->offset + (int64_t)access->size > 0 &&
-                !is_fence_idiom(access))
+    bool is_taken_back = false;
+    EACH_STEP (step, checker) {
+        is_taken_back |= step_at(checker, *step)->calls_out;
+        EACH_ACCESS (access, checker, *step) {
+            if (access->region != REGION_STACK || is_fence_idiom(access))
+                continue;
+            if (access->offset + (int64_t)access->size > 0)
                 return true;
+            is_taken_back |= access->use->reads;
+        }
+    }
     const State *last = &checker->analysis.facts[STEP_FALL_THROUGH].before;
+    if (!is_taken_back || !is_unmoved(stack_position(checker, last)))
+        return true;
     Lane stack = stack_position(checker, last).anchor;
     EACH (const BlockOperand, operand, checker->block->operands) {
         Register reg = block_operand_register(checker->block, operand, 0);

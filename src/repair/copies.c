@@ -74,12 +74,12 @@ static bool has_word_after(const Mover *mover, const char *words)
     return !ends_function(mover->file, token);
 }
 
-static bool is_another_operand(const Mover *mover, const SourceToken *name)
+static bool is_in_another_operand(const Mover *mover, const SourceToken *name)
 {
     for (const SourceToken *token = mover->written->parts[PART_OUTPUTS].opener;
          token < mover->written->last; token++)
-        if (token != name && text_equal(token->text, name->text) && is_spelled(token - 1, "(") &&
-            is_spelled(token + 1, ")"))
+        if (token != name && text_equal(token->text, name->text) &&
+            !(is_spelled(token - 1, "[") && token[2].is_string))
             return true;
     return false;
 }
@@ -98,7 +98,7 @@ static bool can_change_variable(const Mover *mover, size_t origin, const Written
     return name + 1 == operand->close &&
            (is_pinned ||
             (!mover->is_in_macro && !has_word_after(mover, text_copy(mover->arena, name->text)) &&
-             !is_another_operand(mover, name)));
+             !is_in_another_operand(mover, name)));
 }
 
 static const char *choose_name(Mover *mover, const WrittenOperand *operand)

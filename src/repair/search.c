@@ -101,7 +101,9 @@ static Trial run_trial(Search *search)
     for (size_t i = 0; i < search->uses->count && !trial.obstacle; i++) {
         const Statement *use = search->uses->items[i];
         Revision revision = revise(arena, &search->targets[i], use, &search->repair);
-        if (has_contract(use) && !use->is_dead)
+        if (!has_contract(use) && search->repair.count)
+            trial.obstacle = "its macro is also used where only basic asm may be";
+        else if (has_contract(use) && !use->is_dead)
             trial.obstacle = check_use(search, i, &revision, &trial);
         if (!trial.obstacle && search->repair.count)
             trial.obstacle = spell_revision(arena, &search->workshop->manuscripts, search->uses,

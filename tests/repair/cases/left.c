@@ -38,7 +38,12 @@ long frame(long value)
     // left: may be the frame pointer
     asm("mov %0, %%rbp; add %%rbp, %0" : "+r"(value));
     // left: only its author knows
-    asm volatile("push %%rax; mov %%rsp, %0; add $8, %%rsp" : "=r"(value));
+    asm volatile("push %0; mov %%rsp, %0; pop %%rax" : "+r"(value) : : "rax");
+    // left: only its author knows
+    asm volatile("mov %0, -8(%%rsp)" : : "r"(value));
+    // left: only its author knows
+    // left: only its author knows
+    asm volatile("push %0; push %0; pop %0" : "+r"(value));
     return value;
 }
 
@@ -72,4 +77,16 @@ void store(int *to)
     // left: Clang says
     STORE(to, );
     STORE(to, : "memory");
+}
+
+#define FORGET() asm("rdtsc")
+__attribute__((naked)) void bare(void)
+{
+    FORGET();
+}
+
+void clothed(void)
+{
+    // left: where only basic asm may be
+    FORGET();
 }
