@@ -32,19 +32,13 @@ static bool parse_operand(const WrittenItem *item, WrittenOperand *operand)
            closing_parenthesis(operand->open) == operand->close;
 }
 
-/* The tokens on one line. NULL if that would lose a comment. */
-static const char *one_line(const Mover *mover, const SourceToken *first, const SourceToken *last)
+/* The tokens on one line, with no comments. */
+static const char *one_line(Arena *arena, const SourceToken *first, const SourceToken *last)
 {
-    Buffer text = {.arena = mover->arena};
-    for (const SourceToken *token = first; token <= last; token++) {
-        size_t gap = token > first ? token[-1].end : token->begin;
-        bool is_broken = !layout_is_one_line(mover->file, gap, token->begin);
-        if (is_broken && layout_skip_space(mover->file, gap) != token->begin)
-            return NULL;
-        buffer_add(&text,
-                   is_broken ? text_of(" ") : manuscript_text(mover->file, gap, token->begin));
-        buffer_add(&text, token->text);
-    }
+    Buffer text = {.arena = arena};
+    for (const SourceToken *token = first; token <= last; token++)
+        buffer_format(&text, "%s%.*s", token > first && token[-1].end < token->begin ? " " : "",
+                      TEXT_ARGUMENTS(token->text));
     return buffer_text(&text).start;
 }
 
@@ -153,11 +147,9 @@ static const char *move_input(Mover *mover, size_t index, ListChanges changes[PA
     const WrittenList *inputs = &mover->written->parts[PART_INPUTS];
     size_t position = revised->origin - revision->original->output_count;
     WrittenOperand operand;
-    const char *value = parse_operand(&inputs->items.items[position], &operand)
-                            ? one_line(mover, operand.open + 1, operand.close - 1)
-                            : NULL;
-    if (!value)
+    if (!parse_operand(&inputs->items.items[position], &operand))
         return "the input is not written as a string and an expression";
+    const char *value = one_line(arena, operand.open + 1, operand.close - 1);
     if (revised->is_copied &&
         (revised->cast || !can_change_variable(mover, revised->origin, &operand))) {
         if (source->register_name)
@@ -168,18 +160,16 @@ static const char *move_input(Mover *mover, size_t index, ListChanges changes[PA
              format_text(arena, "%s %s = %s;", choose_type(mover, revised, value), name, value));
         value = name;
     }
-    Text comment = list_comment(inputs, &inputs->items.items[position]);
-    Edits numbers = template_renumber(arena, revision, comment);
-    ListEntry entry = {
-        format_text(arena, "%.*s\"%s\"%s(%s)",
-                    TEXT_ARGUMENTS(manuscript_text(mover->file, operand.first->begin,
-                                                   operand.constraint->begin)),
-                    source->constraint, operand.constraint->end < operand.open->begin ? " " : "",
-                    value),
-        comment.length ? edits_apply(arena, comment, &numbers).start : NULL,
-        comment.length
-            ? layout_column(mover->file, (size_t)(comment.start - mover->file->text.start))
-            : 0};
+    ListEntry entry = list_comments(arena, inputs, &inputs->items.items[position]);
+    if (entry.comment) {
+        Edits numbers = template_renumber(arena, revision, text_of(entry.comment));
+        entry.comment = edits_apply(arena, text_of(entry.comment), &numbers).start;
+    }
+    const SourceToken *constraint = operand.constraint;
+    entry.text =
+        format_text(arena, "%s%s\"%s\"%s(%s)", one_line(arena, operand.first, constraint - 1),
+                    operand.first < constraint && constraint[-1].end < constraint->begin ? " " : "",
+                    source->constraint, constraint->end < operand.open->begin ? " " : "", value);
     PUSH(arena, &changes[PART_OUTPUTS].added, entry);
     changes[PART_INPUTS].removed |= BIT(position);
     return NULL;

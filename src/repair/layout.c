@@ -74,14 +74,19 @@ static bool starts_comment(const Manuscript *file, size_t offset)
     return at[0] == '/' && (at[1] == '/' || at[1] == '*');
 }
 
+Text layout_comment(const Manuscript *file, size_t offset)
+{
+    const char *start = file->text.start + offset;
+    const char *closing = start[1] == '*' ? strstr(start + 2, "*/") : NULL;
+    return closing ? text_between(start, closing + 2)
+                   : manuscript_text(file, offset, layout_line_end(file, offset));
+}
+
 size_t layout_comment_end(const Manuscript *file, const SourceToken *token)
 {
     size_t end = token->end;
-    for (size_t at; starts_comment(file, at = skip_blanks(file, end));) {
-        const char *text = file->text.start;
-        const char *closing = text[at + 1] == '*' ? strstr(text + at + 2, "*/") : NULL;
-        end = closing ? (size_t)(closing - text) + 2 : layout_line_end(file, at);
-    }
+    for (size_t at; starts_comment(file, at = skip_blanks(file, end));)
+        end = at + layout_comment(file, at).length;
     return skip_blanks(file, end) == token[1].begin ? token->end : end;
 }
 

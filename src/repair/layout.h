@@ -22,6 +22,9 @@ size_t layout_advance(size_t column, Text text);
 const char *layout_indentation(Arena *arena, const Manuscript *file, size_t offset);
 const char *layout_alignment(Arena *arena, const Manuscript *file, size_t offset);
 
+/* The comment that starts at an offset. */
+Text layout_comment(const Manuscript *file, size_t offset);
+
 /* The end of the comments that follow a token and end its line, or else of the token. */
 size_t layout_comment_end(const Manuscript *file, const SourceToken *token);
 

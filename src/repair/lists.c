@@ -148,15 +148,28 @@ static void append(Arena *arena, const Written *written, StatementPart part,
     manuscript_edit(arena, edits, file, at, at, buffer_text(&setter.text).start);
 }
 
+/* If the contract has one, taking the end of a list away may put what follows into it. */
+static bool has_line_comment(const Written *written)
+{
+    const Manuscript *file = written->file;
+    for (const SourceToken *token = written->parts[PART_OUTPUTS].opener;
+         file && token && token < written->last; token++)
+        for (size_t at = token->end; (at = layout_skip_space(file, at)) < token[1].begin;
+             at += layout_comment(file, at).length)
+            if (file->text.start[at + 1] == '/')
+                return true;
+    return false;
+}
+
 /* Whether each part starts a line. A template's lines tell, when it is the only part. */
 static bool has_part_lines(const Written *written, size_t *model)
 {
     const WrittenList *last = &written->parts[written->part_count - 1];
     bool is_template = written->part_count == 1;
     *model = is_template ? last->opener[1].begin : last->opener->begin;
-    return is_template
-               ? !layout_is_one_line(last->file, *model, list_end(last))
-               : layout_leads_line(last->file, *model) || after_comments(last) > list_end(last);
+    return is_template ? !layout_is_one_line(last->file, *model, list_end(last))
+                       : layout_leads_line(last->file, *model) ||
+                             after_comments(last) > list_end(last) || has_line_comment(written);
 }
 
 static void add_parts(Arena *arena, const Written *written, const ListChanges changes[PART_COUNT],
@@ -191,27 +204,27 @@ static const SourceToken *with_comma(const WrittenItem *item)
     return item->last + is_spelled(item->last + 1, ",");
 }
 
-Text list_comment(const WrittenList *list, const WrittenItem *item)
+size_t list_item_end(const WrittenList *list, const WrittenItem *item)
 {
-    const SourceToken *last = with_comma(item);
-    size_t begin = layout_skip_space(list->file, item->last->end);
-    if (begin < last->begin)
-        return manuscript_text(list->file, begin, layout_skip_space_back(list->file, last->begin));
-    size_t end = layout_comment_end(list->file, last);
-    return end > last->end
-               ? manuscript_text(list->file, layout_skip_space(list->file, last->end), end)
-               : text_of("");
+    return layout_comment_end(list->file, with_comma(item));
 }
 
-/* Whether taking the end of a list away would leave what follows it in a comment. */
-static bool needs_own_line(const Written *written, const WrittenList *list)
+ListEntry list_comments(Arena *arena, const WrittenList *list, const WrittenItem *item)
 {
     const Manuscript *file = list->file;
-    for (const SourceToken *token = written->first; token < list->end; token++)
-        if (token >= written->parts[PART_OUTPUTS].opener &&
-            strncmp(file->text.start + layout_skip_space(file, token->end), "//", 2) == 0)
-            return layout_is_one_line(file, list_end(list), list->end->begin);
-    return false;
+    Buffer text = {.arena = arena};
+    ListEntry entry = {0};
+    for (const SourceToken *token = item->first; token <= with_comma(item); token++) {
+        size_t end = token < with_comma(item) ? token[1].begin : list_item_end(list, item);
+        for (size_t at = token->end; (at = layout_skip_space(file, at)) < end;) {
+            Text comment = layout_comment(file, at);
+            entry.comment_column = layout_column(file, at);
+            buffer_format(&text, "%s%.*s", text.bytes.count ? " " : "", TEXT_ARGUMENTS(comment));
+            at += comment.length;
+        }
+    }
+    entry.comment = text.bytes.count ? buffer_text(&text).start : NULL;
+    return entry;
 }
 
 /* An item goes with the space after it. Those after the last that stays go with the space before
@@ -221,7 +234,8 @@ static void remove_items(Arena *arena, const Written *written, const WrittenList
 {
     const Manuscript *file = list->file;
     size_t kept = bit_length(~removed & low_bits((unsigned)list->items.count));
-    bool keeps_line = needs_own_line(written, list);
+    bool keeps_line =
+        has_line_comment(written) && layout_is_one_line(file, list_end(list), list->end->begin);
     if (kept && kept < list->items.count) {
         const SourceToken *comma = with_comma(&list->items.items[kept - 1]);
         manuscript_edit(arena, edits, file, comma->begin, comma->end, "");
@@ -229,7 +243,7 @@ static void remove_items(Arena *arena, const Written *written, const WrittenList
     EACH_BIT (index, removed) {
         const WrittenItem *item = &list->items.items[index];
         size_t begin = item->first->begin;
-        size_t end = layout_comment_end(file, with_comma(item));
+        size_t end = list_item_end(list, item);
         if (index < kept)
             end = layout_skip_space(file, end);
         else if (!keeps_line || index > kept)

@@ -22,8 +22,11 @@ typedef struct ListChanges {
 void lists_change(Arena *arena, const Written *written, const ListChanges changes[PART_COUNT],
                   Edits *edits);
 
-/* The comments that go with an item when it is removed; empty if there are none. */
-Text list_comment(const WrittenList *list, const WrittenItem *item);
+/* Where an item ends, with its comma and any comments after that. */
+size_t list_item_end(const WrittenList *list, const WrittenItem *item);
+
+/* An entry with no text, and the comments that go with an item when it is removed. */
+ListEntry list_comments(Arena *arena, const WrittenList *list, const WrittenItem *item);
 
 /* Puts a string before all of the template, or after it. */
 void lists_extend_template(Arena *arena, const WrittenList *template, const char *literal,

@@ -215,7 +215,8 @@ static const char *spell_clobbers(Speller *speller, ListChanges *clobbers)
             list->items.count != original->clobbers.count ||
             !list->items.items[index].first->is_string)
             return "a macro or a condition may give it instructions that need the clobber";
-        if (clobbers->added.count || list_comment(list, &list->items.items[index]).length)
+        if (clobbers->added.count ||
+            list_comments(speller->arena, list, &list->items.items[index]).comment)
             return "the clobber is not all that would be removed";
         clobbers->removed |= BIT(index);
     }
@@ -239,20 +240,21 @@ static void renumber_comments(Speller *speller)
     const Revision *revision = speller->revision;
     const WrittenList *inputs = &written->parts[PART_INPUTS];
     for (const SourceToken *token = written->first; token <= written->last; token++) {
-        Text gap = manuscript_text(written->file, token->end, token[1].begin);
+        size_t begin = token->end;
         EACH (const RevisedOperand, operand, revision->operands) {
             size_t position = operand->origin - revision->original->output_count;
-            Text moved = operand->is_moved && position < inputs->items.count
-                             ? list_comment(inputs, &inputs->items.items[position])
-                             : (Text){0};
-            if (moved.length && gap.start <= moved.start && moved.start < gap.start + gap.length)
-                gap = text_between(moved.start + moved.length, gap.start + gap.length);
+            if (!operand->is_moved || position >= inputs->items.count)
+                continue;
+            const WrittenItem *moved = &inputs->items.items[position];
+            if (token >= moved->first && begin < list_item_end(inputs, moved))
+                begin = list_item_end(inputs, moved);
         }
+        if (begin >= token[1].begin)
+            continue;
+        Text gap = manuscript_text(written->file, begin, token[1].begin);
         Edits numbers = template_renumber(speller->arena, revision, gap);
         EACH (const Edit, edit, numbers)
-            replace(speller, written->file,
-                    (size_t)(gap.start - written->file->text.start) + edit->offset, edit->length,
-                    edit->text);
+            replace(speller, written->file, begin + edit->offset, edit->length, edit->text);
     }
 }
 
