@@ -90,6 +90,7 @@ endif()
 find_package(Threads REQUIRED)
 inlay_folder(block)
 inlay_folder(contract)
+inlay_folder(c)
 add_subdirectory(src/clang)
 inlay_folder(read)
 inlay_folder(repair)
@@ -97,7 +98,8 @@ add_subdirectory(src/write)
 inlay_folder(launch)
 add_library(inlay_tools STATIC)
 target_link_libraries(inlay_tools
-  PRIVATE inlay_block inlay_contract inlay_clang inlay_read inlay_repair inlay_write inlay_launch
+  PRIVATE inlay_block inlay_contract inlay_c inlay_clang inlay_read inlay_repair inlay_write
+          inlay_launch
   PUBLIC inlay_core ${JANSSON_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)

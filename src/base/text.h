@@ -56,6 +56,12 @@ bool text_equal_any_case(Text text, Text lower);
 /* Takes `prefix` off the front if it is there. */
 bool text_strip_prefix(Text *text, const char *prefix);
 
+static inline Text text_after_byte_order_mark(Text text)
+{
+    text_strip_prefix(&text, "\xef\xbb\xbf");
+    return text;
+}
+
 /* Takes the text up to the next `separator`, and the separator, off the front. */
 Text text_split(Text *rest, char separator);
 

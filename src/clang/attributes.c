@@ -49,10 +49,10 @@ static void obey_operators(Arena *arena, const Site *site, PragmaState *state)
     for (size_t i = 0; i + 2 < site->tokens.count; i++) {
         if (!token_is(&tokens[i], "_Pragma") || tokens[i + 2].kind != C_STRING)
             continue;
-        Lexer lexer = lexer_of(arena, literal_value(arena, &tokens[i + 2]));
-        CToken family = lexer_next(&lexer);
+        CLexer lexer = c_lexer_of(arena, literal_value(arena, &tokens[i + 2]));
+        CToken family = c_lexer_next(&lexer);
         if (token_is(&family, "GCC"))
-            obey(arena, lexer_rest_of_line(&lexer), state);
+            obey(arena, c_lexer_rest_of_line(&lexer), state);
     }
 }
 
@@ -65,9 +65,9 @@ const Words *attributes_read_pragmas(Unit *unit)
     for (size_t i = 0; i < unit->pragmas.count && unit->job->toolchain->is_gcc; i++) {
         CXSourceLocation location = unit->pragmas.items[i];
         Location used = unit_used(unit, location);
-        Lexer lexer = lexer_at(arena, &unit->worker->sources, used);
+        CLexer lexer = c_lexer_at(arena, &unit->worker->sources, used);
         if (used == unit_spelled(unit, location))
-            obey(arena, lexer_rest_of_line(&lexer), &state);
+            obey(arena, c_lexer_rest_of_line(&lexer), &state);
         else if (used != previous)
             obey_operators(arena, site_at(unit, location), &state);
         previous = used;
@@ -88,8 +88,8 @@ static void add_attributes(Arena *arena, CXCursor function, Attributes *attribut
     const char *target = strstr(text, "((target(");
     if (!target && !(target = strstr(text, "::target(")))
         return;
-    Lexer lexer = lexer_of(arena, target);
-    CTokens line = lexer_rest_of_line(&lexer);
+    CLexer lexer = c_lexer_of(arena, target);
+    CTokens line = c_lexer_rest_of_line(&lexer);
     add_items(arena, line.items, line.count, &attributes->target);
 }
 

@@ -229,10 +229,10 @@ static void add_line_mark(Copier *copier, Location location)
 /* No span if the header has no such line. */
 static Span find_pragma_once(const Copier *copier, const Passage *header)
 {
-    Lexer lexer = lexer_at(copier->arena, copier->sources, header->start);
+    CLexer lexer = c_lexer_at(copier->arena, copier->sources, header->start);
     CToken mark = {0};
     CToken word = {0};
-    for (CToken token; (token = lexer_next(&lexer)).kind != C_END; mark = word, word = token)
+    for (CToken token; (token = c_lexer_next(&lexer)).kind != C_END; mark = word, word = token)
         if (token_is(&mark, "#") && token_is(&word, "pragma") && token_is(&token, "once"))
             return (Span){mark.span.begin, token.span.end};
     return (Span){0};
@@ -293,7 +293,7 @@ static void add_text(Copier *copier, Span span, Span omitted)
 static void add_file(Copier *copier, const Passage *file, const char *path)
 {
     Text text = file->text;
-    text_strip_prefix(&text, "\xef\xbb\xbf");
+    text = text_after_byte_order_mark(text);
     Location end = file->start + (Location)file->text.length;
     Location done = end - (Location)text.length;
     Span once = find_pragma_once(copier, file);

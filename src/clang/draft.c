@@ -6,11 +6,11 @@
 
 static Statement read_file_scope(Arena *arena, CXCursor cursor)
 {
-    Lexer lexer =
-        lexer_of(arena, take_string(arena, libclang.getCursorPrettyPrinted(cursor, NULL)));
-    CToken token = lexer_next(&lexer);
+    CLexer lexer =
+        c_lexer_of(arena, take_string(arena, libclang.getCursorPrettyPrinted(cursor, NULL)));
+    CToken token = c_lexer_next(&lexer);
     while (token.kind != C_END && token.kind != C_STRING)
-        token = lexer_next(&lexer);
+        token = c_lexer_next(&lexer);
     const char *text = token.kind == C_STRING ? literal_value(arena, &token) : "";
     return (Statement){.kind = STATEMENT_FILE_SCOPE, .template.text = text_of(text)};
 }

@@ -2,8 +2,8 @@
 #ifndef INLAY_CLANG_LITERAL_H
 #define INLAY_CLANG_LITERAL_H
 
+#include "c/tokens.h"
 #include "clang/statement.h"
-#include "clang/tokens.h"
 
 /* Joins `count` string tokens. Bytes that are in no file are placed at `otherwise`. */
 Literal literal_join(Arena *arena, const Sources *sources, const CToken *tokens, size_t count,

@@ -1,21 +1,10 @@
 /* The macros of a unit, as they stood at any point in it. A point is an epoch: the number of
- * definitions that came before. */
+ * definitions that came before. A macro's position is the epoch at its definition. */
 #ifndef INLAY_CLANG_MACROS_H
 #define INLAY_CLANG_MACROS_H
 
-#include "clang/tokens.h"
+#include "c/macros.h"
 #include "clang/unit.h"
-
-typedef struct CMacro {
-    size_t index;           /* among the unit's definitions */
-    struct CMacro *earlier; /* of the same name */
-    bool is_read;
-    bool takes_arguments;
-    bool is_variadic;
-    bool is_active; /* it is being expanded */
-    ARRAY(Text) parameters;
-    CTokens body;
-} CMacro;
 
 size_t macros_epoch(const Unit *unit, CXSourceLocation location);
 

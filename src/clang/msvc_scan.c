@@ -108,17 +108,14 @@ MsvcScan msvc_scan(Arena *arena, Text text)
     if (!may_have_block(text))
         return (MsvcScan){0};
     Scanner scanner = {arena, text, .masked = {.arena = arena}};
-    Text rest = text;
-    text_strip_prefix(&rest, "\xef\xbb\xbf");
-    Lexer lexer = {arena, text, .start = 1, .offset = text.length - rest.length};
+    CLexer lexer = c_lexer_of_file(arena, text, 1);
     CTokens tokens = {0};
-    bool is_first = true;
-    for (CToken token; (token = lexer_next(&lexer)).kind != C_END; is_first = false) {
-        if (!token_is(&token, "#") || !(token.starts_line || is_first)) {
+    for (CToken token; (token = c_lexer_next(&lexer)).kind != C_END;) {
+        if (!token_is(&token, "#") || !token.starts_line) {
             PUSH(arena, &tokens, token);
             continue;
         }
-        CTokens line = lexer_rest_of_line(&lexer);
+        CTokens line = c_lexer_rest_of_line(&lexer);
         if (token_is(token_at(line, 0), "define"))
             scan_tokens(&scanner, line, true);
     }

@@ -32,8 +32,8 @@ typedef struct SiteReader {
 
 static CToken token_spelled_at(Unit *unit, Location location)
 {
-    Lexer lexer = lexer_at(unit->arena, &unit->worker->sources, location);
-    return lexer_next(&lexer);
+    CLexer lexer = c_lexer_at(unit->arena, &unit->worker->sources, location);
+    return c_lexer_next(&lexer);
 }
 
 static Location spelled_at(Unit *unit, CXCursor cursor)
@@ -199,9 +199,9 @@ static void add_text(SiteReader *reader, const CToken *token)
 /* The macros in a comment are not expanded. */
 static void skip_comment(SiteReader *reader, const CToken *semicolon)
 {
-    Lexer ahead = reader->expander.lexer;
+    CLexer ahead = reader->expander.lexer;
     MsvcNesting nesting = reader->nesting;
-    CTokens rest = lexer_rest_of_line(&ahead);
+    CTokens rest = c_lexer_rest_of_line(&ahead);
     if (rest.count && msvc_role(&nesting, &rest.items[0]) != MSVC_ROLE_COMMENT)
         return;
     reader->expander.lexer = ahead;
@@ -235,8 +235,8 @@ static void take_token(SiteReader *reader, const CToken *token, bool is_from_fil
 /* With no macro being expanded: whether the next token of the file is the site's. */
 static bool site_goes_on(SiteReader *reader)
 {
-    Lexer ahead = reader->expander.lexer;
-    CToken next = lexer_next(&ahead);
+    CLexer ahead = reader->expander.lexer;
+    CToken next = c_lexer_next(&ahead);
     if (reader->is_in_block) {
         MsvcNesting nesting = reader->nesting;
         if (next.kind != C_END &&
@@ -298,15 +298,15 @@ static MsvcSite read_site(SiteReader *reader)
     bool starts_line = false;
     do {
         CToken token;
-        bool is_from_file = expander_is_idle(&reader->expander);
-        bool is_plain = expander_step(&reader->expander, &token);
+        bool is_from_file = macros_are_idle(&reader->expander.macros);
+        bool is_plain = macros_step(&reader->expander.macros, &token);
         token.starts_line = starts_line |= is_from_file && token.starts_line;
         if (token.kind == C_END)
             break;
         if (is_plain)
             take_token(reader, &token, is_from_file);
         starts_line &= !is_plain;
-    } while (!expander_is_idle(&reader->expander) || site_goes_on(reader));
+    } while (!macros_are_idle(&reader->expander.macros) || site_goes_on(reader));
     if (reader->next_mask == first_mask) {
         open_run(reader, reader->last = reader->masks.items[reader->next_mask++], &start);
         reader->run.origin.obstacle = "inlay cannot follow the macros that make this block";
@@ -316,7 +316,7 @@ static MsvcSite read_site(SiteReader *reader)
         (*macro)->is_active = false;
     reader->site.after = take_code(reader);
     keep_remains(reader, file);
-    arena_reset(reader->expander.scratch);
+    arena_reset(reader->expander.macros.scratch);
     return reader->site;
 }
 

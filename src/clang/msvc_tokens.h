@@ -2,7 +2,7 @@
 #ifndef INLAY_CLANG_MSVC_TOKENS_H
 #define INLAY_CLANG_MSVC_TOKENS_H
 
-#include "clang/tokens.h"
+#include "c/tokens.h"
 
 typedef enum MsvcRole {
     MSVC_ROLE_TEXT,

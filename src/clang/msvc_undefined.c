@@ -26,12 +26,12 @@ CMacros msvc_undefined(Unit *unit, Location before, size_t epoch)
         if ((line > text && line[-1] != '\n') || !text_strip_prefix(&rest, "undef"))
             continue;
         Location location = file->start + (Location)(rest.start - text);
-        Lexer lexer = lexer_at(unit->arena, sources, location);
-        CMacro *macro = macros_find(unit, lexer_next(&lexer).text, epoch);
+        CLexer lexer = c_lexer_at(unit->arena, sources, location);
+        CMacro *macro = macros_find(unit, c_lexer_next(&lexer).text, epoch);
         if (!macro)
             continue;
-        Location defined =
-            unit_spelled(unit, libclang.getCursorLocation(unit->definitions.items[macro->index]));
+        Location defined = unit_spelled(
+            unit, libclang.getCursorLocation(unit->definitions.items[macro->position]));
         bool is_earlier = defined < location || sources_passage(sources, defined) != file;
         if (is_earlier && !is_skipped(unit, location))
             PUSH(unit->arena, &undefined, macro);

@@ -216,16 +216,16 @@ static Site *read_site(Expander *expander)
     expander->has_guessed = false;
     do {
         CToken token;
-        if (!expander_step(expander, &token))
+        if (!macros_step(&expander->macros, &token))
             continue;
         if (token.kind == C_END)
             break;
-        PUSH(expander->scratch, &site.tokens, token);
+        PUSH(expander->macros.scratch, &site.tokens, token);
         if (is_open)
             depth += (size_t)token_is(&token, "(") - (depth && token_is(&token, ")"));
         is_open = depth || is_asm_keyword(&token) || token_is(&token, "_Pragma") ||
                   (is_open && is_qualifier(&token));
-    } while (!expander_is_idle(expander) || is_open);
+    } while (!macros_are_idle(&expander->macros) || is_open);
 
     size_t count = site.consumed.count = expander->consumed.count;
     site.consumed.items = arena_copy(arena, expander->consumed.items, count, sizeof(Span));
@@ -233,7 +233,7 @@ static Site *read_site(Expander *expander)
     site.has_guess = expander->has_guessed;
     if (count)
         site.span = (Span){site.consumed.items[0].begin, site.consumed.items[count - 1].end};
-    arena_reset(expander->scratch);
+    arena_reset(expander->macros.scratch);
     return arena_copy(arena, &site, 1, sizeof site);
 }
 

@@ -103,8 +103,8 @@ static void surround(const Collector *collector, Statement *statement)
 
 static FilePlace token_place(Unit *unit, Location location)
 {
-    Lexer lexer = lexer_at(unit->arena, &unit->worker->sources, location);
-    return unit_place(unit, lexer_next(&lexer).span);
+    CLexer lexer = c_lexer_at(unit->arena, &unit->worker->sources, location);
+    return unit_place(unit, c_lexer_next(&lexer).span);
 }
 
 /* False if the worker has sent this draft, from this site, before. */

@@ -76,8 +76,8 @@ static bool is_file_scope_asm(Unit *unit, CXCursor cursor)
     if (cursor.kind != CXCursor_UnexposedDecl)
         return false;
     Location start = unit_spelled(unit, cursor_start(cursor));
-    Lexer lexer = lexer_at(unit->arena, &unit->worker->sources, start);
-    CToken first = lexer_next(&lexer);
+    CLexer lexer = c_lexer_at(unit->arena, &unit->worker->sources, start);
+    CToken first = c_lexer_next(&lexer);
     if (token_is(&first, ";"))
         return false;
     CXString printed = libclang.getCursorPrettyPrinted(cursor, NULL);

@@ -152,7 +152,7 @@ static CommentedFile *commented_file(Allowances *allowances, const char *name)
     Text text;
     if (file_read(arena, name, SOURCES_SIZE_LIMIT, &text) || !strstr(text.start, "inlay:"))
         return file;
-    text_strip_prefix(&text, "\xef\xbb\xbf");
+    text = text_after_byte_order_mark(text);
     PUSH(arena, &file->is_compiled, true);
     while (text.length) {
         Text line = text_split(&text, '\n');

@@ -74,7 +74,7 @@ const char *baseline_read(Baseline *baseline, Arena *arena)
     const char *reason = file_read(arena, baseline->path, SOURCES_SIZE_LIMIT, &text);
     if (reason)
         return reason;
-    text_strip_prefix(&text, "\xef\xbb\xbf");
+    text = text_after_byte_order_mark(text);
     json_error_t error;
     json_t *root = json_loadb(text.start, text.length, JSON_REJECT_DUPLICATES, &error);
     if (!root)

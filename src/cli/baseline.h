@@ -2,7 +2,7 @@
 #ifndef INLAY_CLI_BASELINE_H
 #define INLAY_CLI_BASELINE_H
 
-#include "read/c_tokens.h"
+#include "read/c_preprocessor.h"
 #include "write/report.h"
 
 /* Start one as `Baseline baseline = {.path = path}`. */

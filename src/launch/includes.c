@@ -1,6 +1,7 @@
 /* Each `#` is found with memchr, and only what follows it is read. */
 #include "launch/includes.h"
 
+#include "c/lexemes.h"
 #include "clang/words.h"
 
 #include <ctype.h>
@@ -10,15 +11,6 @@ enum {
     LONGEST_COMMENT = 1024,
     LONGEST_NAME = 4096,
 };
-
-/* After a backslash and the end of its line, if they are at `at`. */
-static const char *skip_splice(const char *at)
-{
-    if (*at != '\\')
-        return at;
-    const char *end = at + 1 + strspn(at + 1, " \t\r");
-    return *end == '\n' ? end + 1 : at;
-}
 
 /* After a block comment, if a short one is at `at`. */
 static const char *skip_comment(const char *at)
@@ -36,7 +28,7 @@ static const char *skip_gap(const char *at)
         before = at;
         while (*at == ' ' || *at == '\t' || *at == '\f' || *at == '\v')
             at++;
-        at = skip_comment(skip_splice(at));
+        at = skip_comment(after_splices(at));
     }
     return at;
 }

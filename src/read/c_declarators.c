@@ -76,7 +76,7 @@ static bool is_at_inner_declarator(const CParser *parser)
     CParser ahead = *parser;
     return c_take_if(&ahead, "(") &&
            (c_is_among(c_peek(&ahead, 0), "* & (") ||
-            (c_peek(&ahead, 0)->kind == LEXEME_WORD && !c_is_at_type(&ahead) &&
+            (c_peek(&ahead, 0)->kind == C_NAME && !c_is_at_type(&ahead) &&
              text_is(c_peek(&ahead, 1)->text, ")") && text_is(c_peek(&ahead, 2)->text, "(")));
 }
 
@@ -90,7 +90,7 @@ static void parse_derivations(CParser *parser, CDeclared *declared)
     bool has_inner = is_at_inner_declarator(parser);
     if (has_inner)
         c_skip(parser);
-    else if (c_peek(parser, 0)->kind == LEXEME_WORD && !c_is_at(parser, "__attribute__"))
+    else if (c_peek(parser, 0)->kind == C_NAME && !c_is_at(parser, "__attribute__"))
         declared->name = c_take(parser);
     const CShape *derived = parse_suffixes(parser, declared->shape);
     declared->shape = derived ? derived : declared->shape;
@@ -99,7 +99,7 @@ static void parse_derivations(CParser *parser, CDeclared *declared)
         parse_derivations(&inner, declared);
         c_require(&inner, ")");
         if (inner.complaint)
-            c_complain(parser, &(CToken){LEXEME_WORD, .span = inner.complaint_span}, "%s",
+            c_complain(parser, &(CToken){.kind = C_NAME, .span = inner.complaint_span}, "%s",
                        inner.complaint);
     }
     parser->depth--;

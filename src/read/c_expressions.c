@@ -170,9 +170,9 @@ static CInteger parse_unary(CParser *parser)
         value = parse_parenthesised(parser);
     } else if (first == '\'') {
         value = read_character(parser, token);
-    } else if (token->kind == LEXEME_NUMBER) {
+    } else if (token->kind == C_NUMBER) {
         value = read_number(parser, token);
-    } else if (token->kind == LEXEME_WORD) {
+    } else if (token->kind == C_NAME) {
         value = parse_name(parser, token);
     } else {
         c_complain(parser, token, "expected an integer constant");
@@ -286,7 +286,7 @@ const char *c_try_constant(CParser *parser, CInteger *value)
 {
     CParser attempt = *parser;
     *value = c_parse_constant(&attempt);
-    while (c_peek(parser, 0)->kind != LEXEME_END && !c_is_among(c_peek(parser, 0), ", ; ) ] }"))
+    while (c_peek(parser, 0)->kind != C_END && !c_is_among(c_peek(parser, 0), ", ; ) ] }"))
         c_skip(parser);
     return attempt.complaint;
 }

@@ -9,7 +9,7 @@ const char c_packing_token[] = "#pragma pack";
 
 const CToken *c_peek(const CParser *parser, size_t ahead)
 {
-    static const CToken end = {LEXEME_END, {"", 0}, {0}};
+    static const CToken end = {{"", 0}, .kind = C_END};
     size_t at = parser->at + ahead;
     return at < parser->tokens.count && !parser->complaint ? &parser->tokens.items[at] : &end;
 }
@@ -17,7 +17,7 @@ const CToken *c_peek(const CParser *parser, size_t ahead)
 const CToken *c_take(CParser *parser)
 {
     const CToken *token = c_peek(parser, 0);
-    parser->at += token->kind != LEXEME_END;
+    parser->at += token->kind != C_END;
     return token;
 }
 
@@ -44,7 +44,7 @@ void c_complain(CParser *parser, const CToken *token, const char *format, ...)
     va_start(arguments, format);
     parser->complaint = format_text_list(parser->arena, format, arguments);
     va_end(arguments);
-    bool is_past_end = token->kind == LEXEME_END && parser->tokens.count;
+    bool is_past_end = token->kind == C_END && parser->tokens.count;
     parser->complaint_span =
         (is_past_end ? &parser->tokens.items[parser->tokens.count - 1] : token)->span;
 }
@@ -60,9 +60,9 @@ void c_skip(CParser *parser)
     int64_t depth = 0;
     do {
         const CToken *token = c_take(parser);
-        if (token->kind == LEXEME_PUNCTUATION)
+        if (token->kind == C_MARK)
             depth += c_is_among(token, "( [ {") - c_is_among(token, ") ] }");
-    } while (depth > 0 && c_peek(parser, 0)->kind != LEXEME_END);
+    } while (depth > 0 && c_peek(parser, 0)->kind != C_END);
 }
 
 bool c_enter(CParser *parser)

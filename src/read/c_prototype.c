@@ -32,7 +32,7 @@ static Parameter make_parameter(CParser *parser, const CDeclared *declared, cons
 {
     const Sources *sources = parser->scope->preprocessor.file->sources;
     Arena *arena = parser->arena;
-    CToken place = {LEXEME_WORD, .span = declared->type_span};
+    CToken place = {.kind = C_NAME, .span = declared->type_span};
     Parameter parameter = {.type = shape->type, .span = place.span};
     if (shape->kind == C_RECORD || shape->kind == C_ARRAY || shape->kind == C_FUNCTION)
         c_complain(parser, &place,
@@ -81,7 +81,7 @@ static void check_head(CParser *parser, const Construct *construct, const CDecla
 {
     const CAttributes *attributes = &declared->attributes;
     const CToken *first = parser->tokens.items;
-    if (c_peek(parser, 0)->kind != LEXEME_END)
+    if (c_peek(parser, 0)->kind != C_END)
         c_complain(parser, c_peek(parser, 0), "expected '{', but found '%.*s'",
                    TEXT_ARGUMENTS(c_peek(parser, 0)->text));
     if (!declared->name || declared->shape->kind != C_FUNCTION)
@@ -146,7 +146,7 @@ bool read_constant(CScope *scope, const Spelled *expression, int64_t *value,
     CParser parser = {arena, scope,
                       .tokens = preprocess_text(preprocessor, passage, expression->span.begin)};
     *value = (int64_t)c_parse_constant(&parser).bits;
-    if (c_peek(&parser, 0)->kind != LEXEME_END)
+    if (c_peek(&parser, 0)->kind != C_END)
         c_complain(&parser, c_peek(&parser, 0), "expected an operator or '}'");
     const char *spelling = passage->text.start;
     assume(arena, assumptions,

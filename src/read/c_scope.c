@@ -54,7 +54,7 @@ static void parse_declaration(CParser *parser)
             define_type(parser, &declared);
         else
             declare_object(parser, &declared, first);
-        while (c_peek(parser, 0)->kind != LEXEME_END && !c_is_at(parser, ","))
+        while (c_peek(parser, 0)->kind != C_END && !c_is_at(parser, ","))
             c_skip(parser);
     } while (c_take_if(parser, ","));
 }
@@ -65,8 +65,7 @@ static void skip_declaration(CParser *parser)
     bool has_parameters = false;
     bool has_initialiser = false;
     const CToken *previous = c_peek(parser, 0);
-    while (c_peek(parser, 0)->kind != LEXEME_END && !c_take_if(parser, ";") &&
-           !c_is_at(parser, "}")) {
+    while (c_peek(parser, 0)->kind != C_END && !c_take_if(parser, ";") && !c_is_at(parser, "}")) {
         const CToken *token = c_peek(parser, 0);
         c_skip(parser);
         if (text_is(token->text, "{") && has_parameters && !has_initialiser)
@@ -84,10 +83,10 @@ static bool skip_bracketing(CParser *parser)
     size_t start = parser->at;
     parser->scope->is_packing |= c_take_if(parser, c_packing_token);
     c_take_if(parser, "}");
-    if (c_is_at(parser, "extern") && c_peek(parser, 1)->kind == LEXEME_STRING)
+    if (c_is_at(parser, "extern") && c_peek(parser, 1)->kind == C_STRING)
         parser->at += 2;
     if (c_take_if(parser, "namespace"))
-        while (c_peek(parser, 0)->kind == LEXEME_WORD || c_is_at(parser, "::"))
+        while (c_peek(parser, 0)->kind == C_NAME || c_is_at(parser, "::"))
             c_take(parser);
     c_take_if(parser, "{");
     return parser->at > start;

@@ -4,7 +4,7 @@
 #define INLAY_READ_C_SCOPE_H
 
 #include "isa/abi.h"
-#include "read/c_tokens.h"
+#include "read/c_preprocessor.h"
 
 /* A function or a variable, at its first declaration. */
 typedef struct CObject {

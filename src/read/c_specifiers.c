@@ -54,11 +54,12 @@ static const char *parse_string_argument(CParser *parser)
     c_require(parser, "(");
     do {
         const CToken *token = c_take(parser);
-        if (token->kind != LEXEME_STRING || memchr(token->text.start, '\\', token->text.length))
+        if (token->kind != C_STRING || *token->text.start != '"' ||
+            memchr(token->text.start, '\\', token->text.length))
             c_complain(parser, token, "expected a string with no escapes");
         else
             buffer_add(&value, (Text){token->text.start + 1, token->text.length - 2});
-    } while (c_peek(parser, 0)->kind == LEXEME_STRING);
+    } while (c_peek(parser, 0)->kind == C_STRING);
     c_require(parser, ")");
     return buffer_text(&value).start;
 }
@@ -111,7 +112,7 @@ void c_parse_attributes(CParser *parser, CAttributes *attributes)
         const char *closer = c_is_at(parser, "[") ? "]" : ")";
         c_take(parser);
         c_take(parser);
-        while (c_peek(parser, 0)->kind == LEXEME_WORD) {
+        while (c_peek(parser, 0)->kind == C_NAME) {
             parse_attribute(parser, attributes);
             c_take_if(parser, ",");
         }
@@ -171,9 +172,8 @@ static const CShape *parse_type_name(CParser *parser)
         is_plain &= text_is(name->text, "std");
         name = c_take(parser);
     }
-    for (int depth = 0;
-         c_is_at(parser, "<") ||
-         (depth > 0 && c_peek(parser, 0)->kind != LEXEME_END && !c_is_at(parser, ";"));) {
+    for (int depth = 0; c_is_at(parser, "<") ||
+                        (depth > 0 && c_peek(parser, 0)->kind != C_END && !c_is_at(parser, ";"));) {
         depth += c_is_at(parser, "<") - c_is_at(parser, ">") - 2 * c_is_at(parser, ">>");
         c_take(parser);
         is_plain = false;
@@ -201,7 +201,7 @@ CDeclared c_parse_specifiers(CParser *parser)
             buffer_format(&words, "%.*s ", (int)token->text.length, c_take(parser)->text.start);
         else if (c_is_among(token, "_Complex _Imaginary") && c_take(parser))
             declared.shape = c_unknown(parser, "inlay does not support complex numbers");
-        else if (token->kind != LEXEME_WORD || first)
+        else if (token->kind != C_NAME || first)
             break;
         else if (c_is_among(token, tag_words))
             declared.shape = c_parse_tagged(parser, c_take(parser));

@@ -31,7 +31,7 @@ static CType parse_enumerators(CParser *parser, bool is_packed)
     int64_t most = 0;
     CInteger next = {.size = sizeof(int32_t)};
     const char *doubt = NULL;
-    while (c_peek(parser, 0)->kind == LEXEME_WORD) {
+    while (c_peek(parser, 0)->kind == C_NAME) {
         const CToken *name = c_take(parser);
         c_parse_attributes(parser, &(CAttributes){0});
         if (c_take_if(parser, "="))
@@ -50,7 +50,7 @@ static CType parse_enumerators(CParser *parser, bool is_packed)
 
 static void parse_members(CParser *parser, CShape *record)
 {
-    while (c_peek(parser, 0)->kind != LEXEME_END && !c_is_at(parser, "}")) {
+    while (c_peek(parser, 0)->kind != C_END && !c_is_at(parser, "}")) {
         if (c_is_among(c_peek(parser, 0), "_Static_assert static_assert") && c_take(parser))
             c_skip(parser);
         if (c_take_if(parser, ";"))
@@ -139,7 +139,7 @@ const CShape *c_parse_tagged(CParser *parser, const CToken *keyword)
         return c_unknown(parser, parser->complaint);
     c_take_if(parser, "class");
     c_parse_attributes(parser, &attributes);
-    const CToken *tag = c_peek(parser, 0)->kind == LEXEME_WORD ? c_take(parser) : NULL;
+    const CToken *tag = c_peek(parser, 0)->kind == C_NAME ? c_take(parser) : NULL;
     CShape *shape = find_tagged(parser, keyword, tag);
     bool has_base = text_is(keyword->text, "enum") && c_take_if(parser, ":");
     if (has_base) {

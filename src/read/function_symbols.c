@@ -4,6 +4,7 @@
 
 #include "base/search.h"
 #include "base/spelling.h"
+#include "c/lexemes.h"
 #include "read/c_parser.h"
 
 static const char *bare_name_complaint(Arena *arena, Text name)
@@ -89,7 +90,7 @@ static void check_branch(const FunctionReading *reading, const Item *item)
 
 static bool is_constant(CScope *scope, Text name)
 {
-    CToken token = {LEXEME_WORD, name, {0}};
+    CToken token = {name, .kind = C_NAME};
     CParser parser = {scope->preprocessor.arena, .scope = scope};
     expand_macros(&scope->preprocessor, (CTokens){.items = &token, .count = 1}, &parser.tokens);
     c_parse_constant(&parser);

@@ -7,8 +7,8 @@
 #define INLAY_READ_INLAY_NAMES_H
 
 #include "base/map.h"
+#include "c/lexer.h"
 #include "read/body.h"
-#include "read/inlay_lexer.h"
 
 /* A block, a parameter list or a conditional group, in which names are declared. */
 typedef struct Region {

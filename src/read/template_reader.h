@@ -5,7 +5,7 @@
 #define INLAY_READ_TEMPLATE_READER_H
 
 #include "base/map.h"
-#include "read/inlay_lexer.h"
+#include "c/lexer.h"
 #include "read/template.h"
 
 typedef enum PieceKind {

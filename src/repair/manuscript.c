@@ -2,18 +2,15 @@
 
 #include "base/file.h"
 #include "base/search.h"
-#include "clang/tokens.h"
+#include "c/tokens.h"
 
 static void read_tokens(Arena *arena, Manuscript *file)
 {
-    Text rest = file->text;
-    text_strip_prefix(&rest, "\xef\xbb\xbf");
     Location start = file->passage->start;
-    Lexer lexer =
-        lexer_at(arena, &file->sources, start + (Location)(rest.start - file->text.start));
+    CLexer lexer = c_lexer_of_file(arena, file->text, start);
     ARRAY(bool) starts_line = {0};
     PUSH(arena, &file->tokens, (SourceToken){.text = text_of("")});
-    for (CToken token; (token = lexer_next(&lexer)).kind != C_END;) {
+    for (CToken token; (token = c_lexer_next(&lexer)).kind != C_END;) {
         PUSH(arena, &starts_line, token.starts_line);
         PUSH(arena, &file->tokens,
              (SourceToken){token.text, token.span.begin - start, token.span.end - start,
@@ -23,7 +20,7 @@ static void read_tokens(Arena *arena, Manuscript *file)
          (SourceToken){text_of(""), file->text.length, .end = file->text.length});
     for (size_t i = 0; i < starts_line.count; i++) {
         SourceToken *token = &file->tokens.items[i + 1];
-        if (i && !starts_line.items[i])
+        if (!starts_line.items[i])
             token->directive = token[-1].directive;
         else if (is_spelled(token, "#"))
             token->directive = token;

@@ -2,6 +2,8 @@
  * macros that the prototypes and the assertions need. */
 #include "write/build.h"
 
+#include "c/lexer.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 

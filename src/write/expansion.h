@@ -4,7 +4,7 @@
 
 #include "base/diagnostics.h"
 #include "contract/finding.h"
-#include "read/c_tokens.h"
+#include "read/c_preprocessor.h"
 #include "write/object.h"
 
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #include "write/expansion_writer.h"
 
 #include "base/c_string.h"
-#include "read/inlay_lexer.h"
+#include "c/lexer.h"
 
 const char gnu_condition[] = "INLAY_GNU_ASM";
 

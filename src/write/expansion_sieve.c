@@ -1,6 +1,6 @@
 /* Tells, without reading it as C, that a file has none of inlay's language. Nearly all files are
  * such, and a build asks about every header that it includes. */
-#include "read/inlay_lexer.h"
+#include "c/lexemes.h"
 #include "write/expansion.h"
 
 static const char *after_space(const char *at)

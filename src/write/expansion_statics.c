@@ -18,14 +18,10 @@ static const char *keeping_macro(Plan *plan)
 /* Without its comments and line endings. */
 static const char *on_one_line(const Plan *plan, Span span)
 {
-    Lexer lexer = {&plan->expansion->sources, .passage = plan->passage};
-    Text text = sources_text(lexer.sources, span);
+    CLexer lexer = c_lexer_at(plan->arena, &plan->expansion->sources, span.begin);
     Buffer line = {.arena = plan->arena};
-    for (lexer_move_to(&lexer, text.start); lexer.next.text.start < text.start + text.length;) {
-        CToken token = take_c_token(&lexer);
-        if (token.kind != LEXEME_NEWLINE && !text_is(token.text, "\\"))
-            buffer_format(&line, " %.*s", TEXT_ARGUMENTS(token.text));
-    }
+    for (CToken token; (token = c_lexer_next(&lexer)).kind != C_END && token.span.begin < span.end;)
+        buffer_format(&line, " %.*s", TEXT_ARGUMENTS(token.text));
     return buffer_text(&line).start;
 }
 

@@ -6,7 +6,7 @@
 #include "write/expansion_writer.h"
 
 #include "base/c_string.h"
-#include "read/inlay_lexer.h"
+#include "c/lexer.h"
 
 #include <stdlib.h>
 
@@ -325,7 +325,7 @@ const Passage *write_expanded_file(Plan *plan)
                      .plan = plan,
                      .newline = has_returns ? "\r\n" : "\n",
                      .out = derivation_start(sources)};
-    Span whole = span_within(passage, text_after(text, byte_order_mark_length(text.start)));
+    Span whole = span_within(passage, text_after_byte_order_mark(text));
     find_numberings(&writer);
     if (plan->insertions.count)
         qsort(plan->insertions.items, plan->insertions.count, sizeof(Insertion),

@@ -32,7 +32,7 @@ const char *identity_folder(Arena *arena, const char *path)
 /* The words of a line with one blank between them, less a macro's closing backslash. */
 static const char *plain_line(Arena *arena, Text line)
 {
-    text_strip_prefix(&line, "\xef\xbb\xbf");
+    line = text_after_byte_order_mark(line);
     while (line.length && strchr(" \t\r\\", line.start[line.length - 1]))
         line.length--;
     Buffer plain = {.arena = arena};

@@ -51,7 +51,7 @@ static json_int_t column_after(Arena *arena, Text line, size_t offset)
     };
     Text before = {line.start, offset < line.length ? offset : line.length};
     size_t units = offset - before.length;
-    text_strip_prefix(&before, "\xef\xbb\xbf");
+    before = text_after_byte_order_mark(before);
     json_t *unicode = string_of(arena, text_copy(arena, before));
     for (const char *byte = json_string_value(unicode); byte && *byte; byte++)
         units += ((*byte & 0xc0) != 0x80) + ((unsigned char)*byte >= FIRST_LEAD_OF_FOUR);

@@ -6,7 +6,7 @@
 #include "base/bits.h"
 #include "base/c_string.h"
 #include "base/map.h"
-#include "read/inlay_lexer.h"
+#include "c/lexer.h"
 
 #include <inlay/jit.h>
 #include <inttypes.h>

@@ -7,7 +7,7 @@
 
 #include "base/bits.h"
 #include "base/map.h"
-#include "read/inlay_lexer.h"
+#include "c/lexer.h"
 #include "write/template_table.h"
 
 /* A case's chunks, joined. */

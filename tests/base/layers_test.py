@@ -4,7 +4,7 @@ import unittest
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2] / "src"
-LAYERS = "jit base syntax isa assemble block contract clang read repair write launch cli".split()
+LAYERS = "jit base syntax isa assemble block contract c clang read repair write launch cli".split()
 
 
 class Layers(unittest.TestCase):

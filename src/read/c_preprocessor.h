@@ -1,21 +1,12 @@
 /* A small preprocessor, for what a function's signature and constants need to know about the C
  * around them. It follows conditionals, macros and quoted includes, and has no system headers. It
  * reports nothing: what it gets wrong, the compiler's assertions catch. */
-#ifndef INLAY_READ_C_TOKENS_H
-#define INLAY_READ_C_TOKENS_H
+#ifndef INLAY_READ_C_PREPROCESSOR_H
+#define INLAY_READ_C_PREPROCESSOR_H
 
-#include "base/map.h"
+#include "c/macros.h"
 #include "isa/variant.h"
 #include "read/inlay.h"
-#include "read/inlay_lexer.h"
-
-typedef struct CToken {
-    LexemeKind kind;
-    Text text;
-    Span span; /* of the outermost macro's use, if it comes from one */
-} CToken;
-
-typedef ARRAY(CToken) CTokens;
 
 typedef ARRAY(const char *) Strings;
 
@@ -47,9 +38,8 @@ typedef struct Preprocessor {
     const Target *target;
     Map macros;
     Map included;
-    Location now;  /* in the file: macros are as they were here */
-    size_t budget; /* of tokens that macros may still make */
-    unsigned depth;
+    Location now;     /* in the file: macros are as they were here */
+    size_t budget;    /* as a MacroExpander has */
     CTokens tokens;   /* of the file and its headers, without inlay's constructs */
     bool *is_reached; /* for each of the file's marks */
     ARRAY(CExcerpt) excerpts;
@@ -64,13 +54,13 @@ CTokens preprocess_text(Preprocessor *preprocessor, const Passage *text, Locatio
 bool holds_in_build(Sources *sources, const CSettings *settings, const char *condition);
 
 /* c_macros.c */
-CToken take_c_token(Lexer *lexer);
-CTokens take_c_line(Arena *arena, Lexer *lexer);
 
 /* `line` is what follows `#define` or `#undef`. */
 void define_macro(Preprocessor *preprocessor, CTokens line, bool is_defined);
 bool is_macro(const Preprocessor *preprocessor, Text name);
 bool macro_is(const Preprocessor *preprocessor, const char *name, const char *value);
+
+/* A token that comes from a macro is given the span of the outermost use. */
 void expand_macros(Preprocessor *preprocessor, CTokens tokens, CTokens *expanded);
 
 #endif

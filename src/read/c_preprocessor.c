@@ -1,5 +1,5 @@
 /* Obeys the directives of a file and of the headers that can be found. */
-#include "read/c_tokens.h"
+#include "read/c_preprocessor.h"
 
 #include "base/file.h"
 #include "read/c_parser.h"
@@ -22,7 +22,7 @@ typedef struct Reader {
     Preprocessor *preprocessor;
     const char *path;
     unsigned depth; /* of includes */
-    Lexer lexer;
+    CLexer lexer;
     ARRAY(GroupState) groups;
     CTokens pending; /* since the last directive */
     size_t next_mark;
@@ -45,7 +45,7 @@ static bool condition_holds(Preprocessor *preprocessor, CTokens line)
         if (text_is(token.text, "defined") && at + 1 < line.count) {
             bool has_parentheses = at + 2 < line.count && text_is(line.items[at + 1].text, "(");
             bool is_defined = is_macro(preprocessor, line.items[at + 1 + has_parentheses].text);
-            token = (CToken){LEXEME_NUMBER, text_of(is_defined ? "1" : "0"), token.span};
+            token = (CToken){text_of(is_defined ? "1" : "0"), .span = token.span, .kind = C_NUMBER};
             at += has_parentheses ? 3 : 1;
         }
         PUSH(preprocessor->arena, &tested, token);
@@ -115,7 +115,7 @@ static void include(const Reader *reader, CTokens line)
     const char *name = text_copy(arena, (Text){start, strcspn(start, "\">\n")});
     const char *slash = *name == '/' ? NULL : strrchr(reader->path, '/');
     Text beside = {reader->path, slash ? (size_t)(slash + 1 - reader->path) : 0};
-    if (line.items->kind == LEXEME_STRING &&
+    if (line.items->kind == C_STRING &&
         include_path(reader, format_text(arena, "%.*s%s", TEXT_ARGUMENTS(beside), name)))
         return;
     EACH (const char *, directory, reader->preprocessor->file->settings->directories)
@@ -129,15 +129,16 @@ static void flush(Reader *reader)
     reader->pending.count = 0;
 }
 
-static void obey_directive(Reader *reader)
+static void obey_directive(Reader *reader, const CToken *hash)
 {
     Preprocessor *preprocessor = reader->preprocessor;
-    Lexer *lexer = &reader->lexer;
     flush(reader);
-    Lexeme hash = lexer_take(lexer);
-    Text name = lexer->next.kind == LEXEME_WORD ? lexer_take(lexer).text : text_of("");
-    CTokens line = take_c_line(preprocessor->arena, lexer);
-    CExcerpt excerpt = {.span = lexer_span_since(lexer, hash)};
+    CTokens line = c_lexer_rest_of_line(&reader->lexer);
+    if (!line.count)
+        return;
+    CExcerpt excerpt = {.span = {hash->span.begin, line.items[line.count - 1].span.end}};
+    Text name = line.items[0].text;
+    line = (CTokens){.items = line.items + 1, .count = line.count - 1};
     if (!reader->depth)
         preprocessor->now = excerpt.span.begin;
     if (obey_conditional(reader, name, line) || is_skipping(reader) || !line.count)
@@ -151,7 +152,7 @@ static void obey_directive(Reader *reader)
         /* It changes layouts, so from here on none is known. */
         if (text_is(name, "pragma") && text_is(line.items[0].text, "pack"))
             PUSH(preprocessor->arena, &preprocessor->tokens,
-                 (CToken){LEXEME_WORD, text_of(c_packing_token), excerpt.span});
+                 (CToken){text_of(c_packing_token), .span = excerpt.span, .kind = C_NAME});
         return;
     }
     if (!reader->depth)
@@ -159,11 +160,9 @@ static void obey_directive(Reader *reader)
 }
 
 /* Passes over a construct of the file's that starts here, and notes that it is compiled. */
-static bool skip_construct(Reader *reader)
+static bool skip_construct(Reader *reader, Location here)
 {
     const InlayFile *file = reader->preprocessor->file->inlay;
-    Lexer *lexer = &reader->lexer;
-    Location here = lexer_span(lexer, lexer->next.text).begin;
     const Mark *mark = NULL;
     while (!mark && reader->next_mark < file->marks.count &&
            file->marks.items[reader->next_mark].span.begin <= here) {
@@ -173,31 +172,28 @@ static bool skip_construct(Reader *reader)
     if (!mark)
         return false;
     reader->preprocessor->is_reached[mark - file->marks.items] = !is_skipping(reader);
-    while (lexer->next.kind != LEXEME_END &&
-           lexer_span(lexer, lexer->next.text).begin < mark->span.end)
-        lexer_take(lexer);
+    reader->lexer.offset = mark->span.end - reader->lexer.start;
     return true;
 }
 
 static void read_passage(Preprocessor *preprocessor, const Passage *passage, const char *path,
                          unsigned depth)
 {
-    Sources *sources = preprocessor->file->sources;
-    const Passage *joined = join_spliced_lines(sources, passage);
-    if (!joined)
-        return;
-    Reader reader = {preprocessor, path, depth, .lexer = lexer_start(sources, joined)};
-    Lexer *lexer = &reader.lexer;
-    while (lexer->next.kind != LEXEME_END) {
-        if (lexer_is_at(lexer, "#") && lexer->last.kind == LEXEME_NEWLINE) {
-            obey_directive(&reader);
-        } else if (depth || !skip_construct(&reader)) {
-            CToken token = take_c_token(lexer);
-            if (token.kind != LEXEME_NEWLINE && !is_skipping(&reader))
-                PUSH(preprocessor->arena, &reader.pending, token);
-        }
+    Reader reader = {preprocessor, path, depth,
+                     .lexer = c_lexer_of_file(preprocessor->arena, passage->text, passage->start)};
+    for (CToken token; (token = c_lexer_next(&reader.lexer)).kind != C_END;) {
+        if (token.starts_line && token_is(&token, "#"))
+            obey_directive(&reader, &token);
+        else if ((depth || !skip_construct(&reader, token.span.begin)) && !is_skipping(&reader))
+            PUSH(preprocessor->arena, &reader.pending, token);
     }
     flush(&reader);
+}
+
+static CTokens first_line(const Sources *sources, const Passage *passage)
+{
+    CLexer lexer = c_lexer_at(sources->arena, sources, passage->start);
+    return c_lexer_rest_of_line(&lexer);
 }
 
 static CTokens tokens_of(Sources *sources, const char *string)
@@ -207,8 +203,7 @@ static CTokens tokens_of(Sources *sources, const char *string)
     const Passage *passage = sources_add(sources, "<command line>", buffer_text(&text));
     if (!passage)
         return (CTokens){0};
-    Lexer lexer = lexer_start(sources, passage);
-    return take_c_line(sources->arena, &lexer);
+    return first_line(sources, passage);
 }
 
 static void predefine(Preprocessor *preprocessor, Sources *sources, Text definition)
@@ -235,10 +230,9 @@ void preprocess(CFile *file, const Target *target, Preprocessor *preprocessor)
 
 CTokens preprocess_text(Preprocessor *preprocessor, const Passage *text, Location at)
 {
-    Lexer lexer = lexer_start(preprocessor->file->sources, text);
     CTokens expanded = {0};
     preprocessor->now = at;
-    expand_macros(preprocessor, take_c_line(preprocessor->arena, &lexer), &expanded);
+    expand_macros(preprocessor, first_line(preprocessor->file->sources, text), &expanded);
     return expanded;
 }
 

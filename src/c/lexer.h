@@ -1,24 +1,9 @@
-/* The tokens of a C or C++ file that has not been preprocessed. Any text can be read: a quote that
- * is not closed runs to the end of its line, as it does for a compiler under `#if 0`. */
-#ifndef INLAY_READ_INLAY_LEXER_H
-#define INLAY_READ_INLAY_LEXER_H
+/* Walks the lexemes of a passage, one ahead, for a parser to which lines matter. */
+#ifndef INLAY_C_LEXER_H
+#define INLAY_C_LEXER_H
 
 #include "base/source.h"
-
-typedef enum LexemeKind {
-    LEXEME_END,
-    LEXEME_NEWLINE,
-    LEXEME_WORD,
-    LEXEME_NUMBER,
-    LEXEME_STRING, /* closed, and with no prefix */
-    LEXEME_OTHER_LITERAL,
-    LEXEME_PUNCTUATION, /* `->`, `::` or one character */
-} LexemeKind;
-
-typedef struct Lexeme {
-    LexemeKind kind;
-    Text text;
-} Lexeme;
+#include "c/lexemes.h"
 
 /* A copy of a lexer looks ahead. */
 typedef struct Lexer {
@@ -31,22 +16,11 @@ typedef struct Lexer {
 /* The file without its line splices. NULL if the sources are full. */
 const Passage *join_spliced_lines(Sources *sources, const Passage *file);
 
-/* How many bytes of a line splice or of a byte-order mark stand at `at`, in padded text. */
-size_t splice_length(const char *at);
-size_t byte_order_mark_length(const char *at);
-
-bool is_word_character(char c);
-
 Lexer lexer_start(const Sources *sources, const Passage *passage);
 Lexeme lexer_take(Lexer *lexer);
 
 /* Goes on from `at`, which is later in the text. */
 void lexer_move_to(Lexer *lexer, const char *at);
-
-static inline const char *lexeme_end(Lexeme lexeme)
-{
-    return lexeme.text.start + lexeme.text.length;
-}
 
 static inline bool lexer_is_at(const Lexer *lexer, const char *spelling)
 {

@@ -1,6 +1,6 @@
 /* C's preprocessing tokens, each of which knows where every one of its bytes was spelled. */
-#ifndef INLAY_CLANG_TOKENS_H
-#define INLAY_CLANG_TOKENS_H
+#ifndef INLAY_C_TOKENS_H
+#define INLAY_C_TOKENS_H
 
 #include "base/source.h"
 
@@ -8,8 +8,9 @@ typedef enum CTokenKind {
     C_END,
     C_NAME,
     C_STRING,
-    C_MARK,  /* a punctuator */
-    C_OTHER, /* a number or a character constant */
+    C_CHARACTER,
+    C_NUMBER,
+    C_MARK, /* a punctuator, or a quote that nothing closes */
 } CTokenKind;
 
 typedef struct CToken {
@@ -25,23 +26,27 @@ typedef struct CToken {
 
 typedef ARRAY(CToken) CTokens;
 
-typedef struct Lexer {
+typedef struct CLexer {
     Arena *arena;
     Text text; /* followed by a zero byte */
     Location start;
     size_t offset;
-} Lexer;
+    bool is_at_file_start;
+} CLexer;
 
 /* Starts at a place in a file. */
-Lexer lexer_at(Arena *arena, const Sources *sources, Location location);
+CLexer c_lexer_at(Arena *arena, const Sources *sources, Location location);
+
+/* For a whole file, with a start that is any number but zero. Its first token starts a line. */
+CLexer c_lexer_of_file(Arena *arena, Text text, Location start);
 
 /* For text that is in no file. */
-Lexer lexer_of(Arena *arena, const char *text);
+CLexer c_lexer_of(Arena *arena, const char *text);
 
-CToken lexer_next(Lexer *lexer);
+CToken c_lexer_next(CLexer *lexer);
 
 /* Takes the tokens up to the end of the line. */
-CTokens lexer_rest_of_line(Lexer *lexer);
+CTokens c_lexer_rest_of_line(CLexer *lexer);
 
 static inline bool token_is(const CToken *token, const char *text)
 {
