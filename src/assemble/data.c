@@ -125,7 +125,7 @@ static void widen_characters(Buffer *text, size_t size)
         store_integer((uint8_t *)text->bytes.items + i * size, (uint8_t)text->bytes.items[i], size);
 }
 
-/* Strings with no comma between them are one string. */
+/* Words with no comma between them are one string. */
 static bool read_string(Assembler *assembler, int character_size)
 {
     Scanner *scanner = &assembler->scanner;

@@ -54,3 +54,10 @@ void buffer_add_c_string(Buffer *buffer, Text value)
     }
     buffer_add_char(buffer, '"');
 }
+
+const char *c_string_literal(Arena *arena, Text value)
+{
+    Buffer literal = {.arena = arena};
+    buffer_add_c_string(&literal, value);
+    return buffer_text(&literal).start;
+}

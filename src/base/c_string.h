@@ -17,4 +17,7 @@ CCharacter c_escape_at(const char *at);
 /* Adds a literal, with its quotes, that means `value` in every dialect and source encoding. */
 void buffer_add_c_string(Buffer *buffer, Text value);
 
+/* The same literal by itself. */
+const char *c_string_literal(Arena *arena, Text value);
+
 #endif

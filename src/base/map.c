@@ -52,3 +52,12 @@ void **map_slot(Arena *arena, Map *map, Text key)
     }
     return &entry->value;
 }
+
+bool set_add(Arena *arena, Map *set, Text key)
+{
+    if (map_find(set, key))
+        return false;
+    char *copy = text_copy(arena, key);
+    *map_slot(arena, set, (Text){copy, key.length}) = copy;
+    return true;
+}

@@ -16,4 +16,7 @@ void *map_find(const Map *map, Text key);
 /* Where the key's value is kept, holding NULL if the key is new; valid until the next call. */
 void **map_slot(Arena *arena, Map *map, Text key);
 
+/* Adds a copy of `key` to a set. False if it was there. */
+bool set_add(Arena *arena, Map *set, Text key);
+
 #endif

@@ -89,6 +89,14 @@ buffer_format_list(Buffer *buffer, const char *format, va_list arguments)
     }
 }
 
+char *text_copy_lower(Arena *arena, Text text)
+{
+    char *copy = text_copy(arena, text);
+    for (size_t i = 0; i < text.length; i++)
+        copy[i] = lower_case(copy[i]);
+    return copy;
+}
+
 char *format_text_list(Arena *arena, const char *format, va_list arguments)
 {
     Buffer buffer = {.arena = arena};

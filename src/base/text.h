@@ -70,6 +70,7 @@ bool text_is_among(Text word, const char *words);
 
 uint64_t text_hash(Text text);
 char *text_copy(Arena *arena, Text text);
+char *text_copy_lower(Arena *arena, Text text);
 
 char *format_text(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
 char *format_text_list(Arena *arena, const char *format, va_list arguments)

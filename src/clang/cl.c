@@ -135,9 +135,7 @@ const char *cl_path(Arena *arena, const char *path)
 
 static const char *triple_of(Arena *arena, const char *program)
 {
-    char *folder = text_copy(arena, path_directory(cl_path(arena, program)));
-    for (char *at = folder; *at; at++)
-        *at = lower_case(*at);
+    char *folder = text_copy_lower(arena, path_directory(cl_path(arena, program)));
     /* clang-cl's folder tells only what it runs on. */
     if (strcasestr(path_last_part(cl_path(arena, program)), "clang"))
         return machines[0].triple;

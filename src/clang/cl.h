@@ -2,7 +2,7 @@
 #ifndef INLAY_CLANG_CL_H
 #define INLAY_CLANG_CL_H
 
-#include "clang/words.h"
+#include "base/words.h"
 
 /* Whether the first program of a command line, or the one after a launcher, is one of the two. */
 bool is_cl_line(Arena *arena, Text line);

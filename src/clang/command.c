@@ -1,6 +1,7 @@
 #include "clang/command.h"
 
 #include "clang/cl.h"
+#include "clang/command_line.h"
 
 static const char compiler_names[] = "gcc g++ cc c++ clang clang++";
 

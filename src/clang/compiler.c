@@ -1,6 +1,7 @@
 /* One run of `COMPILER FLAGS -E -dM -v /dev/null` prints both the macros and the search list. */
 #include "clang/compiler.h"
 
+#include "clang/command_line.h"
 #include "clang/paths.h"
 
 #include <errno.h>

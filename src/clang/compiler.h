@@ -2,7 +2,8 @@
 #ifndef INLAY_CLANG_COMPILER_H
 #define INLAY_CLANG_COMPILER_H
 
-#include "clang/words.h"
+#include "base/map.h"
+#include "base/words.h"
 
 typedef struct CompilerFacts {
     Words definitions; /* each as -D takes it */

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "clang/cl.h"
+#include "clang/command_line.h"
 
 #include <jansson.h>
 #include <sys/stat.h>

@@ -2,9 +2,9 @@
 #ifndef INLAY_CLANG_DATABASE_H
 #define INLAY_CLANG_DATABASE_H
 
+#include "base/words.h"
 #include "clang/paths.h"
 #include "clang/project.h"
-#include "clang/words.h"
 
 typedef struct Entry {
     const char *directory; /* absolute, as is the file */

@@ -1,7 +1,7 @@
 #include "clang/msvc_scan.h"
 
+#include "base/words.h"
 #include "clang/msvc_tokens.h"
-#include "clang/words.h"
 
 #include <ctype.h>
 

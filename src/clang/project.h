@@ -3,10 +3,11 @@
 #ifndef INLAY_CLANG_PROJECT_H
 #define INLAY_CLANG_PROJECT_H
 
+#include "base/map.h"
+#include "base/words.h"
 #include "clang/compiler.h"
 #include "clang/copy.h"
 #include "clang/msvc.h"
-#include "clang/words.h"
 
 /* Turns files that are not plain C into C. */
 typedef struct Rewriter {

@@ -2,8 +2,8 @@
 #ifndef INLAY_CLANG_STATEMENT_H
 #define INLAY_CLANG_STATEMENT_H
 
+#include "base/words.h"
 #include "block/operand.h"
-#include "clang/words.h"
 
 /* A run of a literal's bytes that stand one for one in the source. An escape sequence or a
  * stringified macro argument ends a run. */

@@ -2,7 +2,8 @@
  * by one, which keeps padding out of the bytes. Both ends are the same program. */
 #include "clang/wire.h"
 
-#include "clang/words.h"
+#include "base/map.h"
+#include "base/words.h"
 
 typedef struct Wire {
     bool is_writing;

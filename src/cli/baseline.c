@@ -140,7 +140,7 @@ static bool is_among(uint64_t rules, const char *name)
     return false;
 }
 
-size_t baseline_count_stale(Baseline *baseline, Arena *arena, const Strings *files, uint64_t idle)
+size_t baseline_count_stale(Baseline *baseline, Arena *arena, const Words *files, uint64_t idle)
 {
     const char *folder = identity_folder(arena, baseline->path);
     size_t stale = 0;

@@ -22,6 +22,6 @@ void baseline_apply(Baseline *baseline, Report *report);
 
 /* After that, how many findings it still holds for these files. Passes over those of `idle`, a set
  * of rules that were not applied. */
-size_t baseline_count_stale(Baseline *baseline, Arena *arena, const Strings *files, uint64_t idle);
+size_t baseline_count_stale(Baseline *baseline, Arena *arena, const Words *files, uint64_t idle);
 
 #endif

@@ -6,8 +6,8 @@
 
 typedef struct Policy {
     uint64_t disabled; /* a set of rules */
-    Strings included;  /* globs */
-    Strings excluded;
+    Words included;    /* globs */
+    Words excluded;
     bool shows_system_headers;
     bool fails_on_warning;
     const char *baseline; /* a path, or NULL */

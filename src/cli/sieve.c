@@ -1,8 +1,9 @@
 #include "cli/sieve.h"
 
 #include "base/bits.h"
+#include "base/map.h"
+#include "base/words.h"
 #include "clang/paths.h"
-#include "clang/words.h"
 
 #include <fnmatch.h>
 
@@ -21,7 +22,7 @@ static bool matches(Arena *arena, const char *written, const char *file)
            fnmatch(format_text(arena, "%.*s/*", TEXT_ARGUMENTS(glob)), file, 0) == 0;
 }
 
-static bool matches_any(Arena *arena, const Strings *globs, const char *file)
+static bool matches_any(Arena *arena, const Words *globs, const char *file)
 {
     EACH (const char *const, glob, *globs)
         if (matches(arena, *glob, file))

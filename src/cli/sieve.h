@@ -9,7 +9,7 @@
 typedef struct Sieve {
     const Policy *policy;
     Allowances allowances; /* its report takes the findings */
-    Strings covered;       /* files that were checked, and whose findings would be shown */
+    Words covered;         /* files that were checked, and whose findings would be shown */
     Map is_covered;
 } Sieve;
 

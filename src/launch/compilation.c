@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "write/expansion.h"
+#include "clang/command_line.h"
 
 #include <errno.h>
 #include <stdio.h>

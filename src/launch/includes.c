@@ -1,8 +1,8 @@
 /* Each `#` is found with memchr, and only what follows it is read. */
 #include "launch/includes.h"
 
+#include "base/words.h"
 #include "c/lexemes.h"
-#include "clang/words.h"
 
 #include <ctype.h>
 

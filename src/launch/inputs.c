@@ -3,6 +3,7 @@
 #include "launch/inputs.h"
 
 #include "base/c_string.h"
+#include "clang/command_line.h"
 #include "clang/paths.h"
 
 #include <ctype.h>

@@ -2,6 +2,7 @@
  * One table gives its role in all of those spellings. */
 #include "launch/invocation.h"
 
+#include "clang/command_line.h"
 #include "clang/paths.h"
 
 #include <stdlib.h>

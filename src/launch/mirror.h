@@ -5,6 +5,7 @@
 #ifndef INLAY_LAUNCH_MIRROR_H
 #define INLAY_LAUNCH_MIRROR_H
 
+#include "base/map.h"
 #include "launch/scratch.h"
 
 /* Start one as `Mirror mirror = {.scratch = scratch}`, once the scratch is open. */

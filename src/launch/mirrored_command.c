@@ -21,20 +21,12 @@ typedef struct Builder {
     Words user_directories; /* resolved */
 } Builder;
 
-static bool is_among(const Words *words, const char *word)
-{
-    EACH (const char *, other, *words)
-        if (strcmp(*other, word) == 0)
-            return true;
-    return false;
-}
-
 /* GCC ignores -I for one of its own directories, but would not know the mirror's for one. */
 static bool is_demoted(const Builder *builder, const char *directory)
 {
     const CompilerFacts *facts = builder->compilation->facts;
-    return is_among(&facts[LANGUAGE_C].demoted, directory) ||
-           is_among(&facts[LANGUAGE_CXX].demoted, directory);
+    return words_have(&facts[LANGUAGE_C].demoted, directory) ||
+           words_have(&facts[LANGUAGE_CXX].demoted, directory);
 }
 
 /* What does not exist keeps its name, for GCC to complain of or to search for. */
@@ -120,7 +112,7 @@ static void add_system_directories(Builder *builder)
 {
     for (Language language = LANGUAGE_CXX; language >= LANGUAGE_C; language--)
         EACH (const char *, path, builder->compilation->facts[language].angled)
-            if (!is_among(&builder->user_directories, path_resolve(builder->arena, *path)))
+            if (!words_have(&builder->user_directories, path_resolve(builder->arena, *path)))
                 PUSH(builder->arena, &builder->command,
                      format_text(builder->arena, "-isystem%s", mirrored(builder, *path)));
 }

@@ -81,7 +81,7 @@ static void add_redirected(Buffer *buffer, const Scratch *scratch, const Input *
 Text mirrored_text(const Scratch *scratch, const Input *input)
 {
     Text text = input->replacement.start ? input->replacement : input->text;
-    text_strip_prefix(&text, "\xEF\xBB\xBF");
+    text = text_after_byte_order_mark(text);
     Buffer buffer = {.arena = scratch->arena};
     buffer_add(&buffer, text_of("#line 1 "));
     buffer_add_c_string(&buffer, text_of(input->name));

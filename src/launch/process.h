@@ -2,7 +2,7 @@
 #ifndef INLAY_LAUNCH_PROCESS_H
 #define INLAY_LAUNCH_PROCESS_H
 
-#include "clang/words.h"
+#include "base/words.h"
 
 #include <signal.h>
 

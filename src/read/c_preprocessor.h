@@ -4,16 +4,15 @@
 #ifndef INLAY_READ_C_PREPROCESSOR_H
 #define INLAY_READ_C_PREPROCESSOR_H
 
+#include "base/words.h"
 #include "c/macros.h"
 #include "isa/variant.h"
 #include "read/inlay.h"
 
-typedef ARRAY(const char *) Strings;
-
 /* What a build says beyond its target. All zeros is nothing. */
 typedef struct CSettings {
-    Strings definitions; /* each as -D takes it */
-    Strings directories; /* where headers are looked for */
+    Words definitions; /* each as -D takes it */
+    Words directories; /* where headers are looked for */
 } CSettings;
 
 /* A file, and what every reading of it shares. */

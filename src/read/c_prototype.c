@@ -122,10 +122,9 @@ bool read_prototype(CScope *scope, const Construct *construct, Prototype *protot
     if (parser.complaint || !declared.name)
         return report(&parser, construct->span, diagnostics);
     const CAttributes *attributes = &declared.attributes;
-    *prototype = (Prototype){
-        text_copy(arena, declared.name->text), declared.name->span,
-        .section = attributes->section,        .alignment = (unsigned)attributes->alignment,
-        .is_weak = attributes->is_weak,        .is_hidden = attributes->is_hidden};
+    *prototype = (Prototype){text_copy(arena, declared.name->text), .section = attributes->section,
+                             .alignment = (unsigned)attributes->alignment,
+                             .is_weak = attributes->is_weak, .is_hidden = attributes->is_hidden};
     EACH (const Arm, arm, construct->arms)
         parser.relies_on_signs |= arm->abi == ABI_SYSV || arm->abi == ABI_WIN64;
     read_signature(&parser, &declared, &prototype->signature, assumptions);

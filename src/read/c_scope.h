@@ -47,7 +47,6 @@ void assume(Arena *arena, Assumptions *assumptions, Assumption assumption);
 /* A function's head, understood. */
 typedef struct Prototype {
     const char *name;
-    Span name_span;
     Signature signature;
     const char *section;
     unsigned alignment;

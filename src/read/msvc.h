@@ -4,6 +4,7 @@
 #ifndef INLAY_READ_MSVC_H
 #define INLAY_READ_MSVC_H
 
+#include "base/words.h"
 #include "contract/finding.h"
 #include "clang/msvc_name.h"
 #include "clang/statement.h"
@@ -17,8 +18,6 @@ typedef struct MsvcScope {
     bool (*find_field)(void *context, const MsvcName *owner, Text name, MsvcName *found);
 } MsvcScope;
 
-typedef ARRAY(const char *) MsvcNames;
-
 typedef struct MsvcBlock {
     /* Macros are expanded and C's comments gone. A newline or `__asm` ends an instruction, and `;`
      * starts a comment. The block's own braces are left out. */
@@ -31,7 +30,7 @@ typedef struct MsvcBlock {
      * receive that, and its type. Otherwise NULL. */
     const char *result;
     CType result_type;
-    MsvcNames entries; /* the block's labels that other code jumps to, as C is to spell them */
+    Words entries; /* the block's labels that other code jumps to, as C is to spell them */
 } MsvcBlock;
 
 typedef struct MsvcFinding {
@@ -48,14 +47,14 @@ typedef struct MsvcMistake {
 typedef struct MsvcTranslation {
     /* In AT&T syntax. A naked function's has no operands, and `%` is an ordinary character. */
     Statement statement;
-    MsvcNames expressions; /* in C, for each operand */
+    Words expressions; /* in C, for each operand */
     /* Lines of C, valid as C++ too, that go before the statement, inside one pair of braces with
      * it. They declare its temporaries and define the `entries` as C labels. */
-    MsvcNames preparation;
+    Words preparation;
     /* The C names that a naked function's template reaches by symbol, which must be kept alive. */
-    MsvcNames kept;
+    Words kept;
     /* For each clobber, NULL or an #if condition for the builds whose compiler accepts it. */
-    MsvcNames clobber_conditions;
+    Words clobber_conditions;
     bool sets_result;
     ARRAY(MsvcFinding) findings;
     ARRAY(MsvcMistake) mistakes;
@@ -65,6 +64,6 @@ typedef struct MsvcTranslation {
 bool msvc_translate(Arena *arena, const MsvcBlock *block, MsvcTranslation *translation);
 
 /* The labels that a block's text defines, as it spells them. */
-MsvcNames msvc_labels(Arena *arena, Text text);
+Words msvc_labels(Arena *arena, Text text);
 
 #endif

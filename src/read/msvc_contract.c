@@ -151,7 +151,7 @@ static void add_parts(MsvcReader *reader, const Parts *parts)
 
 static void add_table(MsvcReader *reader, bool is_result_in_eax)
 {
-    MsvcNames *preparation = &reader->translation->preparation;
+    Words *preparation = &reader->translation->preparation;
     Buffer table = {.arena = reader->arena};
     buffer_add(&table, text_of("unsigned long inlay_addresses[] = {"));
     EACH (MsvcSymbol *const, symbol, reader->addresses)

@@ -21,9 +21,9 @@ static bool is_label(const Text *token, const Text *first)
     return starts_line && msvc_is_name(*token) && !msvc_ends_line(*token) && text_is(token[1], ":");
 }
 
-MsvcNames msvc_labels(Arena *arena, Text text)
+Words msvc_labels(Arena *arena, Text text)
 {
-    MsvcNames labels = {0};
+    Words labels = {0};
     MsvcTokens tokens = msvc_tokens(arena, text);
     EACH (const Text, token, tokens)
         if (is_label(token, tokens.items))
@@ -33,7 +33,7 @@ MsvcNames msvc_labels(Arena *arena, Text text)
 
 static void **label_slot(MsvcReader *reader, Text name)
 {
-    return map_slot(reader->arena, &reader->labels, text_of(msvc_lower_case(reader->arena, name)));
+    return map_slot(reader->arena, &reader->labels, text_of(text_copy_lower(reader->arena, name)));
 }
 
 static void declare_label(MsvcReader *reader, Text token)
@@ -93,7 +93,7 @@ static const char *read_mnemonic(MsvcReader *reader, Text word)
         if (!msvc_is_name(*next) || text_is(next[1], ":") || *next->start == '_')
             break;
         buffer_format(&words, "%s ", word.start);
-        word = text_of(msvc_lower_case(reader->arena, *next));
+        word = text_of(text_copy_lower(reader->arena, *next));
         reader->next = next + 1;
     }
     for (size_t i = 0; i < COUNT_OF(aliases); i++)
@@ -128,7 +128,7 @@ static bool read_line(MsvcReader *reader)
     if (!msvc_is_name(*reader->next))
         return msvc_expected(reader, "an instruction");
     MsvcLine line = {MSVC_LINE_INSTRUCTION, .token = *reader->next++};
-    Text word = text_of(msvc_lower_case(reader->arena, line.token));
+    Text word = text_of(text_copy_lower(reader->arena, line.token));
     if (text_is_among(word, "db dw dd dq dt df"))
         return msvc_refuse(reader, line.token, "an __asm block cannot define data; use _emit");
     bool is_directive = text_is_among(word, "_emit __emit align even");
@@ -157,13 +157,13 @@ static void add_instruction(MsvcReader *reader, const char *mnemonic, const Msvc
 static void add_entries(MsvcReader *reader)
 {
     Arena *arena = reader->arena;
-    MsvcNames *preparation = &reader->translation->preparation;
+    Words *preparation = &reader->translation->preparation;
     MsvcName selector = {MSVC_VARIABLE, "inlay_entry", .type = {TYPE_INTEGER, true, MSVC_WORD},
                          .storage = STORAGE_AUTOMATIC};
     int number = 0;
     EACH (const char *const, entry, reader->block->entries) {
         MsvcOperand label = {
-            .symbol = map_find(&reader->labels, text_of(msvc_lower_case(arena, text_of(*entry))))};
+            .symbol = map_find(&reader->labels, text_of(text_copy_lower(arena, text_of(*entry))))};
         if (!label.symbol)
             continue;
         if (!number++)

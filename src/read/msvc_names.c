@@ -88,7 +88,7 @@ bool msvc_read_name(MsvcReader *reader, MsvcOperand *operand)
     operand->symbol =
         text_is(token, "$")
             ? here(reader)
-            : map_find(&reader->labels, text_of(msvc_lower_case(reader->arena, token)));
+            : map_find(&reader->labels, text_of(text_copy_lower(reader->arena, token)));
     if (operand->symbol || (msvc_is_naked(reader) && text_is(token, "__LOCAL_SIZE")))
         return true;
     if (!scope->find(scope->context, token, &name))

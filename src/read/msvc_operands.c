@@ -150,7 +150,7 @@ static bool is_register(const MsvcReader *reader, Text token)
 
 static bool read_register(MsvcReader *reader, MsvcOperand *value)
 {
-    const char *name = msvc_lower_case(reader->arena, *reader->next++);
+    const char *name = text_copy_lower(reader->arena, *reader->next++);
     if (strcmp(name, "st") == 0 && msvc_take(reader, "(")) {
         MsvcOperand position = {0};
         if (!read_enclosed(reader, ")", &position))
@@ -274,7 +274,7 @@ static bool choose_prefix(MsvcReader *reader, MsvcOperand *value)
     Text token = *reader->next;
     if (msvc_ends_line(token))
         return msvc_expected(reader, "an operand");
-    Text word = text_of(msvc_lower_case(reader->arena, token));
+    Text word = text_of(text_copy_lower(reader->arena, token));
     Text following = reader->next[1];
     if (text_is(word, "-"))
         return read_unary(reader, '*', value);

@@ -111,7 +111,6 @@ bool msvc_refuse(MsvcReader *reader, Text token, const char *format, ...) PRINTF
 MsvcTokens msvc_tokens(Arena *arena, Text text);
 bool msvc_is_name(Text token);
 bool msvc_ends_line(Text token);
-const char *msvc_lower_case(Arena *arena, Text text);
 bool msvc_number(Text token, int64_t *value);
 
 /* Takes the next token if it is that one, in any letter case. */

@@ -36,7 +36,7 @@ static const char *c_spelling(const MsvcFunction *function, const char *label)
 
 static const char *label_of(Arena *arena, const MsvcRun *run, Text name)
 {
-    MsvcNames labels = msvc_labels(arena, run->origin.template.text);
+    Words labels = msvc_labels(arena, run->origin.template.text);
     EACH (const char *, label, labels)
         if (is_same_label(name, *label))
             return *label;
@@ -127,7 +127,7 @@ bool msvc_read_run(Arena *arena, const MsvcFunction *function, const MsvcRun *ru
                        .scope = {&lookup, find, find_field},
                        .result = run->result_spelling ? MSVC_RESULT_NAME : NULL,
                        .result_type = run->result_type};
-    MsvcNames labels = msvc_labels(arena, block.text.text);
+    Words labels = msvc_labels(arena, block.text.text);
     EACH (const char *, label, labels)
         if (is_entered(&lookup, text_of(*label)))
             PUSH(arena, &block.entries, c_spelling(function, *label));

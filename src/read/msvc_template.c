@@ -23,7 +23,7 @@ typedef struct Writer {
     const MsvcLine *line;
     Text token;
     MsvcPosition position;
-    ARRAY(const char *) borrowed;
+    Words borrowed;
     bool *has_exit; /* for each C label */
 } Writer;
 
@@ -68,9 +68,8 @@ static bool is_in_use(const Writer *writer, const char *name)
 {
     Register reg = msvc_register(writer->reader, name);
     const MsvcLine *line = writer->line;
-    EACH (const char *const, borrowed, writer->borrowed)
-        if (strcmp(*borrowed, name) == 0)
-            return true;
+    if (words_have(&writer->borrowed, name))
+        return true;
     EACH (const MsvcOperand, operand, line->operands) {
         const char *named[] = {operand->reg, operand->base, operand->index};
         for (size_t i = 0; i < COUNT_OF(named); i++)

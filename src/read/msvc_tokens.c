@@ -56,14 +56,6 @@ bool msvc_ends_line(Text token)
     return !token.length || text_is_among(token, "\n __asm _asm");
 }
 
-const char *msvc_lower_case(Arena *arena, Text text)
-{
-    char *copy = text_copy(arena, text);
-    for (size_t i = 0; i < text.length; i++)
-        copy[i] = lower_case(copy[i]);
-    return copy;
-}
-
 static bool character_value(Text token, int64_t *value)
 {
     static const char escapes[] = "0abtnvfr\\'\"";

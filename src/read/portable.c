@@ -121,11 +121,7 @@ static void note_extension(Portable *portable, const Item *item, Diagnostics *mi
                      name);
             return;
         }
-        bool is_known = false;
-        EACH (const char *, known, portable->extensions)
-            is_known |= strcmp(*known, name) == 0;
-        if (!is_known)
-            PUSH(portable->arena, &portable->extensions, name);
+        words_add_once(portable->arena, &portable->extensions, name);
         if (platform_extension(portable->arena, heading->platform, text_of(name), &extension,
                                &nearest))
             feature_set_add(&features, &extension.features);

@@ -6,6 +6,7 @@
 #ifndef INLAY_READ_PORTABLE_H
 #define INLAY_READ_PORTABLE_H
 
+#include "base/words.h"
 #include "contract/finding.h"
 #include "contract/needs.h"
 #include "isa/dialect.h"
@@ -50,6 +51,7 @@ typedef struct Binding {
     bool is_input;  /* it is given the expression's value */
     bool is_output; /* the expression is given its value */
     bool is_early;
+    bool is_ferried; /* it comes and goes in a carrier, as the compiler cannot be given its pin */
     bool is_swapped; /* its carrier also keeps the reserved register that it was declared in */
     OperandNeeds needs;
     uint8_t widest; /* of its views whose size is settled */
@@ -174,7 +176,7 @@ typedef struct Portable {
     bool is_opaque; /* a line is unreadable */
     Needs needs;    /* joined over all sizes; its operands are in the bindings */
     Clobbers clobbers;
-    ARRAY(const char *) extensions; /* that it uses beyond `features` */
+    Words extensions; /* that it uses beyond `features` */
     ARRAY(Saved) saved;
     const Binding *stack_copy; /* holds the stack pointer while that is aligned for a call */
     Register stack_scratch;    /* or this does, on the way to the stack */

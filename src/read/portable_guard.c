@@ -9,8 +9,7 @@ static Register general_register(const Portable *portable, unsigned number)
     return (Register){file, (uint8_t)number, .size = portable->target->used_lanes[file]};
 }
 
-/* Whether the value comes and goes in another register, as the compiler cannot be given its own. */
-static bool is_ferried(const Portable *portable, const Binding *binding)
+static bool needs_ferry(const Portable *portable, const Binding *binding)
 {
     const Binding *partner = shares_pin(portable, binding);
     bool is_result = binding->is_output || (partner && partner->is_output);
@@ -60,7 +59,7 @@ static Lanes pinned_lanes(const Portable *portable, Register reg)
 {
     Lanes lanes = 0;
     EACH (Binding *, binding, portable->bindings)
-        if (same_register((*binding)->pin, reg) && !is_ferried(portable, *binding))
+        if (same_register((*binding)->pin, reg) && !(*binding)->is_ferried)
             lanes |= register_lanes((*binding)->pin);
     return lanes;
 }
@@ -128,7 +127,7 @@ static uint64_t carrier_numbers(const Portable *portable, const Binding *binding
     const Target *target = portable->target;
     if (binding->kind == BINDING_FLAG)
         return letter_numbers(portable, text_of(portable->dialect->flag_constraint), 1);
-    if (is_ferried(portable, binding))
+    if (binding->is_ferried)
         return target->allocatable.numbers[binding->file];
     return binding_numbers(portable, binding);
 }
@@ -237,13 +236,15 @@ bool plan_guard(Portable *portable)
 {
     RegisterSet taken = {0};
     bool must_pin = false;
+    EACH (Binding *, binding, portable->bindings)
+        (*binding)->is_ferried = needs_ferry(portable, *binding);
     EACH (const WrittenRegister, written, portable->needs.registers)
         must_pin |= give_away(portable, written, &taken);
     EACH (Binding *, entry, portable->bindings) {
         Binding *binding = *entry;
         taken.numbers[binding->pin.file] |= BIT(binding->pin.number);
-        must_pin |= is_ferried(portable, binding);
-        if (is_ferried(portable, binding))
+        must_pin |= binding->is_ferried;
+        if (binding->is_ferried)
             save(portable, binding->pin);
         else
             binding->carrier = binding->pin;

@@ -51,12 +51,7 @@ typedef struct Witness {
 
 typedef ARRAY(Blank) Blanks;
 
-/* Adds a row's text, filled in. `blanks`, if not NULL, receives the offset of each stand-in, and of
- * each label, in the order of the segments. */
-void add_witnessed_row(const Portable *portable, const Row *row, const Reading *reading,
-                       const Witness *witnesses, Derivation *text, Blanks *blanks);
-
-/* The same as a line of its own, after any directive that selects its syntax. */
+/* Adds a row, filled in, as a line of its own, after any directive that selects its syntax. */
 void add_whole_row(const Portable *portable, const Row *row, const Reading *reading,
                    const Witness *witnesses, Derivation *text);
 

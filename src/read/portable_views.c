@@ -296,9 +296,7 @@ static void check_directive(Portable *portable, Row *row)
         ".hword .inst .inst.n .inst.w .int .long .ltorg .nops .octa .p2align .quad .rept .short "
         ".single .skip .space .string .word .xword .zero";
     Text name = directive_name(row);
-    char *lower = text_copy(portable->arena, name);
-    for (char *at = lower; *at; at++)
-        *at = lower_case(*at);
+    char *lower = text_copy_lower(portable->arena, name);
     bool has_value = false;
     EACH (const Use, use, row->uses)
         has_value |= has_view(use);

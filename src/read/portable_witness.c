@@ -152,8 +152,9 @@ static ChoiceKind print_witness(const Portable *portable, const Row *row, const 
     }
 }
 
-void add_witnessed_row(const Portable *portable, const Row *row, const Reading *reading,
-                       const Witness *witnesses, Derivation *text, Blanks *blanks)
+/* `blanks`, if not NULL, receives the offset of each stand-in and label, in the segments' order. */
+static void add_witnessed_row(const Portable *portable, const Row *row, const Reading *reading,
+                              const Witness *witnesses, Derivation *text, Blanks *blanks)
 {
     Arena *arena = text->buffer.arena;
     EACH (const Segment, segment, row->segments) {

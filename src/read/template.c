@@ -16,7 +16,7 @@ enum {
     MOST_CASE_LINKS = 8,
 };
 
-bool has_templates(Arena *arena, const Platform *platform)
+static bool has_templates(Arena *arena, const Platform *platform)
 {
     Target target;
     return platform->lines == LINES_ALL && target_find(arena, platform->name, &target) &&
@@ -34,10 +34,7 @@ static Text take_directive(Arena *arena, Lexer *lexer)
     if (!lexer_is_at(lexer, ".") || !is_word_character(*lexeme_end(lexer->next)))
         return text_of("");
     lexer_take(lexer);
-    char *name = text_copy(arena, lexer_take(lexer).text);
-    for (char *c = name; *c; c++)
-        *c = lower_case(*c);
-    return text_of(name);
+    return text_of(text_copy_lower(arena, lexer_take(lexer).text));
 }
 
 /* Takes a name with any dots and dashes in it, as in `sse4.1`. */

@@ -68,9 +68,6 @@ static inline void extent_add(Extent *extent, const Stencil *stencil)
     }
 }
 
-/* Whether code is made for the platform at run time. */
-bool has_templates(Arena *arena, const Platform *platform);
-
 /* The platform that an `.arch` in the arm, or in the file's settings, asks for; NULL if none does,
  * or after a diagnostic. */
 const Platform *template_arch(Sources *sources, const Construct *construct, const Arm *arm,

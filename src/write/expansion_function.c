@@ -21,13 +21,6 @@ static void add_code(Plan *plan, Code *code, Location origin, const char *text)
     PUSH(plan->arena, code, (CodeLine){text, 0, .origin = origin});
 }
 
-static const char *literal(const Plan *plan, Text value)
-{
-    Buffer text = {.arena = plan->arena};
-    buffer_add_c_string(&text, value);
-    return buffer_text(&text).start;
-}
-
 /* `more` comes between the user's attributes and the signature. */
 static const char *declaration(Plan *plan, const FunctionHead *head, bool has_c_linkage,
                                const char *more, const char *ending)
@@ -97,7 +90,8 @@ static bool write_attempt(Plan *plan, Attempt *attempt)
         add_code(plan, &attempt->code, 0, section_mark(plan, functions.items));
     EACH (const char *, line, lines)
         add_code(plan, &attempt->code, 0,
-                 format_text(plan->arena, "__asm__(%s);", literal(plan, text_of(*line))));
+                 format_text(plan->arena, "__asm__(%s);",
+                             c_string_literal(plan->arena, text_of(*line))));
     return true;
 }
 
@@ -138,7 +132,7 @@ static Code failing_code(Plan *plan, const Construct *construct, Location origin
     bool is_inline = construct->in_macro || construct->in_arguments;
     add_code(plan, &code, origin,
              format_text(plan->arena, is_inline ? "INLAY_ASSUME(0, %s);" : "#error %s",
-                         literal(plan, text_of(why))));
+                         c_string_literal(plan->arena, text_of(why))));
     return code;
 }
 
@@ -224,7 +218,7 @@ void plan_function_head(Plan *plan, const Construct *construct, Branch *branch)
                         define_once(&plan->definitions, "INLAY_REFUSED", "(why)",
                                     "defined(__clang__) ? __clang_major__ >= 14 : INLAY_GNU_ASM",
                                     " __attribute__((__error__(why)))", ""),
-                        literal(plan, branch->arm->reason.text));
+                        c_string_literal(plan->arena, branch->arm->reason.text));
         add_code(plan, &branch->code, origin, declaration(plan, head, true, more, ";"));
     } else if (head->is_static) {
         const char *more = define_once(&plan->definitions, "INLAY_STATIC", "", gnu_condition,

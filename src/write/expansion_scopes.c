@@ -52,9 +52,9 @@ static void declare_functions(Plan *plan, CScope *scope)
 }
 
 /* Names that start with an underscore describe the build's target, and no other. */
-static Strings own_definitions(Plan *plan)
+static Words own_definitions(Plan *plan)
 {
-    Strings own = {0};
+    Words own = {0};
     EACH (const char *, definition, plan->options->settings.definitions)
         if (**definition != '_')
             PUSH(plan->arena, &own, *definition);

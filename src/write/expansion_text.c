@@ -6,6 +6,7 @@
 #include "write/expansion_writer.h"
 
 #include "base/c_string.h"
+#include "base/search.h"
 #include "c/lexer.h"
 
 #include <stdlib.h>
@@ -92,12 +93,9 @@ static void add(Writer *writer, Location origin, const char *text)
 
 static const char *line_directive(const Writer *writer, Location location)
 {
-    size_t low = 0;
-    for (size_t high = writer->numberings.count; high - low > 1;) {
-        size_t middle = low + (high - low) / 2;
-        *(writer->numberings.items[middle].start <= location ? &low : &high) = middle;
-    }
-    const Numbering *numbering = &writer->numberings.items[low];
+    size_t begun;
+    COUNT_WHILE(begun, writer->numberings.count, writer->numberings.items[begun].start <= location);
+    const Numbering *numbering = &writer->numberings.items[begun - 1];
     return format_text(writer->arena, "#line %u%s%.*s\n",
                        line_of(writer, location) + numbering->shift,
                        numbering->file.length ? " " : "", TEXT_ARGUMENTS(numbering->file));

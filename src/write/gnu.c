@@ -10,25 +10,15 @@ enum {
     STATEMENT_LIMIT = 81 /* that one arm may need, between which C chooses */
 };
 
-void add_code(Writer *writer, Location origin, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    CodeLine line = {format_text_list(writer->arena, format, arguments), writer->depth,
-                     .origin = origin};
-    va_end(arguments);
-    PUSH(writer->arena, writer->code, line);
-}
-
 /* In a macro even a plain name may be an argument with a side effect. */
-static bool is_reached_by_pointer(const Writer *writer, const Binding *binding)
+static bool is_reached_by_pointer(const GnuWriter *writer, const Binding *binding)
 {
     return binding->is_output && !is_in_memory(binding) &&
            (writer->construct->in_macro ||
             name_at(binding->expression).length != strlen(binding->expression));
 }
 
-static const char *variable_of(const Writer *writer, const Binding *binding)
+static const char *variable_of(const GnuWriter *writer, const Binding *binding)
 {
     if (is_reached_by_pointer(writer, binding))
         return format_text(writer->arena, "*inlay_%s_at", binding->name);
@@ -40,30 +30,31 @@ static bool has_holder(const Binding *binding)
     return binding->kind == BINDING_VALUE || binding->kind == BINDING_FLAG;
 }
 
-static void write_holder(Writer *writer, const Binding *binding)
+static void write_holder(GnuWriter *writer, const Binding *binding)
 {
     const char *name = binding->name;
     const char *expression = binding->expression;
     Location origin = binding->span.begin;
     if (is_in_memory(binding) || is_reached_by_pointer(writer, binding))
-        add_code(writer, origin, "INLAY_AUTO inlay_%s_%s = &(%s);", name,
-                 is_in_memory(binding) ? "" : "at", expression);
+        write_line(&writer->out, origin, "INLAY_AUTO inlay_%s_%s = &(%s);", name,
+                   is_in_memory(binding) ? "" : "at", expression);
     bool is_only_pin =
         !binding->is_input && !binding->is_output && pinning_variable(writer->portable, binding);
     if (is_in_memory(binding) || is_only_pin)
         return;
     const char *type = holder_type(writer, binding);
     if (!binding->is_input)
-        add_code(writer, origin, "%s inlay_%s_;", type, name);
+        write_line(&writer->out, origin, "%s inlay_%s_;", type, name);
     else if (is_general(writer->portable, binding))
-        add_code(writer, origin, "%s inlay_%s_ = INLAY_LOAD(inlay_%s_, inlay_%s_size, %s);", type,
-                 name, name, name, variable_of(writer, binding));
+        write_line(&writer->out, origin, "%s inlay_%s_ = INLAY_LOAD(inlay_%s_, inlay_%s_size, %s);",
+                   type, name, name, name, variable_of(writer, binding));
     else
-        add_code(writer, origin, "%s inlay_%s_ = %s;", type, name, variable_of(writer, binding));
+        write_line(&writer->out, origin, "%s inlay_%s_ = %s;", type, name,
+                   variable_of(writer, binding));
 }
 
 /* A register variable keeps its register only until the next call, so all come last. */
-static void write_pins(Writer *writer)
+static void write_pins(GnuWriter *writer)
 {
     EACH (Binding *, entry, writer->portable->bindings) {
         const Binding *binding = *entry;
@@ -74,30 +65,30 @@ static void write_pins(Writer *writer)
         const char *type = is_in_memory(binding)
                                ? "const volatile void *"
                                : format_text(writer->arena, "%s ", holder_type(writer, binding));
-        add_code(writer, binding->span.begin, "register %sinlay_%s_pin __asm__(\"%s\")%s;", type,
-                 name, reg,
-                 binding->is_input || is_in_memory(binding)
-                     ? format_text(writer->arena, " = inlay_%s_", name)
-                     : "");
+        write_line(&writer->out, binding->span.begin, "register %sinlay_%s_pin __asm__(\"%s\")%s;",
+                   type, name, reg,
+                   binding->is_input || is_in_memory(binding)
+                       ? format_text(writer->arena, " = inlay_%s_", name)
+                       : "");
     }
 }
 
-static void write_store(Writer *writer, const Binding *binding)
+static void write_store(GnuWriter *writer, const Binding *binding)
 {
     const char *name = binding->name;
     const char *variable = variable_of(writer, binding);
     Location origin = binding->span.begin;
     bool is_integer = is_general(writer->portable, binding);
     if (is_merged(binding) && is_integer)
-        add_code(writer, origin, "if (inlay_%s_size > %u) INLAY_MERGE(%s, inlay_%s_); else", name,
-                 binding->needs.written_size, variable, name);
+        write_line(&writer->out, origin, "if (inlay_%s_size > %u) INLAY_MERGE(%s, inlay_%s_); else",
+                   name, binding->needs.written_size, variable, name);
     if (is_integer)
-        add_code(writer, origin, "INLAY_STORE(%s, inlay_%s_size, inlay_%s_);", variable, name,
-                 name);
+        write_line(&writer->out, origin, "INLAY_STORE(%s, inlay_%s_size, inlay_%s_);", variable,
+                   name, name);
     else if (is_merged(binding))
-        add_code(writer, origin, "INLAY_MERGE(%s, inlay_%s_);", variable, name);
+        write_line(&writer->out, origin, "INLAY_MERGE(%s, inlay_%s_);", variable, name);
     else
-        add_code(writer, origin, "%s = inlay_%s_;", variable, name);
+        write_line(&writer->out, origin, "%s = inlay_%s_;", variable, name);
 }
 
 static bool is_stored(const Binding *binding, bool on_goto)
@@ -108,14 +99,14 @@ static bool is_stored(const Binding *binding, bool on_goto)
 
 /* GCC can hoist what two edges do with an output to before the statement, unless each edge's value
  * looks different. */
-static void write_edge_marker(Writer *writer, const Binding *binding)
+static void write_edge_marker(GnuWriter *writer, const Binding *binding)
 {
     Text letter = binding->kind == BINDING_FLAG ? text_of("r") : binding_letter(binding);
-    add_code(writer, 0, "INLAY_ON_EDGE(%u, \"+%.*s\"(inlay_%s_));", writer->edge_count,
-             TEXT_ARGUMENTS(letter), binding->name);
+    write_line(&writer->out, 0, "INLAY_ON_EDGE(%u, \"+%.*s\"(inlay_%s_));", writer->edge_count,
+               TEXT_ARGUMENTS(letter), binding->name);
 }
 
-static void write_stores(Writer *writer, bool on_goto)
+static void write_stores(GnuWriter *writer, bool on_goto)
 {
     const Portable *portable = writer->portable;
     bool has_goto = portable_has_goto(portable);
@@ -126,10 +117,10 @@ static void write_stores(Writer *writer, bool on_goto)
                           (binding->is_input || binding->is_output) &&
                           !pinning_variable(portable, binding);
         if (is_stored(binding, on_goto) && pinning_variable(portable, binding))
-            add_code(writer, 0, "inlay_%s_ = inlay_%s_pin;", binding->name, binding->name);
+            write_line(&writer->out, 0, "inlay_%s_ = inlay_%s_pin;", binding->name, binding->name);
     }
     if (has_goto && carries_values)
-        add_code(writer, 0, "INLAY_AFTER_GOTO;");
+        write_line(&writer->out, 0, "INLAY_AFTER_GOTO;");
     writer->edge_count++;
     EACH (Binding *, binding, portable->bindings)
         if (has_goto && is_stored(*binding, true))
@@ -139,15 +130,15 @@ static void write_stores(Writer *writer, bool on_goto)
             write_store(writer, *binding);
 }
 
-static void write_goto(Writer *writer, const Binding *label)
+static void write_goto(GnuWriter *writer, const Binding *label)
 {
-    add_code(writer, label->span.begin, "if (0) {");
-    add_code(writer, 0, "inlay_%s_goto:", label->name);
-    writer->depth++;
+    write_line(&writer->out, label->span.begin, "if (0) {");
+    write_line(&writer->out, 0, "inlay_%s_goto:", label->name);
+    writer->out.depth++;
     write_stores(writer, true);
-    add_code(writer, label->span.begin, "goto %s;", label->expression);
-    writer->depth--;
-    add_code(writer, 0, "}");
+    write_line(&writer->out, label->span.begin, "goto %s;", label->expression);
+    writer->out.depth--;
+    write_line(&writer->out, 0, "}");
 }
 
 static bool is_chosen_in_c(const Width *width)
@@ -157,7 +148,7 @@ static bool is_chosen_in_c(const Width *width)
 
 /* Where a compiler refuses a view that the operand's type does not have, even in a line that the
  * assembler would drop, there is a statement for each size. */
-static bool write_statements(Writer *writer, uint8_t *sizes, size_t index)
+static bool write_statements(GnuWriter *writer, uint8_t *sizes, size_t index)
 {
     const Portable *portable = writer->portable;
     while (index < portable->widths.count && !is_chosen_in_c(portable->widths.items[index]))
@@ -169,20 +160,20 @@ static bool write_statements(Writer *writer, uint8_t *sizes, size_t index)
         const char *test =
             format_text(writer->arena, "if (%s == %u) ", width_name(writer, width), 1U << rank);
         sizes[index] = (uint8_t)BIT(rank);
-        add_code(writer, 0, "%s%s{", rank == first_bit(width->sizes) ? "" : "} else ",
-                 width->sizes >> rank > 1 ? test : "");
-        writer->depth++;
+        write_line(&writer->out, 0, "%s%s{", rank == first_bit(width->sizes) ? "" : "} else ",
+                   width->sizes >> rank > 1 ? test : "");
+        writer->out.depth++;
         if (!write_statements(writer, sizes, index + 1))
             return false;
-        writer->depth--;
+        writer->out.depth--;
     }
     sizes[index] = 0;
-    add_code(writer, 0, "}");
+    write_line(&writer->out, 0, "}");
     return true;
 }
 
 /* A constraint cannot depend on a size, and the narrow one would crowd every other case. */
-static bool write_for_scarce_views(Writer *writer)
+static bool write_for_scarce_views(GnuWriter *writer)
 {
     const Portable *portable = writer->portable;
     uint8_t *sizes = NEW_ARRAY(writer->arena, uint8_t, portable->widths.count);
@@ -201,12 +192,12 @@ static bool write_for_scarce_views(Writer *writer)
     bool is_written = true;
     for (int branch = 0; is_written && branch < 2; branch++) {
         writer->has_scarce_views = !branch;
-        add_code(writer, 0, branch ? "} else {" : "if (%s) {", buffer_text(&test).start);
-        writer->depth++;
+        write_line(&writer->out, 0, branch ? "} else {" : "if (%s) {", buffer_text(&test).start);
+        writer->out.depth++;
         is_written = write_statements(writer, sizes, 0);
-        writer->depth--;
+        writer->out.depth--;
     }
-    add_code(writer, 0, "}");
+    write_line(&writer->out, 0, "}");
     return is_written;
 }
 
@@ -221,11 +212,11 @@ static bool check_statement_count(const Portable *portable)
     return true;
 }
 
-static bool write_body(Writer *writer)
+static bool write_body(GnuWriter *writer)
 {
     const Portable *portable = writer->portable;
     if (portable_has_goto(portable))
-        add_code(writer, 0, "__label__ %s;", list_labels(writer));
+        write_line(&writer->out, 0, "__label__ %s;", list_labels(writer));
     write_sizes(writer);
     write_assertions(writer);
     EACH (Binding *, binding, portable->bindings)
@@ -236,7 +227,7 @@ static bool write_body(Writer *writer)
         return false;
     write_stores(writer, false);
     if (!portable->needs.falls_through)
-        add_code(writer, 0, "__builtin_unreachable();");
+        write_line(&writer->out, 0, "__builtin_unreachable();");
     EACH (Binding *, binding, portable->bindings)
         if ((*binding)->kind == BINDING_LABEL)
             write_goto(writer, *binding);
@@ -248,18 +239,19 @@ bool gnu_write_arm(Sources *sources, const Construct *construct, const Arm *arm,
                    Findings *findings)
 {
     Portable *portable = NEW(sources->arena, Portable);
-    Writer writer = {sources->arena, construct, portable, prelude, .code = code};
+    GnuWriter writer = {sources->arena, construct, portable, prelude,
+                        .out = {sources->arena, .code = code}};
     if (!portable_read(sources, arm, target, portable, diagnostics, findings) ||
         !check_statement_count(portable))
         return false;
     if (!portable->bindings.count)
         return write_body(&writer);
     prelude->has_operands = true;
-    add_code(&writer, arm->span.begin, "__extension__({");
-    writer.depth++;
+    write_line(&writer.out, arm->span.begin, "__extension__({");
+    writer.out.depth++;
     bool is_written = write_body(&writer);
-    add_code(&writer, 0, "(void)0;");
-    writer.depth--;
-    add_code(&writer, 0, "});");
+    write_line(&writer.out, 0, "(void)0;");
+    writer.out.depth--;
+    write_line(&writer.out, 0, "});");
     return is_written;
 }

@@ -2,25 +2,16 @@
 #ifndef INLAY_WRITE_GNU_H
 #define INLAY_WRITE_GNU_H
 
+#include "base/words.h"
 #include "contract/finding.h"
 #include "read/body.h"
-
-/* A line of C with no directive and no `//` comment, so that lines can be joined. */
-typedef struct CodeLine {
-    const char *text;
-    unsigned depth; /* of indentation */
-    Location
-        origin;     /* what a compiler's message about it should point at; nowhere if any will do */
-    Span statement; /* of the user's, which stands in place of the text; nowhere if there is none */
-} CodeLine;
-
-typedef ARRAY(CodeLine) Code;
+#include "write/code.h"
 
 /* What the arms of one file need defined before them. Start one with its arena. */
 typedef struct Prelude {
     Arena *arena;
     bool has_operands;
-    ARRAY(const char *) conditions; /* that some statement depends on */
+    Words conditions; /* that some statement depends on */
 } Prelude;
 
 /* Adds one whole statement, with its semicolon, for an ARM_LINES arm; `target` is NULL for [else].

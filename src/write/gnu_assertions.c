@@ -3,10 +3,10 @@
 
 #include "base/c_string.h"
 
-static void require(Writer *writer, Span span, const char *condition, const char *format, ...)
+static void require(GnuWriter *writer, Span span, const char *condition, const char *format, ...)
     PRINTF_LIKE(4);
 
-static void require(Writer *writer, Span span, const char *condition, const char *format, ...)
+static void require(GnuWriter *writer, Span span, const char *condition, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -15,12 +15,11 @@ static void require(Writer *writer, Span span, const char *condition, const char
     /* GCC would print each quote with a backslash. */
     for (char *quote = message; (quote = strchr(quote, '\''));)
         *quote = '`';
-    Buffer literal = {.arena = writer->arena};
-    buffer_add_c_string(&literal, text_of(message));
-    add_code(writer, span.begin, "_Static_assert(%s, %s);", condition, buffer_text(&literal).start);
+    write_line(&writer->out, span.begin, "_Static_assert(%s, %s);", condition,
+               c_string_literal(writer->arena, text_of(message)));
 }
 
-static const char *list_sizes(const Writer *writer, unsigned sizes)
+static const char *list_sizes(const GnuWriter *writer, unsigned sizes)
 {
     Buffer text = {.arena = writer->arena};
     EACH_BIT (rank, sizes)
@@ -32,7 +31,7 @@ static const char *list_sizes(const Writer *writer, unsigned sizes)
     return buffer_text(&text).start;
 }
 
-static void require_among(Writer *writer, Span span, const char *size, unsigned sizes,
+static void require_among(GnuWriter *writer, Span span, const char *size, unsigned sizes,
                           const char *name, const char *advice)
 {
     Buffer condition = {.arena = writer->arena};
@@ -44,7 +43,7 @@ static void require_among(Writer *writer, Span span, const char *size, unsigned 
 }
 
 /* The plus keeps GCC from warning that two enumerations are compared. */
-static void require_bound(Writer *writer, const Binding *binding, const char *relation,
+static void require_bound(GnuWriter *writer, const Binding *binding, const char *relation,
                           const char *bound, const char *complaint)
 {
     require(writer, binding->span,
@@ -52,12 +51,12 @@ static void require_bound(Writer *writer, const Binding *binding, const char *re
             "'%s' %s", binding->name, complaint);
 }
 
-static const char *number(const Writer *writer, unsigned value)
+static const char *number(const GnuWriter *writer, unsigned value)
 {
     return format_text(writer->arena, "%u", value);
 }
 
-static void check_general(Writer *writer, const Binding *binding)
+static void check_general(GnuWriter *writer, const Binding *binding)
 {
     unsigned most = binding->uncut_size ? binding->uncut_size
                                         : writer->portable->target->used_lanes[binding->file];
@@ -66,7 +65,7 @@ static void check_general(Writer *writer, const Binding *binding)
                                       : " to be in a general register");
 }
 
-static void check_floating(Writer *writer, const Binding *binding)
+static void check_floating(GnuWriter *writer, const Binding *binding)
 {
     unsigned most = binding->pin.file ? binding->pin.size : binding->widest;
     bool is_settled = binding->pin.file ||
@@ -84,7 +83,7 @@ static void check_floating(Writer *writer, const Binding *binding)
                       "is narrower than what the instructions read of it");
 }
 
-static void check_memory(Writer *writer, const Binding *binding)
+static void check_memory(GnuWriter *writer, const Binding *binding)
 {
     if (!binding->access_size)
         return;
@@ -96,7 +95,7 @@ static void check_memory(Writer *writer, const Binding *binding)
                       "is smaller than what the instructions take of it");
 }
 
-static void check_binding(Writer *writer, const Binding *binding)
+static void check_binding(GnuWriter *writer, const Binding *binding)
 {
     if (binding->kind != BINDING_VALUE || !has_size(writer->portable, binding))
         return;
@@ -126,7 +125,7 @@ static bool takes_every_size(const Portable *portable, const Width *width, const
            width->sizes == 2U * portable->target->used_lanes[binding->file] - least;
 }
 
-static void check_width(Writer *writer, const Width *width)
+static void check_width(GnuWriter *writer, const Width *width)
 {
     const Portable *portable = writer->portable;
     const Binding *setter = setter_of(portable, width);
@@ -160,7 +159,7 @@ static void check_width(Writer *writer, const Width *width)
 }
 
 /* Lists, from the use `index` on, the sizes that a row takes one by one but not together. */
-static void list_refused(const Writer *writer, const Row *row, size_t index, uint8_t *sizes,
+static void list_refused(const GnuWriter *writer, const Row *row, size_t index, uint8_t *sizes,
                          Buffer *refused)
 {
     const Portable *portable = writer->portable;
@@ -183,7 +182,7 @@ static void list_refused(const Writer *writer, const Row *row, size_t index, uin
     }
 }
 
-static void check_combinations(Writer *writer)
+static void check_combinations(GnuWriter *writer)
 {
     const Portable *portable = writer->portable;
     uint8_t *sizes = NEW_ARRAY(writer->arena, uint8_t, portable->widths.count);
@@ -200,7 +199,7 @@ static void check_combinations(Writer *writer)
                 "with operands of these sizes, %s", exclusion->reason);
 }
 
-void write_assertions(Writer *writer)
+void write_assertions(GnuWriter *writer)
 {
     const Portable *portable = writer->portable;
     EACH (Binding *, binding, portable->bindings)

@@ -98,11 +98,7 @@ static const char *name_of(Arena *arena, const char *condition)
 
 const char *prelude_condition(Prelude *prelude, const char *condition)
 {
-    bool is_known = false;
-    EACH (const char *, known, prelude->conditions)
-        is_known |= strcmp(*known, condition) == 0;
-    if (!is_known)
-        PUSH(prelude->arena, &prelude->conditions, condition);
+    words_add_once(prelude->arena, &prelude->conditions, condition);
     return name_of(prelude->arena, condition);
 }
 

@@ -7,12 +7,12 @@ typedef struct Terms {
     unsigned constant; /* only the widest counts */
 } Terms;
 
-const char *size_name(const Writer *writer, const Binding *binding)
+const char *size_name(const GnuWriter *writer, const Binding *binding)
 {
     return format_text(writer->arena, "inlay_%s_size", binding->name);
 }
 
-const char *member_size(const Writer *writer, const Binding *binding)
+const char *member_size(const GnuWriter *writer, const Binding *binding)
 {
     const char *size = size_name(writer, binding);
     unsigned most = binding->pin.size;
@@ -22,7 +22,7 @@ const char *member_size(const Writer *writer, const Binding *binding)
     return format_text(writer->arena, "(%s < %u ? %s : %u)", size, most, size, most);
 }
 
-const char *width_name(const Writer *writer, const Width *width)
+const char *width_name(const GnuWriter *writer, const Width *width)
 {
     if (count_bits(width->sizes) == 1)
         return format_text(writer->arena, "%u", width->sizes);
@@ -63,7 +63,7 @@ bool has_size(const Portable *portable, const Binding *binding)
            portable->target->used_lanes[binding->file] <= sizeof(uint64_t);
 }
 
-static const char *output_sizes(const Writer *writer)
+static const char *output_sizes(const GnuWriter *writer)
 {
     Terms terms = {.text.arena = writer->arena};
     EACH (Binding *, binding, writer->portable->bindings)
@@ -73,7 +73,7 @@ static const char *output_sizes(const Writer *writer)
     return joined(&terms);
 }
 
-const char *by_output_size(const Writer *writer, const uint8_t *by_rank, bool takes_widest)
+const char *by_output_size(const GnuWriter *writer, const uint8_t *by_rank, bool takes_widest)
 {
     const char *result = format_text(writer->arena, "%u", by_rank[0]);
     for (unsigned rank = 1; rank < OUTPUT_RANKS; rank++) {
@@ -89,7 +89,7 @@ const char *by_output_size(const Writer *writer, const uint8_t *by_rank, bool ta
 
 /* An input is extended only as far as its bytes can matter. Narrow registers are awkward, so that
  * is at least to an int. */
-static void add_extension(const Writer *writer, const Binding *binding, Terms *terms)
+static void add_extension(const GnuWriter *writer, const Binding *binding, Terms *terms)
 {
     uint8_t sizes[OUTPUT_RANKS];
     for (unsigned rank = 0; rank < OUTPUT_RANKS; rank++) {
@@ -106,7 +106,7 @@ static void add_extension(const Writer *writer, const Binding *binding, Terms *t
     terms->constant = 0;
 }
 
-static void add_widths(const Writer *writer, const Binding *binding, Terms *terms)
+static void add_widths(const GnuWriter *writer, const Binding *binding, Terms *terms)
 {
     EACH (Width *, width, writer->portable->widths) {
         if (width_has(*width, binding) && count_bits((*width)->sizes) == 1)
@@ -116,7 +116,7 @@ static void add_widths(const Writer *writer, const Binding *binding, Terms *term
     }
 }
 
-static const char *integer_sizes(const Writer *writer, const Binding *binding)
+static const char *integer_sizes(const GnuWriter *writer, const Binding *binding)
 {
     const Portable *portable = writer->portable;
     const Binding *partner = shares_pin(portable, binding);
@@ -144,7 +144,7 @@ static const char *integer_sizes(const Writer *writer, const Binding *binding)
 }
 
 /* Where one name serves for every size, the narrowest type suits the most builds. */
-static const char *floating_sizes(const Writer *writer, const Binding *binding)
+static const char *floating_sizes(const GnuWriter *writer, const Binding *binding)
 {
     const Target *target = writer->portable->target;
     Terms terms = {.text.arena = writer->arena};
@@ -154,7 +154,7 @@ static const char *floating_sizes(const Writer *writer, const Binding *binding)
     return target->used_lanes[binding->file] <= sizeof(double) ? "4" : joined(&terms);
 }
 
-const char *holder_type(const Writer *writer, const Binding *binding)
+const char *holder_type(const GnuWriter *writer, const Binding *binding)
 {
     const Portable *portable = writer->portable;
     bool is_floating = portable->target && binding->file == portable->dialect->float_file;
@@ -172,7 +172,7 @@ const char *holder_type(const Writer *writer, const Binding *binding)
     return format_text(writer->arena, "INLAY_INTEGER(%s)", integer_sizes(writer, binding));
 }
 
-const char *sizes_condition(const Writer *writer, const uint8_t *sizes)
+const char *sizes_condition(const GnuWriter *writer, const uint8_t *sizes)
 {
     Buffer text = {.arena = writer->arena};
     for (size_t i = 0; i < writer->portable->widths.count; i++)
@@ -182,7 +182,7 @@ const char *sizes_condition(const Writer *writer, const uint8_t *sizes)
     return buffer_text(&text).start;
 }
 
-const char *raised_size(const Writer *writer, const Binding *binding)
+const char *raised_size(const GnuWriter *writer, const Binding *binding)
 {
     Terms terms = {.text.arena = writer->arena};
     add_term(&terms, member_size(writer, binding));
@@ -198,7 +198,7 @@ const Binding *setter_of(const Portable *portable, const Width *width)
     return NULL;
 }
 
-static const char *width_value(const Writer *writer, const Width *width)
+static const char *width_value(const GnuWriter *writer, const Width *width)
 {
     const Binding *setter = setter_of(writer->portable, width);
     if (setter)
@@ -212,19 +212,19 @@ static const char *width_value(const Writer *writer, const Width *width)
     return widest(&terms);
 }
 
-void write_sizes(Writer *writer)
+void write_sizes(GnuWriter *writer)
 {
     const Portable *portable = writer->portable;
     for (size_t i = 0; i < portable->bindings.count; i++) {
         const Binding *binding = portable->bindings.items[i];
         if (has_size(portable, binding))
-            add_code(writer, binding->span.begin,
-                     is_in_memory(binding) ? "INLAY_CONSTANT(%s, (int)sizeof(%s));"
-                                           : "INLAY_CONSTANT(%s, INLAY_SIZE((%s)));",
-                     size_name(writer, binding), binding->expression);
+            write_line(&writer->out, binding->span.begin,
+                       is_in_memory(binding) ? "INLAY_CONSTANT(%s, (int)sizeof(%s));"
+                                             : "INLAY_CONSTANT(%s, INLAY_SIZE((%s)));",
+                       size_name(writer, binding), binding->expression);
     }
     EACH (Width *, width, portable->widths)
         if (count_bits((*width)->sizes) > 1)
-            add_code(writer, (*width)->span.begin, "INLAY_CONSTANT(%s, %s);",
-                     width_name(writer, *width), width_value(writer, *width));
+            write_line(&writer->out, (*width)->span.begin, "INLAY_CONSTANT(%s, %s);",
+                       width_name(writer, *width), width_value(writer, *width));
 }

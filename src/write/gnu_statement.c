@@ -4,14 +4,7 @@
 
 #include "base/c_string.h"
 
-static const char *quoted(Arena *arena, Text text)
-{
-    Buffer literal = {.arena = arena};
-    buffer_add_c_string(&literal, text);
-    return buffer_text(&literal).start;
-}
-
-static void write_template_line(Writer *writer, const CodeLine *line, bool is_last)
+static void write_template_line(GnuWriter *writer, const CodeLine *line, bool is_last)
 {
     Buffer text = {.arena = writer->arena};
     Text rest = text_of(format_text(writer->arena, "%s%s", line->text, is_last ? "" : "\n\t"));
@@ -19,10 +12,10 @@ static void write_template_line(Writer *writer, const CodeLine *line, bool is_la
         Text piece = text_split(&rest, SPLICE[0]);
         if (piece.length)
             buffer_format(&text, "%s%s", text.bytes.count ? " " : "",
-                          is_literal ? quoted(writer->arena, piece)
+                          is_literal ? c_string_literal(writer->arena, piece)
                                      : text_copy(writer->arena, piece));
     }
-    add_code(writer, line->origin, "%s", buffer_text(&text).start);
+    write_line(&writer->out, line->origin, "%s", buffer_text(&text).start);
 }
 
 /* An output in a register variable is safe from what some GCCs do on a goto edge. */
@@ -59,8 +52,8 @@ const char *pinning_variable(const Portable *portable, const Binding *binding)
 }
 
 /* A constraint of which some builds need the narrowest form. */
-static const char *register_constraint(Writer *writer, const Binding *binding, const char *prefix,
-                                       const char *letter)
+static const char *register_constraint(GnuWriter *writer, const Binding *binding,
+                                       const char *prefix, const char *letter)
 {
     const Portable *portable = writer->portable;
     const char *constant = binding->constant_letter ? binding->constant_letter : "";
@@ -74,7 +67,7 @@ static const char *register_constraint(Writer *writer, const Binding *binding, c
                        strrchr(binding->letters, ' ') + 1, usual);
 }
 
-static const char *constraint(Writer *writer, const Binding *binding)
+static const char *constraint(GnuWriter *writer, const Binding *binding)
 {
     const Portable *portable = writer->portable;
     const Binding *tied = tied_output(portable, binding);
@@ -111,7 +104,7 @@ static const char *constraint(Writer *writer, const Binding *binding)
                        TEXT_ARGUMENTS(binding->declaration->detail.text), in_register);
 }
 
-static const char *operand_expression(const Writer *writer, const Binding *binding)
+static const char *operand_expression(const GnuWriter *writer, const Binding *binding)
 {
     if (binding->kind == BINDING_CONSTANT)
         return binding->expression;
@@ -125,7 +118,7 @@ static bool is_output_operand(const Portable *portable, const Binding *binding)
     return binding->is_written && !(is_in_memory(binding) && passes_addresses(portable));
 }
 
-static Code list_operands(Writer *writer, bool are_outputs)
+static Code list_operands(GnuWriter *writer, bool are_outputs)
 {
     Code operands = {0};
     EACH (Binding *, entry, writer->portable->bindings) {
@@ -141,13 +134,13 @@ static Code list_operands(Writer *writer, bool are_outputs)
     return operands;
 }
 
-static void write_section(Writer *writer, Code items)
+static void write_section(GnuWriter *writer, Code items)
 {
     if (!items.count)
-        add_code(writer, 0, ":");
+        write_line(&writer->out, 0, ":");
     for (size_t i = 0; i < items.count; i++)
-        add_code(writer, items.items[i].origin, "%s %s%s", i ? " " : ":", items.items[i].text,
-                 i + 1 < items.count ? "," : "");
+        write_line(&writer->out, items.items[i].origin, "%s %s%s", i ? " " : ":",
+                   items.items[i].text, i + 1 < items.count ? "," : "");
 }
 
 static void add_item(Buffer *list, const char *item)
@@ -163,7 +156,7 @@ static bool has_binding(const Portable *portable, BindingKind kind, bool in_memo
     return false;
 }
 
-static Clobbers gather_clobbers(const Writer *writer)
+static Clobbers gather_clobbers(const GnuWriter *writer)
 {
     const Portable *portable = writer->portable;
     Clobbers clobbers = {0};
@@ -187,13 +180,13 @@ static bool is_same_condition(const Clobbered *a, const Clobbered *b)
 
 /* Those that only some builds have come last, and bring their own commas. If several such groups
  * have nothing to follow, "memory" is the one clobber that every statement may have. */
-static const char *list_clobbers(Writer *writer)
+static const char *list_clobbers(GnuWriter *writer)
 {
     Clobbers clobbers = gather_clobbers(writer);
     Buffer list = {.arena = writer->arena};
     EACH (const Clobbered, clobber, clobbers)
         if (!clobber->condition)
-            add_item(&list, quoted(writer->arena, text_of(clobber->name)));
+            add_item(&list, c_string_literal(writer->arena, text_of(clobber->name)));
     bool has_one_condition = true;
     EACH (const Clobbered, clobber, clobbers)
         has_one_condition &= is_same_condition(clobber, clobbers.items);
@@ -206,7 +199,7 @@ static const char *list_clobbers(Writer *writer)
         for (; end < clobbers.count &&
                is_same_condition(&clobbers.items[first], &clobbers.items[end]);
              end++)
-            add_item(&group, quoted(writer->arena, text_of(clobbers.items[end].name)));
+            add_item(&group, c_string_literal(writer->arena, text_of(clobbers.items[end].name)));
         if (condition)
             buffer_format(&list, "%sINLAY_IF_%s(%s%s)", *comma ? " " : "",
                           prelude_condition(writer->prelude, condition), comma,
@@ -215,7 +208,7 @@ static const char *list_clobbers(Writer *writer)
     return buffer_text(&list).start;
 }
 
-const char *list_labels(const Writer *writer)
+const char *list_labels(const GnuWriter *writer)
 {
     Buffer list = {.arena = writer->arena};
     EACH (Binding *, binding, writer->portable->bindings)
@@ -224,10 +217,10 @@ const char *list_labels(const Writer *writer)
     return buffer_text(&list).start;
 }
 
-bool write_statement(Writer *writer, const uint8_t *sizes)
+bool write_statement(GnuWriter *writer, const uint8_t *sizes)
 {
     const Portable *portable = writer->portable;
-    Template template;
+    GnuTemplate template;
     if (!write_template(writer, sizes, &template))
         return false;
     Code inputs = list_operands(writer, false);
@@ -240,19 +233,19 @@ bool write_statement(Writer *writer, const uint8_t *sizes)
     const char *labels = list_labels(writer);
     const char *clobbers = list_clobbers(writer);
     /* GCC reckons a statement's size from its lines, most of which an `.if` drops. */
-    add_code(writer, portable->rows.count ? portable->rows.items[0].line->span.begin : 0,
-             "__asm__%s%s%s(",
-             portable->needs.is_volatile || writer->construct->is_volatile ? " __volatile__" : "",
-             inputs.count > own_inputs ? " INLAY_INLINE" : "", *labels ? " goto" : "");
-    writer->depth++;
+    write_line(&writer->out, portable->rows.count ? portable->rows.items[0].line->span.begin : 0,
+               "__asm__%s%s%s(",
+               portable->needs.is_volatile || writer->construct->is_volatile ? " __volatile__" : "",
+               inputs.count > own_inputs ? " INLAY_INLINE" : "", *labels ? " goto" : "");
+    writer->out.depth++;
     if (!template.lines.count)
-        add_code(writer, 0, "\"\"");
+        write_line(&writer->out, 0, "\"\"");
     for (size_t i = 0; i < template.lines.count; i++)
         write_template_line(writer, &template.lines.items[i], i + 1 == template.lines.count);
     write_section(writer, list_operands(writer, true));
     write_section(writer, inputs);
-    add_code(writer, 0, ":%s%s%s%s);", *clobbers ? " " : "", clobbers, *labels ? " : " : "",
-             labels);
-    writer->depth--;
+    write_line(&writer->out, 0, ":%s%s%s%s);", *clobbers ? " " : "", clobbers, *labels ? " : " : "",
+               labels);
+    writer->out.depth--;
     return true;
 }

@@ -3,22 +3,22 @@
  * width, the assembler chooses with `.if`. */
 #include "write/gnu_writer.h"
 
-typedef struct Variant {
+typedef struct Wording {
     const char *condition;
     Code lines;
-} Variant;
+} Wording;
 
-typedef ARRAY(Variant) Variants;
+typedef ARRAY(Wording) Wordings;
 
 typedef struct Composer {
-    Writer *writer;
+    GnuWriter *writer;
     Portable *portable;
-    Template *template;
+    GnuTemplate *template;
     uint8_t *sizes;
     Guard guard;
     TemplateLines exit;   /* what each way out runs first */
     const char **detours; /* for each binding that is a label: where `exit` is run on the way */
-    Variants pending;     /* of the last rows, which the next may join */
+    Wordings pending;     /* of the last rows, which the next may join */
 } Composer;
 
 bool passes_addresses(const Portable *portable)
@@ -72,11 +72,6 @@ static const char *register_text(const Composer *composer, Register reg, const V
     return buffer_text(&text).start;
 }
 
-static bool is_ferried(const Binding *binding)
-{
-    return binding->pin.file && !same_register(binding->pin, binding->carrier);
-}
-
 static const char *value_text(const Composer *composer, const Row *row, const Reading *reading,
                               size_t index)
 {
@@ -86,7 +81,7 @@ static const char *value_text(const Composer *composer, const Row *row, const Re
     if (is_in_memory(use->binding) && passes_addresses(portable))
         return portable->dialect->address(composer->writer->arena,
                                           operand_text(composer, use->binding, 0));
-    if (is_ferried(use->binding))
+    if (use->binding->is_ferried)
         return register_text(composer, use->binding->pin, view ? view : whole_view(portable));
     if (!portable->target && use->part->view.text.length)
         return operand_text(composer, use->binding, use->part->view.text.start[0]);
@@ -156,37 +151,37 @@ static const char *reading_condition(const Composer *composer, const Row *row,
     return buffer_text(&condition).start;
 }
 
-static void flush_variants(Composer *composer)
+static void flush_wordings(Composer *composer)
 {
-    Variants *pending = &composer->pending;
+    Wordings *pending = &composer->pending;
     Arena *arena = composer->writer->arena;
     for (size_t i = 0; i < pending->count; i++) {
-        const Variant *variant = &pending->items[i];
+        const Wording *wording = &pending->items[i];
         add_line(composer,
                  i + 1 == pending->count
                      ? ".else"
-                     : format_text(arena, "%s %s", i ? ".elseif" : ".if", variant->condition),
-                 variant->lines.items[0].origin);
-        APPEND(arena, &composer->template->lines, variant->lines);
+                     : format_text(arena, "%s %s", i ? ".elseif" : ".if", wording->condition),
+                 wording->lines.items[0].origin);
+        APPEND(arena, &composer->template->lines, wording->lines);
     }
     if (pending->count)
         add_line(composer, ".endif", 0);
-    *pending = (Variants){0};
+    *pending = (Wordings){0};
 }
 
-static void add_variants(Composer *composer, Variants variants)
+static void add_wordings(Composer *composer, Wordings wordings)
 {
-    bool is_same_choice = composer->pending.count == variants.count;
-    for (size_t i = 0; is_same_choice && i < variants.count; i++)
+    bool is_same_choice = composer->pending.count == wordings.count;
+    for (size_t i = 0; is_same_choice && i < wordings.count; i++)
         is_same_choice =
-            strcmp(composer->pending.items[i].condition, variants.items[i].condition) == 0;
+            strcmp(composer->pending.items[i].condition, wordings.items[i].condition) == 0;
     if (!is_same_choice) {
-        flush_variants(composer);
-        composer->pending = variants;
+        flush_wordings(composer);
+        composer->pending = wordings;
         return;
     }
-    for (size_t i = 0; i < variants.count; i++)
-        APPEND(composer->writer->arena, &composer->pending.items[i].lines, variants.items[i].lines);
+    for (size_t i = 0; i < wordings.count; i++)
+        APPEND(composer->writer->arena, &composer->pending.items[i].lines, wordings.items[i].lines);
 }
 
 static bool add_row(Composer *composer, const Row *row)
@@ -194,26 +189,26 @@ static bool add_row(Composer *composer, const Row *row)
     Arena *arena = composer->writer->arena;
     size_t width_count = composer->portable->widths.count;
     bool *needs_width = NEW_ARRAY(arena, bool, width_count);
-    Variants variants = {0};
+    Wordings wordings = {0};
     bool varies = false;
     EACH (const Reading, reading, row->readings) {
-        Variant variant = {.condition = reading_condition(composer, row, reading, needs_width)};
-        if (!variant.condition)
+        Wording wording = {.condition = reading_condition(composer, row, reading, needs_width)};
+        if (!wording.condition)
             continue;
         const char *text = row_text(composer, row, reading);
         if (!text)
             return false;
-        varies |= variants.count && strcmp(text, variants.items[0].lines.items[0].text) != 0;
-        PUSH(arena, &variant.lines, (CodeLine){text, .origin = row->line->span.begin});
-        PUSH(arena, &variants, variant);
+        varies |= wordings.count && strcmp(text, wordings.items[0].lines.items[0].text) != 0;
+        PUSH(arena, &wording.lines, (CodeLine){text, .origin = row->line->span.begin});
+        PUSH(arena, &wordings, wording);
     }
     for (size_t i = 0; varies && i < width_count; i++)
         composer->template->needs_width[i] |= needs_width[i];
     if (varies) {
-        add_variants(composer, variants);
-    } else if (variants.count) {
-        flush_variants(composer);
-        APPEND(arena, &composer->template->lines, variants.items[0].lines);
+        add_wordings(composer, wordings);
+    } else if (wordings.count) {
+        flush_wordings(composer);
+        APPEND(arena, &composer->template->lines, wordings.items[0].lines);
     }
     return true;
 }
@@ -246,7 +241,7 @@ static void plan_stack(Composer *composer)
         guard->stack_copy = "";
 }
 
-const char *swap_condition(const Writer *writer, const Binding *binding)
+const char *swap_condition(const GnuWriter *writer, const Binding *binding)
 {
     const Portable *portable = writer->portable;
     if (!binding->is_swapped || portable->unpinnable & BIT(binding->pin.number))
@@ -283,7 +278,7 @@ static void add_entry(Composer *composer)
             add_move(composer, saved->keeper->carrier, saved->reg, &lines);
     }
     EACH (Binding *, binding, portable->bindings)
-        if (is_ferried(*binding) && (*binding)->is_input && !(*binding)->is_swapped)
+        if ((*binding)->is_ferried && (*binding)->is_input && !(*binding)->is_swapped)
             add_move(composer, (*binding)->pin, (*binding)->carrier, &lines);
     add_lines(composer, lines);
 }
@@ -310,7 +305,7 @@ static void plan_exit(Composer *composer)
     EACH (Binding *, binding, portable->bindings) {
         if ((*binding)->kind == BINDING_FLAG)
             plan_flag(composer, *binding);
-        else if (is_ferried(*binding) && (*binding)->is_output && !(*binding)->is_swapped)
+        else if ((*binding)->is_ferried && (*binding)->is_output && !(*binding)->is_swapped)
             add_move(composer, (*binding)->carrier, (*binding)->pin, &composer->exit);
     }
     EACH (const Saved, saved, portable->saved) {
@@ -357,18 +352,19 @@ static bool add_rows(Composer *composer)
     EACH (const Row, row, composer->portable->rows)
         if (!add_row(composer, row))
             return false;
-    flush_variants(composer);
+    flush_wordings(composer);
     return true;
 }
 
-bool write_template(Writer *writer, const uint8_t *sizes, Template *template)
+bool write_template(GnuWriter *writer, const uint8_t *sizes, GnuTemplate *template)
 {
     Portable *portable = writer->portable;
     const Dialect *dialect = portable->dialect;
     Composer composer = {
         writer, portable, template, arena_copy(writer->arena, sizes, portable->widths.count, 1),
         .detours = NEW_ARRAY(writer->arena, const char *, portable->bindings.count)};
-    *template = (Template){.needs_width = NEW_ARRAY(writer->arena, bool, portable->widths.count)};
+    *template =
+        (GnuTemplate){.needs_width = NEW_ARRAY(writer->arena, bool, portable->widths.count)};
     if (!dialect)
         return add_rows(&composer);
 

@@ -72,8 +72,7 @@ static bool read_run(Port *port, Arena *scratch, const MsvcFunction *function, c
 }
 
 /* Only GCC takes the table inside the naked function. */
-static void add_kept(Port *port, const MsvcFunction *function, const MsvcNames *kept,
-                     Buffer *aliases)
+static void add_kept(Port *port, const MsvcFunction *function, const Words *kept, Buffer *aliases)
 {
     MsvcSite after = function->sites.items[function->sites.count - 1];
     after.begin = after.end = function->end ? function->end : after.end;
@@ -111,7 +110,7 @@ static void visit_function(void *context, const MsvcFunction *function)
 {
     Port *port = context;
     Arena scratch = {.out_of_memory = port->arena->out_of_memory};
-    MsvcNames kept = {0};
+    Words kept = {0};
     Buffer aliases = {.arena = &scratch};
     if (port->exports && function->end)
         export_statics(function, &aliases);

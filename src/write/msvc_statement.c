@@ -87,7 +87,7 @@ static void write_operands(Buffer *output, const MsvcTranslation *translation, s
 
 static const char *condition_of(const MsvcTranslation *translation, size_t clobber)
 {
-    const MsvcNames *conditions = &translation->clobber_conditions;
+    const Words *conditions = &translation->clobber_conditions;
     return clobber < conditions->count ? conditions->items[clobber] : NULL;
 }
 
@@ -138,7 +138,7 @@ static void write_statement(SiteWriter *writer, const MsvcTranslation *translati
     buffer_add(&writer->output, text_of(");"));
 }
 
-Text msvc_write_kept(Arena *arena, const char *name, const MsvcNames *kept)
+Text msvc_write_kept(Arena *arena, const char *name, const Words *kept)
 {
     Buffer output = {.arena = arena};
     buffer_format(

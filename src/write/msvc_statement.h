@@ -9,6 +9,6 @@ Text msvc_write_site(Arena *arena, const MsvcSite *site, const MsvcTranslation *
 
 /* A table of addresses, named after `name`. A compiler does not see what a basic asm names, and
  * would otherwise drop a static or pass it arguments in its own way. */
-Text msvc_write_kept(Arena *arena, const char *name, const MsvcNames *kept);
+Text msvc_write_kept(Arena *arena, const char *name, const Words *kept);
 
 #endif

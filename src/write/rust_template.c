@@ -270,9 +270,7 @@ static void allow_extensions(const RustWriter *writer, TemplateLines *before, Te
 static void allow_words(const RustWriter *writer, const char *body, TemplateLines *before,
                         TemplateLines *after)
 {
-    char *text = text_copy(writer->arena, text_of(body));
-    for (char *at = text; *at; at++)
-        *at = lower_case(*at);
+    char *text = text_copy_lower(writer->arena, text_of(body));
     while (*text) {
         size_t length = strcspn(text, " \t\n,;");
         const char *name = writer->rules->extension_for((Text){text, length});

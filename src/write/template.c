@@ -18,53 +18,23 @@ enum {
 static const char derived_type[] = "const uint64_t ";
 static const char value_type[] = "const int64_t ";
 
-void write_line(TemplateWriter *writer, Location origin, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    const char *text = format_text_list(writer->arena, format, arguments);
-    va_end(arguments);
-    PUSH(writer->arena, writer->code, (CodeLine){text, writer->depth, .origin = origin});
-}
-
-void open_brace(TemplateWriter *writer, const char *head)
-{
-    write_line(writer, 0, "%s%s{", head, *head ? " " : "");
-    writer->depth++;
-}
-
-void close_brace(TemplateWriter *writer)
-{
-    writer->depth--;
-    write_line(writer, 0, "}");
-}
-
-void write_else(TemplateWriter *writer)
-{
-    writer->depth--;
-    open_brace(writer, "} else");
-}
-
 const char *site_initialiser(Arena *arena, const char *what)
 {
-    Buffer text = {.arena = arena};
-    buffer_add(&text, text_of("{__FILE__, __LINE__, "));
-    buffer_add_c_string(&text, (Text){what, strnlen(what, LONGEST_SITE)});
-    buffer_add_char(&text, '}');
-    return buffer_text(&text).start;
+    return format_text(arena, "{__FILE__, __LINE__, %s}",
+                       c_string_literal(arena, (Text){what, strnlen(what, LONGEST_SITE)}));
 }
 
 const char *write_site(TemplateWriter *writer, Location origin, const char *what)
 {
     const char *address = format_text(writer->arena, "&inlay_site%u", ++writer->sites);
-    write_line(writer, origin, "static const inlay_jit_site %s = %s;", address + 1,
+    write_line(&writer->out, origin, "static const inlay_jit_site %s = %s;", address + 1,
                site_initialiser(writer->arena, what));
     return address;
 }
 
 void write_derived(TemplateWriter *writer, const Derived *derived)
 {
-    write_line(writer, 0, "%s%s = (uint64_t)(%s);", derived_type, derived->name,
+    write_line(&writer->out, 0, "%s%s = (uint64_t)(%s);", derived_type, derived->name,
                derived->expression);
 }
 
@@ -139,8 +109,8 @@ static void store_word(Stretch *stretch)
         buffer_format(&word, field->to ? " ^ (%s << %u)" : " ^ %s", field_bits(arena, field),
                       field->to);
     }
-    write_line(stretch->writer, 0, "inlay_jit_store(%s, %s);", cursor_plus(arena, stretch->stored),
-               buffer_text(&word).start);
+    write_line(&stretch->writer->out, 0, "inlay_jit_store(%s, %s);",
+               cursor_plus(arena, stretch->stored), buffer_text(&word).start);
     *stretch = (Stretch){stretch->writer, .stored = stretch->stored + stretch->size};
 }
 
@@ -181,7 +151,7 @@ static void add_chunk(Stretch *stretch, const Chunk *chunk)
     TemplateWriter *writer = stretch->writer;
     if (chunk->link) {
         const char *site = write_site(writer, chunk->link->origin, chunk->link->spelling);
-        write_line(writer, 0, "inlay_jit_refer(inlay_j, %s, %s, %s, %s, %s);",
+        write_line(&writer->out, 0, "inlay_jit_refer(inlay_j, %s, %s, %s, %s, %s);",
                    cursor_now(stretch, chunk->link_offset), link_kind(writer->arena, chunk),
                    chunk->link->target, signed_literal(writer->arena, chunk->link_addend), site);
     }
@@ -194,7 +164,7 @@ static void add_chunk(Stretch *stretch, const Chunk *chunk)
     if (!chunk->varying_size)
         return;
     store_word(stretch);
-    write_line(writer, 0, "inlay_at = %s + %s;", cursor_plus(writer->arena, start),
+    write_line(&writer->out, 0, "inlay_at = %s + %s;", cursor_plus(writer->arena, start),
                chunk->varying_size);
     stretch->stored = 0;
 }
@@ -205,7 +175,7 @@ static void write_definition(const Stretch *stretch, const TemplateStep *step)
     const char *site = write_site(writer, step->span.begin, step->text);
     const char *at = cursor_now(stretch, 0);
     if (step->label == LABEL_DYNAMIC) {
-        write_line(writer, 0, "inlay_jit_define(inlay_j, %s, (inlay_label)%s, %s);", at,
+        write_line(&writer->out, 0, "inlay_jit_define(inlay_j, %s, (inlay_label)%s, %s);", at,
                    step->arguments[0], site);
         return;
     }
@@ -213,7 +183,7 @@ static void write_definition(const Stretch *stretch, const TemplateStep *step)
     bool is_global = step->label == LABEL_GLOBAL;
     if (is_global)
         buffer_add_c_string(&name, step->name);
-    write_line(writer, 0, "inlay_jit_define_%s(inlay_j, %s, %s, %s%s%s);",
+    write_line(&writer->out, 0, "inlay_jit_define_%s(inlay_j, %s, %s, %s%s%s);",
                is_global ? "global" : "local", at,
                label_key(writer->arena, step->label, step->name), buffer_text(&name).start,
                is_global ? ", " : "", site);
@@ -234,8 +204,9 @@ static void write_stores(TemplateWriter *writer, Run run)
                       step->kind == STEP_LABEL ? ":" : "");
     }
     const char *site = write_site(writer, run.items->span.begin, buffer_text(&text).start);
-    write_line(writer, 0, "unsigned char *inlay_at = inlay_jit_reserve(inlay_j, %zu, %zu, %s);",
-               extent.bytes, extent.links, site);
+    write_line(&writer->out, 0,
+               "unsigned char *inlay_at = inlay_jit_reserve(inlay_j, %zu, %zu, %s);", extent.bytes,
+               extent.links, site);
     Stretch stretch = {.writer = writer};
     EACH (const TemplateStep, step, run) {
         if (step->kind == STEP_LABEL)
@@ -244,7 +215,7 @@ static void write_stores(TemplateWriter *writer, Run run)
             add_chunk(&stretch, chunk);
     }
     store_word(&stretch);
-    write_line(writer, 0, "inlay_jit_advance(inlay_j, %s);", cursor_now(&stretch, 0));
+    write_line(&writer->out, 0, "inlay_jit_advance(inlay_j, %s);", cursor_now(&stretch, 0));
 }
 
 static void write_run(TemplateWriter *writer, Run run)
@@ -252,31 +223,32 @@ static void write_run(TemplateWriter *writer, Run run)
     EACH (const TemplateStep, step, run)
         EACH (const Derived, derived, step->stencil.derived)
             write_derived(writer, derived);
-    size_t untested = writer->code->count;
-    write_line(writer, 0, "uint64_t inlay_wrong = 0;");
+    size_t untested = writer->out.code->count;
+    write_line(&writer->out, 0, "uint64_t inlay_wrong = 0;");
     EACH (const TemplateStep, step, run)
         write_tests(writer, &step->stencil);
-    if (writer->code->count == untested + 1) {
-        writer->code->count = untested;
+    if (writer->out.code->count == untested + 1) {
+        writer->out.code->count = untested;
         write_stores(writer, run);
         return;
     }
-    open_brace(writer, "if (INLAY_JIT_RARELY(inlay_wrong))");
+    open_brace(&writer->out, "if (INLAY_JIT_RARELY(inlay_wrong))");
     EACH (const TemplateStep, step, run)
         write_complaints(writer, &step->stencil);
-    write_else(writer);
+    write_else(&writer->out);
     write_stores(writer, run);
-    close_brace(writer);
+    close_brace(&writer->out);
 }
 
 static void write_call(TemplateWriter *writer, const Template *template, const TemplateStep *step)
 {
     const char *site = write_site(writer, step->span.begin, step->text);
     if (step->kind == STEP_ALIGN)
-        write_line(writer, 0, "inlay_jit_align(inlay_j, %s, %s, %s);", step->arguments[0],
+        write_line(&writer->out, 0, "inlay_jit_align(inlay_j, %s, %s, %s);", step->arguments[0],
                    template->stencils->machine, site);
     else
-        write_line(writer, 0, "inlay_jit_bytes(inlay_j, (const void *)(uintptr_t)%s, %s, %s);",
+        write_line(&writer->out, 0,
+                   "inlay_jit_bytes(inlay_j, (const void *)(uintptr_t)%s, %s, %s);",
                    step->arguments[0], step->arguments[1], site);
 }
 
@@ -314,7 +286,7 @@ static void note_words(Arena *arena, const char *text, Map *words)
 /* An instruction set may derive more than it needs. A value is evaluated in any case. */
 static void drop_unused(TemplateWriter *writer, size_t first)
 {
-    Code *code = writer->code;
+    Code *code = writer->out.code;
     Map used = {0};
     size_t kept = code->count;
     for (size_t i = code->count; i-- > first;) {
@@ -338,12 +310,12 @@ static void drop_unused(TemplateWriter *writer, size_t first)
 
 static void write_steps(TemplateWriter *writer, const Template *template, Run run, size_t number)
 {
-    size_t first = writer->code->count;
-    open_brace(writer, "");
-    write_line(writer, 0, "inlay_jit *const inlay_j = inlay_j%zu;", number);
+    size_t first = writer->out.code->count;
+    open_brace(&writer->out, "");
+    write_line(&writer->out, 0, "inlay_jit *const inlay_j = inlay_j%zu;", number);
     EACH (const TemplateStep, step, run)
         EACH (const TemplateValue, value, step->values)
-            write_line(writer, value->origin, "%s%s = %s;", value_type, value->name,
+            write_line(&writer->out, value->origin, "%s%s = %s;", value_type, value->name,
                        value->expression);
     if (is_in_runs(run.items))
         write_run(writer, run);
@@ -351,27 +323,27 @@ static void write_steps(TemplateWriter *writer, const Template *template, Run ru
         write_switch(writer, run.items);
     else
         write_call(writer, template, run.items);
-    close_brace(writer);
+    close_brace(&writer->out);
     drop_unused(writer, first);
 }
 
 void template_write(Arena *arena, const Spelled *assembler, const Template *template, size_t number,
                     Code *code)
 {
-    TemplateWriter writer = {arena, code, .depth = 1};
-    write_line(&writer, assembler->span.begin, "inlay_jit *const inlay_j%zu = (%.*s);", number,
+    TemplateWriter writer = {arena, .out = {arena, code, .depth = 1}};
+    write_line(&writer.out, assembler->span.begin, "inlay_jit *const inlay_j%zu = (%.*s);", number,
                TEXT_ARGUMENTS(assembler->text));
     bool is_used = false;
     for (size_t i = 0; i < template->steps.count;) {
         Run run = run_at(&template->steps.items[i], template->steps.items + template->steps.count);
         Span span = run.items->span;
         if (run.items->kind == STEP_C)
-            PUSH(arena, code, (CodeLine){"", writer.depth, span.begin, .statement = span});
+            PUSH(arena, code, (CodeLine){"", writer.out.depth, span.begin, .statement = span});
         else
             write_steps(&writer, template, run, number);
         is_used |= run.items->kind != STEP_C;
         i += run.count;
     }
     if (!is_used)
-        write_line(&writer, 0, "(void)inlay_j%zu;", number);
+        write_line(&writer.out, 0, "(void)inlay_j%zu;", number);
 }

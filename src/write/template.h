@@ -3,7 +3,7 @@
 #define INLAY_WRITE_TEMPLATE_H
 
 #include "read/template.h"
-#include "write/gnu.h"
+#include "write/code.h"
 
 /* Adds statements, which need braces around them. `number` sets this template's names apart from
  * those of any that its C statements hold. */

@@ -54,10 +54,10 @@ void write_tests(TemplateWriter *writer, const Stencil *stencil)
                                limit_test(writer->arena, &refusal)};
         for (size_t i = 0; i < COUNT_OF(tests); i++)
             if (tests[i])
-                write_line(writer, 0, "inlay_wrong |= %s;", tests[i]);
+                write_line(&writer->out, 0, "inlay_wrong |= %s;", tests[i]);
     }
     EACH (const Demand, demand, stencil->demands)
-        write_line(writer, 0, "inlay_wrong |= (uint64_t)!(%s);", demand->condition);
+        write_line(&writer->out, 0, "inlay_wrong |= (uint64_t)!(%s);", demand->condition);
 }
 
 static const char *limit_complaint(Arena *arena, const Limit *limit)
@@ -77,7 +77,7 @@ static void write_complaint(TemplateWriter *writer, const Hole *hole, const char
                             const char *complaint)
 {
     const char *site = write_site(writer, hole->origin, complaint);
-    write_line(writer, 0, "if (%s) { inlay_jit_fail(inlay_j, %s, %s); }", test, site,
+    write_line(&writer->out, 0, "if (%s) { inlay_jit_fail(inlay_j, %s, %s); }", test, site,
                hole->value ? hole->value : "0");
 }
 

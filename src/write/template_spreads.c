@@ -60,7 +60,7 @@ const char *write_spread(TemplateWriter *writer, StencilFields fields, const cha
         if (strcmp(field->value, value) == 0)
             spread_add(entries, length, field, BIT(field->to));
     unsigned number = ++writer->sites;
-    write_line(writer, 0, "static const uint%u_t inlay_spread%u[] = %s;",
+    write_line(&writer->out, 0, "static const uint%u_t inlay_spread%u[] = %s;",
                spread_bits(entries, length), number,
                spread_initialiser(writer->arena, entries, length));
     return format_text(writer->arena, "inlay_spread%u[%s & %u]", number, value, length - 1);

@@ -45,8 +45,8 @@ typedef struct Switch {
     Map names; /* of derived values: the one that stands for all with its expression */
     Actions limits, demands, windows, bit_fields, whole_fields, links;
     ARRAY(const Hole *) labels;
-    ConstantNames targets;
-    ConstantNames kinds;
+    Words targets;
+    Words kinds;
 } Switch;
 
 static Action *find_action(Switch *choice, Actions *actions, const char *key, bool *is_new)
@@ -343,7 +343,7 @@ static Limit *common_limit(const Switch *choice, const char *value)
 static void write_row_tests(Switch *choice)
 {
     TemplateWriter *writer = choice->writer;
-    write_line(writer, 0, "uint64_t inlay_wrong = 0;");
+    write_line(&writer->out, 0, "uint64_t inlay_wrong = 0;");
     EACH (Action *, each, choice->limits.all) {
         const Action *limit = *each;
         Limit *common = common_limit(choice, limit->value);
@@ -352,21 +352,21 @@ static void write_row_tests(Switch *choice)
             continue;
         }
         if (!column_is(limit->columns[LIMIT_MASK], 0))
-            write_line(writer, 0, "inlay_wrong |= ((uint64_t)%s - %s) & %s;", limit->value,
+            write_line(&writer->out, 0, "inlay_wrong |= ((uint64_t)%s - %s) & %s;", limit->value,
                        cell(choice, limit, LIMIT_LEAST), cell(choice, limit, LIMIT_MASK));
         if (!column_is(limit->columns[LIMIT_WIDTH], UINT64_MAX))
-            write_line(writer, 0, "inlay_wrong |= (uint64_t)((uint64_t)%s - %s > %s);",
+            write_line(&writer->out, 0, "inlay_wrong |= (uint64_t)((uint64_t)%s - %s > %s);",
                        limit->value, cell(choice, limit, LIMIT_LEAST),
                        cell(choice, limit, LIMIT_WIDTH));
         if (!column_is(limit->columns[LIMIT_ZEROS], 0))
-            write_line(writer, 0, "inlay_wrong |= (uint64_t)%s & %s;", limit->value,
+            write_line(&writer->out, 0, "inlay_wrong |= (uint64_t)%s & %s;", limit->value,
                        cell(choice, limit, LIMIT_ZEROS));
         if (!column_is(limit->columns[LIMIT_REFUSED], 0))
-            write_line(writer, 0, "inlay_wrong |= inlay_jit_among(%s, %s);", limit->value,
+            write_line(&writer->out, 0, "inlay_wrong |= inlay_jit_among(%s, %s);", limit->value,
                        cell(choice, limit, LIMIT_REFUSED));
     }
     EACH (Action *, demand, choice->demands.all)
-        write_line(writer, 0, "inlay_wrong |= (uint64_t)!(%s) & %s;", (*demand)->value,
+        write_line(&writer->out, 0, "inlay_wrong |= (uint64_t)!(%s) & %s;", (*demand)->value,
                    cell(choice, *demand, 0));
 }
 
@@ -374,17 +374,18 @@ static void write_case_complaints(Switch *choice)
 {
     TemplateWriter *writer = choice->writer;
     EACH (const TemplateCase, each, choice->step->cases) {
-        size_t before = writer->code->count;
-        open_brace(writer, format_text(choice->arena, "if (%s == %td)", choice->step->arguments[0],
-                                       each - choice->step->cases.items));
+        size_t before = writer->out.code->count;
+        open_brace(&writer->out,
+                   format_text(choice->arena, "if (%s == %td)", choice->step->arguments[0],
+                               each - choice->step->cases.items));
         EACH (const Stencil, stencil, each->stencils) {
             EACH (Demand, demand, stencil->demands)
                 demand->condition = with_shared_names(choice, demand->condition);
             write_complaints(writer, stencil);
         }
-        close_brace(writer);
-        if (writer->code->count == before + 2)
-            writer->code->count = before;
+        close_brace(&writer->out);
+        if (writer->out.code->count == before + 2)
+            writer->out.code->count = before;
     }
 }
 
@@ -401,12 +402,12 @@ static void write_fields(Switch *choice)
             PUSH(choice->arena, &places, (*bits)->columns[0]);
         }
         write_line(
-            choice->writer, 0, "inlay_jit_store(inlay_at + %s, %s);",
+            &choice->writer->out, 0, "inlay_jit_store(inlay_at + %s, %s);",
             cell(choice, *window, WINDOW_OFFSET),
             table_word(&choice->table, (*window)->columns[WINDOW_BYTES], fields, places.items));
     }
     EACH (Action *, whole, choice->whole_fields.all)
-        write_line(choice->writer, 0, "inlay_jit_put(inlay_at + %s, (int64_t)%s, %u);",
+        write_line(&choice->writer->out, 0, "inlay_jit_put(inlay_at + %s, (int64_t)%s, %u);",
                    cell(choice, *whole, 0), (*whole)->field.value, (*whole)->field.count / 8U);
 }
 
@@ -415,17 +416,17 @@ static void write_links(Switch *choice)
     TemplateWriter *writer = choice->writer;
     if (!choice->labels.count)
         return;
-    open_brace(writer, "static const inlay_jit_site inlay_labels[] =");
+    open_brace(&writer->out, "static const inlay_jit_site inlay_labels[] =");
     EACH (const Hole *, label, choice->labels)
-        write_line(writer, (*label)->origin, "%s,",
+        write_line(&writer->out, (*label)->origin, "%s,",
                    site_initialiser(choice->arena, (*label)->spelling));
     close_initialiser(writer);
-    open_brace(writer, "const inlay_label inlay_targets[] =");
+    open_brace(&writer->out, "const inlay_label inlay_targets[] =");
     EACH (const char *, target, choice->targets)
-        write_line(writer, 0, "%s,", *target);
+        write_line(&writer->out, 0, "%s,", *target);
     close_initialiser(writer);
     EACH (Action *, link, choice->links.all)
-        write_line(writer, 0,
+        write_line(&writer->out, 0,
                    "inlay_jit_refer_if(inlay_j, (size_t)%s, inlay_at + %s, (unsigned)%s, "
                    "inlay_targets[%s], "
                    "(int64_t)%s, &inlay_labels[%s]);",
@@ -437,19 +438,19 @@ static void write_links(Switch *choice)
 static void write_row_stores(Switch *choice, Column *sizes)
 {
     TemplateWriter *writer = choice->writer;
-    open_brace(writer, "static const inlay_jit_site inlay_cases[] =");
+    open_brace(&writer->out, "static const inlay_jit_site inlay_cases[] =");
     EACH (const TemplateCase, each, choice->step->cases)
-        write_line(writer, each->constant.span.begin, "%s,",
+        write_line(&writer->out, each->constant.span.begin, "%s,",
                    site_initialiser(choice->arena, each->text));
     close_initialiser(writer);
-    write_line(writer, 0,
+    write_line(&writer->out, 0,
                "unsigned char *inlay_at = inlay_jit_reserve(inlay_j, %u, %zu, &inlay_cases[%s]);",
                choice->longest, choice->links.all.count, choice->step->arguments[0]);
     if (choice->table.image_size)
-        write_line(writer, 0, "memcpy(inlay_at, inlay_row->bytes, sizeof inlay_row->bytes);");
+        write_line(&writer->out, 0, "memcpy(inlay_at, inlay_row->bytes, sizeof inlay_row->bytes);");
     write_fields(choice);
     write_links(choice);
-    write_line(writer, 0, "inlay_jit_advance(inlay_j, inlay_at + %s);",
+    write_line(&writer->out, 0, "inlay_jit_advance(inlay_j, inlay_at + %s);",
                column_cell(&choice->table, sizes));
 }
 
@@ -482,29 +483,29 @@ void write_switch(TemplateWriter *writer, const TemplateStep *step)
         writer, arena, step, {arena, .rows = count}, .images = NEW_ARRAY(arena, Image, count)};
     for (size_t row = 0; row < count; row++)
         write_line(
-            writer, step->cases.items[row].constant.span.begin,
+            &writer->out, step->cases.items[row].constant.span.begin,
             "INLAY_JIT_ASSERT((int64_t)(%.*s) == %zu, \"this case must have the value %zu\");",
             TEXT_ARGUMENTS(step->cases.items[row].constant.text), row, row);
     Column *sizes = make_table(&choice);
-    open_brace(writer,
+    open_brace(&writer->out,
                format_text(arena, "if (INLAY_JIT_RARELY((uint64_t)%s >= %zu))", index, count));
     const char *complaint =
         format_text(arena, "the index of '%s' must be from 0 to %zu", step->text, count - 1);
-    write_line(writer, 0, "inlay_jit_fail(inlay_j, %s, %s);",
+    write_line(&writer->out, 0, "inlay_jit_fail(inlay_j, %s, %s);",
                write_site(writer, step->span.begin, complaint), index);
-    write_else(writer);
+    write_else(&writer->out);
 
     /* Only the code that reads the table shows which columns it needs. */
-    Code *outer = writer->code;
+    Code *outer = writer->out.code;
     Code reading = {0};
-    writer->code = &reading;
+    writer->out.code = &reading;
     write_row_tests(&choice);
-    open_brace(writer, "if (INLAY_JIT_RARELY(inlay_wrong))");
+    open_brace(&writer->out, "if (INLAY_JIT_RARELY(inlay_wrong))");
     write_case_complaints(&choice);
-    close_brace(writer);
+    close_brace(&writer->out);
     write_row_stores(&choice, sizes); /* harmless after a failure, as nothing is then committed */
-    writer->code = outer;
+    writer->out.code = outer;
     write_table(writer, &choice.table, index);
     APPEND(arena, outer, reading);
-    close_brace(writer);
+    close_brace(&writer->out);
 }

@@ -92,7 +92,7 @@ const char *table_word(CaseTable *table, Column *constant, StencilFields fields,
                        buffer_text(&terms).start);
 }
 
-size_t name_number(Arena *arena, ConstantNames *names, const char *name)
+size_t name_number(Arena *arena, Words *names, const char *name)
 {
     for (size_t i = 0; i < names->count; i++)
         if (strcmp(names->items[i], name) == 0)
@@ -103,8 +103,8 @@ size_t name_number(Arena *arena, ConstantNames *names, const char *name)
 
 void close_initialiser(TemplateWriter *writer)
 {
-    writer->depth--;
-    write_line(writer, 0, "};");
+    writer->out.depth--;
+    write_line(&writer->out, 0, "};");
 }
 
 /* Of a signed member. */
@@ -129,7 +129,7 @@ static void write_row(TemplateWriter *writer, const CaseTable *members, size_t r
                                          spread->length));
     EACH (Column *, column, members->columns)
         buffer_format(&text, ", %s", cell_text(writer->arena, *column, (*column)->cells[row]));
-    write_line(writer, 0, "{%s},", buffer_text(&text).start + strlen(", "));
+    write_line(&writer->out, 0, "{%s},", buffer_text(&text).start + strlen(", "));
 }
 
 void write_table(TemplateWriter *writer, const CaseTable *table, const char *index)
@@ -142,20 +142,20 @@ void write_table(TemplateWriter *writer, const CaseTable *table, const char *ind
                 PUSH(writer->arena, &members.columns, *column);
     if (!members.columns.count && !members.spreads.count && !members.image_size)
         return;
-    open_brace(writer, "static const struct inlay_case");
+    open_brace(&writer->out, "static const struct inlay_case");
     if (members.image_size)
-        write_line(writer, 0, "unsigned char bytes[%u];", members.image_size);
+        write_line(&writer->out, 0, "unsigned char bytes[%u];", members.image_size);
     EACH (const SpreadColumn, spread, members.spreads)
-        write_line(writer, 0, "uint%u_t inlay_spread%td[%u];",
+        write_line(&writer->out, 0, "uint%u_t inlay_spread%td[%u];",
                    spread_bits(spread->entries, table->rows * spread->length),
                    spread - members.spreads.items, spread->length);
     EACH (Column *, column, members.columns)
-        write_line(writer, 0, "int%u_t %s;", column_bits(*column), (*column)->name);
-    writer->depth--;
-    open_brace(writer, "} inlay_rows[] =");
+        write_line(&writer->out, 0, "int%u_t %s;", column_bits(*column), (*column)->name);
+    writer->out.depth--;
+    open_brace(&writer->out, "} inlay_rows[] =");
     for (size_t row = 0; row < table->rows; row++)
         write_row(writer, &members, row);
     close_initialiser(writer);
-    write_line(writer, 0, "const struct inlay_case *inlay_row = &inlay_rows[%s];", index);
-    write_line(writer, 0, "INLAY_JIT_KEEP(inlay_row, %s);", index);
+    write_line(&writer->out, 0, "const struct inlay_case *inlay_row = &inlay_rows[%s];", index);
+    write_line(&writer->out, 0, "INLAY_JIT_KEEP(inlay_row, %s);", index);
 }

@@ -2,17 +2,16 @@
 #ifndef INLAY_WRITE_TEMPLATE_TABLE_H
 #define INLAY_WRITE_TEMPLATE_TABLE_H
 
+#include "base/words.h"
 #include "write/template_writer.h"
-
-typedef ARRAY(const char *) ConstantNames;
 
 typedef struct Column {
     const char *name;
     size_t rows;
     uint64_t *cells;
     bool *is_set;
-    bool has_default;           /* without one, a cell that is not set may hold anything */
-    const ConstantNames *names; /* if not NULL, a cell is the number of one of these */
+    bool has_default;   /* without one, a cell that is not set may hold anything */
+    const Words *names; /* if not NULL, a cell is the number of one of these */
     bool is_read;
 } Column;
 
@@ -46,7 +45,7 @@ const char *table_word(CaseTable *table, Column *constant, StencilFields fields,
                        Column *const *places);
 
 /* Adds the name if it is new. */
-size_t name_number(Arena *arena, ConstantNames *names, const char *name);
+size_t name_number(Arena *arena, Words *names, const char *name);
 
 /* Declares the columns that were read, and `inlay_row`. */
 void write_table(TemplateWriter *writer, const CaseTable *table, const char *index);

@@ -13,19 +13,11 @@ enum {
 
 typedef struct TemplateWriter {
     Arena *arena;
-    Code *code;
-    unsigned depth;
+    CodeWriter out;
     unsigned sites;
 } TemplateWriter;
 
 /* template.c */
-void write_line(TemplateWriter *writer, Location origin, const char *format, ...) PRINTF_LIKE(3);
-void open_brace(TemplateWriter *writer, const char *head);
-void close_brace(TemplateWriter *writer);
-
-/* Between the branches of an `if`. */
-void write_else(TemplateWriter *writer);
-
 /* An initialiser for an inlay_jit_site, and a declaration that returns the site's address. */
 const char *site_initialiser(Arena *arena, const char *what);
 const char *write_site(TemplateWriter *writer, Location origin, const char *what);

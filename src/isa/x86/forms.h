@@ -154,11 +154,6 @@ static inline unsigned size_in_bytes(unsigned field)
     return field ? 1U << field : 0;
 }
 
-static inline unsigned length_in_bytes(const Form *form)
-{
-    return x86_length(form) ? 8U << x86_length(form) : 0;
-}
-
 /* The size of addresses, with or without the prefix that switches it. */
 static inline unsigned address_size_with(const Mode *mode, bool is_switched)
 {

@@ -1,4 +1,4 @@
-#include "clang/words.h"
+#include "clang/command_line.h"
 
 #include "base/file.h"
 #include "clang/paths.h"
@@ -14,28 +14,6 @@ typedef enum Quoting {
     QUOTING_SHELL,
     QUOTING_RESPONSE_FILE, /* a backslash escapes anything, anywhere */
 } Quoting;
-
-void words_add(Arena *arena, Words *words, const Words *more)
-{
-    for (size_t i = 0; i < more->count; i++)
-        PUSH(arena, words, more->items[i]);
-}
-
-bool words_have(const Words *words, const char *word)
-{
-    EACH (const char *, each, *words)
-        if (strcmp(*each, word) == 0)
-            return true;
-    return false;
-}
-
-char *const *words_vector(Arena *arena, const Words *words)
-{
-    Words vector = {0};
-    words_add(arena, &vector, words);
-    PUSH(arena, &vector, NULL);
-    return (char *const *)vector.items;
-}
 
 static bool take_word(Text *line, Quoting quoting, Buffer *word)
 {
@@ -109,29 +87,4 @@ const char *words_add_opened(Arena *arena, const char *directory, Words *words, 
 {
     size_t opened = 0;
     return open_responses(arena, directory, more, &opened, words);
-}
-
-bool word_matches(Text word, const char *patterns)
-{
-    for (Text rest = text_of(patterns); rest.length;) {
-        Text pattern = text_split(&rest, ' ');
-        Text tail = pattern;
-        Text head = text_split(&tail, '*');
-        bool is_wild = head.length < pattern.length;
-        size_t fixed = head.length + tail.length;
-        if ((is_wild ? word.length >= fixed : word.length == fixed) &&
-            text_equal(head, (Text){word.start, head.length}) &&
-            text_equal(tail, text_after(word, word.length - tail.length)))
-            return true;
-    }
-    return false;
-}
-
-bool set_add(Arena *arena, Map *set, Text key)
-{
-    if (map_find(set, key))
-        return false;
-    char *copy = text_copy(arena, key);
-    *map_slot(arena, set, (Text){copy, key.length}) = copy;
-    return true;
 }

@@ -1,0 +1,44 @@
+#include "base/words.h"
+
+void words_add(Arena *arena, Words *words, const Words *more)
+{
+    APPEND(arena, words, *more);
+}
+
+bool words_have(const Words *words, const char *word)
+{
+    EACH (const char *, each, *words)
+        if (strcmp(*each, word) == 0)
+            return true;
+    return false;
+}
+
+void words_add_once(Arena *arena, Words *words, const char *word)
+{
+    if (!words_have(words, word))
+        PUSH(arena, words, word);
+}
+
+char *const *words_vector(Arena *arena, const Words *words)
+{
+    Words vector = {0};
+    words_add(arena, &vector, words);
+    PUSH(arena, &vector, NULL);
+    return (char *const *)vector.items;
+}
+
+bool word_matches(Text word, const char *patterns)
+{
+    for (Text rest = text_of(patterns); rest.length;) {
+        Text pattern = text_split(&rest, ' ');
+        Text tail = pattern;
+        Text head = text_split(&tail, '*');
+        bool is_wild = head.length < pattern.length;
+        size_t fixed = head.length + tail.length;
+        if ((is_wild ? word.length >= fixed : word.length == fixed) &&
+            text_equal(head, (Text){word.start, head.length}) &&
+            text_equal(tail, text_after(word, word.length - tail.length)))
+            return true;
+    }
+    return false;
+}
