@@ -115,6 +115,7 @@ typedef struct Assembler {
 
     ARRAY(Draft *) drafts;
     Map drafts_by_name;
+    Map subsections; /* all but the first of each name */
     SectionChoice section;
     ARRAY(SectionChoice) pushed_sections;
 
@@ -155,6 +156,11 @@ bool refuse(Assembler *assembler, Span span, const char *what, long limit);
 
 /* The kind of a mistake that the text around a fragment could put right. */
 DiagnosticKind unmatched_kind(const Assembler *assembler);
+
+static inline long output_limit(const Assembler *assembler)
+{
+    return assembler->options->is_fragment ? FRAGMENT_OUTPUT_LIMIT : OUTPUT_LIMIT;
+}
 
 /* emit.c */
 

@@ -97,6 +97,26 @@ static void order_diagnostics(Assembler *assembler, const Passage *passage)
     assembler->diagnostics->list.count = assembler->first_diagnostic + kept;
 }
 
+static int compare_offsets(const void *first, const void *second)
+{
+    uint64_t a = *(const uint64_t *)first;
+    uint64_t b = *(const uint64_t *)second;
+    return (a > b) - (a < b);
+}
+
+static void list_label_offsets(Arena *arena, Assembly *assembly)
+{
+    EACH (Symbol *, symbol, assembly->symbols.all)
+        if ((*symbol)->kind == SYMBOL_LABEL)
+            PUSH(arena,
+                 &assembly->sections.items[(*symbol)->position.anchor->section].label_offsets,
+                 label_offset(*symbol));
+    EACH (Section, section, assembly->sections)
+        if (section->label_offsets.count)
+            qsort(section->label_offsets.items, section->label_offsets.count, sizeof(uint64_t),
+                  compare_offsets);
+}
+
 static void finish(Assembler *assembler)
 {
     /* Labels in text that was never read would all be reported as missing. */
@@ -121,6 +141,8 @@ static void finish(Assembler *assembler)
         if (!is_resolved)
             section->size = section->items.count = section->relocations.count = 0;
     }
+    if (is_resolved && assembler->options->keeps_items)
+        list_label_offsets(assembler->arena, assembly);
     assembly->final_mode = assembler->mode;
 }
 

@@ -36,6 +36,7 @@ typedef struct Section {
     uint64_t alignment;            /* that its contents ask for */
     ARRAY(Item) items;             /* in order; none is empty */
     ARRAY(Relocation) relocations; /* in order, if they are kept */
+    ARRAY(uint64_t) label_offsets; /* in order, if items are kept */
 } Section;
 
 /* What a `.warning` or a `.print` said. */
@@ -70,15 +71,16 @@ typedef struct AssemblyOptions {
 
 /* Input past one of these is refused as DIAGNOSTIC_UNSUPPORTED. */
 enum {
-    NESTING_LIMIT = 200,           /* macros and repeats within one another */
-    REPEAT_LIMIT = 1 << 20,        /* the count of one `.rept` */
-    PARAMETER_LIMIT = 256,         /* of one macro */
-    EXPANSION_LIMIT = 1 << 25,     /* bytes of text that macros and repeats make, in all */
-    OUTPUT_LIMIT = 1 << 28,        /* bytes that fills, alignment and `.org` make, in all */
-    ITEM_LIMIT = 1 << 21,          /* with keeps_items */
-    FRAGMENT_ITEM_LIMIT = 1 << 17, /* the same in a fragment */
-    SUBSECTION_LIMIT = 8192,       /* the highest number of one */
-    POOL_LIMIT = 1024,             /* literals in one pool */
+    NESTING_LIMIT = 200,             /* macros and repeats within one another */
+    REPEAT_LIMIT = 1 << 20,          /* the count of one `.rept` */
+    PARAMETER_LIMIT = 256,           /* of one macro */
+    EXPANSION_LIMIT = 1 << 25,       /* bytes of text that macros and repeats make, in all */
+    OUTPUT_LIMIT = 1 << 28,          /* bytes that fills, alignment and `.org` make, in all */
+    FRAGMENT_OUTPUT_LIMIT = 1 << 24, /* the same in a fragment */
+    ITEM_LIMIT = 1 << 21,            /* with keeps_items */
+    FRAGMENT_ITEM_LIMIT = 1 << 17,   /* the same in a fragment */
+    SUBSECTION_LIMIT = 8192,         /* the highest number of one */
+    POOL_LIMIT = 1024,               /* literals in one pool */
     LAYOUT_PASS_LIMIT = 1000,
     DIAGNOSTIC_LIMIT = 10000, /* reading stops after this many */
 };

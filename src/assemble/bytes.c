@@ -60,8 +60,9 @@ bool accept_gap_size(Assembler *assembler, const Gap *gap, int64_t size)
     if (size < 0)
         return diagnose_as(assembler->diagnostics, DIAGNOSTIC_DOUBTFUL, gap->span,
                            "the count is negative (%" PRId64 ")", size);
-    if ((uint64_t)size > OUTPUT_LIMIT - assembler->filled)
-        return refuse(assembler, gap->span, "the output has too many bytes", OUTPUT_LIMIT);
+    if ((uint64_t)size > (uint64_t)output_limit(assembler) - assembler->filled)
+        return refuse(assembler, gap->span, "the output has too many bytes",
+                      output_limit(assembler));
     assembler->filled += (uint64_t)size;
     return true;
 }

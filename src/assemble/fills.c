@@ -120,8 +120,8 @@ static bool take_boundary(Assembler *assembler, bool is_power, int usual, int64_
     if (*boundary < 0 || count_bits((uint64_t)*boundary) != 1)
         return diagnose(assembler->diagnostics, written.span,
                         "the alignment %" PRId64 " is not a power of two", *boundary);
-    return *boundary <= OUTPUT_LIMIT ||
-           refuse(assembler, written.span, "the alignment is too large", OUTPUT_LIMIT);
+    return *boundary <= output_limit(assembler) ||
+           refuse(assembler, written.span, "the alignment is too large", output_limit(assembler));
 }
 
 static bool read_alignment(Assembler *assembler, bool is_power, int usual, int size)

@@ -23,7 +23,7 @@ void start_sections(Assembler *assembler)
 {
     assembler->drafts.count = 0;
     assembler->pushed_sections.count = 0;
-    assembler->drafts_by_name = (Map){0};
+    assembler->drafts_by_name = assembler->subsections = (Map){0};
     Section text = {.name = text_of(".text"), .is_code = true, .is_loaded = true};
     assembler->section = (SectionChoice){.current = add_draft(assembler, text)};
 }
@@ -55,22 +55,29 @@ static Draft *find_first(Assembler *assembler, Request request)
     return *slot = draft;
 }
 
+static Draft *find_subsection(Assembler *assembler, Draft *first, int64_t number)
+{
+    if (first->section.subsection == number)
+        return first;
+    const int64_t key[] = {first->index, number};
+    Draft *draft = map_find(&assembler->subsections, (Text){(const char *)key, sizeof key});
+    if (draft)
+        return draft;
+    draft = add_draft(assembler,
+                      (Section){first->section.name, number, .is_code = first->section.is_code,
+                                .is_loaded = first->section.is_loaded});
+    draft->span = statement_span(assembler);
+    draft->is_blank = first->is_blank;
+    draft->first = first;
+    draft->next_subsection = first->next_subsection;
+    first->next_subsection = draft;
+    Text kept = {arena_copy(assembler->arena, key, 1, sizeof key), sizeof key};
+    return *map_slot(assembler->arena, &assembler->subsections, kept) = draft;
+}
+
 static bool enter(Assembler *assembler, Request request)
 {
-    Draft *first = find_first(assembler, request);
-    Draft *draft = first;
-    while (draft && draft->section.subsection != request.subsection)
-        draft = draft->next_subsection;
-    if (!draft) {
-        draft = add_draft(assembler, (Section){first->section.name, request.subsection,
-                                               .is_code = first->section.is_code,
-                                               .is_loaded = first->section.is_loaded});
-        draft->span = statement_span(assembler);
-        draft->is_blank = first->is_blank;
-        draft->first = first;
-        draft->next_subsection = first->next_subsection;
-        first->next_subsection = draft;
-    }
+    Draft *draft = find_subsection(assembler, find_first(assembler, request), request.subsection);
     assembler->section = (SectionChoice){draft, assembler->section.current};
     return true;
 }

@@ -3,6 +3,7 @@
 #include "base/arena.h"
 
 #include <stdalign.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +11,9 @@
 enum {
     SHARED_CHUNK_SIZE = 128 * 1024 - 64,
     LARGE_SIZE = 32 * 1024,
+    /* An array starts with this many items, or with as many as fit in FIRST_SIZE. */
     FIRST_CAPACITY = 8,
+    FIRST_SIZE = 96,
 };
 
 typedef struct ArenaChunk {
@@ -55,11 +58,16 @@ static char *add_chunk(Arena *arena, size_t size)
     return link_chunk(arena, chunk);
 }
 
+static size_t padded(size_t size)
+{
+    return (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+}
+
 static void *take(Arena *arena, size_t size)
 {
     if (size >= LARGE_SIZE)
         return add_chunk(arena, size);
-    size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    size = padded(size);
     if (size >= arena->left) {
         arena->next = add_chunk(arena, SHARED_CHUNK_SIZE);
         arena->left = SHARED_CHUNK_SIZE;
@@ -83,10 +91,27 @@ void *arena_copy(Arena *arena, const void *items, size_t count, size_t size)
     return total ? memcpy(copy, items, total) : copy;
 }
 
+/* The last small allocation can change its size where it stands. */
+static bool resize_last(Arena *arena, char *memory, size_t old_size, size_t size)
+{
+    size_t room = arena->left + padded(old_size);
+    if (!old_size || memory + padded(old_size) != arena->next || size >= LARGE_SIZE ||
+        padded(size) >= room)
+        return false;
+    arena->next = memory + padded(size);
+    arena->left = room - padded(size);
+    return true;
+}
+
+static size_t first_capacity(size_t size)
+{
+    return size * FIRST_CAPACITY <= FIRST_SIZE ? FIRST_CAPACITY : FIRST_SIZE / size;
+}
+
 void *arena_grow(Arena *arena, void *items, size_t *capacity, size_t needed, size_t size)
 {
     size_t old_total = *capacity * size;
-    size_t grown = *capacity ? *capacity * 2 : FIRST_CAPACITY;
+    size_t grown = *capacity ? *capacity * 2 : first_capacity(size);
     if (grown < needed)
         grown = needed;
     size_t total = total_size(arena, grown, size);
@@ -98,6 +123,8 @@ void *arena_grow(Arena *arena, void *items, size_t *capacity, size_t needed, siz
             give_up(arena);
         chunk->size = total;
         moved = link_chunk(arena, chunk);
+    } else if (resize_last(arena, items, old_total, total)) {
+        moved = items;
     } else {
         moved = take(arena, total);
         if (old_total)

@@ -21,6 +21,12 @@ void *arena_copy(Arena *arena, const void *items, size_t count, size_t size);
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);
 
+/* An empty arena for a part of the job, to be freed apart. */
+static inline Arena arena_beside(const Arena *arena)
+{
+    return (Arena){.out_of_memory = arena->out_of_memory};
+}
+
 #define NEW(arena, Type) ((Type *)arena_allocate(arena, 1, sizeof(Type)))
 #define NEW_ARRAY(arena, Type, count) ((Type *)arena_allocate(arena, count, sizeof(Type)))
 

@@ -60,13 +60,13 @@ bool followed_output(Analysis *analysis, const BlockOperand *output, Run runs[2]
     return runs[0].cell != NO_CELL;
 }
 
-bool analyse(const Block *block, Analysis *analysis, Diagnostics *diagnostics)
+bool analyse(Arena *arena, const Block *block, Analysis *analysis, Diagnostics *diagnostics)
 {
     *analysis = (Analysis){.block = block};
     Graph *graph = &analysis->graph;
-    if (!graph_build(block, graph, diagnostics))
+    if (!graph_build(arena, block, graph, diagnostics))
         return false;
-    machine_start(&analysis->machine, block);
+    machine_start(arena, &analysis->machine, block);
     analysis->facts = track_values(&analysis->machine, graph);
 
     size_t kept = 0;

@@ -20,8 +20,9 @@ typedef struct Analysis {
     Liveness essential; /* lanes that surely reach a result: not those saved, or maybe arguments */
 } Analysis;
 
-/* False, with a diagnostic, if the block cannot be analysed. */
-bool analyse(const Block *block, Analysis *analysis, Diagnostics *diagnostics);
+/* False, with a diagnostic, if the block cannot be analysed. An analysis takes kilobytes for each
+ * instruction, so it is best given an arena of its own. */
+bool analyse(Arena *arena, const Block *block, Analysis *analysis, Diagnostics *diagnostics);
 
 void compute_liveness(Analysis *analysis);
 

@@ -1,7 +1,5 @@
 #include "block/callee.h"
 
-#include "block/side_entries.h"
-
 static bool is_read_by_any(const Graph *graph, Register reg)
 {
     EACH (const Step, step, graph->steps)
@@ -53,15 +51,6 @@ static Scratch count_scratch(const Block *block, const Step *call)
     return scratch;
 }
 
-static bool has_patch(const Block *block)
-{
-    SideEntries entries = find_side_entries(block);
-    EACH (const Detour, detour, entries.detours)
-        if (detour->is_patch)
-            return true;
-    return false;
-}
-
 /* Names that start with two underscores are those of run-time helpers. A call that stands in for
  * other instructions must keep their contract, and whoever makes the stack pointer an operand has
  * thought about the call's effects. */
@@ -72,7 +61,7 @@ bool has_own_convention(const Block *block, const Graph *graph, const Step *call
     return passes_foreign_argument(block, graph, call) ||
            (scratch.declared < scratch.count && text_strip_prefix(&name, "__")) ||
            (2 * scratch.declared <= scratch.count &&
-            (has_patch(block) || is_operand(block, block->target->stack_pointer, false)));
+            (graph->has_patch || is_operand(block, block->target->stack_pointer, false)));
 }
 
 const Abi *callee_abi(const Block *block, const Step *step)

@@ -95,7 +95,7 @@ static bool locate(Framer *framer, const State *state, const Owed *owed, FrameRo
             !find_holder(framer, state, owed, &kept))
             return false;
     }
-    PUSH(framer->machine->arena, &row->kept, kept);
+    PUSH(framer->analysis->block->sources->arena, &row->kept, kept);
     return true;
 }
 
@@ -218,7 +218,7 @@ Frame derive_frame(Analysis *analysis)
         row.offset = offset;
         if (before)
             row.cause = before->instruction ? before->instruction->span : before->span;
-        PUSH(analysis->machine.arena, &frame, row);
+        PUSH(analysis->block->sources->arena, &frame, row);
     }
     return frame;
 }

@@ -25,7 +25,8 @@ typedef struct FrameRow {
 /* The first row is at offset zero, and no two in a row are alike. */
 typedef ARRAY(FrameRow) Frame;
 
-/* Of a block that is a whole function. Code that never runs has the row of the code before it. */
+/* Of a block that is a whole function. Code that never runs has the row of the code before it.
+ * The frame outlasts the analysis. */
 Frame derive_frame(Analysis *analysis);
 
 #endif

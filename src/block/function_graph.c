@@ -292,7 +292,7 @@ static bool reach_unlabelled_places(Walker *walker)
 
 bool graph_follow_function(const Block *block, Graph *graph, Diagnostics *diagnostics)
 {
-    Arena *arena = block->sources->arena;
+    Arena *arena = graph->arena;
     const Assembly *assembly = &block->assembly;
     Walker walker = {arena, block, graph, diagnostics, .expanded = graph->steps.count};
     walker.is_visited = NEW_ARRAY(arena, bool *, assembly->sections.count);

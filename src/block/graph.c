@@ -59,12 +59,11 @@ static uint32_t *slot_of(Builder *builder, Place place)
 /* Where control really goes on: code that is patched in ends where the code it replaces does. */
 static Place leave_patch(const Builder *builder, Place from, Place to)
 {
-    EACH (const Detour, detour, builder->entries.detours) {
-        Place start = detour->is_patch ? label_place(detour->to) : to;
-        if (detour->is_patch && same_place(to, (Place){start.section, detour->patch_end}) &&
-            from.section == start.section && from.offset >= start.offset && from.offset < to.offset)
-            return detour->resume;
-    }
+    Detours patches = detours_at(&builder->entries.by_patch_end, to);
+    EACH (const Detour, patch, patches)
+        if (from.section == to.section && from.offset >= label_offset(patch->to) &&
+            from.offset < to.offset)
+            return patch->resume;
     return to;
 }
 
@@ -150,17 +149,14 @@ static void add_successors(Builder *builder, uint32_t index)
 static uint32_t add_detours(Builder *builder, uint32_t index)
 {
     Place place = step_of(builder, index)->place;
-    bool forks = false;
-    EACH (const Detour, detour, builder->entries.detours) {
-        if (!same_place(detour->from, place))
-            continue;
-        forks = true;
+    Detours detours = detours_at(&builder->entries.by_start, place);
+    EACH (const Detour, detour, detours) {
         if (detour->is_patch && label_offset(detour->to) == detour->patch_end)
             go_to_place(builder, index, detour->resume, false);
         else
             go_to_symbol(builder, index, detour->to, !detour->is_patch);
     }
-    if (!forks)
+    if (!detours.count)
         return index;
     uint32_t moved = add_step(builder, place);
     add_edge(builder, index, moved, false);
@@ -262,7 +258,7 @@ static void order_steps(Arena *arena, Graph *graph)
 
 static bool follow_statement(const Block *block, Graph *graph, Diagnostics *diagnostics)
 {
-    Arena *arena = block->sources->arena;
+    Arena *arena = graph->arena;
     Builder builder = {.arena = arena,
                        .block = block,
                        .graph = graph,
@@ -270,6 +266,7 @@ static bool follow_statement(const Block *block, Graph *graph, Diagnostics *diag
                        .entries = find_side_entries(block),
                        .step_at = NEW_ARRAY(arena, uint32_t *, block->assembly.sections.count),
                        .expanded = STEP_GOTO + 1};
+    graph->has_patch = builder.entries.by_patch_end.count;
     go_to_place(&builder, STEP_ENTRY, (Place){0}, false);
     for (size_t resolved = 0;; resolved++) {
         if (!expand_all(&builder))
@@ -281,14 +278,13 @@ static bool follow_statement(const Block *block, Graph *graph, Diagnostics *diag
     }
 }
 
-bool graph_build(const Block *block, Graph *graph, Diagnostics *diagnostics)
+bool graph_build(Arena *arena, const Block *block, Graph *graph, Diagnostics *diagnostics)
 {
-    Arena *arena = block->sources->arena;
     EACH (const Section, section, block->assembly.sections)
         if (section->is_code && section->size > BLOCK_SIZE_LIMIT)
             return diagnose_as(diagnostics, DIAGNOSTIC_UNSUPPORTED, (Span){0},
                                "it has more than %d bytes of code", BLOCK_SIZE_LIMIT);
-    *graph = (Graph){0};
+    *graph = (Graph){.arena = arena};
     while (graph->steps.count <= STEP_GOTO)
         graph_add_step(arena, graph, (Place){0});
     if (!(block->abi ? graph_follow_function : follow_statement)(block, graph, diagnostics))

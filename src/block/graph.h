@@ -35,8 +35,10 @@ enum {
 };
 
 typedef struct Graph {
+    Arena *arena;
     ARRAY(Step) steps;
     ARRAY(uint32_t) order; /* the reachable steps, each before its successors except in a loop */
+    bool has_patch;        /* a table has some of a statement's code replaced */
 } Graph;
 
 /* Signing a return address is followed as an exclusive or with one of these. */
@@ -50,7 +52,7 @@ enum {
 };
 
 /* False, with a diagnostic, if some of the code that can run cannot be read. */
-bool graph_build(const Block *block, Graph *graph, Diagnostics *diagnostics);
+bool graph_build(Arena *arena, const Block *block, Graph *graph, Diagnostics *diagnostics);
 
 /* For graph_build: the steps and edges of a whole function. A place in it may have several steps.
  */

@@ -123,9 +123,8 @@ Space machine_operand_space(Machine *machine, const BlockOperand *operand, int64
     return 2 * C_ROOT_SPACE | (Space)(operand - machine->block->operands.items);
 }
 
-void machine_start(Machine *machine, const Block *block)
+void machine_start(Arena *arena, Machine *machine, const Block *block)
 {
-    Arena *arena = block->sources->arena;
     *machine = (Machine){.arena = arena,
                          .block = block,
                          .quantities = quantities_start(arena, block->target->red_zone)};

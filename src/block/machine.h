@@ -79,7 +79,7 @@ typedef struct Access {
     bool is_unchanged; /* it stores what was there */
 } Access;
 
-void machine_start(Machine *machine, const Block *block);
+void machine_start(Arena *arena, Machine *machine, const Block *block);
 
 /* The cell that `reg` names when the register stack has grown by `pushed`. */
 unsigned machine_register_cell(Machine *machine, Register reg, int pushed);

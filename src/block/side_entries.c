@@ -1,5 +1,7 @@
 #include "block/side_entries.h"
 
+#include "base/search.h"
+
 bool is_goto_label(const Symbol *symbol)
 {
     Text name = symbol->name;
@@ -31,10 +33,10 @@ static bool constant_of(const Item *item, uint64_t *constant)
 
 bool has_label_at(const Block *block, Place place)
 {
-    EACH (Symbol *, symbol, block->assembly.symbols.all)
-        if ((*symbol)->kind == SYMBOL_LABEL && same_place(label_place(*symbol), place))
-            return true;
-    return false;
+    const Section *section = &block->assembly.sections.items[place.section];
+    size_t i;
+    COUNT_WHILE(i, section->label_offsets.count, section->label_offsets.items[i] < place.offset);
+    return i < section->label_offsets.count && section->label_offsets.items[i] == place.offset;
 }
 
 /* Looks through the rest of a table's entry for `end - to`. The length of what is replaced comes
@@ -58,6 +60,24 @@ static void find_patch(const Block *block, const Item *item, const Item *end, De
     }
 }
 
+Detours detours_at(const Map *by_place, Place place)
+{
+    const uint64_t key[] = {place.section, place.offset};
+    const Detours *found = map_find(by_place, (Text){(const char *)key, sizeof key});
+    return found ? *found : (Detours){0};
+}
+
+static void file_detour(const Block *block, Map *by_place, Place place, Detour detour)
+{
+    Arena *arena = block->sources->arena;
+    const uint64_t key[] = {place.section, place.offset};
+    void **slot =
+        map_slot(arena, by_place, (Text){arena_copy(arena, key, 1, sizeof key), sizeof key});
+    if (!*slot)
+        *slot = NEW(arena, Detours);
+    PUSH(arena, (Detours *)*slot, detour);
+}
+
 static void find_detours(const Block *block, const Section *table, SideEntries *entries)
 {
     const Item *end = table->items.items + table->items.count;
@@ -70,7 +90,10 @@ static void find_detours(const Block *block, const Section *table, SideEntries *
         item++;
         if (!is_goto_label(to))
             find_patch(block, item + 1, end, &detour);
-        PUSH(block->sources->arena, &entries->detours, detour);
+        file_detour(block, &entries->by_start, detour.from, detour);
+        if (detour.is_patch)
+            file_detour(block, &entries->by_patch_end,
+                        (Place){label_place(to).section, detour.patch_end}, detour);
     }
 }
 

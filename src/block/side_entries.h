@@ -15,12 +15,17 @@ typedef struct Detour {
     Place resume;
 } Detour;
 
+typedef ARRAY(Detour) Detours;
+
 typedef struct SideEntries {
-    ARRAY(Detour) detours;
+    Map by_start; /* the detours, for detours_at */
+    Map by_patch_end;
     ARRAY(const Symbol *) taken; /* labels in code, and C labels; some more than once */
 } SideEntries;
 
 SideEntries find_side_entries(const Block *block);
+
+Detours detours_at(const Map *by_place, Place place);
 
 bool has_label_at(const Block *block, Place place);
 

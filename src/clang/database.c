@@ -52,7 +52,7 @@ static const char *read_entry(Arena *arena, const json_t *object, const char *fo
 /* Returns NULL, or what is wrong at `place`. */
 static const char *load(Arena *arena, const char *path, json_t **root, FilePlace *place)
 {
-    Arena scratch = {.out_of_memory = arena->out_of_memory};
+    Arena scratch = arena_beside(arena);
     Text text;
     json_error_t error;
     const char *problem = file_read(&scratch, path, SOURCES_SIZE_LIMIT, &text);

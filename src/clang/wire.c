@@ -299,7 +299,7 @@ void wire_failure(Buffer *bytes, Failure failure, FilePlace place, const char *m
 
 bool wire_deliver(Arena *arena, Text bytes, Map *seen, const ProjectVisitor *visitor)
 {
-    Arena scratch = {.out_of_memory = arena->out_of_memory};
+    Arena scratch = arena_beside(arena);
     Wire wire = {.input = bytes, .arena = &scratch};
     bool was_parsed = text_strip_prefix(&wire.input, "P");
     while (wire.input.length) {

@@ -219,7 +219,7 @@ bool survey_run(Arena *arena, const SurveyPlan *plan, Report *report, int *statu
     Project project = plan->project;
     Survey survey = {.plan = plan,
                      .report = report,
-                     .scratch = {.out_of_memory = arena->out_of_memory},
+                     .scratch = arena_beside(arena),
                      .sieve = {&plan->policy, .allowances = {.report = report}},
                      .expander = {arena, &project, .options = plan->expanding}};
     Mending mending = {.workshop = {arena,

@@ -79,12 +79,12 @@ Lanes changed_at_exit(const Checker *checker, unsigned cell)
     return changed;
 }
 
-bool check_block(const Block *block, bool refine, Findings *findings)
+static bool run_rules(Arena *scratch, const Block *block, bool refine, Findings *findings)
 {
     Arena *arena = block->sources->arena;
     Checker checker = {arena, block, block->target, .findings = findings};
     Diagnostics obstacles = {.arena = arena};
-    if (!analyse(block, &checker.analysis, &obstacles)) {
+    if (!analyse(scratch, block, &checker.analysis, &obstacles)) {
         const Diagnostic *first = &obstacles.list.items[0];
         PUSH(arena, findings, finding_not_analysed(arena, first->span, first->message));
         return false;
@@ -104,4 +104,12 @@ bool check_block(const Block *block, bool refine, Findings *findings)
         if (step_at(&checker, *step)->is_trusted)
             return true;
     return false;
+}
+
+bool check_block(const Block *block, bool refine, Findings *findings)
+{
+    Arena scratch = arena_beside(block->sources->arena);
+    bool is_trusting = run_rules(&scratch, block, refine, findings);
+    arena_free(&scratch);
+    return is_trusting;
 }

@@ -1,6 +1,7 @@
 /* Runs the rules for a whole function, on the analysis that a statement gets. */
 #include "contract/function.h"
 
+#include "base/search.h"
 #include "contract/rules.h"
 
 static void report_obstacle(const Function *function, const Diagnostic *obstacle,
@@ -36,10 +37,9 @@ static void check_unwinding(Checker *checker, const Frame *frame)
         const Step *step = step_at(checker, *index);
         if (!is_ordinary_call(step) || !step->edges.count || step->place.section)
             continue;
-        const FrameRow *row = frame->items;
-        while (row + 1 < frame->items + frame->count && row[1].offset <= step->place.offset)
-            row++;
-        if (row->base.file)
+        size_t rows;
+        COUNT_WHILE(rows, frame->count, frame->items[rows].offset <= step->place.offset);
+        if (frame->items[rows - (rows > 0)].base.file)
             continue;
         Finding *finding =
             report(checker, RULE_NOT_ANALYSED, *index, NULL,
@@ -62,7 +62,8 @@ void check_function(const Function *function, Frame *frame, Findings *findings)
     Diagnostics obstacles = {.arena = arena};
     size_t first = findings->count;
     bool is_checked = abi->kind != ABI_NONE;
-    bool is_analysed = analyse(&block, &checker.analysis, &obstacles);
+    Arena scratch = arena_beside(arena);
+    bool is_analysed = analyse(&scratch, &block, &checker.analysis, &obstacles);
 
     /* No unwinder could follow the frame that the processor makes for a handler. */
     bool has_frame = is_analysed && !abi->exception_return;
@@ -78,4 +79,5 @@ void check_function(const Function *function, Frame *frame, Findings *findings)
     for (size_t i = first; i < findings->count; i++)
         if (!findings->items[i].span.begin)
             findings->items[i].span = function->span;
+    arena_free(&scratch);
 }

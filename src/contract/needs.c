@@ -140,7 +140,7 @@ static void list_registers(Survey *survey)
         bool is_changed =
             changed_at(survey, STEP_FALL_THROUGH, cell) || changed_at(survey, STEP_GOTO, cell);
         if (writes.lanes)
-            PUSH(machine->arena, &survey->needs->registers,
+            PUSH(survey->block->sources->arena, &survey->needs->registers,
                  (WrittenRegister){reg, writes.lanes, is_changed, writes.is_named});
     }
 }
@@ -283,9 +283,9 @@ static bool check_known_bytes(const Survey *survey, Diagnostics *diagnostics)
 }
 
 /* What a witness decodes as says nothing about the constant that it stands for. */
-static bool analyse_known(Survey *survey, Diagnostics *diagnostics)
+static bool analyse_known(Arena *scratch, Survey *survey, Diagnostics *diagnostics)
 {
-    if (analyse(survey->block, &survey->analysis, diagnostics))
+    if (analyse(scratch, survey->block, &survey->analysis, diagnostics))
         return check_known_bytes(survey, diagnostics);
     Diagnostic *obstacle = &diagnostics->list.items[diagnostics->list.count - 1];
     if (block_operand_in(survey->block, obstacle->span, CHOICE_CONSTANT))
@@ -311,12 +311,12 @@ static void trace_gotos(Survey *survey)
     }
 }
 
-bool find_needs(Block *block, Needs *needs, Diagnostics *diagnostics)
+static bool survey_block(Arena *scratch, Block *block, Needs *needs, Diagnostics *diagnostics)
 {
     *needs =
         (Needs){.operands = NEW_ARRAY(block->sources->arena, OperandNeeds, block->operands.count)};
     Survey survey = {.block = block, .needs = needs};
-    if (!analyse_known(&survey, diagnostics))
+    if (!analyse_known(scratch, &survey, diagnostics))
         return false;
     EACH (const uint32_t, index, survey.analysis.graph.order)
         survey_step(&survey, *index);
@@ -327,4 +327,12 @@ bool find_needs(Block *block, Needs *needs, Diagnostics *diagnostics)
     list_registers(&survey);
     survey_operands(&survey);
     return true;
+}
+
+bool find_needs(Block *block, Needs *needs, Diagnostics *diagnostics)
+{
+    Arena scratch = arena_beside(block->sources->arena);
+    bool is_analysed = survey_block(&scratch, block, needs, diagnostics);
+    arena_free(&scratch);
+    return is_analysed;
 }

@@ -127,7 +127,7 @@ bool lower_effects(Lowerer *lowerer)
                 copy.operands.items + (operand->tied_to - lowerer->block->operands.items);
     Diagnostics obstacles = {.arena = arena};
     Analysis *analysis = &lowerer->analysis;
-    if (!analyse(lowerer->block, analysis, &obstacles) ||
+    if (!analyse(lowerer->block->sources->arena, lowerer->block, analysis, &obstacles) ||
         !find_needs(&copy, &lowerer->needs, &obstacles))
         return lowering_refuse(lowerer, "%s", obstacles.list.items[0].message);
     Conduct conduct = observe(analysis);

@@ -329,7 +329,7 @@ bool msvc_analyse(MsvcReader *reader)
     if (!read_statement(&study))
         return false;
     if (!find_needs(study.block, &reader->needs, &diagnostics) ||
-        !analyse(study.block, &study.analysis, &diagnostics))
+        !analyse(study.block->sources->arena, study.block, &study.analysis, &diagnostics))
         return give_up(&study, diagnostics.list.items->span, diagnostics.list.items->message);
     note_loads(&study);
     EACH (const uint32_t, index, study.analysis.graph.order)

@@ -101,7 +101,7 @@ static bool is_entered(const Lookup *lookup, Text label)
             return true;
     EACH (const MsvcSite, site, lookup->function->sites)
         EACH (const MsvcRun, run, site->runs)
-            if (mentions(run, label) && !label_of(lookup->arena, run, label))
+            if (run != lookup->run && mentions(run, label) && !label_of(lookup->arena, run, label))
                 return true;
     return false;
 }

@@ -194,8 +194,7 @@ static void hear_failure(void *context, Failure failure, FilePlace place, const 
 static bool hold_hearing(Mending *mending, Project project)
 {
     Arena *arena = mending->workshop.arena;
-    Hearing hearing = {
-        mending, arena, {.out_of_memory = arena->out_of_memory}, .drafts = mending_drafts(mending)};
+    Hearing hearing = {mending, arena, arena_beside(arena), .drafts = mending_drafts(mending)};
     if (!hearing.drafts.count)
         return true;
     EACH (Draft, draft, hearing.drafts)

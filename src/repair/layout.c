@@ -177,7 +177,10 @@ static void finish_file(Arena *arena, const Manuscript *file, Edits edits, Edits
         if (!edit->length && !edit->text[strspn(edit->text, " \t")] &&
             layout_leads_line(file, edit->offset))
             indenting = edit;
-        column = layout_advance(column, manuscript_text(file, done, edit->offset));
+        size_t line_start = layout_line_start(file, edit->offset);
+        column = line_start > done
+                     ? layout_column(file, edit->offset)
+                     : layout_advance(column, manuscript_text(file, done, edit->offset));
         done = edit_end(edit);
         manuscript_edit(arena, finished, file, edit->offset, done,
                         end_lines(arena, file, edit, &column));

@@ -4,8 +4,8 @@
 
 /* What became of one finding that was wanted. */
 typedef struct Prognosis {
-    ARRAY(const Patient *) patients; /* each that has the finding */
-    bool is_left;                    /* in one of them */
+    ARRAY(Patient *) patients; /* each that has the finding */
+    bool is_left;              /* in one of them */
     const char *obstacle;
 } Prognosis;
 
@@ -60,7 +60,7 @@ static bool claim(Arena *arena, Map *claims, const Edits *edits)
     return true;
 }
 
-static void record_attempts(Arena *arena, const Patient *patient)
+static void record_attempts(Arena *arena, Patient *patient)
 {
     EACH (const Attempt, attempt, patient->solution.attempts) {
         Prognosis *prognosis = attempt->wanted;
@@ -94,6 +94,14 @@ static Edits lay_out(Mending *mending, Edits edits)
     return layout_finish(&mending->workshop.manuscripts, edits);
 }
 
+/* All the findings of a statement share these. */
+static Edits own_edits(Mending *mending, Patient *patient)
+{
+    if (!patient->laid_out.count)
+        patient->laid_out = lay_out(mending, patient->solution.edits);
+    return patient->laid_out;
+}
+
 Edits mending_edits_for(Mending *mending, const Finding *finding, FilePlace place,
                         const char **obstacle)
 {
@@ -103,12 +111,15 @@ Edits mending_edits_for(Mending *mending, const Finding *finding, FilePlace plac
     *obstacle = prognosis->obstacle ? prognosis->obstacle : "only its author knows what was meant";
     if (prognosis->is_left)
         return edits;
-    EACH (const Patient *const, patient, prognosis->patients) {
+    EACH (Patient *const, patient, prognosis->patients) {
         *obstacle = (*patient)->withdrawal;
         if (*obstacle)
-            return (Edits){0};
-        APPEND(mending->workshop.arena, &edits, (*patient)->solution.edits);
+            return edits;
     }
+    if (prognosis->patients.count == 1)
+        return own_edits(mending, prognosis->patients.items[0]);
+    EACH (Patient *const, patient, prognosis->patients)
+        APPEND(mending->workshop.arena, &edits, (*patient)->solution.edits);
     return lay_out(mending, edits);
 }
 

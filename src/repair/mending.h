@@ -11,6 +11,7 @@ typedef struct Patient {
     Uses uses;
     bool has_findings;
     Solution solution;
+    Edits laid_out;         /* the solution's, once they have been asked for */
     const char *withdrawal; /* why the solution is not used after all, or NULL */
 } Patient;
 

@@ -11,7 +11,8 @@
 #include <unistd.h>
 
 enum {
-    TRIALS_PER_FAULT = 200
+    TRIALS_PER_FAULT = 200,
+    FEW_LABELS = 8, /* these are renamed one by one */
 };
 
 /* A finding, in terms that outlast changes to its statement. */
@@ -36,6 +37,7 @@ typedef struct Search {
     Arena *arena;
     Arena scratch; /* for one check */
     const Uses *uses;
+    bool exports;
     Target *targets;
     unsigned *demands;
     Repair repair;
@@ -220,13 +222,20 @@ static Candidates candidates_for(const Search *search, const Fault *fault)
 /* A label that is exported, or that another statement jumps to, is meant to be seen. */
 static bool is_public(const Search *search, const Fault *fault)
 {
-    const char *text = search->uses->items[fault->use]->template.text.start;
-    if (strstr(text, ".glob") || strstr(text, ".weak"))
-        return true;
-    EACH (const Statement *const, other, search->workshop->statements) {
-        const char *template = (*other)->template.text.start;
-        LabelUse use = template_label_use(template ? template : "", fault->remedy.names);
-        if (use.is_named && !use.is_defined)
+    Workshop *workshop = search->workshop;
+    for (; workshop->searched_count < workshop->statements.count; workshop->searched_count++) {
+        const char *text =
+            workshop->statements.items[workshop->searched_count]->template.text.start;
+        template_add_foreign_symbols(workshop->arena, text ? text : "", &workshop->foreign_symbols);
+    }
+    return search->exports || map_find(&workshop->foreign_symbols, text_of(fault->remedy.names));
+}
+
+static bool has_export(const Uses *uses)
+{
+    EACH (const Statement *const, use, *uses) {
+        const char *text = (*use)->template.text.start;
+        if (text && (strstr(text, ".glob") || strstr(text, ".weak")))
             return true;
     }
     return false;
@@ -274,16 +283,36 @@ static bool pursue(Search *search, const Fault *fault, Trial *result)
     return false;
 }
 
+/* A long statement may have thousands, and a trial for each would take a square of the time. */
+static void rename_labels_together(Search *search)
+{
+    EACH (const Fault, fault, search->accepted.faults)
+        if (fault->wanted && !fault->use && fault->remedy.kind == REMEDY_LOCAL_LABEL &&
+            !is_public(search, fault))
+            PUSH(search->arena, &search->repair,
+                 (Change){REMEDY_LOCAL_LABEL, .name = fault->remedy.names});
+    if (search->repair.count > FEW_LABELS) {
+        Trial trial = run_trial(search);
+        if (!trial.obstacle && !first_new_fault(search, &trial)) {
+            search->accepted = trial;
+            return;
+        }
+    }
+    search->repair.count = 0;
+}
+
 Solution search_repair(Workshop *workshop, const Uses *uses)
 {
     Arena *arena = workshop->arena;
-    Search search = {workshop, arena, {.out_of_memory = arena->out_of_memory}, .uses = uses};
+    Search search = {workshop, arena, arena_beside(arena), .uses = uses};
+    search.exports = has_export(uses);
     search.targets = NEW_ARRAY(arena, Target, uses->count);
     search.demands = NEW_ARRAY(arena, unsigned, uses->count);
     for (size_t i = 0; i < uses->count; i++)
         if (!gnu_find_target(arena, uses->items[i], &search.targets[i]))
             return (Solution){0};
     Trial first = search.accepted = run_trial(&search);
+    rename_labels_together(&search);
     Map obstacles = {0};
     EACH (const Fault, fault, first.faults) {
         Text key = text_of(fault->key);

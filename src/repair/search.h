@@ -8,8 +8,10 @@
 typedef struct Workshop {
     Arena *arena;
     Manuscripts manuscripts;
-    Uses statements; /* all of them */
-    Map wanted;      /* the findings to repair, by finding_key */
+    Uses statements;     /* all of them */
+    Map wanted;          /* the findings to repair, by finding_key */
+    Map foreign_symbols; /* of the first `searched_count` statements */
+    size_t searched_count;
     bool refines;
     void *context;
     bool (*may_edit)(void *context, const char *file);

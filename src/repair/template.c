@@ -33,16 +33,17 @@ static bool is_followed_by(const char *end, const char *characters)
     return *end && strchr(characters, *end);
 }
 
-/* The next place at or after `at` where `label` is a symbol: not part of a longer name, an
- * operand's name, a mnemonic or a string. `at` is the start of the text or the end of a name. */
-static const char *next_mention(const char *text, const char *at, const char *label)
+typedef ARRAY(Text) Mentions;
+
+/* The names that are symbols: not operands' names, mnemonics, strings, or already private. */
+static Mentions find_mentions(Arena *arena, const char *at)
 {
-    bool starts_statement = at == text || is_followed_by(at, ":");
-    while (*at) {
+    Mentions mentions = {0};
+    for (bool starts_statement = true; *at;) {
         Text name = *at == '$' ? (Text){at, 0} : name_at(at);
         bool is_mnemonic = starts_statement && !is_followed_by(at + name.length, ":");
-        if (text_is(name, label) && !is_mnemonic && strncmp(at + name.length, "%=", 2) != 0)
-            return at;
+        if (name.length && !is_mnemonic && strncmp(at + name.length, "%=", 2) != 0)
+            PUSH(arena, &mentions, name);
         if (name.length) {
             starts_statement &= !is_mnemonic;
             at += name.length;
@@ -58,33 +59,33 @@ static const char *next_mention(const char *text, const char *at, const char *la
             at += isdigit((unsigned char)*at) ? strspn(at, "0123456789abcdefxABCDEF") : 1;
         }
     }
-    return NULL;
+    return mentions;
 }
 
-LabelUse template_label_use(const char *text, const char *label)
+void template_add_foreign_symbols(Arena *arena, const char *text, Map *symbols)
 {
-    LabelUse use = {0};
-    for (const char *at = strstr(text, label) ? text : "";
-         *at && (at = next_mention(text, at, label));) {
-        at += strlen(label);
-        use.is_named = true;
-        use.is_defined |= is_followed_by(at, ":");
-    }
-    return use;
+    Mentions mentions = find_mentions(arena, text);
+    Map defined = {0};
+    EACH (Text, name, mentions)
+        if (is_followed_by(name->start + name->length, ":"))
+            *map_slot(arena, &defined, *name) = name;
+    EACH (Text, name, mentions)
+        if (!map_find(&defined, *name))
+            *map_slot(arena, symbols, *name) = name;
 }
 
 /* Without the underscore, copy 11 of `l1` and copy 1 of `l11` would be one name. */
-static void make_local(Arena *arena, Revision *revision, const char *label)
+static void make_local(Arena *arena, Revision *revision, const Map *labels)
 {
     const char *text = revision->original->template.text.start;
-    char last = label[strlen(label) - 1];
-    const char *ending =
-        format_text(arena, "%c%s%%=", last, isdigit((unsigned char)last) ? "_" : "");
-    for (const char *at = text; (at = next_mention(text, at, label));) {
-        at += strlen(label);
-        PUSH(arena, &revision->template, (Edit){"", (size_t)(at - text) - 1, 1, ending});
+    Mentions mentions = find_mentions(arena, text);
+    EACH (const Text, name, mentions) {
+        const char *last = name->start + name->length - 1;
+        const char *joint = isdigit((unsigned char)*last) ? "_" : "";
+        if (map_find(labels, *name))
+            PUSH(arena, &revision->template,
+                 (Edit){"", (size_t)(last - text), 1, format_text(arena, "%c%s%%=", *last, joint)});
     }
-    PUSH(arena, &revision->labels, label);
 }
 
 static void escape(Arena *arena, Revision *revision)
@@ -130,12 +131,17 @@ void template_revise(Arena *arena, Revision *revision, const Repair *repair)
         revision->template = template_renumber(arena, revision, text);
     else if (revision->statement.kind != STATEMENT_BASIC)
         escape(arena, revision);
+    Map labels = {0};
     EACH (const Change, change, *repair) {
-        if (change->kind == REMEDY_LOCAL_LABEL)
-            make_local(arena, revision, change->name);
-        else if (change->kind == REMEDY_RED_ZONE)
+        if (change->kind == REMEDY_LOCAL_LABEL) {
+            *map_slot(arena, &labels, text_of(change->name)) = revision;
+            PUSH(arena, &revision->labels, change->name);
+        } else if (change->kind == REMEDY_RED_ZONE) {
             skip_red_zone(arena, revision);
+        }
     }
+    if (labels.count)
+        make_local(arena, revision, &labels);
     edits_sort(arena, &revision->template);
     Buffer whole = {.arena = arena};
     buffer_add(&whole, text_of(revision->opening ? revision->opening : ""));

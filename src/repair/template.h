@@ -10,11 +10,7 @@ void template_revise(Arena *arena, Revision *revision, const Repair *repair);
 /* The edits that bring the `%1` of some text, a template or a comment on it, up to date. */
 Edits template_renumber(Arena *arena, const Revision *revision, Text text);
 
-typedef struct LabelUse {
-    bool is_named;
-    bool is_defined;
-} LabelUse;
-
-LabelUse template_label_use(const char *text, const char *label);
+/* Adds the symbols that a template names and does not define as labels. */
+void template_add_foreign_symbols(Arena *arena, const char *text, Map *symbols);
 
 #endif

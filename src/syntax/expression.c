@@ -377,9 +377,11 @@ static const char *add_values(const Evaluation *evaluation, Value *left, Value r
     return NULL;
 }
 
-static const char *combine_values(const Evaluation *evaluation, Operator operation, Value *left,
-                                  Value right)
+/* Kept out of line, so that the frames of a deep evaluation are small. */
+__attribute__((noinline)) static const char *
+combine_values(const Evaluation *evaluation, Operator operation, Value *left, const Value *operand)
 {
+    Value right = *operand;
     Value negated = {compute(OPERATOR_SUBTRACT, 0, right.number), .plus = right.minus,
                      .minus = right.plus, .specifier = right.specifier};
     if (operation == OPERATOR_ADD || operation == OPERATOR_SUBTRACT)
@@ -396,7 +398,8 @@ static const char *combine_values(const Evaluation *evaluation, Operator operati
     return NULL;
 }
 
-static const char *evaluate(Evaluation *evaluation, Expression expression, Value *result)
+__attribute__((noinline)) static const char *evaluate(Evaluation *evaluation, Expression expression,
+                                                      Value *result)
 {
     const Term *term = expression.term;
     const Symbol *symbol = term ? term->symbol : NULL;
@@ -418,7 +421,7 @@ static const char *evaluate(Evaluation *evaluation, Expression expression, Value
         Value right;
         failure = evaluate(evaluation, term->left, result);
         failure = failure ? failure : evaluate(evaluation, term->right, &right);
-        failure = failure ? failure : combine_values(evaluation, term->operation, result, right);
+        failure = failure ? failure : combine_values(evaluation, term->operation, result, &right);
     }
     result->number = compute(OPERATOR_ADD, result->number, expression.constant);
     return failure;

@@ -109,8 +109,8 @@ static void export_statics(const MsvcFunction *function, Buffer *aliases)
 static void visit_function(void *context, const MsvcFunction *function)
 {
     Port *port = context;
-    Arena scratch = {.out_of_memory = port->arena->out_of_memory};
     Words kept = {0};
+    Arena scratch = arena_beside(port->arena);
     Buffer aliases = {.arena = &scratch};
     if (port->exports && function->end)
         export_statics(function, &aliases);
