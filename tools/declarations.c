@@ -190,6 +190,21 @@ static bool declare_type(Compiler *compiler, Text rest)
     return define(compiler, &compiler->types, name, &type, sizeof type);
 }
 
+static bool declare_description(Compiler *compiler, Text rest)
+{
+    Buffer patterns = {.arena = compiler->arena};
+    Buffer text = {.arena = compiler->arena};
+    for (Text word = take_word(&rest); word.length && !text_is(word, "as"); word = take_word(&rest))
+        buffer_format(&patterns, "%.*s ", TEXT_ARGUMENTS(word));
+    for (Text word = take_word(&rest); word.length; word = take_word(&rest))
+        buffer_format(&text, "%s%.*s", text.bytes.count ? " " : "", TEXT_ARGUMENTS(word));
+    if (!patterns.bytes.count || !text.bytes.count)
+        return mistake(compiler, "expected 'show TYPES... as TEXT'");
+    PUSH(compiler->arena, &compiler->descriptions,
+         (Description){buffer_text(&patterns).start, buffer_text(&text)});
+    return true;
+}
+
 static bool declare_alias(Compiler *compiler, Text rest)
 {
     Text name = take_word(&rest);
@@ -268,9 +283,14 @@ static bool read_declaration(Compiler *compiler, Text rest)
         const char *keyword;
         bool (*read)(Compiler *compiler, Text rest);
     } readers[] = {
-        {"key", declare_key},           {"word", declare_word},   {"registers", declare_registers},
-        {"type", declare_type},         {"alias", declare_alias}, {"include", include_files},
+        {"key", declare_key},
+        {"word", declare_word},
+        {"registers", declare_registers},
+        {"type", declare_type},
+        {"alias", declare_alias},
+        {"include", include_files},
         {"keywords", declare_keywords},
+        {"show", declare_description},
     };
     Text keyword = take_word(&rest);
     if (!keyword.length)

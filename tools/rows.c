@@ -2,6 +2,8 @@
  * be left out. */
 #include "tablegen.h"
 
+#include "base/words.h"
+
 #include <ctype.h>
 
 typedef enum Column {
@@ -197,6 +199,14 @@ static bool add_type(Compiler *compiler, Text name, Slot *slot)
     return true;
 }
 
+static Text shown_name(const Compiler *compiler, Text type)
+{
+    EACH (const Description, description, compiler->descriptions)
+        if (word_matches(type, description->patterns))
+            return description->text;
+    return type;
+}
+
 static bool read_types(Draft *draft, Text names, Slot *slot)
 {
     Compiler *compiler = draft->compiler;
@@ -207,7 +217,8 @@ static bool read_types(Draft *draft, Text names, Slot *slot)
         name = renamed ? *renamed : name;
         if (!add_type(compiler, name, slot))
             return false;
-        buffer_format(&spelling, "%.*s%s", TEXT_ARGUMENTS(name), names.length ? "/" : "");
+        Text shown = shown_name(compiler, name);
+        buffer_format(&spelling, "%.*s%s", TEXT_ARGUMENTS(shown), names.length ? "/" : "");
     } while (names.length);
     slot->text = intern(compiler, buffer_text(&spelling));
     return true;

@@ -34,6 +34,12 @@ typedef struct Row {
 
 typedef ARRAY(Row) Rows;
 
+/* What messages call some types. */
+typedef struct Description {
+    const char *patterns; /* as word_matches takes them */
+    Text text;
+} Description;
+
 typedef struct Compiler {
     Arena *arena;
     const char *path; /* the place being read */
@@ -51,6 +57,7 @@ typedef struct Compiler {
     ARRAY(const Field *) key;
     Map words; /* to Text: the words that each stands for */
     Map types; /* to Slot, whose `file` is an index into `files` */
+    ARRAY(Description) descriptions;
     Vocabulary classes;
     Vocabulary places;
     Vocabulary operations;

@@ -87,8 +87,7 @@ static void describe_operands(const Table *table, const Form *form, bool reverse
     for (size_t i = 0; i < form->operand_count; i++) {
         size_t position = reversed ? form->operand_count - 1 - i : i;
         const char *type = table->text + table->slots[form->operands + position].text;
-        /* The many types of immediate differ in ways that only matter to the encoder. */
-        buffer_format(text, "%s%s", i ? ", " : "", strstr(type, "imm") ? "imm" : type);
+        buffer_format(text, "%s%s", i ? ", " : "", type);
     }
 }
 

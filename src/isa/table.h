@@ -22,7 +22,7 @@ enum {
 /* One operand of a form. */
 typedef struct Slot {
     uint64_t classes; /* those that it accepts */
-    uint16_t text;    /* its type as the table spells it, in Table.text */
+    uint16_t text;    /* its type as messages show it, in Table.text */
     uint16_t size;    /* of memory or of an immediate, in bytes */
     uint8_t element;  /* of a broadcast */
     uint8_t place;    /* where it is encoded; zero if the opcode fixes it */

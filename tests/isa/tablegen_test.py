@@ -73,6 +73,7 @@ class Tablegen(unittest.TestCase):
             "add x | 0x1 | | | fense": "unknown word 'fense'",
             "add x | 0x1 | |": "a row is:",
             "add x 0x1": "'add' is no declaration",
+            "show x y": "expected 'show TYPES... as TEXT'",
             "alias plus ad": "unknown mnemonic 'ad'",
             "add x@d | [0000 dddd] | | |": "this pattern has 8 bits",
             "add x@d | [0000 0000 0002 dddd] | | |": "a pattern has only bits and letters, not '2'",

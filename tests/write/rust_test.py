@@ -188,7 +188,7 @@ class Rust(unittest.TestCase):
     def test_a_spelling_that_cannot_be_rewritten_is_refused(self) -> None:
         for target, template, reason in (
                 ("thumb", r".irp c, eq\n ldr\\c\\()b r0, [r0]\n.endr", "'ldreqb'"),
-                ("x86_64", "movb $300, %al", "cut short")):
+                ("x86_64", "movb $300, %al", "would become 0x2c")):
             source = self.source(f'\n__asm__("{template}");')
             for language in ("rust", "llvm"):
                 run = attempt(os.environ["INLAY"], "translate", "--to", language, "--target",

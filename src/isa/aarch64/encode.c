@@ -112,7 +112,7 @@ static bool encode_word(Coding *coding, Diagnostics *diagnostics)
                            "the word of an instruction must be known here");
     if (!narrow_constant(operand->value.constant, 32, &word))
         diagnose_as(diagnostics, DIAGNOSTIC_DOUBTFUL, operand->span,
-                    "this does not fit in 32 bits, and is cut short");
+                    "this does not fit in 32 bits, and would lose the rest");
     coding->word = (uint32_t)word;
     return true;
 }

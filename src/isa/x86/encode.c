@@ -294,8 +294,9 @@ static void warn_if_cut(const Encoder *encoder, const Operand *operand, unsigned
         value = sign_extend((uint64_t)value, 32);
     if (!fits_field(value, size))
         diagnose_as(encoder->diagnostics, DIAGNOSTIC_DOUBTFUL, operand->span,
-                    "0x%llx does not fit in %u bits, and is cut short", (unsigned long long)value,
-                    8 * size);
+                    "0x%llx does not fit in %u bits, and would become 0x%llx",
+                    (unsigned long long)value, 8 * size,
+                    (unsigned long long)((uint64_t)value & low_bits(8 * size)));
 }
 
 static uint8_t *put_modrm(const Encoder *encoder, uint8_t *at)

@@ -119,3 +119,4 @@ ldp x0, x1, [sp, #1024]                                    // ERROR "a multiple 
 shl v0.4s, v0.4s, #40                                      // ERROR "from 0 to 31"
 add x0, x1, w2                                             // ERROR "does not take these operands" // unlike GNU as: it supplies uxtw
 cpyfp [x0]!, [x1]!, x2!                                    // UNSUPPORTED "is part of MOPS"
+tbz 1                                        // ERROR "it takes wN, imm, label; xN, imm, label"

@@ -5,9 +5,9 @@ add $0xffff, %ax                               // 66 83 c0 ff
 add $0xffffffff, %ax                           // 66 83 c0 ff
 add $128, %eax                                 // 05 80 00 00 00
 addb $-129, %al                                // 04 7f
-addb $0x1ff, %al                               // DOUBTFUL "0x1ff does not fit in 8 bits, and is cut short" 04 ff
-addw $0x12345, %bx                             // DOUBTFUL "0x12345 does not fit in 16 bits, and is cut short" 66 81 c3 45 23
-addl $0x1ffffffff, %ebx                        // DOUBTFUL "0x1ffffffff does not fit in 32 bits, and is cut short" 81 c3 ff ff ff ff
+addb $0x1ff, %al                               // DOUBTFUL "0x1ff does not fit in 8 bits, and would become 0xff" 04 ff
+addw $0x12345, %bx                             // DOUBTFUL "0x12345 does not fit in 16 bits, and would become 0x2345" 66 81 c3 45 23
+addl $0x1ffffffff, %ebx                        // DOUBTFUL "0x1ffffffff does not fit in 32 bits, and would become 0xffffffff" 81 c3 ff ff ff ff
 addq $0xffffffff, %rax                         // ERROR "-0x80000000 to 0x7fffffff"
 add $1, (%rax)                                 // DOUBTFUL "nothing gives the operand size of 'add'" 83 00 01
 add $0xffff, (%rax)                            // DOUBTFUL "nothing gives the operand size of 'add'" 81 00 ff ff 00 00
