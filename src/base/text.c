@@ -44,6 +44,14 @@ bool text_is_among(Text word, const char *words)
     return false;
 }
 
+size_t text_count(Text text, char c)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.length; i++)
+        count += text.start[i] == c;
+    return count;
+}
+
 uint64_t text_hash(Text text)
 {
     const uint64_t golden_ratio = 0x9e3779b97f4a7c15;

@@ -68,6 +68,7 @@ Text text_split(Text *rest, char separator);
 /* Whether `word` is one of `words`, which have blanks between. */
 bool text_is_among(Text word, const char *words);
 
+size_t text_count(Text text, char c);
 uint64_t text_hash(Text text);
 char *text_copy(Arena *arena, Text text);
 char *text_copy_lower(Arena *arena, Text text);

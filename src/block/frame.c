@@ -3,6 +3,7 @@
  * lanes are found. Unless all of them are found, the row stops the unwinder. */
 #include "block/frame.h"
 
+#include "base/search.h"
 #include "block/exits.h"
 
 /* A register that the caller needs back, and each place on the stack that ever holds it. */
@@ -221,4 +222,11 @@ Frame derive_frame(Analysis *analysis)
         PUSH(analysis->block->sources->arena, &frame, row);
     }
     return frame;
+}
+
+const FrameRow *frame_row_at(const Frame *frame, uint64_t offset)
+{
+    size_t begun;
+    COUNT_WHILE(begun, frame->count, frame->items[begun].offset <= offset);
+    return begun ? &frame->items[begun - 1] : NULL;
 }

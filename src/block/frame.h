@@ -29,4 +29,7 @@ typedef ARRAY(FrameRow) Frame;
  * The frame outlasts the analysis. */
 Frame derive_frame(Analysis *analysis);
 
+/* The row that holds at an offset; NULL if the frame has none. */
+const FrameRow *frame_row_at(const Frame *frame, uint64_t offset);
+
 #endif

@@ -1,6 +1,31 @@
 /* What the dialects of all instruction sets share. */
 #include "isa/dialect.h"
 
+Scanner line_scanner(const Isa *isa, const Passage *line, Symbols *symbols,
+                     Diagnostics *diagnostics)
+{
+    Scanner scanner = {.passage = line,
+                       .comment = isa->comment,
+                       .has_slash_comments = isa->has_slash_comments,
+                       .symbols = symbols,
+                       .diagnostics = diagnostics};
+    scanner_advance_to(&scanner, line->text.start);
+    return scanner;
+}
+
+Mode mode_after(Arena *arena, const Isa *isa, Mode mode, const char *syntax)
+{
+    if (!syntax)
+        return mode;
+    Buffer padded = {.arena = arena};
+    buffer_add(&padded, text_of(syntax));
+    Passage line = {.text = buffer_text(&padded)};
+    Diagnostics none = {.arena = arena};
+    Scanner scanner = line_scanner(isa, &line, NULL, &none);
+    isa->directive(&scanner, &mode, scanner_take_name(&scanner));
+    return mode;
+}
+
 void template_add_line(Arena *arena, TemplateLines *lines, const char *format, ...)
 {
     va_list arguments;

@@ -139,6 +139,13 @@ typedef struct Dialect {
 /* Adds literal text to a GNU template. */
 void template_add_escaped(const Target *target, Text literal, Buffer *template);
 
+/* For one line that is read outside an assembly. It stands at the passage's first token. */
+Scanner line_scanner(const Isa *isa, const Passage *line, Symbols *symbols,
+                     Diagnostics *diagnostics);
+
+/* The mode after a dialect's `bare_syntax` or `quoted_syntax`, which may be NULL. */
+Mode mode_after(Arena *arena, const Isa *isa, Mode mode, const char *syntax);
+
 void template_add_line(Arena *arena, TemplateLines *lines, const char *format, ...) PRINTF_LIKE(3);
 
 /* Dialect.slot for those who write `[base, #offset]`. */

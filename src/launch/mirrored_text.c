@@ -7,14 +7,6 @@
 
 #include <stdlib.h>
 
-static size_t count_newlines(Text text)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < text.length; i++)
-        count += text.start[i] == '\n';
-    return count;
-}
-
 /* The number that the compiler gives the line at `at`, going on from `line` at `from`. */
 static size_t line_at(const char *from, size_t line, const char *at)
 {
@@ -60,14 +52,14 @@ static void add_redirected(Buffer *buffer, const Scratch *scratch, const Input *
         line = line_at(counted, line, include->start);
         counted = include->start;
         Text whole = text_between(include->start, directive_end(include->start));
-        size_t newlines = count_newlines(whole);
+        size_t newlines = text_count(whole, '\n');
         Text name = include->header.name;
         const char *path = path_named_in(input, line, line + newlines);
         if (include->header.kind == HEADER_COMPUTED && path) {
             buffer_add(buffer, text_between(copied, name.start));
             buffer_format(buffer, "\"%s\"", mirror_name(scratch, path));
             copied = whole.start + whole.length;
-            for (size_t lost = count_newlines(text_between(name.start, copied)); lost; lost--)
+            for (size_t lost = text_count(text_between(name.start, copied), '\n'); lost; lost--)
                 buffer_add_char(buffer, '\n');
         } else if (is_followed(input, name)) {
             buffer_add(buffer, text_between(copied, name.start));

@@ -18,16 +18,16 @@ static bool assemble_text(Function *function, const Target *target, Derivation *
 }
 
 /* What is no parameter can only be the machine's, as in `push {r4}`. */
-static void pin_parameters(const Lowering *lowering, Portable *portable)
+static void pin_parameters(const FunctionBody *body, Portable *portable)
 {
     EACH (Row, row, portable->rows) {
         EACH (Use, use, row->uses) {
-            const Register *pin = map_find(&lowering->pins, text_of(use->binding->name));
+            const Register *pin = map_find(&body->pins, text_of(use->binding->name));
             use->binding->files = pin ? (uint32_t)BIT(pin->file) : 0;
             if (pin)
                 use->binding->pin = *pin;
             else if (!use->may_be_machines)
-                refuse_unknown_parameter(lowering->reading, use->part);
+                refuse_unknown_parameter(body->reading, use->part);
         }
     }
 }
@@ -42,22 +42,22 @@ static void add_rows(const Portable *portable, Derivation *text)
     }
 }
 
-static bool assemble_arm(const Lowering *lowering)
+static bool assemble_arm(const FunctionBody *body)
 {
-    FunctionReading *reading = lowering->reading;
+    FunctionReading *reading = body->reading;
     Diagnostics *diagnostics = reading->diagnostics;
     Sources *sources = reading->function.sources;
     size_t first = diagnostics->list.count;
     Portable portable = {sources->arena,
                          sources,
                          diagnostics,
-                         &lowering->arm,
+                         &body->arm,
                          .heading = reading->heading,
                          .machine = &reading->abi.target};
     find_portable_target(&portable);
     if (!gather_bindings(&portable))
         return false;
-    pin_parameters(lowering, &portable);
+    pin_parameters(body, &portable);
     if (diagnostics->list.count > first)
         return false;
     Derivation text = derivation_start(sources);
@@ -106,7 +106,7 @@ bool read_function(FunctionReading *reading)
     const Preprocessor *preprocessor = &reading->scope->preprocessor;
     const Arm *arm = reading->arm;
     Prototype *prototype = &reading->prototype;
-    Lowering lowering = {reading, .arena = preprocessor->arena};
+    FunctionBody body = {reading, .arena = preprocessor->arena};
     size_t findings = reading->findings->count;
     size_t diagnostics = reading->diagnostics->list.count;
     if (!read_prototype(reading->scope, reading->construct, prototype, &reading->assumptions,
@@ -116,7 +116,7 @@ bool read_function(FunctionReading *reading)
         return false;
     reading->function = (Function){prototype->name, arm->span, &prototype->signature, &reading->abi,
                                    .sources = preprocessor->file->sources};
-    if (!lower_operands(&lowering))
+    if (!settle_operands(&body))
         return false;
 
     /* An address that is mended may change what the analysis knows, and so move later ones. */
@@ -126,11 +126,11 @@ bool read_function(FunctionReading *reading)
     for (unsigned pass = 0; pass < MOST_PASSES; pass++) {
         reading->findings->count = findings;
         reading->frame = (Frame){0};
-        if (!assemble_arm(&lowering))
+        if (!assemble_arm(&body))
             return false;
         note_other_conventions(reading);
         check_function(&reading->function, &reading->frame, reading->findings);
-        if (!follow_frame(&lowering))
+        if (!follow_frame(&body))
             return reading->diagnostics->list.count == diagnostics;
         reading->diagnostics->list.count = diagnostics;
     }

@@ -45,21 +45,21 @@ typedef struct StackUse {
     unsigned size;
 } StackUse;
 
-typedef struct Lowering {
+typedef struct FunctionBody {
     FunctionReading *reading;
     Arena *arena;
     Arm arm;  /* in which constants and stack parameters are text */
     Map pins; /* the register of each name that is left in braces */
     ARRAY(StackUse) stack_uses;
-} Lowering;
+} FunctionBody;
 
 /* function_operands.c */
-bool lower_operands(Lowering *lowering);
+bool settle_operands(FunctionBody *body);
 const Parameter *parameter_named(const FunctionReading *reading, Text name);
 void refuse_unknown_parameter(const FunctionReading *reading, const Part *part);
 
 /* Gives each stack parameter its address from the frame. True if one has changed. */
-bool follow_frame(Lowering *lowering);
+bool follow_frame(FunctionBody *body);
 
 /* function_symbols.c */
 void check_symbols(const FunctionReading *reading);

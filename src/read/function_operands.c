@@ -32,18 +32,18 @@ static void make_text(Part *part, const char *text)
 }
 
 /* `distance` is from the base up to the frame address. */
-static const char *address_of(const Lowering *lowering, const StackUse *use, Register base,
+static const char *address_of(const FunctionBody *body, const StackUse *use, Register base,
                               int64_t distance)
 {
-    const Isa *isa = lowering->reading->abi.target.isa;
-    base.size = lowering->reading->abi.target.pointer_size;
-    return isa->dialect->slot(lowering->arena, isa->register_name(base), distance + use->offset,
+    const Isa *isa = body->reading->abi.target.isa;
+    base.size = body->reading->abi.target.pointer_size;
+    return isa->dialect->slot(body->arena, isa->register_name(base), distance + use->offset,
                               use->size, use->line->kind == LINE_BARE);
 }
 
-static void place_on_stack(Lowering *lowering, StackUse use)
+static void place_on_stack(FunctionBody *body, StackUse use)
 {
-    const Abi *abi = &lowering->reading->abi;
+    const Abi *abi = &body->reading->abi;
     const Dialect *dialect = abi->target.isa->dialect;
     Spelled view = use.part->view;
     for (size_t i = 0; i < dialect->view_count && view.text.length; i++) {
@@ -53,17 +53,17 @@ static void place_on_stack(Lowering *lowering, StackUse use)
         }
     }
     if (view.text.length)
-        diagnose(lowering->reading->diagnostics, view.span,
+        diagnose(body->reading->diagnostics, view.span,
                  "'%.*s' is on the stack, where it has no view '%.*s'", TEXT_ARGUMENTS(use.name),
                  TEXT_ARGUMENTS(view.text));
     use.offset -= abi->entry_distance;
-    make_text(use.part, address_of(lowering, &use, abi->target.stack_pointer, abi->entry_distance));
-    PUSH(lowering->arena, &lowering->stack_uses, use);
+    make_text(use.part, address_of(body, &use, abi->target.stack_pointer, abi->entry_distance));
+    PUSH(body->arena, &body->stack_uses, use);
 }
 
-static void lower_parameter(Lowering *lowering, Line *line, Part *part, const Parameter *parameter)
+static void settle_parameter(FunctionBody *body, Line *line, Part *part, const Parameter *parameter)
 {
-    const FunctionReading *reading = lowering->reading;
+    const FunctionReading *reading = body->reading;
     const Passing *passing =
         &reading->abi.parameters[parameter - reading->prototype.signature.parameters.items];
     unsigned word = reading->abi.target.pointer_size;
@@ -79,23 +79,22 @@ static void lower_parameter(Lowering *lowering, Line *line, Part *part, const Pa
         return;
     }
     if (is_half) {
-        part->content.text = text_of(format_text(lowering->arena, "%s:%.*s", parameter->name,
-                                                 TEXT_ARGUMENTS(part->view.text)));
+        part->content.text = text_of(
+            format_text(body->arena, "%s:%.*s", parameter->name, TEXT_ARGUMENTS(part->view.text)));
         part->view = (Spelled){0};
     }
     if (passing->registers[is_high].file)
-        *map_slot(lowering->arena, &lowering->pins, part->content.text) =
+        *map_slot(body->arena, &body->pins, part->content.text) =
             (void *)&passing->registers[is_high];
     else
-        place_on_stack(lowering,
-                       (StackUse){line, part, part->content.text,
-                                  passing->stack_offset + (is_high && !is_pair ? word : 0),
-                                  is_half ? word : size});
+        place_on_stack(body, (StackUse){line, part, part->content.text,
+                                        passing->stack_offset + (is_high && !is_pair ? word : 0),
+                                        is_half ? word : size});
 }
 
-static void lower_part(Lowering *lowering, Line *line, Part *part)
+static void settle_part(FunctionBody *body, Line *line, Part *part)
 {
-    FunctionReading *reading = lowering->reading;
+    FunctionReading *reading = body->reading;
     const Parameter *parameter = parameter_named(reading, part->content.text);
     int64_t value;
     if (part->kind == PART_GOTO)
@@ -104,30 +103,30 @@ static void lower_part(Lowering *lowering, Line *line, Part *part)
         diagnose(reading->diagnostics, part->span,
                  "inlay assembles a function once, so it cannot use a macro's parameter");
     else if (part->kind == PART_NAME && parameter)
-        lower_parameter(lowering, line, part, parameter);
+        settle_parameter(body, line, part, parameter);
     else if (part->kind == PART_CONSTANT &&
              read_constant(reading->scope, &part->content, &value, &reading->assumptions,
                            reading->diagnostics))
-        make_text(part, format_text(lowering->arena, "%lld", (long long)value));
+        make_text(part, format_text(body->arena, "%lld", (long long)value));
 }
 
-bool lower_operands(Lowering *lowering)
+bool settle_operands(FunctionBody *body)
 {
-    const Arm *arm = lowering->reading->arm;
-    Diagnostics *diagnostics = lowering->reading->diagnostics;
+    const Arm *arm = body->reading->arm;
+    Diagnostics *diagnostics = body->reading->diagnostics;
     size_t first = diagnostics->list.count;
     if (arm->declarations.count || arm->has_clobbers || arm->sets.count)
         return diagnose(diagnostics,
                         arm->declarations.count ? arm->declarations.items->span : arm->span,
                         "a function declares no operands or clobbers; its convention says where "
                         "values are and which registers it may change");
-    lowering->arm = (Arm){.span = arm->span};
-    APPEND(lowering->arena, &lowering->arm.lines, arm->lines);
-    EACH (Line, line, lowering->arm.lines) {
-        line->parts.items = arena_copy(lowering->arena, line->parts.items, line->parts.count,
+    body->arm = (Arm){.span = arm->span};
+    APPEND(body->arena, &body->arm.lines, arm->lines);
+    EACH (Line, line, body->arm.lines) {
+        line->parts.items = arena_copy(body->arena, line->parts.items, line->parts.count,
                                        sizeof *line->parts.items);
         EACH (Part, part, line->parts)
-            lower_part(lowering, line, part);
+            settle_part(body, line, part);
     }
     return diagnostics->list.count == first;
 }
@@ -138,43 +137,36 @@ typedef struct Sighting {
     bool is_lost;
 } Sighting;
 
-static void sight_uses(const Lowering *lowering, const Item *item, const FrameRow *row,
+static void sight_uses(const FunctionBody *body, const Item *item, const FrameRow *row,
                        Sighting *sightings)
 {
-    Location at =
-        sources_spelling(lowering->reading->function.sources, item->instruction->span).begin;
+    Location at = sources_spelling(body->reading->function.sources, item->instruction->span).begin;
     size_t index;
-    COUNT_WHILE(index, lowering->stack_uses.count,
-                lowering->stack_uses.items[index].line->span.end <= at);
-    for (; index < lowering->stack_uses.count &&
-           lowering->stack_uses.items[index].line->span.begin <= at;
+    COUNT_WHILE(index, body->stack_uses.count, body->stack_uses.items[index].line->span.end <= at);
+    for (; index < body->stack_uses.count && body->stack_uses.items[index].line->span.begin <= at;
          index++) {
         Sighting *sighting = &sightings[index];
-        const char *address =
-            row->base.file
-                ? address_of(lowering, &lowering->stack_uses.items[index], row->base, row->distance)
-                : NULL;
+        const char *address = row->base.file ? address_of(body, &body->stack_uses.items[index],
+                                                          row->base, row->distance)
+                                             : NULL;
         sighting->is_lost |=
             !address || (sighting->address && strcmp(sighting->address, address) != 0);
         sighting->address = address;
     }
 }
 
-bool follow_frame(Lowering *lowering)
+bool follow_frame(FunctionBody *body)
 {
-    const FunctionReading *reading = lowering->reading;
-    Sighting *sightings = NEW_ARRAY(lowering->arena, Sighting, lowering->stack_uses.count);
-    const FrameRow *row = reading->frame.items;
+    const FunctionReading *reading = body->reading;
+    Sighting *sightings = NEW_ARRAY(body->arena, Sighting, body->stack_uses.count);
     EACH (const Item, item, reading->function.assembly.sections.items[0].items) {
-        while (row + 1 < reading->frame.items + reading->frame.count &&
-               row[1].offset <= item->offset)
-            row++;
+        const FrameRow *row = frame_row_at(&reading->frame, item->offset);
         if (item->kind == ITEM_INSTRUCTION)
-            sight_uses(lowering, item, row, sightings);
+            sight_uses(body, item, row, sightings);
     }
     bool has_changed = false;
-    for (size_t i = 0; i < lowering->stack_uses.count; i++) {
-        const StackUse *use = &lowering->stack_uses.items[i];
+    for (size_t i = 0; i < body->stack_uses.count; i++) {
+        const StackUse *use = &body->stack_uses.items[i];
         if (sightings[i].is_lost || !sightings[i].address) {
             diagnose(reading->diagnostics, use->part->span,
                      "'%.*s' is on the stack, and inlay knows no one address for it here; load it "

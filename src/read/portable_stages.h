@@ -11,6 +11,10 @@ void find_portable_target(Portable *portable);
 /* Makes the bindings and the rows. */
 bool gather_bindings(Portable *portable);
 
+/* One register can bring one value in, and take one out. */
+void check_pins(const Portable *portable);
+void read_sets(Portable *portable);
+
 /* Whether a row assembles with its values in the files that they are in. With `wants_all`, gives
  * it every reading, and notes what it does with each use. `after` receives the mode that it
  * leaves. */
@@ -34,6 +38,9 @@ bool make_block(const Portable *portable, const uint8_t *sizes, Block *block);
 
 /* Lists the extensions that a block needs beyond the arm's. */
 void note_extensions(Portable *portable, const Assembly *assembly, Diagnostics *mistakes);
+
+/* Gives each value its direction, and adds the declared clobbers to the needs. */
+void settle_contract(Portable *portable);
 
 /* Lists the clobbers, and arranges for reserved registers and the stack to be kept safe. */
 bool plan_guard(Portable *portable);

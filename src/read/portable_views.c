@@ -249,18 +249,6 @@ const char *syntax_between(const Portable *portable, const Row *previous, const 
     return is_bare(row) ? portable->dialect->bare_syntax : portable->dialect->quoted_syntax;
 }
 
-static void obey(const Portable *portable, const char *directive, Mode *mode)
-{
-    Row row = {.mode = *mode};
-    Segment text = {SEGMENT_TEXT, text_of(directive), .span = portable->arm->span};
-    Probe probe;
-    row.segments.items = &text;
-    row.segments.count = 1;
-    probe_row(portable, portable->sources, &row, &(Reading){0}, NULL, &probe,
-              portable->diagnostics);
-    *mode = probe.mode;
-}
-
 /* False if the search must start again. */
 static bool place_rows(Portable *portable)
 {
@@ -272,8 +260,7 @@ static bool place_rows(Portable *portable)
     EACH (Row, row, portable->rows) {
         const char *syntax =
             syntax_between(portable, row == portable->rows.items ? NULL : row - 1, row);
-        if (syntax)
-            obey(portable, syntax, &mode);
+        mode = mode_after(portable->arena, portable->target->isa, mode, syntax);
         row->mode = mode;
         if (row->kind != ROW_INSTRUCTION && row->kind != ROW_DIRECTIVE)
             continue;

@@ -224,13 +224,8 @@ bool probe_row(const Portable *portable, Sources *sources, const Row *row, const
 
     Anchor start = {0};
     Symbols symbols = {.arena = sources->arena, .here = {&start, 0}};
-    Scanner scanner = {.passage = passage,
-                       .comment = isa->comment,
-                       .has_slash_comments = isa->has_slash_comments,
-                       .symbols = &symbols,
-                       .diagnostics = diagnostics};
     size_t known = diagnostics->list.count;
-    scanner_advance_to(&scanner, passage->text.start);
+    Scanner scanner = line_scanner(isa, passage, &symbols, diagnostics);
     return assemble_line(isa, &scanner, probe) && diagnostics->list.count == known;
 }
 

@@ -3,6 +3,8 @@
  * parser then finds on those symbols is handed back to C. */
 #include "read/template_reader.h"
 
+#include "isa/dialect.h"
+
 #include <inlay/jit.h>
 #include <inttypes.h>
 
@@ -112,13 +114,8 @@ bool witness_pieces(TemplateReader *reader, LinePieces pieces, Witnessed *witnes
                         "this file has too much assembly");
     EACH (Hole, hole, witnessed->holes)
         hole->span = (Span){passage->start + hole->span.begin, passage->start + hole->span.end};
-    witnessed->scanner = (Scanner){.passage = passage,
-                                   .comment = isa->comment,
-                                   .has_slash_comments = isa->has_slash_comments,
-                                   .has_holes = true,
-                                   .symbols = &witnessed->symbols,
-                                   .diagnostics = reader->diagnostics};
-    scanner_advance_to(&witnessed->scanner, passage->text.start);
+    witnessed->scanner = line_scanner(isa, passage, &witnessed->symbols, reader->diagnostics);
+    witnessed->scanner.has_holes = true;
     return true;
 }
 

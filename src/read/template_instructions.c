@@ -7,18 +7,9 @@
 static Mode mode_for(const TemplateReader *reader, LineKind kind)
 {
     const Isa *isa = reader->target.isa;
-    const char *line =
-        kind == LINE_QUOTED ? isa->dialect->quoted_syntax : isa->dialect->bare_syntax;
-    Mode mode = reader->target.mode;
-    if (!line)
-        return mode;
-    Buffer padded = {.arena = reader->arena};
-    buffer_add(&padded, text_of(line));
-    Passage passage = {.text = buffer_text(&padded)};
-    Scanner scanner = {passage.text.start, .passage = &passage, .comment = isa->comment,
-                       .diagnostics = reader->diagnostics};
-    isa->directive(&scanner, &mode, scanner_take_name(&scanner));
-    return mode;
+    return mode_after(reader->arena, isa, reader->target.mode,
+                      kind == LINE_QUOTED ? isa->dialect->quoted_syntax
+                                          : isa->dialect->bare_syntax);
 }
 
 static bool parse_instruction(TemplateReader *reader, Witnessed *witnessed, Mode *mode,

@@ -76,6 +76,19 @@ const char *pieces_text(Arena *arena, LinePieces pieces);
 /* Takes `->name:` or `=>{label}:`. */
 bool take_definition(TemplateReader *reader, Lexer *lexer, LinePiece *label);
 
+/* template_settings.c */
+
+/* Takes a directive's dot, and its name in lower case; empty if the line is no directive. */
+Text take_directive(Arena *arena, Lexer *lexer);
+
+/* Applies the features in an arm's heading, and the file's settings up to `last`. */
+void start_settings(TemplateReader *reader, const ArmTarget *target, const TemplateSettings *last);
+bool is_setting(Text directive);
+bool read_setting(TemplateReader *reader, const Line *line, Text directive, Lexer *lexer);
+
+/* Of an arm that may hold nothing else. */
+void read_settings(TemplateReader *reader, const Arm *arm);
+
 /* template_holes.c */
 
 /* Has the step evaluate C of type int64_t, and returns the variable's name. */

@@ -48,12 +48,9 @@ static Procedure procedure_of(const Object *object, const ObjectFunction *functi
     const Section *code = function_code(function);
     Procedure procedure = {function->function.abi, function->function.signature,
                            .size = code->size};
-    const FrameRow *row = function->frame.items;
     size_t relocation = 0;
     EACH (const Item, item, code->items) {
-        while (row + 1 < function->frame.items + function->frame.count &&
-               row[1].offset <= item->offset)
-            row++;
+        const FrameRow *row = frame_row_at(&function->frame, item->offset);
         size_t first = relocation;
         while (relocation < code->relocations.count &&
                code->relocations.items[relocation].offset < item->offset + item->size)

@@ -149,13 +149,10 @@ static bool is_call(const Object *object, const Item *item)
 static IndexEntries find_entries(const Object *object, const ObjectFunction *function)
 {
     IndexEntries entries = {0};
-    const FrameRow *row = function->frame.items;
     EACH (const Item, item, function_code(function)->items) {
-        if (!row || !is_call(object, item))
+        if (!function->frame.count || !is_call(object, item))
             continue;
-        while (row + 1 < function->frame.items + function->frame.count &&
-               row[1].offset <= item->offset)
-            row++;
+        const FrameRow *row = frame_row_at(&function->frame, item->offset);
         IndexEntry entry = describe_row(object, row);
         const IndexEntry *last = entries.count ? &entries.items[entries.count - 1] : NULL;
         if (last && last->can_unwind == entry.can_unwind &&

@@ -3,7 +3,7 @@
 #include "write/expansion_writer.h"
 
 #include "base/c_string.h"
-#include "c/lexer.h"
+#include "c/lexemes.h"
 
 const char gnu_condition[] = "INLAY_GNU_ASM";
 

@@ -4,17 +4,13 @@
 #include "write/macho.h"
 
 #include "base/binary.h"
-#include "write/dwarf.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
 #define MAGIC 0xfeedfacf
-#define CODE_SECTION 0x80000400 /* it has instructions, and nothing else */
 
 enum {
-    WORD = 4,
-    ADDRESS = 8,
     OBJECT_FILE = 1,
     SUBSECTIONS_VIA_SYMBOLS = 0x2000,
     HEADER_SIZE = 32,
@@ -31,10 +27,6 @@ enum {
     SYMBOL_SIZE = 16,
     RELOCATION_SIZE = 8,
     ANY_ACCESS = 7,
-    DEBUG_SECTION = 0x02000000,
-    FRAME_SECTION = 0x6800000b, /* coalesced, and kept only as far as its functions are */
-    SECTION_LIMIT = 253,        /* with those two, all that a symbol can name */
-    ALIGNMENT_LIMIT = 1 << 15,
 };
 
 /* Parts of a symbol's type, and of its description. */
@@ -61,129 +53,13 @@ typedef enum SymbolGroup {
     GROUP_COUNT,
 } SymbolGroup;
 
-typedef struct Writer {
+typedef struct MachoWriter {
     Object *object;
     Buffer relocations;
     Buffer symbols;
     Buffer strings;
     uint32_t group_sizes[GROUP_COUNT];
-} Writer;
-
-static Text next_part(Text *rest)
-{
-    Text part = text_split(rest, ',');
-    while (text_strip_prefix(&part, " "))
-        ;
-    while (part.length && part.start[part.length - 1] == ' ')
-        part.length--;
-    return part;
-}
-
-MachoSectionName macho_section_name(const ObjectSection *section)
-{
-    Text rest = text_of(section->name);
-    Text segment = next_part(&rest);
-    return (MachoSectionName){segment, next_part(&rest)};
-}
-
-static bool is_name(Text name)
-{
-    for (size_t i = 0; i < name.length; i++)
-        if (!isalnum((unsigned char)name.start[i]) && !strchr("_.$", name.start[i]))
-            return false;
-    return name.length && name.length <= MACHO_NAME_SIZE;
-}
-
-bool macho_accept_functions(const Object *object)
-{
-    EACH (ObjectSymbol *, each, object->functions) {
-        const ObjectFunction *function = (*each)->function;
-        MachoSectionName name = macho_section_name((*each)->section);
-        if (!is_name(name.segment) || !is_name(name.section))
-            return diagnose(object->diagnostics, function->function.span,
-                            "Mach-O names a section like \"__TEXT,__hot\", with up to %d letters "
-                            "in each part, and this is \"%s\"",
-                            MACHO_NAME_SIZE, function->section);
-        if (function_alignment(object->target, function) > ALIGNMENT_LIMIT)
-            return diagnose(object->diagnostics, function->function.span,
-                            "Mach-O cannot align a function to more than %d bytes",
-                            ALIGNMENT_LIMIT);
-        if (object->sections.count > SECTION_LIMIT)
-            return diagnose(object->diagnostics, function->function.span,
-                            "Mach-O cannot hold more than %d sections of code", SECTION_LIMIT);
-    }
-    return true;
-}
-
-/* Sections lie one after another from address zero. NULL stands for the end. */
-static uint64_t section_address(const Object *object, const ObjectSection *wanted)
-{
-    uint64_t address = 0;
-    EACH (ObjectSection *, section, object->sections) {
-        address += (0 - address) & ((*section)->alignment - 1);
-        if (*section == wanted)
-            break;
-        address += (*section)->bytes.bytes.count;
-    }
-    return address;
-}
-
-static uint64_t symbol_address(const Object *object, const ObjectSymbol *symbol)
-{
-    return symbol->section ? section_address(object, symbol->section) + symbol->offset : 0;
-}
-
-static void add_frame_distance(Object *object, ObjectSection *section, ObjectSymbol *function)
-{
-    uint64_t offset = section->bytes.bytes.count;
-    if (!macho_rules(object)->relocates_frames) {
-        buffer_add_integer(
-            &section->bytes,
-            symbol_address(object, function) - section_address(object, section) - offset, ADDRESS);
-        return;
-    }
-    ObjectSymbol *start = object_symbol(object, "ltmp.eh_frame");
-    *start = (ObjectSymbol){OBJECT_SYMBOL_LABEL, start->name, .section = section};
-    object_add_address(object, section, function, -(int64_t)offset, ADDRESS, true);
-    section->relocations.items[section->relocations.count - 2].symbol = start;
-}
-
-/* The linker builds its index from __compact_unwind, where each entry says to look in __eh_frame:
- * a compact encoding would be right only at calls, and only for some frames. */
-static void add_unwind_sections(Object *object)
-{
-    ObjectSection *index = object_add_section(object, "__LD,__compact_unwind", ADDRESS);
-    index->flags = DEBUG_SECTION;
-    EACH (ObjectSymbol *, each, object->functions) {
-        const ObjectSymbol *function = *each;
-        object_add_address(object, index, function->section->symbol,
-                           (int64_t)symbol_address(object, function), ADDRESS, false);
-        buffer_add_integer(&index->bytes, function_code(function->function)->size, WORD);
-        buffer_add_integer(&index->bytes, macho_rules(object)->dwarf_encoding, WORD);
-        buffer_add_zeros(&index->bytes, (size_t)2 * ADDRESS); /* no personality, nor data for one */
-    }
-    ObjectSection *frames = object_add_section(object, "__TEXT,__eh_frame", ADDRESS);
-    frames->flags = FRAME_SECTION;
-    write_frame_table(
-        object, &(FrameTable){frames, .address_size = ADDRESS, .add_distance = add_frame_distance});
-}
-
-/* A label that is subtracted becomes its function, and the field makes up the difference. */
-static void subtract_functions(Object *object, ObjectSection *section)
-{
-    EACH (ObjectRelocation, relocation, section->relocations) {
-        const NativeRelocation *native = &relocation->native;
-        const ObjectSymbol *label = relocation->symbol;
-        if (!native->names_instruction)
-            continue;
-        relocation->symbol =
-            object_symbol(object, format_text(object->arena, "%s%s", object->format->symbol_prefix,
-                                              label->function->function.name));
-        uint8_t *field = (uint8_t *)section->bytes.bytes.items + native->offset;
-        uint64_t distance = label->offset - relocation->symbol->offset;
-        store_integer(field, load_integer(field, native->size) - distance, native->size);
-    }
-}
+} MachoWriter;
 
 /* GROUP_COUNT for one that is left out of the table. */
 static SymbolGroup group_of(const ObjectSymbol *symbol)
@@ -203,7 +79,7 @@ static int compare_symbols(const void *left, const void *right)
                                       : strcmp(a->name, b->name);
 }
 
-static void add_symbol(Writer *writer, ObjectSymbol *symbol, SymbolGroup group)
+static void add_symbol(MachoWriter *writer, ObjectSymbol *symbol, SymbolGroup group)
 {
     Buffer *table = &writer->symbols;
     bool is_exported = group == GROUP_EXTERNAL;
@@ -212,14 +88,14 @@ static void add_symbol(Writer *writer, ObjectSymbol *symbol, SymbolGroup group)
     bool is_weak = is_exported && symbol->function->linkage == LINKAGE_WEAK;
     symbol->index = (uint32_t)(table->bytes.count / SYMBOL_SIZE);
     writer->group_sizes[group]++;
-    buffer_add_integer(table, buffer_add_string(&writer->strings, symbol->name), WORD);
+    buffer_add_integer(table, buffer_add_string(&writer->strings, symbol->name), MACHO_WORD);
     buffer_add_integer(table, type, 1);
     buffer_add_integer(table, symbol->section ? symbol->section->index : 0, 1);
     buffer_add_integer(table, is_weak ? WEAK_DEFINITION : 0, 2);
-    buffer_add_integer(table, symbol_address(writer->object, symbol), ADDRESS);
+    buffer_add_integer(table, macho_symbol_address(writer->object, symbol), MACHO_ADDRESS);
 }
 
-static void add_symbols(Writer *writer)
+static void add_symbols(MachoWriter *writer)
 {
     Object *object = writer->object;
     if (object->symbols.count)
@@ -229,14 +105,14 @@ static void add_symbols(Writer *writer)
     EACH (ObjectSymbol *, symbol, object->symbols)
         if (group_of(*symbol) != GROUP_COUNT)
             add_symbol(writer, *symbol, group_of(*symbol));
-    buffer_align(&writer->strings, ADDRESS);
+    buffer_align(&writer->strings, MACHO_ADDRESS);
 }
 
 /* `number` is that of a symbol if it is external; otherwise that of a section, or an addend. */
 static void add_entry(Buffer *table, const NativeRelocation *native, uint64_t number,
                       bool is_external)
 {
-    buffer_add_integer(table, native->offset, WORD);
+    buffer_add_integer(table, native->offset, MACHO_WORD);
     buffer_add_integer(table, number, 3);
     buffer_add_integer(table,
                        native->is_relative | first_bit(native->size) << 1 |
@@ -244,7 +120,7 @@ static void add_entry(Buffer *table, const NativeRelocation *native, uint64_t nu
                        1);
 }
 
-static void add_relocation(Writer *writer, const ObjectRelocation *relocation)
+static void add_relocation(MachoWriter *writer, const ObjectRelocation *relocation)
 {
     const NativeRelocation *native = &relocation->native;
     const ObjectSymbol *symbol = relocation->symbol;
@@ -261,7 +137,7 @@ static void add_relocation(Writer *writer, const ObjectRelocation *relocation)
 static void add_words(Buffer *bytes, const uint64_t *words, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        buffer_add_integer(bytes, words[i], WORD);
+        buffer_add_integer(bytes, words[i], MACHO_WORD);
 }
 
 #define ADD_WORDS(bytes, ...) \
@@ -274,27 +150,27 @@ static void add_name(Buffer *bytes, Text name)
 }
 
 /* The sections' bytes will be at `start` in the file, and the relocations at `end`. */
-static void add_segment(Writer *writer, uint64_t start, uint64_t end, Buffer *bytes)
+static void add_segment(MachoWriter *writer, uint64_t start, uint64_t end, Buffer *bytes)
 {
     const Object *object = writer->object;
     size_t count = object->sections.count;
     ADD_WORDS(bytes, SEGMENT_COMMAND, SEGMENT_COMMAND_SIZE + count * SECTION_HEADER_SIZE);
-    buffer_add_zeros(bytes, MACHO_NAME_SIZE + ADDRESS);
-    buffer_add_integer(bytes, section_address(object, NULL), ADDRESS);
-    buffer_add_integer(bytes, start, ADDRESS);
-    buffer_add_integer(bytes, section_address(object, NULL), ADDRESS);
+    buffer_add_zeros(bytes, MACHO_NAME_SIZE + MACHO_ADDRESS);
+    buffer_add_integer(bytes, macho_section_address(object, NULL), MACHO_ADDRESS);
+    buffer_add_integer(bytes, start, MACHO_ADDRESS);
+    buffer_add_integer(bytes, macho_section_address(object, NULL), MACHO_ADDRESS);
     ADD_WORDS(bytes, ANY_ACCESS, ANY_ACCESS, count, 0);
     EACH (ObjectSection *, each, object->sections) {
         const ObjectSection *section = *each;
-        uint64_t address = section_address(object, section);
+        uint64_t address = macho_section_address(object, section);
         size_t first = writer->relocations.bytes.count;
         EACH (ObjectRelocation, relocation, section->relocations)
             add_relocation(writer, relocation);
         size_t entries = (writer->relocations.bytes.count - first) / RELOCATION_SIZE;
         add_name(bytes, macho_section_name(section).section);
         add_name(bytes, macho_section_name(section).segment);
-        buffer_add_integer(bytes, address, ADDRESS);
-        buffer_add_integer(bytes, section->bytes.bytes.count, ADDRESS);
+        buffer_add_integer(bytes, address, MACHO_ADDRESS);
+        buffer_add_integer(bytes, section->bytes.bytes.count, MACHO_ADDRESS);
         ADD_WORDS(bytes, start + address, first_bit(section->alignment), entries ? end + first : 0,
                   entries, section->flags, 0, 0, 0);
     }
@@ -329,7 +205,7 @@ static void add_build_version(const Object *object, Buffer *bytes)
     ADD_WORDS(bytes, VERSION_COMMAND, VERSION_COMMAND_SIZE, platform, version, 0, 0);
 }
 
-static void add_symbol_commands(const Writer *writer, uint64_t start, Buffer *bytes)
+static void add_symbol_commands(const MachoWriter *writer, uint64_t start, Buffer *bytes)
 {
     const uint32_t *sizes = writer->group_sizes;
     size_t table_size = writer->symbols.bytes.count;
@@ -345,7 +221,7 @@ static void add_symbol_commands(const Writer *writer, uint64_t start, Buffer *by
 static void write_file(Object *object, Buffer *bytes)
 {
     Buffer empty = {.arena = object->arena};
-    Writer writer = {object, empty, empty, .strings = empty};
+    MachoWriter writer = {object, empty, empty, .strings = empty};
     for (size_t i = 0; i < object->sections.count; i++)
         object->sections.items[i]->index = (uint32_t)i + 1;
     add_symbols(&writer);
@@ -353,7 +229,8 @@ static void write_file(Object *object, Buffer *bytes)
     uint64_t commands_size = SEGMENT_COMMAND_SIZE + object->sections.count * SECTION_HEADER_SIZE +
                              VERSION_COMMAND_SIZE + SYMBOLS_COMMAND_SIZE + GROUPS_COMMAND_SIZE;
     uint64_t start = HEADER_SIZE + commands_size;
-    uint64_t end = (start + section_address(object, NULL) + ADDRESS - 1) / ADDRESS * ADDRESS;
+    uint64_t end = (start + macho_section_address(object, NULL) + MACHO_ADDRESS - 1) /
+                   MACHO_ADDRESS * MACHO_ADDRESS;
     ADD_WORDS(bytes, MAGIC, object->rules->machine(object->target),
               macho_rules(object)->processor_subtype, OBJECT_FILE, COMMAND_COUNT, commands_size,
               SUBSECTIONS_VIA_SYMBOLS, 0);
@@ -361,10 +238,11 @@ static void write_file(Object *object, Buffer *bytes)
     add_build_version(object, bytes);
     add_symbol_commands(&writer, end + writer.relocations.bytes.count, bytes);
     EACH (ObjectSection *, section, object->sections) {
-        buffer_add_zeros(bytes, start + section_address(object, *section) - bytes->bytes.count);
+        buffer_add_zeros(bytes,
+                         start + macho_section_address(object, *section) - bytes->bytes.count);
         buffer_add(bytes, buffer_text(&(*section)->bytes));
     }
-    buffer_align(bytes, ADDRESS);
+    buffer_align(bytes, MACHO_ADDRESS);
     buffer_add(bytes, buffer_text(&writer.relocations));
     buffer_add(bytes, buffer_text(&writer.symbols));
     buffer_add(bytes, buffer_text(&writer.strings));
@@ -374,12 +252,7 @@ static bool write_macho(Object *object, Buffer *bytes)
 {
     if (!macho_accept_functions(object))
         return false;
-    EACH (ObjectSection *, section, object->sections) {
-        (*section)->flags = CODE_SECTION;
-        subtract_functions(object, *section);
-    }
-    if (object->functions.count)
-        add_unwind_sections(object);
+    macho_complete_sections(object);
     write_file(object, bytes);
     return true;
 }

@@ -1,27 +1,18 @@
 #include "write/msvc.h"
 
+#include "base/edits.h"
 #include "write/msvc_statement.h"
 #include "clang/msvc_scan.h"
 #include "clang/paths.h"
-
-#include <stdlib.h>
 
 /* Nothing that a compiler might put before a function's first instruction is wanted. */
 static const char naked_attributes[] =
     "__attribute__((__naked__, __no_instrument_function__, __no_stack_protector__))";
 
-typedef struct Substitution {
-    MsvcExtent extent;
-    Text text; /* empty for a block that stays as it is */
-    FilePlace place;
-} Substitution;
-
-typedef ARRAY(Substitution) Substitutions;
-
 typedef struct PortedFile {
-    const char *name;
-    Substitutions substitutions;
-    Map by_offset;
+    FilePlace first_block;
+    Edits edits;   /* one with empty text is of a block that stays as it is */
+    Map by_offset; /* their texts */
 } PortedFile;
 
 static PortedFile *file_at(const Port *port, const char *path)
@@ -29,25 +20,29 @@ static PortedFile *file_at(const Port *port, const char *path)
     return map_find(&port->by_path, text_of(path_resolve(port->arena, path)));
 }
 
-static void add_substitution(Port *port, const MsvcSite *site, Text text)
+static Edit replacement(MsvcExtent extent, const char *text)
+{
+    return (Edit){"", extent.begin, extent.end - extent.begin, text};
+}
+
+static void replace_site(Port *port, const MsvcSite *site, Text text)
 {
     Arena *arena = port->arena;
     PortedFile *file = file_at(port, site->place.file);
     if (!file) {
         file = NEW(arena, PortedFile);
-        file->name = text_copy(arena, text_of(site->place.file));
-        *map_slot(arena, &port->by_path, text_of(path_resolve(arena, file->name))) = file;
+        file->first_block = site->place;
+        file->first_block.file = text_copy(arena, text_of(site->place.file));
+        *map_slot(arena, &port->by_path, text_of(path_resolve(arena, file->first_block.file))) =
+            file;
         PUSH(arena, &port->files, file);
     }
-    Substitution substitution = {{site->begin, site->end}, text, site->place};
-    substitution.place.file = file->name;
-    substitution.text.start = text_copy(arena, text);
     Text key = {arena_copy(arena, &site->begin, 1, sizeof site->begin), sizeof site->begin};
     void **slot = map_slot(arena, &file->by_offset, key);
     if (!*slot) {
-        *slot = arena_copy(arena, &substitution, 1, sizeof substitution);
-        PUSH(arena, &file->substitutions, substitution);
-    } else if (!text_equal(((const Substitution *)*slot)->text, text)) {
+        *slot = text_copy(arena, text);
+        PUSH(arena, &file->edits, replacement((MsvcExtent){site->begin, site->end}, *slot));
+    } else if (!text_is(text, *slot)) {
         report_add_trouble(&port->report, site->place,
                            "this block is read more than once, with different meanings");
     }
@@ -79,7 +74,7 @@ static void add_kept(Port *port, const MsvcFunction *function, const Words *kept
     const char *name =
         format_text(port->arena, "%s_%u", function->end ? function->name : "", after.place.line);
     buffer_add(aliases, msvc_write_kept(port->arena, name, kept));
-    add_substitution(port, &after, buffer_text(aliases));
+    replace_site(port, &after, buffer_text(aliases));
 }
 
 /* A naked function's body that moves to another file reaches this one's statics through aliases. */
@@ -119,8 +114,8 @@ static void visit_function(void *context, const MsvcFunction *function)
         bool is_read = true;
         for (size_t i = 0; i < site->runs.count; i++)
             is_read &= read_run(port, &scratch, function, &site->runs.items[i], &translations[i]);
-        add_substitution(port, site,
-                         is_read ? msvc_write_site(&scratch, site, translations) : text_of(""));
+        replace_site(port, site,
+                     is_read ? msvc_write_site(&scratch, site, translations) : text_of(""));
         for (size_t i = 0; is_read && i < site->runs.count; i++)
             APPEND(&scratch, &kept, translations[i].kept);
     }
@@ -147,48 +142,37 @@ Port *port_project(Arena *arena, const Project *project, bool exports)
     return port;
 }
 
-static int compare_substitutions(const void *left, const void *right)
-{
-    uint32_t a = ((const Substitution *)left)->extent.begin;
-    uint32_t b = ((const Substitution *)right)->extent.begin;
-    return (a > b) - (a < b);
-}
-
-static Substitutions sorted_substitutions(const Port *port, const char *path, const MsvcScan *scan)
+static Edits sorted_edits(const Port *port, const char *path, const MsvcScan *scan)
 {
     const PortedFile *file = file_at(port, path);
-    Substitutions substitutions = {0};
+    Edits edits = {0};
     if (file)
-        APPEND(port->arena, &substitutions, file->substitutions);
+        APPEND(port->arena, &edits, file->edits);
     EACH (const MsvcExtent, naked, scan->naked)
-        PUSH(port->arena, &substitutions,
-             (Substitution){*naked, .text = text_of(naked_attributes)});
-    if (substitutions.count)
-        qsort(substitutions.items, substitutions.count, sizeof *substitutions.items,
-              compare_substitutions);
-    return substitutions;
+        PUSH(port->arena, &edits, replacement(*naked, naked_attributes));
+    edits_sort(port->arena, &edits);
+    return edits;
 }
 
 const Passage *port_rewrite(const Port *port, Arena *arena, const char *path, Text text)
 {
     MsvcScan scan = msvc_scan(arena, text);
-    Substitutions substitutions = sorted_substitutions(port, path, &scan);
-    if (!substitutions.count)
+    Edits edits = sorted_edits(port, path, &scan);
+    if (!edits.count)
         return NULL;
     Sources sources = {.arena = arena};
     const Passage *file = sources_add(&sources, path, text);
     if (!file)
         return NULL;
     Derivation output = derivation_start(&sources);
-    uint32_t at = 0;
-    EACH (const Substitution, substitution, substitutions) {
-        MsvcExtent extent = substitution->extent;
-        if (!substitution->text.length || extent.begin < at || extent.end > text.length)
+    Location at = 0;
+    EACH (const Edit, edit, edits) {
+        if (!*edit->text || edit->offset < at || edit_end(edit) > text.length)
             continue;
-        derivation_copy(&output, (Text){text.start + at, extent.begin - at}, file->start + at);
-        derivation_substitute(&output, substitution->text,
-                              (Span){file->start + extent.begin, file->start + extent.end});
-        at = extent.end;
+        derivation_copy(&output, (Text){text.start + at, edit->offset - at}, file->start + at);
+        at = (Location)edit_end(edit);
+        derivation_substitute(&output, text_of(edit->text),
+                              (Span){file->start + (Location)edit->offset, file->start + at});
     }
     derivation_copy(&output, text_after(text, at), file->start + at);
     return sources_add_derived(&sources, &output, (Span){0});
@@ -205,18 +189,17 @@ void port_note_unwritten(Port *port, const char *path, Text text)
     const PortedFile *own = file_at(port, path);
     EACH (PortedFile *, file, port->files)
         if (*file != own)
-            warn(port, (*file)->substitutions.items[0].place,
-                 "this header's blocks are left as they are", "translate the header too");
+            warn(port, (*file)->first_block, "this header's blocks are left as they are",
+                 "translate the header too");
     Sources sources = {.arena = port->arena};
     const Passage *passage = sources_add(&sources, path, text);
     MsvcScan scan = msvc_scan(port->arena, text);
-    Substitutions substitutions = sorted_substitutions(port, path, &scan);
+    Edits edits = sorted_edits(port, path, &scan);
     size_t next = 0;
     EACH (const MsvcExtent, block, scan.blocks) {
-        while (next < substitutions.count && substitutions.items[next].extent.end <= block->begin)
+        while (next < edits.count && edit_end(&edits.items[next]) <= block->begin)
             next++;
-        if (!passage ||
-            (next < substitutions.count && substitutions.items[next].extent.begin <= block->begin))
+        if (!passage || (next < edits.count && edits.items[next].offset <= block->begin))
             continue;
         Location start = passage->start + block->begin;
         warn(port, sources_file_place(&sources, (Span){start, start + 1}, NULL),

@@ -12,14 +12,6 @@ typedef struct SiteWriter {
     uint32_t line;
 } SiteWriter;
 
-static uint32_t count_lines(Text text)
-{
-    uint32_t count = 0;
-    for (size_t i = 0; i < text.length; i++)
-        count += text.start[i] == '\n';
-    return count;
-}
-
 /* Moves to the next slot, unless there is none up to that line. */
 static bool advance(SiteWriter *writer, uint32_t last_line)
 {
@@ -27,7 +19,7 @@ static bool advance(SiteWriter *writer, uint32_t last_line)
     if (!slot)
         return false;
     Text passed = text_between(writer->remains, slot);
-    uint32_t line = writer->line + count_lines(passed);
+    uint32_t line = writer->line + (uint32_t)text_count(passed, '\n');
     if (line > last_line)
         return false;
     buffer_add(&writer->output, passed);

@@ -6,7 +6,7 @@
 #include "base/bits.h"
 #include "base/c_string.h"
 #include "base/map.h"
-#include "c/lexer.h"
+#include "c/lexemes.h"
 
 #include <inlay/jit.h>
 #include <inttypes.h>
