@@ -167,7 +167,8 @@ static IndexEntries find_entries(const Object *object, const ObjectFunction *fun
     }
     if (!entries.count)
         PUSH(object->arena, &entries,
-             function->frame.count == 1 ? describe_row(object, row) : (IndexEntry){0});
+             function->frame.count == 1 ? describe_row(object, function->frame.items)
+                                        : (IndexEntry){0});
     return entries;
 }
 
