@@ -13,7 +13,7 @@ Scanner line_scanner(const Isa *isa, const Passage *line, Symbols *symbols,
     return scanner;
 }
 
-Mode mode_after(Arena *arena, const Isa *isa, Mode mode, const char *syntax)
+Mode mode_in_syntax(Arena *arena, const Isa *isa, Mode mode, const char *syntax)
 {
     if (!syntax)
         return mode;

@@ -144,7 +144,7 @@ Scanner line_scanner(const Isa *isa, const Passage *line, Symbols *symbols,
                      Diagnostics *diagnostics);
 
 /* The mode after a dialect's `bare_syntax` or `quoted_syntax`, which may be NULL. */
-Mode mode_after(Arena *arena, const Isa *isa, Mode mode, const char *syntax);
+Mode mode_in_syntax(Arena *arena, const Isa *isa, Mode mode, const char *syntax);
 
 void template_add_line(Arena *arena, TemplateLines *lines, const char *format, ...) PRINTF_LIKE(3);
 

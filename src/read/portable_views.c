@@ -260,7 +260,7 @@ static bool place_rows(Portable *portable)
     EACH (Row, row, portable->rows) {
         const char *syntax =
             syntax_between(portable, row == portable->rows.items ? NULL : row - 1, row);
-        mode = mode_after(portable->arena, portable->target->isa, mode, syntax);
+        mode = mode_in_syntax(portable->arena, portable->target->isa, mode, syntax);
         row->mode = mode;
         if (row->kind != ROW_INSTRUCTION && row->kind != ROW_DIRECTIVE)
             continue;

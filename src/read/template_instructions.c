@@ -7,9 +7,9 @@
 static Mode mode_for(const TemplateReader *reader, LineKind kind)
 {
     const Isa *isa = reader->target.isa;
-    return mode_after(reader->arena, isa, reader->target.mode,
-                      kind == LINE_QUOTED ? isa->dialect->quoted_syntax
-                                          : isa->dialect->bare_syntax);
+    return mode_in_syntax(reader->arena, isa, reader->target.mode,
+                          kind == LINE_QUOTED ? isa->dialect->quoted_syntax
+                                              : isa->dialect->bare_syntax);
 }
 
 static bool parse_instruction(TemplateReader *reader, Witnessed *witnessed, Mode *mode,
