@@ -68,33 +68,33 @@ typedef struct PoolEntry {
     uint8_t size;
 } PoolEntry;
 
-typedef struct Draft {
+typedef struct SectionDraft {
     Section section;
     uint32_t index;
     Span span;     /* where it was first named */
     bool is_blank; /* holds only zeros, as .bss does */
     uint64_t alignment;
-    struct Draft *first;           /* of those with its name */
-    struct Draft *next_subsection; /* in a list from `first` */
+    struct SectionDraft *first;           /* of those with its name */
+    struct SectionDraft *next_subsection; /* in a list from `first` */
     ARRAY(uint8_t) bytes;
     ARRAY(Gap *) gaps; /* the first is a GAP_START */
     Gap *last_gap;
     ARRAY(Patch) patches;
     ARRAY(ItemPlace) item_places;
     ARRAY(PoolEntry) pool;
-} Draft;
+} SectionDraft;
 
 typedef struct SectionChoice {
-    Draft *current;
-    Draft *previous;
+    SectionDraft *current;
+    SectionDraft *previous;
 } SectionChoice;
 
 /* An `.if` whose `.endif` is still to come. */
-typedef struct Condition {
+typedef struct OpenCondition {
     Span span;
     bool has_else;
     bool is_guard; /* the branch being read needs a symbol to be undefined */
-} Condition;
+} OpenCondition;
 
 typedef struct Assembler {
     Arena *arena;
@@ -113,13 +113,13 @@ typedef struct Assembler {
     Memo *memo;            /* NULL for a small text, and when items are kept */
     Buffer scratch;        /* for text that is needed only briefly */
 
-    ARRAY(Draft *) drafts;
+    ARRAY(SectionDraft *) drafts;
     Map drafts_by_name;
     Map subsections; /* all but the first of each name */
     SectionChoice section;
     ARRAY(SectionChoice) pushed_sections;
 
-    ARRAY(Condition) conditions;
+    ARRAY(OpenCondition) conditions;
     size_t outer_conditions; /* how many of them belong to the texts around this one */
     size_t guards;           /* how many of them are guards */
 
@@ -166,21 +166,21 @@ static inline long output_limit(const Assembler *assembler)
 
 static inline Position current_position(const Assembler *assembler)
 {
-    const Draft *draft = assembler->section.current;
+    const SectionDraft *draft = assembler->section.current;
     return (Position){&draft->last_gap->after, draft->bytes.count - draft->last_gap->at};
 }
 
 /* Only the bytes of an instruction, from an array of MAX_INSTRUCTION_SIZE. */
 static inline void emit_encoded(Assembler *assembler, const uint8_t *bytes, size_t size)
 {
-    Draft *draft = assembler->section.current;
+    SectionDraft *draft = assembler->section.current;
     RESERVE(assembler->arena, &draft->bytes, MAX_INSTRUCTION_SIZE);
     memcpy(draft->bytes.items + draft->bytes.count, bytes, MAX_INSTRUCTION_SIZE);
     draft->bytes.count += size;
 }
 
 /* Adds an empty section, which is not yet the current one. */
-Draft *add_draft(Assembler *assembler, Section section);
+SectionDraft *add_draft(Assembler *assembler, Section section);
 
 void emit_instruction(Assembler *assembler, const Mode *mode, const Instruction *instruction,
                       Encoding *encoding);
@@ -241,10 +241,10 @@ bool needs_linker(const Value *value);
 /* relocations.c */
 
 /* Lists a field whose value only a linker can find, or reports that none could. */
-void keep_relocation(Assembler *assembler, Draft *draft, Relocation relocation);
+void keep_relocation(Assembler *assembler, SectionDraft *draft, Relocation relocation);
 
 /* Once the section's items are placed, puts its relocations in order and gives each its mode. */
-void finish_relocations(Draft *draft);
+void finish_relocations(SectionDraft *draft);
 
 /* resolve.c */
 

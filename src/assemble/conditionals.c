@@ -58,13 +58,13 @@ static bool test_positively(Assembler *assembler, Test test, bool *holds)
 }
 
 /* After a test with a mistake, no branch is read: either could be the wrong one. */
-typedef enum Verdict {
+typedef enum TestResult {
     VERDICT_TAKE,
     VERDICT_TRY_NEXT,
     VERDICT_TAKE_NONE,
-} Verdict;
+} TestResult;
 
-static Verdict decide(Assembler *assembler, int test)
+static TestResult decide(Assembler *assembler, int test)
 {
     bool holds = false;
     if (!test_positively(assembler, (Test)(test & ~TEST_NOT), &holds))
@@ -76,14 +76,14 @@ static Verdict decide(Assembler *assembler, int test)
     return holds != ((test & TEST_NOT) != 0) ? VERDICT_TAKE : VERDICT_TRY_NEXT;
 }
 
-static void report_unclosed(Assembler *assembler, Condition condition)
+static void report_unclosed(Assembler *assembler, OpenCondition condition)
 {
     if (!assembler->has_stopped && !assembler->is_leaving)
         diagnose_as(assembler->diagnostics, unmatched_kind(assembler), condition.span,
                     "this condition has no '.endif'");
 }
 
-static void start_branch(Assembler *assembler, Condition *condition, bool has_test)
+static void start_branch(Assembler *assembler, OpenCondition *condition, bool has_test)
 {
     if (condition->has_else)
         diagnose(assembler->diagnostics, statement_span(assembler),
@@ -92,7 +92,7 @@ static void start_branch(Assembler *assembler, Condition *condition, bool has_te
 }
 
 /* Passes over branches until one is to be read, or the condition ends. */
-static bool find_branch(Assembler *assembler, Condition condition, Verdict verdict)
+static bool find_branch(Assembler *assembler, OpenCondition condition, TestResult verdict)
 {
     while (verdict != VERDICT_TAKE) {
         const Directive *next = skip_to_closer(assembler, NESTING_IF, NESTING_END_IF);
@@ -111,16 +111,16 @@ static bool find_branch(Assembler *assembler, Condition condition, Verdict verdi
 
 bool read_if(Assembler *assembler, int variant)
 {
-    Condition condition = {.span = statement_span(assembler)};
-    Verdict verdict = decide(assembler, variant);
+    OpenCondition condition = {.span = statement_span(assembler)};
+    TestResult verdict = decide(assembler, variant);
     condition.is_guard = (variant == (TEST_NOT | TEST_DEFINED) && verdict == VERDICT_TAKE) ||
                          (variant == TEST_DEFINED && verdict == VERDICT_TRY_NEXT);
     return find_branch(assembler, condition, verdict);
 }
 
-static Condition pop_condition(Assembler *assembler)
+static OpenCondition pop_condition(Assembler *assembler)
 {
-    Condition condition = assembler->conditions.items[--assembler->conditions.count];
+    OpenCondition condition = assembler->conditions.items[--assembler->conditions.count];
     assembler->guards -= condition.is_guard;
     return condition;
 }
@@ -136,7 +136,7 @@ bool read_else(Assembler *assembler, int variant)
 {
     if (!has_condition(assembler))
         return false;
-    Condition condition = pop_condition(assembler);
+    OpenCondition condition = pop_condition(assembler);
     start_branch(assembler, &condition, variant);
     return find_branch(assembler, condition, VERDICT_TAKE_NONE);
 }

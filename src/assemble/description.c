@@ -30,14 +30,14 @@ static const struct {
     {TRAIT_MAY_KEEP_RESULT, "may-keep-result"},
 };
 
-typedef struct Names {
+typedef struct NameList {
     Arena *arena;
     const Isa *isa;
     ARRAY(inlay_register_use) uses;
-} Names;
+} NameList;
 
 /* The view of exactly these lanes, or else the smallest one that holds them, with a byte range. */
-static const char *name_run(const Names *names, Register reg, unsigned first, unsigned count)
+static const char *name_run(const NameList *names, Register reg, unsigned first, unsigned count)
 {
     Register view = {reg.file, reg.number, .offset = (uint8_t)first, .size = (uint8_t)count};
     const char *name = names->isa->register_name(view);
@@ -51,7 +51,7 @@ static const char *name_run(const Names *names, Register reg, unsigned first, un
     return format_text(names->arena, "%s[%u..%u]", name ? name : "?", first, first + count - 1);
 }
 
-static void name_lanes(Names *names, Register reg, Lanes lanes, bool is_optional)
+static void name_lanes(NameList *names, Register reg, Lanes lanes, bool is_optional)
 {
     const RegisterFile *file = &names->isa->files[reg.file];
     bool is_flag = file->role == ROLE_FLAGS;
@@ -65,7 +65,7 @@ static void name_lanes(Names *names, Register reg, Lanes lanes, bool is_optional
 }
 
 /* Joins the uses of each register. A lane that is certain in one use is certain. */
-static const inlay_register_use *name_uses(Names names, RegisterUse *uses, size_t count,
+static const inlay_register_use *name_uses(NameList names, RegisterUse *uses, size_t count,
                                            size_t *name_count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -89,12 +89,12 @@ static void add_part(Buffer *text, const char *part)
     buffer_format(text, "%s%s", text->bytes.count > 1 ? "+" : "", part);
 }
 
-static const char *name_view(const Names *names, Register reg)
+static const char *name_view(const NameList *names, Register reg)
 {
     return reg.file ? name_run(names, reg, reg.offset, reg.size) : NULL;
 }
 
-static const char *name_address(const Names *names, const Address *address)
+static const char *name_address(const NameList *names, const Address *address)
 {
     Buffer text = {.arena = names->arena};
     buffer_add_char(&text, '[');
@@ -120,7 +120,7 @@ static const char *name_address(const Names *names, const Address *address)
     return buffer_text(&text).start;
 }
 
-static void describe_memory(const Names *names, const Effects *effects, inlay_effects *result)
+static void describe_memory(const NameList *names, const Effects *effects, inlay_effects *result)
 {
     inlay_memory_use *memory = NEW_ARRAY(names->arena, inlay_memory_use, effects->memory.count);
     EACH (const MemoryUse, use, effects->memory)
@@ -148,7 +148,7 @@ const inlay_effects *describe_effects(const Isa *isa, const Mode *mode,
 {
     clear(scratch);
     isa->effects(mode, instruction, scratch);
-    const Names names = {.arena = scratch->arena, .isa = isa};
+    const NameList names = {.arena = scratch->arena, .isa = isa};
     inlay_effects *result = NEW(names.arena, inlay_effects);
     result->reads =
         name_uses(names, scratch->reads.items, scratch->reads.count, &result->read_count);

@@ -2,7 +2,7 @@
  * gaps, and, if they are wanted, the items that say what made them. */
 #include "assemble/assembler.h"
 
-static Gap *add_gap(Assembler *assembler, Draft *draft, const Gap *model)
+static Gap *add_gap(Assembler *assembler, SectionDraft *draft, const Gap *model)
 {
     Gap *gap = arena_copy(assembler->arena, model, 1, sizeof *model);
     gap->after.section = draft->index;
@@ -12,9 +12,9 @@ static Gap *add_gap(Assembler *assembler, Draft *draft, const Gap *model)
     return gap;
 }
 
-Draft *add_draft(Assembler *assembler, Section section)
+SectionDraft *add_draft(Assembler *assembler, Section section)
 {
-    Draft *draft = NEW(assembler->arena, Draft);
+    SectionDraft *draft = NEW(assembler->arena, SectionDraft);
     draft->section = section;
     draft->index = (uint32_t)assembler->drafts.count;
     draft->alignment = 1;
@@ -37,7 +37,7 @@ static void add_item(Assembler *assembler, Item item, Position start, const Gap 
 {
     if (!assembler->options->keeps_items)
         return;
-    Draft *draft = assembler->section.current;
+    SectionDraft *draft = assembler->section.current;
     long limit = assembler->options->is_fragment ? FRAGMENT_ITEM_LIMIT : ITEM_LIMIT;
     if (++assembler->item_count > (size_t)limit)
         refuse(assembler, item.span, "too many instructions and values to list", limit);
@@ -52,7 +52,7 @@ static void add_item(Assembler *assembler, Item item, Position start, const Gap 
 /* Room for `size` more bytes, which the caller fills. */
 static uint8_t *extend(Assembler *assembler, size_t size)
 {
-    Draft *draft = assembler->section.current;
+    SectionDraft *draft = assembler->section.current;
     RESERVE(assembler->arena, &draft->bytes, size + 1);
     draft->bytes.count += size;
     return draft->bytes.items + draft->bytes.count - size;
@@ -81,7 +81,7 @@ __attribute__((noinline)) static void record_instruction(Assembler *assembler, c
                                                          const Instruction *instruction,
                                                          Encoding *encoding)
 {
-    Draft *draft = assembler->section.current;
+    SectionDraft *draft = assembler->section.current;
     if (encoding->fixup_count && encoding->fixups[0].literal_size)
         encoding->fixups[0].value = add_literal(assembler, &encoding->fixups[0]);
     Position start = current_position(assembler);

@@ -50,7 +50,7 @@ typedef struct Substitution {
     Derivation derivation;
     Quotation body;
     const char *uncopied; /* the part of the body from here on is not in the derivation yet */
-    const Binding *bindings;
+    const MacroBinding *bindings;
     size_t binding_count;
     unsigned call_number;
 } Substitution;
@@ -105,8 +105,8 @@ static const char *replace_literal(Substitution *substitution, const char *mark)
     return close + 1;
 }
 
-const Passage *expand(Assembler *assembler, Quotation body, const Binding *bindings, size_t count,
-                      Span use)
+const Passage *expand(Assembler *assembler, Quotation body, const MacroBinding *bindings,
+                      size_t count, Span use)
 {
     Substitution substitution = {derivation_start(assembler->sources),
                                  body,

@@ -38,10 +38,10 @@ void arguments_take_separator(Quotation *rest);
 
 /* expansion.c */
 
-typedef struct Binding {
+typedef struct MacroBinding {
     Text name;
     Quotation value;
-} Binding;
+} MacroBinding;
 
 /* Takes the statements after this one, up to the directive that closes it. */
 bool take_body(Assembler *assembler, Nesting opener, Nesting closer, Quotation *body);
@@ -53,8 +53,8 @@ bool afford_expansion(Assembler *assembler, uint64_t copies, size_t size, Span u
 const Passage *finish_expansion(Assembler *assembler, Derivation *derivation, Span use);
 
 /* The body with each `\name` replaced. NULL, after a report, past a limit. */
-const Passage *expand(Assembler *assembler, Quotation body, const Binding *bindings, size_t count,
-                      Span use);
+const Passage *expand(Assembler *assembler, Quotation body, const MacroBinding *bindings,
+                      size_t count, Span use);
 
 /* Reads `text`, one level deeper. False if it had a mistake or was left by `.exitm`, in which case
  * it should not be repeated. */

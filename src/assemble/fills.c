@@ -126,7 +126,7 @@ static bool take_boundary(Assembler *assembler, bool is_power, int usual, int64_
 
 static bool read_alignment(Assembler *assembler, bool is_power, int usual, int size)
 {
-    Draft *draft = assembler->section.current;
+    SectionDraft *draft = assembler->section.current;
     int64_t boundary;
     Option pattern = {0};
     Option most = {0};
@@ -147,7 +147,7 @@ static bool read_alignment(Assembler *assembler, bool is_power, int usual, int s
 
 bool align_to_word(Assembler *assembler)
 {
-    Draft *first = assembler->section.current->first;
+    SectionDraft *first = assembler->section.current->first;
     uint8_t size = assembler->isa->word_size;
     if (first->alignment < size)
         first->alignment = size;

@@ -136,7 +136,7 @@ static uint32_t measure(const Gap *gap, uint64_t start)
 
 /* Moves every anchor to where the sizes put it. Alignment is always measured again; with `resizes`,
  * so is every other gap. Returns whether a size changed. */
-static bool sweep(Assembler *assembler, Draft *draft, bool resizes)
+static bool sweep(Assembler *assembler, SectionDraft *draft, bool resizes)
 {
     bool has_changed = false;
     uint64_t grown = 0;
@@ -160,7 +160,7 @@ static bool sweep(Assembler *assembler, Draft *draft, bool resizes)
 }
 
 /* Widens forward branches from the last to the first, moving what comes before each one down. */
-static void sweep_in_reverse(Assembler *assembler, Draft *draft)
+static void sweep_in_reverse(Assembler *assembler, SectionDraft *draft)
 {
     uint64_t grown = 0;
     for (size_t i = draft->gaps.count; i-- > 0;) {
@@ -193,7 +193,7 @@ static void prepare_branch(Assembler *assembler, Gap *gap)
         widen(assembler, gap);
 }
 
-static void prepare(Assembler *assembler, Draft *draft)
+static void prepare(Assembler *assembler, SectionDraft *draft)
 {
     uint32_t index = 0;
     uint32_t region = 0;
@@ -209,7 +209,7 @@ static void prepare(Assembler *assembler, Draft *draft)
     sweep(assembler, draft, assembler->isa->branches_shrink);
 }
 
-static bool report_unsettled(Assembler *assembler, const Draft *draft)
+static bool report_unsettled(Assembler *assembler, const SectionDraft *draft)
 {
     /* A fill that depends on its own size is the likely cause. */
     const Gap *culprit = draft->gaps.items[draft->gaps.count - 1];
@@ -224,7 +224,7 @@ static bool report_unsettled(Assembler *assembler, const Draft *draft)
 }
 
 /* Returns how many passes changed something; LAYOUT_PASS_LIMIT if they still do. */
-static int settle(Assembler *assembler, Draft *draft)
+static int settle(Assembler *assembler, SectionDraft *draft)
 {
     int passes = 0;
     while (passes < LAYOUT_PASS_LIMIT && sweep(assembler, draft, true))
@@ -235,12 +235,12 @@ static int settle(Assembler *assembler, Draft *draft)
 
 bool lay_out(Assembler *assembler)
 {
-    EACH (Draft *, draft, assembler->drafts)
+    EACH (SectionDraft *, draft, assembler->drafts)
         prepare(assembler, *draft);
     /* A fill in one section can depend on a distance in another. */
     for (int passes = 0;;) {
         int most = 0;
-        EACH (Draft *, draft, assembler->drafts) {
+        EACH (SectionDraft *, draft, assembler->drafts) {
             int needed = settle(assembler, *draft);
             if (passes + needed >= LAYOUT_PASS_LIMIT)
                 return report_unsettled(assembler, *draft);

@@ -3,10 +3,10 @@
 
 #include <stdlib.h>
 
-typedef struct Job {
+typedef struct AssemblyJob {
     inlay_assembly result; /* first, so that it leads back to its job */
     Arena arena;
-} Job;
+} AssemblyJob;
 
 static const inlay_message no_memory_error = {.text = "out of memory"};
 static const inlay_assembly no_memory = {INLAY_OUT_OF_MEMORY, .errors = &no_memory_error,
@@ -35,7 +35,7 @@ static inlay_assembly assemble_copy(Arena *arena, Text text, const inlay_options
     return assemble_flat(arena, (FileView){.text = buffer_text(&padded)}, &target, options);
 }
 
-static bool run_within_memory(Job *job, Text text, const inlay_options *options)
+static bool run_within_memory(AssemblyJob *job, Text text, const inlay_options *options)
 {
     if (setjmp(*job->arena.out_of_memory))
         return false;
@@ -46,7 +46,7 @@ static bool run_within_memory(Job *job, Text text, const inlay_options *options)
 const inlay_assembly *inlay_assemble(const char *text, size_t length, const inlay_options *options)
 {
     jmp_buf out_of_memory;
-    Job *job = malloc(sizeof *job);
+    AssemblyJob *job = malloc(sizeof *job);
     if (!job)
         return &no_memory;
     job->arena = (Arena){.out_of_memory = &out_of_memory};
@@ -63,7 +63,7 @@ void inlay_assembly_free(const inlay_assembly *assembly)
 {
     if (!assembly || assembly == &no_memory)
         return;
-    Job *job = (Job *)assembly;
+    AssemblyJob *job = (AssemblyJob *)assembly;
     arena_free(&job->arena);
     free(job);
 }

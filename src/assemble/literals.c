@@ -13,7 +13,7 @@ static bool is_same_value(Expression a, Expression b)
 
 Expression add_literal(Assembler *assembler, const Fixup *fixup)
 {
-    Draft *draft = assembler->section.current;
+    SectionDraft *draft = assembler->section.current;
     EACH (const PoolEntry, entry, draft->pool)
         if (entry->size == fixup->literal_size && is_same_value(entry->value, fixup->value))
             return expression_of_symbol(assembler->arena, entry->label);
@@ -27,7 +27,7 @@ Expression add_literal(Assembler *assembler, const Fixup *fixup)
     return expression_of_symbol(assembler->arena, label);
 }
 
-static void emit_entries(Assembler *assembler, Draft *draft, uint8_t size)
+static void emit_entries(Assembler *assembler, SectionDraft *draft, uint8_t size)
 {
     bool is_aligned = false;
     EACH (const PoolEntry, entry, draft->pool) {
@@ -50,7 +50,7 @@ static void emit_entries(Assembler *assembler, Draft *draft, uint8_t size)
 bool read_pool(Assembler *assembler, int variant)
 {
     (void)variant;
-    Draft *draft = assembler->section.current;
+    SectionDraft *draft = assembler->section.current;
     for (unsigned size = 1; size <= LARGEST_LITERAL; size *= 2)
         emit_entries(assembler, draft, (uint8_t)size);
     draft->pool.count = 0;
@@ -59,7 +59,7 @@ bool read_pool(Assembler *assembler, int variant)
 
 void emit_pools(Assembler *assembler)
 {
-    EACH (Draft *, draft, assembler->drafts) {
+    EACH (SectionDraft *, draft, assembler->drafts) {
         assembler->section.current = *draft;
         read_pool(assembler, 0);
     }

@@ -1,16 +1,16 @@
 /* Defining and calling macros. Their names, unlike those of their parameters, ignore case. */
 #include "assemble/expansion.h"
 
-typedef struct Parameter {
+typedef struct MacroParameter {
     Text name;
     Quotation fallback;
     bool is_required;
     bool takes_rest;
-} Parameter;
+} MacroParameter;
 
 struct Macro {
     Text name;
-    ARRAY(Parameter) parameters;
+    ARRAY(MacroParameter) parameters;
     Quotation body;
 };
 
@@ -54,7 +54,7 @@ static bool take_parameter(Assembler *assembler, Macro *macro, Quotation *rest)
     if (count && macro->parameters.items[count - 1].takes_rest)
         return diagnose(diagnostics, span, "no parameter can follow one marked ':vararg'");
 
-    Parameter parameter = {.name = name.text};
+    MacroParameter parameter = {.name = name.text};
     if (arguments_take(rest, ':')) {
         Quotation qualifier = arguments_take_name(rest);
         parameter.is_required = text_is(qualifier.text, "req");
@@ -140,7 +140,7 @@ static Quotation take_keyword(Quotation *rest)
 }
 
 static bool bind_arguments(Assembler *assembler, const Macro *macro, Quotation rest,
-                           Binding *bindings)
+                           MacroBinding *bindings)
 {
     size_t count = macro->parameters.count;
     bool had_keyword = false;
@@ -170,10 +170,10 @@ static bool bind_arguments(Assembler *assembler, const Macro *macro, Quotation r
     return true;
 }
 
-static bool bind_the_rest(Assembler *assembler, const Macro *macro, Binding *bindings)
+static bool bind_the_rest(Assembler *assembler, const Macro *macro, MacroBinding *bindings)
 {
     for (size_t i = 0; i < macro->parameters.count; i++) {
-        const Parameter *parameter = &macro->parameters.items[i];
+        const MacroParameter *parameter = &macro->parameters.items[i];
         bindings[i].name = parameter->name;
         if (bindings[i].value.text.length)
             continue;
@@ -189,7 +189,7 @@ static bool bind_the_rest(Assembler *assembler, const Macro *macro, Binding *bin
 bool call_macro(Assembler *assembler, const Macro *macro)
 {
     size_t count = macro->parameters.count;
-    Binding *bindings = NEW_ARRAY(assembler->arena, Binding, count);
+    MacroBinding *bindings = NEW_ARRAY(assembler->arena, MacroBinding, count);
     assembler->expanded += count;
     Quotation arguments;
     if (!take_arguments(assembler, &arguments) ||

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* Returns NULL, or why no linker could find the value. */
-static const char *find_objection(const Draft *draft, const Fixup *fixup, const Value *value)
+static const char *find_objection(const SectionDraft *draft, const Fixup *fixup, const Value *value)
 {
     const Symbol *minus = value->minus;
     if (!value->plus && minus)
@@ -18,7 +18,7 @@ static const char *find_objection(const Draft *draft, const Fixup *fixup, const 
                                        : NULL;
 }
 
-void keep_relocation(Assembler *assembler, Draft *draft, Relocation relocation)
+void keep_relocation(Assembler *assembler, SectionDraft *draft, Relocation relocation)
 {
     Value value;
     const char *failure = expression_evaluate(relocation.fixup.value, &value);
@@ -46,7 +46,7 @@ static int compare_fields(const void *a, const void *b)
     return (field_offset(a) > field_offset(b)) - (field_offset(a) < field_offset(b));
 }
 
-void finish_relocations(Draft *draft)
+void finish_relocations(SectionDraft *draft)
 {
     Section *section = &draft->section;
     if (!section->relocations.count || !section->items.count)

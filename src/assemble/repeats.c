@@ -60,7 +60,7 @@ static bool take_variable(Assembler *assembler, Text *name, Quotation *values)
 /* With no values, the body is read once, with an empty one. */
 bool read_repeat_for_each(Assembler *assembler, int variant)
 {
-    Binding binding;
+    MacroBinding binding;
     Quotation values = {0};
     bool has_variable = take_variable(assembler, &binding.name, &values);
     Span use = statement_span(assembler);

@@ -29,13 +29,13 @@ static const char *suggest_symbol(Assembler *assembler, Text name)
 }
 
 /* Whether other text, or a linker, may supply what this section lacks. */
-static bool is_open(const Assembler *assembler, const Draft *draft)
+static bool is_open(const Assembler *assembler, const SectionDraft *draft)
 {
     return assembler->options->is_fragment || !draft->section.is_loaded;
 }
 
 /* Returns whether an evaluation has a result, and reports it if that is a mistake. */
-static bool accept_value(Assembler *assembler, const Draft *draft, const char *failure,
+static bool accept_value(Assembler *assembler, const SectionDraft *draft, const char *failure,
                          const Value *value, Span span)
 {
     const Symbol *undefined = value->undefined;
@@ -56,7 +56,7 @@ static bool accept_value(Assembler *assembler, const Draft *draft, const char *f
 }
 
 /* The same for a value that no linker can supply. */
-static bool accept_own_value(Assembler *assembler, const Draft *draft, Span span,
+static bool accept_own_value(Assembler *assembler, const SectionDraft *draft, Span span,
                              const char *failure, const Value *value)
 {
     if (value->undefined && !value->undefined->is_numeric && assembler->options->keeps_relocations)
@@ -67,12 +67,12 @@ static bool accept_own_value(Assembler *assembler, const Draft *draft, Span span
 
 static uint64_t address_of(const Assembler *assembler, const Symbol *label)
 {
-    const Draft *draft = assembler->drafts.items[label->position.anchor->section];
+    const SectionDraft *draft = assembler->drafts.items[label->position.anchor->section];
     return draft->section.address + label_offset(label);
 }
 
 /* The number for a field at `offset`. False if it is to stay zero. */
-static bool find_number(Assembler *assembler, const Draft *draft, const Fixup *fixup,
+static bool find_number(Assembler *assembler, const SectionDraft *draft, const Fixup *fixup,
                         uint64_t offset, int64_t *result)
 {
     Value value;
@@ -108,7 +108,7 @@ static int compare_with_patch(const void *offset, const void *patch)
     return (wanted > patch_offset(patch)) - (wanted < patch_offset(patch));
 }
 
-static bool find_paired_number(Assembler *assembler, const Draft *draft, const Fixup *fixup,
+static bool find_paired_number(Assembler *assembler, const SectionDraft *draft, const Fixup *fixup,
                                int64_t *result)
 {
     Value value;
@@ -136,8 +136,8 @@ static bool find_paired_number(Assembler *assembler, const Draft *draft, const F
     return is_found;
 }
 
-static void apply_patch(Assembler *assembler, Draft *draft, const Fixup *fixup, uint64_t offset,
-                        size_t data_size)
+static void apply_patch(Assembler *assembler, SectionDraft *draft, const Fixup *fixup,
+                        uint64_t offset, size_t data_size)
 {
     uint8_t *bytes = draft->bytes.items + offset;
     int64_t number = 0;
@@ -160,7 +160,7 @@ static void apply_patch(Assembler *assembler, Draft *draft, const Fixup *fixup, 
     }
 }
 
-static void write_branch(Assembler *assembler, Draft *draft, const Gap *gap, uint64_t start)
+static void write_branch(Assembler *assembler, SectionDraft *draft, const Gap *gap, uint64_t start)
 {
     Encoding encoding;
     if (!encode_branch(assembler, gap, &encoding)) {
@@ -183,7 +183,7 @@ static bool is_filled(const Gap *gap)
 }
 
 /* Reports the sizes that layout had to leave out. False if the section is past the limit. */
-static bool check_gaps(Assembler *assembler, const Draft *draft)
+static bool check_gaps(Assembler *assembler, const SectionDraft *draft)
 {
     EACH (Gap *, each, draft->gaps) {
         const Gap *gap = *each;
@@ -198,7 +198,7 @@ static bool check_gaps(Assembler *assembler, const Draft *draft)
 }
 
 /* Works from the end, so that the bytes move up in place. */
-static void open_gaps(Assembler *assembler, Draft *draft)
+static void open_gaps(Assembler *assembler, SectionDraft *draft)
 {
     size_t end = draft->bytes.count;
     RESERVE(assembler->arena, &draft->bytes, draft->section.size - end + MAX_INSTRUCTION_SIZE);
@@ -211,7 +211,7 @@ static void open_gaps(Assembler *assembler, Draft *draft)
     }
 }
 
-static void write_section(Assembler *assembler, Draft *draft)
+static void write_section(Assembler *assembler, SectionDraft *draft)
 {
     open_gaps(assembler, draft);
     EACH (Gap *, each, draft->gaps) {
@@ -228,7 +228,7 @@ static void write_section(Assembler *assembler, Draft *draft)
     draft->section.bytes = draft->bytes.items;
 }
 
-static void check_blank(Assembler *assembler, const Draft *draft)
+static void check_blank(Assembler *assembler, const SectionDraft *draft)
 {
     size_t i = 0;
     while (i < draft->bytes.count && !draft->bytes.items[i])
@@ -239,7 +239,7 @@ static void check_blank(Assembler *assembler, const Draft *draft)
                  TEXT_ARGUMENTS(draft->section.name), i);
 }
 
-static void place_items(Draft *draft)
+static void place_items(SectionDraft *draft)
 {
     size_t kept = 0;
     for (size_t i = 0; i < draft->section.items.count; i++) {
@@ -254,7 +254,7 @@ static void place_items(Draft *draft)
 }
 
 /* Sets the size and the address. `end` is where the sections before it end, from the origin. */
-static bool place_section(Assembler *assembler, Draft *draft, uint64_t *end)
+static bool place_section(Assembler *assembler, SectionDraft *draft, uint64_t *end)
 {
     const Gap *last = draft->gaps.count ? draft->gaps.items[draft->gaps.count - 1] : NULL;
     uint64_t size = last ? last->after.offset + draft->bytes.count - last->at : 0;
@@ -272,10 +272,10 @@ static bool place_section(Assembler *assembler, Draft *draft, uint64_t *end)
 bool resolve(Assembler *assembler)
 {
     uint64_t end = 0;
-    EACH (Draft *, draft, assembler->drafts)
+    EACH (SectionDraft *, draft, assembler->drafts)
         if (!check_gaps(assembler, *draft) || !place_section(assembler, *draft, &end))
             return false;
-    EACH (Draft *, draft, assembler->drafts) {
+    EACH (SectionDraft *, draft, assembler->drafts) {
         write_section(assembler, *draft);
         place_items(*draft);
         finish_relocations(*draft);

@@ -36,7 +36,7 @@ typedef struct Request {
     bool is_blank;
 } Request;
 
-static Draft *find_first(Assembler *assembler, Request request)
+static SectionDraft *find_first(Assembler *assembler, Request request)
 {
     /* Most texts have one section, and need no map. */
     if (text_equal(request.name, assembler->drafts.items[0]->section.name))
@@ -48,19 +48,19 @@ static Draft *find_first(Assembler *assembler, Request request)
     Section section = {.name = name, .subsection = request.subsection};
     section.is_code = request.is_code || is_among(name, code_names, COUNT_OF(code_names));
     section.is_loaded = !text_strip_prefix(&name, ".debug");
-    Draft *draft = add_draft(assembler, section);
+    SectionDraft *draft = add_draft(assembler, section);
     draft->span = statement_span(assembler);
     draft->is_blank =
         request.is_blank || is_among(request.name, blank_names, COUNT_OF(blank_names));
     return *slot = draft;
 }
 
-static Draft *find_subsection(Assembler *assembler, Draft *first, int64_t number)
+static SectionDraft *find_subsection(Assembler *assembler, SectionDraft *first, int64_t number)
 {
     if (first->section.subsection == number)
         return first;
     const int64_t key[] = {first->index, number};
-    Draft *draft = map_find(&assembler->subsections, (Text){(const char *)key, sizeof key});
+    SectionDraft *draft = map_find(&assembler->subsections, (Text){(const char *)key, sizeof key});
     if (draft)
         return draft;
     draft = add_draft(assembler,
@@ -77,7 +77,8 @@ static Draft *find_subsection(Assembler *assembler, Draft *first, int64_t number
 
 static bool enter(Assembler *assembler, Request request)
 {
-    Draft *draft = find_subsection(assembler, find_first(assembler, request), request.subsection);
+    SectionDraft *draft =
+        find_subsection(assembler, find_first(assembler, request), request.subsection);
     assembler->section = (SectionChoice){draft, assembler->section.current};
     return true;
 }
@@ -183,10 +184,11 @@ bool read_pop_section(Assembler *assembler, int variant)
 
 static int compare_subsections(const void *a, const void *b)
 {
-    return (int)(((const Draft *)a)->section.subsection - ((const Draft *)b)->section.subsection);
+    return (int)(((const SectionDraft *)a)->section.subsection -
+                 ((const SectionDraft *)b)->section.subsection);
 }
 
-static void append_draft(Arena *arena, Draft *whole, const Draft *part)
+static void append_draft(Arena *arena, SectionDraft *whole, const SectionDraft *part)
 {
     EACH (Gap *, gap, part->gaps) {
         (*gap)->after.section = whole->index;
@@ -199,33 +201,34 @@ static void append_draft(Arena *arena, Draft *whole, const Draft *part)
     APPEND(arena, &whole->item_places, part->item_places);
 }
 
-static void empty_draft(Draft *draft)
+static void empty_draft(SectionDraft *draft)
 {
     Section section = draft->section;
-    *draft = (Draft){{section.name, .is_code = section.is_code, .is_loaded = section.is_loaded},
-                     draft->index,
-                     draft->span,
-                     draft->is_blank,
-                     draft->alignment,
-                     .first = draft->first};
+    *draft =
+        (SectionDraft){{section.name, .is_code = section.is_code, .is_loaded = section.is_loaded},
+                       draft->index,
+                       draft->span,
+                       draft->is_blank,
+                       draft->alignment,
+                       .first = draft->first};
 }
 
-static void join(Arena *arena, Draft *first)
+static void join(Arena *arena, SectionDraft *first)
 {
-    ARRAY(Draft) parts = {0};
-    for (Draft *part = first, *next; part; part = next) {
+    ARRAY(SectionDraft) parts = {0};
+    for (SectionDraft *part = first, *next; part; part = next) {
         next = part->next_subsection;
         PUSH(arena, &parts, *part);
         empty_draft(part);
     }
     qsort(parts.items, parts.count, sizeof *parts.items, compare_subsections);
-    EACH (Draft, part, parts)
+    EACH (SectionDraft, part, parts)
         append_draft(arena, first, part);
 }
 
 void join_subsections(Assembler *assembler)
 {
-    EACH (Draft *, draft, assembler->drafts)
+    EACH (SectionDraft *, draft, assembler->drafts)
         if ((*draft)->first == *draft && (*draft)->next_subsection)
             join(assembler->arena, *draft);
 }

@@ -108,19 +108,19 @@ static bool recall_instruction(Assembler *assembler, const MemoSearch *search)
 }
 
 /* A label ends its statement, as another may follow it directly. */
-typedef enum Outcome {
+typedef enum StatementOutcome {
     OUTCOME_FAILED,
     OUTCOME_READ,
     OUTCOME_LABEL,
-} Outcome;
+} StatementOutcome;
 
-static Outcome outcome_of(bool is_read)
+static StatementOutcome outcome_of(bool is_read)
 {
     return is_read ? OUTCOME_READ : OUTCOME_FAILED;
 }
 
 /* The name has been taken. */
-static Outcome read_definition(Assembler *assembler, Text name, bool is_numeric)
+static StatementOutcome read_definition(Assembler *assembler, Text name, bool is_numeric)
 {
     Scanner *scanner = &assembler->scanner;
     Span span = statement_span(assembler);
@@ -134,7 +134,7 @@ static Outcome read_definition(Assembler *assembler, Text name, bool is_numeric)
     return OUTCOME_LABEL;
 }
 
-static Outcome read_unnamed_statement(Assembler *assembler)
+static StatementOutcome read_unnamed_statement(Assembler *assembler)
 {
     Scanner *scanner = &assembler->scanner;
     Text name = {scanner->at, 0};
@@ -149,7 +149,7 @@ static Outcome read_unnamed_statement(Assembler *assembler)
     return read_definition(assembler, name, true);
 }
 
-static Outcome read_statement(Assembler *assembler)
+static StatementOutcome read_statement(Assembler *assembler)
 {
     Scanner *scanner = &assembler->scanner;
     assembler->statement = scanner->at;
@@ -197,7 +197,7 @@ void read_statements(Assembler *assembler, const Passage *passage, Text text)
     assembler->end = text.start + text.length;
     assembler->outer_conditions = assembler->conditions.count;
     while (!assembler->has_stopped && !assembler->is_leaving && next_statement(assembler)) {
-        Outcome outcome = read_statement(assembler);
+        StatementOutcome outcome = read_statement(assembler);
         if (outcome == OUTCOME_READ && !scanner_at_statement_end(scanner))
             outcome = outcome_of(scanner_expected(scanner, "the end of the statement"));
         if (outcome == OUTCOME_FAILED)

@@ -33,14 +33,14 @@ static bool is_operand(const Block *block, Register reg, bool must_be_output)
 }
 
 /* Of the general registers that a C callee may change. */
-typedef struct Scratch {
+typedef struct CalleeScratch {
     size_t count;
     size_t declared;
-} Scratch;
+} CalleeScratch;
 
-static Scratch count_scratch(const Block *block, const Step *call)
+static CalleeScratch count_scratch(const Block *block, const Step *call)
 {
-    Scratch scratch = {0};
+    CalleeScratch scratch = {0};
     EACH (const RegisterUse, write, call->effects.writes) {
         if (write->reg.file != block->target->stack_pointer.file)
             continue;
@@ -56,7 +56,7 @@ static Scratch count_scratch(const Block *block, const Step *call)
  * thought about the call's effects. */
 bool has_own_convention(const Block *block, const Graph *graph, const Step *call)
 {
-    Scratch scratch = count_scratch(block, call);
+    CalleeScratch scratch = count_scratch(block, call);
     Text name = call->outside ? call->outside->name : text_of("");
     return passes_foreign_argument(block, graph, call) ||
            (scratch.declared < scratch.count && text_strip_prefix(&name, "__")) ||

@@ -54,9 +54,9 @@ static Lanes shift_demand(Machine *machine, const Facts *facts, const Transfer *
     return lanes;
 }
 
-static Demand permute_demand(const uint8_t *permutation, Lanes wanted)
+static LaneDemand permute_demand(const uint8_t *permutation, Lanes wanted)
 {
-    Demand demand = {0};
+    LaneDemand demand = {0};
     EACH_BIT (lane, wanted) {
         unsigned source = permutation[lane];
         if (source != PERMUTE_ZERO)
@@ -81,8 +81,8 @@ static Lanes pickable(Machine *machine, const Facts *facts, const Slice *slice)
     return set;
 }
 
-Demand transfer_demand(Machine *machine, const Facts *facts, const Effects *effects,
-                       const Transfer *transfer, Lanes wanted)
+LaneDemand transfer_demand(Machine *machine, const Facts *facts, const Effects *effects,
+                           const Transfer *transfer, Lanes wanted)
 {
     const Slice *a = &transfer->a;
     const Slice *b = &transfer->b;
@@ -91,39 +91,40 @@ Demand transfer_demand(Machine *machine, const Facts *facts, const Effects *effe
     switch (transfer->kind) {
     case TRANSFER_SIGN_EXTEND:
         lanes = a->size && wanted & ~low_bits(a->size) ? BIT(a->size - 1) : 0;
-        return (Demand){.a = wanted | lanes};
+        return (LaneDemand){.a = wanted | lanes};
     case TRANSFER_ADD:
     case TRANSFER_SUBTRACT:
     case TRANSFER_CARRYING:
     case TRANSFER_ADDRESS:
         lanes = spread(wanted, element_size(transfer), false);
-        return (Demand){lanes, lanes, ALL_LANES};
+        return (LaneDemand){lanes, lanes, ALL_LANES};
     case TRANSFER_AND:
     case TRANSFER_OR:
-        return (Demand){wanted & ~lanes_holding(machine, facts, b, absorbing),
-                        wanted & ~lanes_holding(machine, facts, a, absorbing), ALL_LANES};
+        return (LaneDemand){wanted & ~lanes_holding(machine, facts, b, absorbing),
+                            wanted & ~lanes_holding(machine, facts, a, absorbing), ALL_LANES};
     case TRANSFER_SHIFT_LEFT:
     case TRANSFER_SHIFT_RIGHT:
     case TRANSFER_SHIFT_RIGHT_SIGNED:
     case TRANSFER_ROTATE_LEFT:
-        return (Demand){shift_demand(machine, facts, transfer, wanted), ALL_LANES, ALL_LANES};
+        return (LaneDemand){shift_demand(machine, facts, transfer, wanted), ALL_LANES, ALL_LANES};
     case TRANSFER_ELEMENTS:
         lanes = spread(wanted, element_size(transfer), true);
-        return (Demand){lanes, lanes, lanes};
+        return (LaneDemand){lanes, lanes, lanes};
     case TRANSFER_SWAP_IF_EQUAL:
-        return swaps_nothing(machine, facts, transfer) ? (Demand){.a = wanted}
-                                                       : (Demand){ALL_LANES, ALL_LANES, ALL_LANES};
+        return swaps_nothing(machine, facts, transfer)
+                   ? (LaneDemand){.a = wanted}
+                   : (LaneDemand){ALL_LANES, ALL_LANES, ALL_LANES};
     case TRANSFER_PERMUTE:
         return permute_demand(effects->permutation, wanted);
     case TRANSFER_PICK: {
-        Demand demand = {pickable(machine, facts, a), pickable(machine, facts, b),
-                         spread(wanted, transfer->element ? transfer->element : 1, true)};
-        return demand.a || demand.b ? demand : (Demand){ALL_LANES, ALL_LANES, demand.c};
+        LaneDemand demand = {pickable(machine, facts, a), pickable(machine, facts, b),
+                             spread(wanted, transfer->element ? transfer->element : 1, true)};
+        return demand.a || demand.b ? demand : (LaneDemand){ALL_LANES, ALL_LANES, demand.c};
     }
     case TRANSFER_COPY:
     case TRANSFER_XOR:
     case TRANSFER_SELECT:
         break;
     }
-    return (Demand){wanted, wanted, ALL_LANES};
+    return (LaneDemand){wanted, wanted, ALL_LANES};
 }

@@ -5,13 +5,13 @@
 #include "block/values.h"
 
 /* Each counts from the start of its slice. For TRANSFER_ADDRESS, `a` applies to both registers. */
-typedef struct Demand {
+typedef struct LaneDemand {
     Lanes a;
     Lanes b;
     Lanes c;
-} Demand;
+} LaneDemand;
 
-Demand transfer_demand(Machine *machine, const Facts *facts, const Effects *effects,
-                       const Transfer *transfer, Lanes wanted);
+LaneDemand transfer_demand(Machine *machine, const Facts *facts, const Effects *effects,
+                           const Transfer *transfer, Lanes wanted);
 
 #endif

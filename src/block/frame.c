@@ -215,10 +215,7 @@ Frame derive_frame(Analysis *analysis)
         FrameRow row = row_for(&framer, &states[offset]);
         if (frame.count && same_row(&row, &frame.items[frame.count - 1]))
             continue;
-        const Item *before = offset ? item_at(analysis->block, (Place){0, offset - 1}) : NULL;
         row.offset = offset;
-        if (before)
-            row.cause = before->instruction ? before->instruction->span : before->span;
         PUSH(analysis->block->sources->arena, &frame, row);
     }
     return frame;

@@ -19,7 +19,6 @@ typedef struct FrameRow {
     int64_t distance; /* from `base` up to the frame address */
     ARRAY(KeptRegister) kept; /* without a return address that the call itself pushed */
     bool is_signed;           /* the return address carries a pointer authentication code */
-    Span cause;               /* the instruction that ended the row before */
 } FrameRow;
 
 /* The first row is at offset zero, and no two in a row are alike. */

@@ -127,7 +127,7 @@ static void use_transfer(Pass *pass, const Transfer *transfer)
     }
     if (!wanted)
         return;
-    Demand demand = transfer_demand(pass->machine, pass->facts, effects, transfer, wanted);
+    LaneDemand demand = transfer_demand(pass->machine, pass->facts, effects, transfer, wanted);
     /* The old value of a conditional write is not used, only left in place. */
     if (transfer->kind == TRANSFER_SELECT && effects->condition)
         demand.b = 0;

@@ -14,16 +14,16 @@ typedef struct Replacement {
     struct Replacement *outer;
 } Replacement;
 
-typedef struct Argument {
+typedef struct MacroArgument {
     CTokens written;
     CTokens expanded;
     bool is_expanded;
-} Argument;
+} MacroArgument;
 
 typedef struct Call {
     MacroExpander *expander;
     const CMacro *macro;
-    Argument *arguments; /* one for each parameter */
+    MacroArgument *arguments; /* one for each parameter */
 } Call;
 
 bool macros_are_idle(MacroExpander *expander)
@@ -70,9 +70,10 @@ static void spend(MacroExpander *expander, size_t tokens)
 }
 
 /* NULL if the call is never closed. */
-static Argument *read_arguments(MacroExpander *expander, const CMacro *macro)
+static MacroArgument *read_arguments(MacroExpander *expander, const CMacro *macro)
 {
-    Argument *arguments = NEW_ARRAY(expander->scratch, Argument, macro->parameters.count + 1);
+    MacroArgument *arguments =
+        NEW_ARRAY(expander->scratch, MacroArgument, macro->parameters.count + 1);
     size_t index = 0;
     next_unexpanded(expander);
     for (size_t depth = 0;;) {
@@ -91,7 +92,7 @@ static Argument *read_arguments(MacroExpander *expander, const CMacro *macro)
     }
 }
 
-static CTokens expanded_argument(MacroExpander *expander, Argument *argument)
+static CTokens expanded_argument(MacroExpander *expander, MacroArgument *argument)
 {
     if (argument->is_expanded)
         return argument->expanded;
@@ -168,7 +169,7 @@ static void paste(MacroExpander *expander, CToken *left, const CToken *right)
     left->kind = c_lexer_next(&lexer).kind;
 }
 
-static Argument *argument_named(const Call *call, const CToken *token)
+static MacroArgument *argument_named(const Call *call, const CToken *token)
 {
     for (size_t i = 0; token->kind == C_NAME && i < call->macro->parameters.count; i++)
         if (text_equal(token->text, call->macro->parameters.items[i]))
@@ -176,7 +177,7 @@ static Argument *argument_named(const Call *call, const CToken *token)
     return NULL;
 }
 
-static Argument *variable_arguments(const Call *call)
+static MacroArgument *variable_arguments(const Call *call)
 {
     return call->macro->is_variadic ? &call->arguments[call->macro->parameters.count - 1] : NULL;
 }
@@ -208,7 +209,7 @@ static CTokens take_operand(const Call *call, CTokens body, size_t *next, bool a
     }
     if (call->macro->is_variadic && has_more && token_is(token, "__VA_OPT__"))
         return take_option(call, body, next);
-    Argument *argument = argument_named(call, token);
+    MacroArgument *argument = argument_named(call, token);
     if (!argument)
         return (CTokens){.items = token, .count = 1};
     as_written |= has_more && token_is(&body.items[*next], "##");

@@ -11,7 +11,7 @@ enum {
     CHAIN_LIMIT = 4096,
 };
 
-typedef ARRAY(const Node *) Uses;
+typedef ARRAY(const Node *) InstanceUses;
 
 typedef struct Search {
     Unit *unit;
@@ -51,7 +51,7 @@ static void index_uses(Unit *unit)
                 libclang.getCursorReferenced(node->cursor).kind != CXCursor_FunctionDecl)
                 continue;
             void **slot = map_slot(arena, &unit->uses, name_of(unit, node->cursor));
-            Uses *uses = *slot = *slot ? *slot : NEW(arena, Uses);
+            InstanceUses *uses = *slot = *slot ? *slot : NEW(arena, InstanceUses);
             PUSH(arena, uses, node);
         }
     }
@@ -230,7 +230,7 @@ static bool follow_calls(Search *search)
     if (!unit->uses.count)
         index_uses(unit);
     const Node *function = root_of(search->depth ? search->calls[search->depth - 1] : search->node);
-    const Uses *uses = map_find(&unit->uses, name_of(unit, function->cursor));
+    const InstanceUses *uses = map_find(&unit->uses, name_of(unit, function->cursor));
     for (size_t i = 0; uses && i < uses->count; i++) {
         const Node *call = call_through(uses->items[i]);
         search->calls[search->depth++] = call;

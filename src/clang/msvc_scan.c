@@ -12,12 +12,12 @@ enum {
 static const char gnu_qualifiers[] =
     "volatile __volatile __volatile__ goto inline __inline __inline__";
 
-typedef struct Scanner {
+typedef struct BlockScanner {
     Arena *arena;
     Text text;
     Buffer masked;
     MsvcScan scan;
-} Scanner;
+} BlockScanner;
 
 static bool may_have_block(Text text)
 {
@@ -72,7 +72,7 @@ static bool starts_naked(CTokens tokens, size_t at)
 }
 
 /* The lexer's locations are offsets plus one. */
-static MsvcExtent mask(Scanner *scanner, const CToken *tokens, size_t count, const char *with)
+static MsvcExtent mask(BlockScanner *scanner, const CToken *tokens, size_t count, const char *with)
 {
     if (!scanner->masked.bytes.count)
         buffer_add(&scanner->masked, scanner->text);
@@ -82,7 +82,7 @@ static MsvcExtent mask(Scanner *scanner, const CToken *tokens, size_t count, con
     return (MsvcExtent){tokens[0].span.begin - 1, tokens[count - 1].span.end - 1};
 }
 
-static void scan_tokens(Scanner *scanner, CTokens tokens, bool is_definition)
+static void scan_tokens(BlockScanner *scanner, CTokens tokens, bool is_definition)
 {
     /* A definition starts with `define` and the macro's name. */
     for (size_t at = is_definition ? 2 : 0; at < tokens.count; at++) {
@@ -107,7 +107,7 @@ MsvcScan msvc_scan(Arena *arena, Text text)
 {
     if (!may_have_block(text))
         return (MsvcScan){0};
-    Scanner scanner = {arena, text, .masked = {.arena = arena}};
+    BlockScanner scanner = {arena, text, .masked = {.arena = arena}};
     CLexer lexer = c_lexer_of_file(arena, text, 1);
     CTokens tokens = {0};
     for (CToken token; (token = c_lexer_next(&lexer)).kind != C_END;) {

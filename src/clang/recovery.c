@@ -164,7 +164,7 @@ static PatchedFile patch_file(Arena *arena, const Passage *passage, Site *const 
         size_t start = text.bytes.count;
         write_tokens(&text, site, (TokenRange){0, site->tokens.count});
         PUSH(arena, &patched.insertions,
-             (Insertion){offset, (uint32_t)start, (uint32_t)text.bytes.count});
+             (InsertedRange){offset, (uint32_t)start, (uint32_t)text.bytes.count});
     }
     buffer_add(&text, text_between(blanked + copied, blanked + passage->text.length));
     patched.text = buffer_text(&text);

@@ -3,21 +3,21 @@
 
 #include "clang/literal.h"
 
-typedef struct Parser {
+typedef struct SiteParser {
     Unit *unit;
     const Site *site;
     size_t next;
     bool owes_colon; /* half of a `::` has been taken */
     SpelledAsm *spelled;
-} Parser;
+} SiteParser;
 
-typedef enum Section {
+typedef enum AsmSection {
     SECTION_OUTPUTS,
     SECTION_INPUTS,
     SECTION_CLOBBERS,
     SECTION_LABELS,
     SECTION_COUNT,
-} Section;
+} AsmSection;
 
 bool is_asm_keyword(const CToken *token)
 {
@@ -30,14 +30,14 @@ static bool is_qualifier(const CToken *token)
                         "volatile __volatile__ __volatile inline __inline__ __inline goto");
 }
 
-static const CToken *peek(const Parser *parser)
+static const CToken *peek(const SiteParser *parser)
 {
     static const CToken end = {0};
     const CTokens *tokens = &parser->site->tokens;
     return parser->next < tokens->count ? &tokens->items[parser->next] : &end;
 }
 
-static bool accept(Parser *parser, const char *text)
+static bool accept(SiteParser *parser, const char *text)
 {
     bool is_there = token_is(peek(parser), text);
     parser->next += is_there;
@@ -45,7 +45,7 @@ static bool accept(Parser *parser, const char *text)
 }
 
 /* Notes the last token taken. The second colon of a `::` is a column further on. */
-static bool note_separator(Parser *parser, uint32_t skipped)
+static bool note_separator(SiteParser *parser, uint32_t skipped)
 {
     FilePlace place = unit_place(parser->unit, parser->site->tokens.items[parser->next - 1].span);
     place.column += skipped;
@@ -53,7 +53,7 @@ static bool note_separator(Parser *parser, uint32_t skipped)
     return true;
 }
 
-static bool accept_colon(Parser *parser)
+static bool accept_colon(SiteParser *parser)
 {
     if (parser->owes_colon) {
         parser->owes_colon = false;
@@ -63,7 +63,7 @@ static bool accept_colon(Parser *parser)
     return (parser->owes_colon || accept(parser, ":")) && note_separator(parser, 0);
 }
 
-static const char *parse_name(Parser *parser)
+static const char *parse_name(SiteParser *parser)
 {
     const CToken *token = peek(parser);
     if (token->kind != C_NAME)
@@ -72,7 +72,7 @@ static const char *parse_name(Parser *parser)
     return text_copy(parser->unit->arena, token->text);
 }
 
-static bool parse_literal(Parser *parser, Literal *literal)
+static bool parse_literal(SiteParser *parser, Literal *literal)
 {
     const CToken *first = peek(parser);
     size_t count = 0;
@@ -84,7 +84,7 @@ static bool parse_literal(Parser *parser, Literal *literal)
 }
 
 /* The place is that of the first string token, quotes included. */
-static const char *parse_string(Parser *parser, FilePlace *place)
+static const char *parse_string(SiteParser *parser, FilePlace *place)
 {
     *place = unit_place(parser->unit, peek(parser)->span);
     if (!place->file)
@@ -93,7 +93,7 @@ static const char *parse_string(Parser *parser, FilePlace *place)
     return parse_literal(parser, &literal) ? literal.text.start : NULL;
 }
 
-static bool parse_operand(Parser *parser)
+static bool parse_operand(SiteParser *parser)
 {
     StatementOperand operand = {0};
     if (accept(parser, "[") && !((operand.name = parse_name(parser)) && accept(parser, "]")))
@@ -112,7 +112,7 @@ static bool parse_operand(Parser *parser)
     return true;
 }
 
-static bool parse_item(Parser *parser, Section section)
+static bool parse_item(SiteParser *parser, AsmSection section)
 {
     Statement *statement = &parser->spelled->statement;
     if (section == SECTION_CLOBBERS) {
@@ -130,7 +130,7 @@ static bool parse_item(Parser *parser, Section section)
     return parse_operand(parser);
 }
 
-static bool parse_statement(Parser *parser)
+static bool parse_statement(SiteParser *parser)
 {
     Statement *statement = &parser->spelled->statement;
     for (; is_qualifier(peek(parser)); parser->next++) {
@@ -141,7 +141,7 @@ static bool parse_statement(Parser *parser)
         !parse_literal(parser, &statement->template))
         return false;
     statement->kind = STATEMENT_BASIC;
-    for (Section section = 0; section < SECTION_COUNT && accept_colon(parser); section++) {
+    for (AsmSection section = 0; section < SECTION_COUNT && accept_colon(parser); section++) {
         statement->kind = STATEMENT_EXTENDED;
         if (parser->owes_colon || word_matches(peek(parser)->text, ": :: )"))
             continue;
@@ -175,7 +175,7 @@ static void add_statement(Unit *unit, Site *site, size_t index, bool starts_stat
             unit_place(unit, site->consumed.items[0]);
     if (span.begin)
         spelled.statement.place = unit_place(unit, span);
-    Parser parser = {.unit = unit, .site = site, .next = index + 1, .spelled = &spelled};
+    SiteParser parser = {.unit = unit, .site = site, .next = index + 1, .spelled = &spelled};
     if (!parse_statement(&parser))
         return;
     spelled.tokens = (TokenRange){index, parser.next};

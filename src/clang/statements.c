@@ -38,12 +38,12 @@ typedef struct Collector {
     Harvest harvest;
 } Collector;
 
-typedef struct Draft {
+typedef struct StatementDraft {
     Node *node; /* NULL at file scope */
     CXCursor cursor;
     Statement statement;
     const SpelledAsm *spelled; /* once it is found */
-} Draft;
+} StatementDraft;
 
 static void add_settings(Arena *arena, Statement *statement, SettingKind kind, const Words *words)
 {
@@ -150,7 +150,8 @@ static Statement merge(Arena *arena, const Statement *spelled, const Statement *
     return merged;
 }
 
-static Statement spell_out(Collector *collector, Draft *draft, Site *site, CXSourceLocation start)
+static Statement spell_out(Collector *collector, StatementDraft *draft, Site *site,
+                           CXSourceLocation start)
 {
     Unit *unit = collector->unit;
     Location keyword = unit_spelled(unit, start);
@@ -220,7 +221,7 @@ static void add_occurrence(Collector *collector, Occurrence occurrence, Statemen
     }
 }
 
-static void add_draft(Collector *collector, const Body *body, Draft *draft)
+static void add_draft(Collector *collector, const Body *body, StatementDraft *draft)
 {
     Unit *unit = collector->unit;
     CXSourceLocation start = cursor_start(draft->cursor);
@@ -264,7 +265,8 @@ static bool defines_names(const char *text)
 
 static void read_file_scope(Collector *collector, const Body *body)
 {
-    Draft draft = {.cursor = body->cursor, .statement = draft_read(collector->unit, body->cursor)};
+    StatementDraft draft = {.cursor = body->cursor,
+                            .statement = draft_read(collector->unit, body->cursor)};
     enter(collector, body->cursor);
     add_draft(collector, body, &draft);
     const char *text = draft.statement.template.text.start;
@@ -274,7 +276,7 @@ static void read_file_scope(Collector *collector, const Body *body)
     collector->prelude_copy = NULL;
 }
 
-static void prepare_operands(const Draft *draft)
+static void prepare_operands(const StatementDraft *draft)
 {
     StandIn stand_in;
     bool is_stand_in = recovery_is_stand_in(&draft->statement, &stand_in);
@@ -301,20 +303,21 @@ static const Node *function_of(const Node *node)
 static void read_function(Collector *collector, const Body *body)
 {
     Tree tree = tree_build(collector->arena, body->cursor);
-    ARRAY(Draft) drafts = {0};
+    ARRAY(StatementDraft) drafts = {0};
     bool has_operands = false;
     for (size_t i = 0; i < tree.count; i++) {
         Node *node = tree.items[i];
         if (node->kind != CXCursor_AsmStmt)
             continue;
-        Draft draft = {node, node->cursor, .statement = draft_read(collector->unit, node->cursor)};
+        StatementDraft draft = {node, node->cursor,
+                                .statement = draft_read(collector->unit, node->cursor)};
         prepare_operands(&draft);
         has_operands |= draft.statement.operands.count > 0;
         PUSH(collector->arena, &drafts, draft);
     }
     bool is_partial = body->has_other_error || drafts.count < body->spelled_count;
     DataFlow flow = has_operands ? flow_analyse(collector->arena, tree, is_partial) : (DataFlow){0};
-    EACH (Draft, draft, drafts) {
+    EACH (StatementDraft, draft, drafts) {
         const Node *function = function_of(draft->node);
         if (function != collector->surroundings.function)
             enter(collector, function->cursor);

@@ -66,7 +66,7 @@ static unsigned original_offset(const PatchedFile *patched, unsigned offset)
                 patched->insertions.items[earlier].begin <= offset);
     if (!earlier)
         return offset;
-    const Insertion *last = &patched->insertions.items[earlier - 1];
+    const InsertedRange *last = &patched->insertions.items[earlier - 1];
     return last->offset + (offset < last->end ? 0 : offset - last->end);
 }
 

@@ -7,17 +7,17 @@
 #include "clang/job.h"
 
 /* Text that was put into a file for a second parse. */
-typedef struct Insertion {
+typedef struct InsertedRange {
     uint32_t offset; /* in the original */
     uint32_t begin;  /* in the patched text */
     uint32_t end;
-} Insertion;
+} InsertedRange;
 
 typedef struct PatchedFile {
     const Passage *original;
     const char *path;
     Text text;
-    ARRAY(Insertion) insertions; /* in order */
+    ARRAY(InsertedRange) insertions; /* in order */
 } PatchedFile;
 
 typedef ARRAY(PatchedFile) PatchedFiles;

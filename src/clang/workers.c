@@ -30,18 +30,18 @@ typedef struct Header {
     size_t length;
 } Header;
 
-typedef struct Outcome {
+typedef struct WorkerOutcome {
     bool is_known;
     Arena arena;
     Text result;
     const char *failure;
-} Outcome;
+} WorkerOutcome;
 
 typedef struct Pool {
     Arena *arena;
     const Work *work;
     Board *board;
-    Outcome *outcomes;
+    WorkerOutcome *outcomes;
     size_t size;
     size_t running;
     const char *last_failure; /* for jobs that no worker was left to take */
@@ -125,7 +125,7 @@ static void retire_worker(Pool *pool, size_t worker)
     size_t held = pool->board->held[worker];
     if (!held)
         return;
-    Outcome *outcome = &pool->outcomes[held - 1];
+    WorkerOutcome *outcome = &pool->outcomes[held - 1];
     if (!outcome->is_known) {
         outcome->is_known = true;
         outcome->failure = WIFSIGNALED(status)
@@ -141,7 +141,7 @@ static bool receive(Pool *pool, int input)
     Header header;
     if (!transfer(input, (char *)&header, sizeof header, false))
         return false;
-    Outcome *outcome = &pool->outcomes[header.job];
+    WorkerOutcome *outcome = &pool->outcomes[header.job];
     outcome->arena.out_of_memory = pool->arena->out_of_memory;
     char *bytes = NEW_ARRAY(&outcome->arena, char, header.length);
     outcome->result = (Text){bytes, header.length};
@@ -167,7 +167,7 @@ static size_t core_count(void)
 void workers_run(Arena *arena, const Work *work)
 {
     Pool pool = {.arena = arena, .work = work, .last_failure = "no worker is left"};
-    pool.outcomes = NEW_ARRAY(arena, Outcome, work->job_count);
+    pool.outcomes = NEW_ARRAY(arena, WorkerOutcome, work->job_count);
     pool.board =
         mmap(NULL, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (pool.board != MAP_FAILED)
@@ -178,7 +178,7 @@ void workers_run(Arena *arena, const Work *work)
         start_worker(&pool, i);
 
     for (size_t job = 0; job < work->job_count; job++) {
-        Outcome *outcome = &pool.outcomes[job];
+        WorkerOutcome *outcome = &pool.outcomes[job];
         while (!outcome->is_known && pool.running)
             wait_for_news(&pool);
         if (outcome->is_known && !outcome->failure)

@@ -9,10 +9,10 @@
 
 #include <ctype.h>
 
-typedef struct Allowance {
+typedef struct AllowingComment {
     FilePlace place;
     Rule rule;
-} Allowance;
+} AllowingComment;
 
 typedef struct LineFacts {
     uint64_t allowed; /* sets of rules */
@@ -22,7 +22,7 @@ typedef struct LineFacts {
 } LineFacts;
 
 typedef struct CommentedFile {
-    ARRAY(Allowance) allowances;
+    ARRAY(AllowingComment) allowances;
     ARRAY(LineFacts) lines;  /* from line 1; none if the file has no allowance */
     ARRAY(bool) is_compiled; /* for each stretch */
     unsigned depth;          /* of #if, while reading */
@@ -105,8 +105,8 @@ static void read_comments(Report *report, CommentedFile *file, FilePlace place, 
         for (Text names = text_split(&rest, ')'); names.length;) {
             Text name = trimmed(text_split(&names, ','));
             const char *complaint = NULL;
-            Allowance allowance = {place_within(place, line, name),
-                                   find_rule(report->arena, name, &complaint)};
+            AllowingComment allowance = {place_within(place, line, name),
+                                         find_rule(report->arena, name, &complaint)};
             if (complaint) {
                 report_add_warning(report, allowance.place, complaint);
                 continue;
@@ -195,7 +195,7 @@ bool allowances_use(Allowances *allowances, FilePlace place, Rule rule)
     return true;
 }
 
-static bool is_unused(const CommentedFile *file, const Allowance *allowance)
+static bool is_unused(const CommentedFile *file, const AllowingComment *allowance)
 {
     size_t index = allowance->place.line - 1;
     const LineFacts *facts = &file->lines.items[index];
@@ -207,7 +207,7 @@ void allowances_report_unused(Allowances *allowances, uint64_t idle)
 {
     Report *report = allowances->report;
     EACH (CommentedFile *const, file, allowances->files)
-        EACH (const Allowance, allowance, (*file)->allowances)
+        EACH (const AllowingComment, allowance, (*file)->allowances)
             if (!(idle & BIT(allowance->rule)) && is_unused(*file, allowance))
                 report_add_warning(report, allowance->place,
                                    format_text(report->arena,

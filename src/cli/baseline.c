@@ -11,24 +11,24 @@ enum {
     BASELINE_VERSION = 1
 };
 
-typedef struct Entry {
+typedef struct BaselineEntry {
     const char *identity;
     json_int_t count;
-} Entry;
+} BaselineEntry;
 
 /* An entry as it was read, among those of its file. */
 typedef struct Record {
-    Entry *entry;
+    BaselineEntry *entry;
     const char *rule;
 } Record;
 
 typedef ARRAY(Record) Records;
 
-static Entry *entry_for(Baseline *baseline, Arena *arena, const char *identity)
+static BaselineEntry *entry_for(Baseline *baseline, Arena *arena, const char *identity)
 {
     void **slot = map_slot(arena, &baseline->counts, text_of(identity));
     if (!*slot)
-        *slot = arena_copy(arena, &(Entry){identity, 0}, 1, sizeof(Entry));
+        *slot = arena_copy(arena, &(BaselineEntry){identity, 0}, 1, sizeof(BaselineEntry));
     return *slot;
 }
 
@@ -61,7 +61,8 @@ static const char *read_entries(Baseline *baseline, Arena *arena, const json_t *
             return format_text(arena, "finding %zu: %s", i + 1, error.text);
         if (count < 1 || count > INT32_MAX)
             return format_text(arena, "finding %zu: the count is out of range", i + 1);
-        Entry *entry = entry_for(baseline, arena, identity_of(arena, file, rule, subject, text));
+        BaselineEntry *entry =
+            entry_for(baseline, arena, identity_of(arena, file, rule, subject, text));
         entry->count += count;
         add_record(baseline, arena, file, (Record){entry, text_copy(arena, text_of(rule))});
     }
@@ -86,7 +87,8 @@ const char *baseline_read(Baseline *baseline, Arena *arena)
 
 static int compare_entries(const void *left, const void *right)
 {
-    return strcmp((*(Entry *const *)left)->identity, (*(Entry *const *)right)->identity);
+    return strcmp((*(BaselineEntry *const *)left)->identity,
+                  (*(BaselineEntry *const *)right)->identity);
 }
 
 const char *baseline_write(Baseline *baseline, const Report *report)
@@ -94,10 +96,10 @@ const char *baseline_write(Baseline *baseline, const Report *report)
     Arena *arena = report->arena;
     Lines lines = {.sources = {.arena = arena}};
     const char *folder = identity_folder(arena, baseline->path);
-    ARRAY(Entry *) entries = {0};
+    ARRAY(BaselineEntry *) entries = {0};
     *baseline = (Baseline){.path = baseline->path};
     EACH (const PlacedFinding, placed, report->findings) {
-        Entry *entry = entry_for(baseline, arena, identify(&lines, folder, placed));
+        BaselineEntry *entry = entry_for(baseline, arena, identify(&lines, folder, placed));
         if (!entry->count++)
             PUSH(arena, &entries, entry);
     }
@@ -120,7 +122,8 @@ void baseline_apply(Baseline *baseline, Report *report)
     const char *folder = identity_folder(report->arena, baseline->path);
     size_t kept = 0;
     EACH (const PlacedFinding, placed, report->findings) {
-        Entry *entry = map_find(&baseline->counts, text_of(identify(&lines, folder, placed)));
+        BaselineEntry *entry =
+            map_find(&baseline->counts, text_of(identify(&lines, folder, placed)));
         if (entry && entry->count) {
             entry->count--;
             report->by_severity[rule_severity(placed->finding.rule)]--;

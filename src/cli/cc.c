@@ -105,7 +105,7 @@ int cc_command(Arena *arena, int argc, char **argv)
     Words command = {0};
     for (int i = optind; i < argc; i++)
         PUSH(arena, &command, argv[i]);
-    Checker checker = {&request, check_source, request.policy.shows_system_headers};
+    SourceChecker checker = {&request, check_source, request.policy.shows_system_headers};
     LaunchResult result =
         launch(arena, &command, request.required, request.checks ? &checker : NULL);
     if (result.problem)

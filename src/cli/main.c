@@ -7,14 +7,14 @@
 #include <errno.h>
 #include <stdio.h>
 
-typedef struct Command {
+typedef struct Subcommand {
     const char *name;
     int (*run)(Arena *arena, int argc, char **argv);
     const char *summary;
     const char *arguments;
     const char *options;
     const char *example;
-} Command;
+} Subcommand;
 
 #define POLICY_HELP                                                                           \
     "  --disable RULES  hide the findings of these rules, with commas between\n"              \
@@ -24,7 +24,7 @@ typedef struct Command {
     "  --system-headers show findings in system headers too\n"                                \
     "  --baseline FILE  hide the findings that FILE records\n"
 
-static const Command commands[] = {
+static const Subcommand commands[] = {
     {
         "check",
         check_command,
@@ -136,7 +136,7 @@ static int print_help(Arena *arena)
     return STATUS_CLEAN;
 }
 
-static int print_command_help(Arena *arena, const Command *command)
+static int print_command_help(Arena *arena, const Subcommand *command)
 {
     printf("inlay %s: %s\n\nusage: inlay %s %s\n\n%s\nExample:\n  $ %s\n", command->name,
            command->summary, command->name, command->arguments, command->options, command->example);
@@ -149,7 +149,7 @@ static bool is_help(const char *argument)
     return strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0;
 }
 
-static int run_command(Arena *arena, const Command *command, int argc, char **argv)
+static int run_command(Arena *arena, const Subcommand *command, int argc, char **argv)
 {
     /* What follows a compiler's name is the compiler's. */
     int own_count = command->run == cc_command && argc > 2 ? 2 : argc;

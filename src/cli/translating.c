@@ -8,7 +8,7 @@
 #include "write/msvc.h"
 #include "write/report.h"
 
-typedef struct Job {
+typedef struct TranslationJob {
     Arena *arena;
     Report report;
     FileExpander expander;
@@ -18,11 +18,11 @@ typedef struct Job {
     bool has_msvc;
     const Port *port; /* in the second reading of a file with MSVC blocks */
     int status;
-} Job;
+} TranslationJob;
 
 static void visit_failure(void *context, Failure failure, FilePlace place, const char *message)
 {
-    Job *job = context;
+    TranslationJob *job = context;
     job->status = status_after(job->status, failure);
     report_add_trouble(&job->report, place, message);
 }
@@ -30,14 +30,14 @@ static void visit_failure(void *context, Failure failure, FilePlace place, const
 /* Of several commands for the file, the first counts. */
 static void visit_statement(void *context, const Statement *statement)
 {
-    Job *job = context;
+    TranslationJob *job = context;
     if (!job->copy.triple && !statement->in_system_header && !statement->is_dead)
         PUSH(job->arena, &job->statements, arena_copy(job->arena, statement, 1, sizeof *statement));
 }
 
 static void visit_copy(void *context, const Copy *copy)
 {
-    Job *job = context;
+    TranslationJob *job = context;
     if (!job->copy.triple)
         job->copy = *copy;
 }
@@ -45,7 +45,7 @@ static void visit_copy(void *context, const Copy *copy)
 /* A faulty `asm { }` block expands to nothing, so no translation of its file would be right. */
 static void visit_rewritten(void *context, const char *file)
 {
-    Job *job = context;
+    TranslationJob *job = context;
     Text text;
     Expansion expansion;
     const char *reason = file_read(job->arena, file, EXPANSION_TEXT_LIMIT, &text);
@@ -62,17 +62,17 @@ static void visit_rewritten(void *context, const char *file)
 static void visit_msvc(void *context, const MsvcFunction *function)
 {
     (void)function;
-    ((Job *)context)->has_msvc = true;
+    ((TranslationJob *)context)->has_msvc = true;
 }
 
 static const Passage *rewrite(void *context, Arena *arena, const char *path, Text text)
 {
-    Job *job = context;
+    TranslationJob *job = context;
     const Passage *ported = job->port ? port_rewrite(job->port, arena, path, text) : NULL;
     return ported ? ported : expander_rewrite(&job->expander, arena, path, text);
 }
 
-static void report_findings(Job *job, const Lowering *lowering)
+static void report_findings(TranslationJob *job, const Lowering *lowering)
 {
     if (!lowering->checked)
         return;
@@ -85,7 +85,8 @@ static void report_findings(Job *job, const Lowering *lowering)
     }
 }
 
-static void report_refusal(Job *job, const Statement *statement, const char *what, const char *why)
+static void report_refusal(TranslationJob *job, const Statement *statement, const char *what,
+                           const char *why)
 {
     FilePlace use = statement->use;
     const char *where =
@@ -94,14 +95,14 @@ static void report_refusal(Job *job, const Statement *statement, const char *wha
                   format_text(job->arena, "%s%s: %s [not-translated]", what, where, why));
 }
 
-static void save(Job *job, const TranslationPlan *plan, Text output, Text callers)
+static void save(TranslationJob *job, const TranslationPlan *plan, Text output, Text callers)
 {
     Output outputs[] = {{plan->output, output}, {plan->callers, callers}};
     if (job->status != STATUS_FAILURE && !outputs_write(job->arena, outputs, COUNT_OF(outputs)))
         job->status = STATUS_FAILURE;
 }
 
-static void translate(Job *job, const TranslationPlan *plan)
+static void translate(TranslationJob *job, const TranslationPlan *plan)
 {
     Arena *arena = job->arena;
     bool is_gcc = plan->compiler ? strcmp(plan->compiler, "gcc") == 0 : job->copy.is_gcc;
@@ -135,14 +136,14 @@ static void translate(Job *job, const TranslationPlan *plan)
 }
 
 /* What the port has to say is printed at once. False if the C around the blocks is in doubt. */
-static bool finish_port(Job *job, Port *port)
+static bool finish_port(TranslationJob *job, Port *port)
 {
     if (!port_print_report(port, stderr))
         job->status = port->has_tool_failure ? STATUS_FAILURE : STATUS_MISTAKE;
     return !port->has_tool_failure && !port->has_wrong_c;
 }
 
-static void translate_in_place(Job *job, const TranslationPlan *plan)
+static void translate_in_place(TranslationJob *job, const TranslationPlan *plan)
 {
     const char *path = plan->project.files[0];
     Port *port = port_project(job->arena, &plan->project, false);
@@ -161,7 +162,7 @@ static void translate_in_place(Job *job, const TranslationPlan *plan)
     save(job, plan, ported ? ported->text : text, (Text){0});
 }
 
-static bool read_statements(Job *job, const Project *project)
+static bool read_statements(TranslationJob *job, const Project *project)
 {
     job->statements.count = 0;
     job->copy = (Copy){0};
@@ -174,7 +175,7 @@ static bool read_statements(Job *job, const Project *project)
 }
 
 /* MSVC blocks become GNU statements first, and the file is read again with those in it. */
-static void translate_statements(Job *job, TranslationPlan *plan)
+static void translate_statements(TranslationJob *job, TranslationPlan *plan)
 {
     Project *project = &plan->project;
     Project plain = *project;
@@ -194,8 +195,8 @@ static void translate_statements(Job *job, TranslationPlan *plan)
 int translate_file(Arena *arena, TranslationPlan plan)
 {
     Project *project = &plan.project;
-    Job job = {arena, .report.arena = arena,
-               .expander = {arena, project, .options = {.omits_file_name = true}}};
+    TranslationJob job = {arena, .report.arena = arena,
+                          .expander = {arena, project, .options = {.omits_file_name = true}}};
     job.expander.options.target = target_of_triple(arena, project->target);
     if (plan.translator)
         translate_statements(&job, &plan);

@@ -51,7 +51,7 @@ bool has_constant_blank(const Filling *filling, const Operand *operand)
 
 static bool insert(Filling *filling, const Blank *blank, Buffer *text)
 {
-    PUSH(text->arena, &filling->insertions, (Insertion){text->bytes.count, blank});
+    PUSH(text->arena, &filling->insertions, (PlacedBlank){text->bytes.count, blank});
     return true;
 }
 
@@ -250,7 +250,7 @@ void template_add_escaped(const Target *target, Text literal, Buffer *template)
 
 static bool check_placed(const Filling *filling, const Blank *blank, Diagnostics *diagnostics)
 {
-    EACH (const Insertion, insertion, filling->insertions)
+    EACH (const PlacedBlank, insertion, filling->insertions)
         if (insertion->blank == blank)
             return true;
     const char *reason =
@@ -270,7 +270,7 @@ bool filling_finish(const Filling *filling, Text printed, Buffer *template,
             !check_placed(filling, &filling->blanks[i], diagnostics))
             return false;
     size_t done = 0;
-    EACH (const Insertion, insertion, filling->insertions) {
+    EACH (const PlacedBlank, insertion, filling->insertions) {
         add_escaped(filling->isa, (Text){printed.start + done, insertion->offset - done}, template);
         buffer_add(template, text_of(insertion->blank->text));
         done = insertion->offset;

@@ -6,10 +6,10 @@
 
 #include "isa/dialect.h"
 
-typedef struct Insertion {
+typedef struct PlacedBlank {
     size_t offset; /* in the printed text */
     const Blank *blank;
-} Insertion;
+} PlacedBlank;
 
 typedef struct Filling {
     const Isa *isa;
@@ -17,7 +17,7 @@ typedef struct Filling {
     const Blank *blanks;
     size_t blank_count;
     const char *keywords; /* the words of an operand that are no part of its number */
-    ARRAY(Insertion) insertions;
+    ARRAY(PlacedBlank) insertions;
     const Blank *repeated; /* needs no place, as it only repeats another */
 } Filling;
 

@@ -77,14 +77,14 @@ const char *suggest_operand(Arena *arena, const Table *table, const Instruction 
     return "";
 }
 
-typedef struct Probe {
+typedef struct RangeProbe {
     bool (*accepts)(void *context, int64_t value);
     void *context;
-} Probe;
+} RangeProbe;
 
 /* How many steps from `start` are accepted. The counts that are tried end in ones, which a constant
  * that is made by shifting or repeating does not. */
-static int64_t count_steps(Probe probe, int64_t start, int64_t step)
+static int64_t count_steps(RangeProbe probe, int64_t start, int64_t step)
 {
     int64_t good = 0;
     int64_t bad = 1;
@@ -100,7 +100,7 @@ static int64_t count_steps(Probe probe, int64_t start, int64_t step)
 }
 
 /* The least power of two that is accepted when it is added to `start`; zero if there is none. */
-static int64_t least_step(Probe probe, int64_t start)
+static int64_t least_step(RangeProbe probe, int64_t start)
 {
     for (int64_t step = 1; step <= LARGEST_STEP; step *= 2)
         if (probe.accepts(probe.context, start + step))
@@ -110,7 +110,7 @@ static int64_t least_step(Probe probe, int64_t start)
 
 const char *probe_range(Arena *arena, bool (*accepts)(void *context, int64_t value), void *context)
 {
-    Probe probe = {accepts, context};
+    RangeProbe probe = {accepts, context};
     int64_t start = accepts(context, 0) ? 0 : least_step(probe, 0);
     int64_t step = least_step(probe, start);
     if (!accepts(context, start))

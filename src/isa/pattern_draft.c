@@ -9,16 +9,16 @@ enum {
 };
 
 /* One operand under one form's codec. */
-typedef struct Attempt {
+typedef struct DraftAttempt {
     Stenciller *stenciller;
     const Form *form;
     size_t operand;
     const Unknown *unknown; /* the one that varies */
     Encoding encoding;
-} Attempt;
+} DraftAttempt;
 
 /* Gives the bits that the operand changes in the pattern. Only a label may leave a fixup. */
-static bool encode_operand(Attempt *attempt, uint32_t *bits)
+static bool encode_operand(DraftAttempt *attempt, uint32_t *bits)
 {
     Stenciller *stenciller = attempt->stenciller;
     const PatternSet *set = stenciller->rules->patterns;
@@ -34,14 +34,14 @@ static bool encode_operand(Attempt *attempt, uint32_t *bits)
 
 static bool try_value(void *context, int64_t value, uint32_t *word)
 {
-    Attempt *attempt = context;
+    DraftAttempt *attempt = context;
     set_unknown(attempt->stenciller, attempt->unknown, value);
     return encode_operand(attempt, word);
 }
 
 /* Looks for a register and a number with which the operand can be encoded, and leaves them in it.
  */
-static bool find_baseline(Attempt *attempt, uint32_t *bits)
+static bool find_baseline(DraftAttempt *attempt, uint32_t *bits)
 {
     Stenciller *stenciller = attempt->stenciller;
     const Unknown *reg = find_unknown(stenciller, attempt->operand, PART_REGISTER);
@@ -72,7 +72,7 @@ static int64_t value_of(const Operand *operand, OperandPart part)
     }
 }
 
-static bool draft_unknown(Attempt attempt, Draft *draft)
+static bool draft_unknown(DraftAttempt attempt, StencilDraft *draft)
 {
     Stenciller *stenciller = attempt.stenciller;
     const Unknown *unknown = attempt.unknown;
@@ -88,9 +88,9 @@ static bool draft_unknown(Attempt attempt, Draft *draft)
     return fits;
 }
 
-bool draft_by_trial(Stenciller *stenciller, Draft *draft, size_t operand)
+bool draft_by_trial(Stenciller *stenciller, StencilDraft *draft, size_t operand)
 {
-    Attempt attempt = {stenciller, draft->form, .operand = operand};
+    DraftAttempt attempt = {stenciller, draft->form, .operand = operand};
     uint32_t bits;
     if (!find_baseline(&attempt, &bits))
         return false;
@@ -109,7 +109,7 @@ bool draft_by_trial(Stenciller *stenciller, Draft *draft, size_t operand)
     return true;
 }
 
-static bool draft_operands(Stenciller *stenciller, Draft *draft)
+static bool draft_operands(Stenciller *stenciller, StencilDraft *draft)
 {
     for (size_t i = 0; i < draft->form->operand_count; i++) {
         Handling handling = stenciller->rules->draft_operand(stenciller, draft, i);
@@ -125,7 +125,7 @@ static bool draft_operands(Stenciller *stenciller, Draft *draft)
     return true;
 }
 
-static bool draft_form(Stenciller *stenciller, const Form *form, Draft *draft)
+static bool draft_form(Stenciller *stenciller, const Form *form, StencilDraft *draft)
 {
     const PatternSet *set = stenciller->rules->patterns;
     const Instruction written = stenciller->instruction;
@@ -136,7 +136,7 @@ static bool draft_form(Stenciller *stenciller, const Form *form, Draft *draft)
         missing_feature(form, &stenciller->mode.features) ||
         !set->has_form(&stenciller->mode, form))
         return false;
-    *draft = (Draft){{form->pattern, .size = form->pattern_size}, .form = form};
+    *draft = (StencilDraft){{form->pattern, .size = form->pattern_size}, .form = form};
     bool is_drafted = draft_operands(stenciller, draft);
     stenciller->instruction = written;
     return is_drafted;
@@ -174,11 +174,11 @@ static Text further_condition(Arena *arena, const Stencil *given, const Stencil 
     return buffer_text(&text);
 }
 
-typedef ARRAY(Draft) Drafts;
+typedef ARRAY(StencilDraft) StencilDrafts;
 
-static bool is_ever_chosen(Arena *arena, const Drafts *earlier, const Draft *draft)
+static bool is_ever_chosen(Arena *arena, const StencilDrafts *earlier, const StencilDraft *draft)
 {
-    EACH (const Draft, other, *earlier)
+    EACH (const StencilDraft, other, *earlier)
         if (!further_condition(arena, &draft->rules, &other->rules).length ||
             other->chunk.size != draft->chunk.size || other->chunk.link)
             return false;
@@ -186,12 +186,12 @@ static bool is_ever_chosen(Arena *arena, const Drafts *earlier, const Draft *dra
 }
 
 /* Gives the result the limits and the fields that hold whichever draft is chosen. */
-static void take_common(Arena *arena, const Drafts *drafts, Draft *result)
+static void take_common(Arena *arena, const StencilDrafts *drafts, StencilDraft *result)
 {
-    EACH (const Draft, source, *drafts) {
+    EACH (const StencilDraft, source, *drafts) {
         EACH (const Limit, limit, source->rules.limits) {
             bool is_common = !implies_limit(&result->rules, limit);
-            EACH (const Draft, draft, *drafts)
+            EACH (const StencilDraft, draft, *drafts)
                 is_common &= implies_limit(&draft->rules, limit);
             if (is_common)
                 PUSH(arena, &result->rules.limits, *limit);
@@ -200,7 +200,7 @@ static void take_common(Arena *arena, const Drafts *drafts, Draft *result)
     EACH (const StencilField, field, drafts->items->chunk.fields) {
         StencilField common = *field;
         bool is_common = true;
-        EACH (const Draft, draft, *drafts)
+        EACH (const StencilDraft, draft, *drafts)
             is_common &= chunk_has_field(&draft->chunk, field);
         common.is_clean = false;
         EACH (const Limit, limit, result->rules.limits)
@@ -225,12 +225,12 @@ static const char *own_bits(Arena *arena, const Chunk *chunk, const Chunk *commo
 }
 
 /* Blames the last hole in which the drafts differ, and lists what it may be. */
-static void demand_some_draft(Stenciller *stenciller, const Drafts *drafts, Draft *result,
-                              const char *condition)
+static void demand_some_draft(Stenciller *stenciller, const StencilDrafts *drafts,
+                              StencilDraft *result, const char *condition)
 {
     const Hole *culprit = stenciller->unknowns.items[stenciller->unknowns.count - 1].hole;
     Buffer ranges = {.arena = stenciller->arena};
-    EACH (const Draft, draft, *drafts) {
+    EACH (const StencilDraft, draft, *drafts) {
         EACH (const Limit, limit, draft->rules.limits) {
             if (limit->hole != culprit || culprit->kind != HOLE_NUMBER)
                 continue;
@@ -246,17 +246,18 @@ static void demand_some_draft(Stenciller *stenciller, const Drafts *drafts, Draf
            "(%s)", condition);
 }
 
-static Draft join_drafts(Stenciller *stenciller, const Drafts *drafts)
+static StencilDraft join_drafts(Stenciller *stenciller, const StencilDrafts *drafts)
 {
     Arena *arena = stenciller->arena;
-    const Draft *last = &drafts->items[drafts->count - 1];
-    Draft result = {{last->chunk.bytes, .size = last->chunk.size}, .form = drafts->items->form};
+    const StencilDraft *last = &drafts->items[drafts->count - 1];
+    StencilDraft result = {{last->chunk.bytes, .size = last->chunk.size},
+                           .form = drafts->items->form};
     const char *bits = NULL;
     const char *any = "0";
     bool is_total = false;
     take_common(arena, drafts, &result);
     for (size_t i = drafts->count; i-- > 0;) {
-        const Draft *draft = &drafts->items[i];
+        const StencilDraft *draft = &drafts->items[i];
         APPEND(arena, &result.rules.derived, draft->rules.derived);
         Text condition = further_condition(arena, &result.rules, &draft->rules);
         const char *own = own_bits(arena, &draft->chunk, &result.chunk);
@@ -277,14 +278,14 @@ static Draft join_drafts(Stenciller *stenciller, const Drafts *drafts)
     return result;
 }
 
-bool draft_instruction(Stenciller *stenciller, Draft *result)
+bool draft_instruction(Stenciller *stenciller, StencilDraft *result)
 {
     Arena *arena = stenciller->arena;
     const Table *table = stenciller->rules->patterns->table;
     const Mnemonic *mnemonic = &table->mnemonics[stenciller->instruction.mnemonic];
-    Drafts drafts = {0};
+    StencilDrafts drafts = {0};
     for (size_t i = 0; i < mnemonic->form_count; i++) {
-        Draft draft;
+        StencilDraft draft;
         if (draft_form(stenciller, &table->forms[mnemonic->first_form + i], &draft) &&
             is_ever_chosen(arena, &drafts, &draft))
             PUSH(arena, &drafts, draft);

@@ -27,12 +27,12 @@ typedef struct Unknown {
     Register witness;
 } Unknown;
 
-typedef struct Draft {
+typedef struct StencilDraft {
     Chunk chunk;
     Stencil rules; /* with no chunks */
     const Form *form;
     Fixup fixup; /* if the chunk has a link */
-} Draft;
+} StencilDraft;
 
 typedef struct Stenciller Stenciller;
 
@@ -48,7 +48,7 @@ typedef struct StencilRules {
     /* Keeps an operand whole after a register has been given a number. May be NULL. */
     void (*renumbered)(const Unknown *unknown, Operand *operand, Register *reg);
     /* For the operands whose bits are no copy of a value's, or that depend on another operand. */
-    Handling (*draft_operand)(Stenciller *stenciller, Draft *draft, size_t operand);
+    Handling (*draft_operand)(Stenciller *stenciller, StencilDraft *draft, size_t operand);
 } StencilRules;
 
 struct Stenciller {
@@ -96,11 +96,11 @@ void add_runs(Stenciller *stenciller, Stencil *rules, Chunk *chunk, const Unknow
               const Fit *fit, int64_t baseline);
 
 /* Adds an operand to a draft by trying values. False if the form does not take it. */
-bool draft_by_trial(Stenciller *stenciller, Draft *draft, size_t operand);
+bool draft_by_trial(Stenciller *stenciller, StencilDraft *draft, size_t operand);
 
 /* Joins the drafts of all the forms in one, and adds its rules, but not its chunk, to the stencil.
  * Its form is the first. False, with no diagnostic, if there are none. */
-bool draft_instruction(Stenciller *stenciller, Draft *result);
+bool draft_instruction(Stenciller *stenciller, StencilDraft *result);
 
 /* Says why there is no draft, with the encoder's words if it refuses the witnesses too. */
 bool refuse_instruction(Stenciller *stenciller, const Isa *isa);

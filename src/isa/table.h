@@ -6,13 +6,13 @@
 
 #include "isa/isa.h"
 
-typedef enum Access {
+typedef enum AccessFlags {
     ACCESS_READ = 1 << 0,
     ACCESS_WRITE = 1 << 1,
     ACCESS_OPTIONAL_READ = 1 << 2, /* these three qualify the two above */
     ACCESS_OPTIONAL_WRITE = 1 << 3,
     ACCESS_CONTROL = 1 << 4,
-} Access;
+} AccessFlags;
 
 enum {
     MAX_SLOT_FIELDS = 4,

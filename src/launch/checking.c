@@ -41,7 +41,7 @@ static bool is_pipe(const char *path)
     return stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
 }
 
-bool needs_check(const Checker *checker, const Invocation *invocation, Inputs inputs)
+bool needs_check(const SourceChecker *checker, const Invocation *invocation, Inputs inputs)
 {
     EACH (Input *, each, inputs) {
         const Input *input = *each;
@@ -107,7 +107,7 @@ static Project project_of(const Compilation *compilation, const Argument *source
     return (Project){.files = words_vector(arena, &files), .file_count = 1, .command = command};
 }
 
-bool check_sources(const Checker *checker, const Compilation *compilation, Inputs inputs,
+bool check_sources(const SourceChecker *checker, const Compilation *compilation, Inputs inputs,
                    const ExpansionOptions *expanding)
 {
     bool is_sound = true;

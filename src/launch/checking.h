@@ -10,11 +10,11 @@
 bool is_probe(Arena *arena, const Invocation *invocation);
 
 /* Whether the checker could find anything. If not, libclang need not be loaded. */
-bool needs_check(const Checker *checker, const Invocation *invocation, Inputs inputs);
+bool needs_check(const SourceChecker *checker, const Invocation *invocation, Inputs inputs);
 
 /* False if the compiler is not to be run. `expanding` is NULL if the compiler has not answered
  * compilation_ask, and the command alone must then tell the target. */
-bool check_sources(const Checker *checker, const Compilation *compilation, Inputs inputs,
+bool check_sources(const SourceChecker *checker, const Compilation *compilation, Inputs inputs,
                    const ExpansionOptions *expanding);
 
 #endif

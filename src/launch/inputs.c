@@ -10,10 +10,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-typedef struct Frame {
+typedef struct OpenInclude {
     Input *input; /* NULL for the likes of <built-in> */
     const char *path;
-} Frame;
+} OpenInclude;
 
 typedef struct Finder {
     Arena *arena;
@@ -22,7 +22,7 @@ typedef struct Finder {
     Inputs inputs;
     Map by_path; /* both as spelled and resolved */
     Map by_text;
-    ARRAY(Frame) stack;
+    ARRAY(OpenInclude) stack;
     size_t line;
     Words unentered; /* the candidates of each #include that entered no file */
     size_t settled;  /* how many of them come before those of the last #include */
@@ -79,7 +79,7 @@ static void add_skipped_paths(Finder *finder)
 
 static void add_include(Finder *finder, HeaderName header)
 {
-    Frame frame = finder->stack.items[finder->stack.count - 1];
+    OpenInclude frame = finder->stack.items[finder->stack.count - 1];
     finder->settled = finder->unentered.count;
     Words paths =
         header_candidates(finder->arena, finder->facts, path_directory(frame.path), header);
@@ -114,7 +114,7 @@ static void read_marker(Finder *finder, Text marker)
         Input *input = input_at(finder, name);
         if (input)
             input->is_system |= memchr(marker.start, '3', marker.length) != NULL;
-        PUSH(finder->arena, &finder->stack, (Frame){input, name});
+        PUSH(finder->arena, &finder->stack, (OpenInclude){input, name});
     } else if (memchr(marker.start, '2', marker.length) && finder->stack.count > 1) {
         finder->stack.count--;
     }
@@ -175,7 +175,7 @@ static void read_source(Finder *finder, const Argument *source)
     compilation_rewind(compilation);
     finder->facts = &compilation->facts[source->language];
     finder->stack.count = 0;
-    PUSH(finder->arena, &finder->stack, (Frame){input, source->value});
+    PUSH(finder->arena, &finder->stack, (OpenInclude){input, source->value});
     read_output(finder, output);
 }
 

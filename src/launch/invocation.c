@@ -8,16 +8,16 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-typedef enum Shape {
+typedef enum OptionShape {
     ALONE,    /* the names are patterns for word_matches */
     SEPARATE, /* the value is the next word */
     EITHER,   /* or else the rest of this one */
-} Shape;
+} OptionShape;
 
 /* The first row that fits is taken. */
 static const struct {
     Role role;
-    Shape shape;
+    OptionShape shape;
     const char *names;
 } options[] = {
     {ROLE_PRECOMPILED, SEPARATE, "-include-pch"},

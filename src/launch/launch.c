@@ -190,8 +190,8 @@ static LaunchResult compile_replaced(Compilation *compilation, Inputs inputs)
 }
 
 /* False if there is nothing to check, supply or expand, and so nothing was done. */
-static bool compile_expanded(Compilation *compilation, const char *required, const Checker *checker,
-                             LaunchResult *result)
+static bool compile_expanded(Compilation *compilation, const char *required,
+                             const SourceChecker *checker, LaunchResult *result)
 {
     const LaunchResult refusal = {.has_mistake = true};
     if (!compilation_ask(compilation)) {
@@ -249,7 +249,7 @@ static LaunchResult try_unchanged(Compilation *compilation, const char *required
 }
 
 LaunchResult launch(Arena *arena, const Words *command, const char *required,
-                    const Checker *checker)
+                    const SourceChecker *checker)
 {
     /* If it were ignored, the exit status of each child would be lost. */
     signal(SIGCHLD, SIG_DFL);

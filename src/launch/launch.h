@@ -6,13 +6,13 @@
 #include "clang/project.h"
 
 /* Sees each source that may have assembly, before the compiler does. */
-typedef struct Checker {
+typedef struct SourceChecker {
     void *context;
     /* Reports what it finds, the warnings of inlay's own constructs too. False stops the command.
      * `expanding` is NULL if the compiler has not said what it builds for. */
     bool (*check)(void *context, const Project *project, const ExpansionOptions *expanding);
     bool reads_system_headers;
-} Checker;
+} SourceChecker;
 
 typedef struct LaunchResult {
     const char *problem; /* why inlay could not do its job, or NULL */
@@ -23,6 +23,6 @@ typedef struct LaunchResult {
 /* If inlay has nothing to do, this process may become the compiler. `required` is as in
  * ExpansionOptions, and `checker` may be NULL. */
 LaunchResult launch(Arena *arena, const Words *command, const char *required,
-                    const Checker *checker);
+                    const SourceChecker *checker);
 
 #endif

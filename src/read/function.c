@@ -21,7 +21,7 @@ static bool assemble_text(Function *function, const Target *target, Derivation *
 static void pin_parameters(const FunctionBody *body, Portable *portable)
 {
     EACH (Row, row, portable->rows) {
-        EACH (Use, use, row->uses) {
+        EACH (BindingUse, use, row->uses) {
             const Register *pin = map_find(&body->pins, text_of(use->binding->name));
             use->binding->files = pin ? (uint32_t)BIT(pin->file) : 0;
             if (pin)

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-typedef struct Expander {
+typedef struct TemplateFiller {
     const Statement *statement;
     Block *block;
     const Passage *template;
@@ -11,24 +11,24 @@ typedef struct Expander {
     const char *at;
     bool in_dialects;
     unsigned dialect; /* the one being read, within braces */
-} Expander;
+} TemplateFiller;
 
-static Span span_from(const Expander *expander, const char *start)
+static Span span_from(const TemplateFiller *filler, const char *start)
 {
-    const Passage *template = expander->template;
+    const Passage *template = filler->template;
     Location begin = template->start + (Location)(start - template->text.start);
-    return (Span){begin, begin + (Location)(expander->at - start)};
+    return (Span){begin, begin + (Location)(filler->at - start)};
 }
 
-static bool is_skipping(const Expander *expander)
+static bool is_skipping(const TemplateFiller *filler)
 {
-    return expander->in_dialects && expander->dialect != expander->block->target->mode.syntax;
+    return filler->in_dialects && filler->dialect != filler->block->target->mode.syntax;
 }
 
-static void substitute(Expander *expander, const char *start, Text text)
+static void substitute(TemplateFiller *filler, const char *start, Text text)
 {
-    if (!is_skipping(expander))
-        derivation_substitute(&expander->output, text, span_from(expander, start));
+    if (!is_skipping(filler))
+        derivation_substitute(&filler->output, text, span_from(filler, start));
 }
 
 size_t gnu_operand_total(const Statement *statement)
@@ -61,32 +61,32 @@ static size_t find_named(const Statement *statement, Text name)
     return SIZE_MAX;
 }
 
-static size_t take_operand(Expander *expander)
+static size_t take_operand(TemplateFiller *filler)
 {
-    const char *start = expander->at;
+    const char *start = filler->at;
     if (*start == '[') {
-        expander->at += strcspn(start, "]");
-        Text name = text_between(start + 1, expander->at);
-        expander->at += *expander->at == ']';
-        return find_named(expander->statement, name);
+        filler->at += strcspn(start, "]");
+        Text name = text_between(start + 1, filler->at);
+        filler->at += *filler->at == ']';
+        return find_named(filler->statement, name);
     }
     char *end;
     unsigned long number = strtoul(start, &end, 10);
-    expander->at = end;
-    return gnu_find_numbered(expander->statement, number);
+    filler->at = end;
+    return gnu_find_numbered(filler->statement, number);
 }
 
-static bool expand_operand(Expander *expander, const char *start, char modifier)
+static bool expand_operand(TemplateFiller *filler, const char *start, char modifier)
 {
-    Block *block = expander->block;
+    Block *block = filler->block;
     Arena *arena = block->sources->arena;
-    size_t index = take_operand(expander);
-    Span span = span_from(expander, start);
-    Text written = text_between(start, expander->at);
-    if (is_skipping(expander))
+    size_t index = take_operand(filler);
+    Span span = span_from(filler, start);
+    Text written = text_between(start, filler->at);
+    if (is_skipping(filler))
         return true;
     if (index == SIZE_MAX)
-        return diagnose(expander->diagnostics, span, "'%.*s' names no operand",
+        return diagnose(filler->diagnostics, span, "'%.*s' names no operand",
                         TEXT_ARGUMENTS(written));
     Buffer text = {.arena = arena};
     if (index >= block->operands.count) {
@@ -95,11 +95,11 @@ static bool expand_operand(Expander *expander, const char *start, char modifier)
         const char *failure = block->target->isa->compilers->print_operand(
             block->target, &block->operands.items[index].placement, modifier, &text);
         if (failure)
-            return diagnose(expander->diagnostics, span, "'%.*s' cannot be printed: %s",
+            return diagnose(filler->diagnostics, span, "'%.*s' cannot be printed: %s",
                             TEXT_ARGUMENTS(written), failure);
         PUSH(arena, &block->references, (Reference){span, (uint16_t)index});
     }
-    substitute(expander, start, (Text){text.bytes.items, text.bytes.count});
+    substitute(filler, start, (Text){text.bytes.items, text.bytes.count});
     return true;
 }
 
@@ -108,39 +108,39 @@ static bool starts_operand(char c)
     return c == '[' || character_is(c, CHARACTER_DIGIT);
 }
 
-static bool expand_escape(Expander *expander)
+static bool expand_escape(TemplateFiller *filler)
 {
-    const Target *target = expander->block->target;
-    const char *start = expander->at++;
-    char mark = *expander->at;
+    const Target *target = filler->block->target;
+    const char *start = filler->at++;
+    char mark = *filler->at;
     if (starts_operand(mark))
-        return expand_operand(expander, start, 0);
-    expander->at += mark != 0;
-    if (lower_case(mark) >= 'a' && lower_case(mark) <= 'z' && starts_operand(*expander->at))
-        return expand_operand(expander, start, mark);
+        return expand_operand(filler, start, 0);
+    filler->at += mark != 0;
+    if (lower_case(mark) >= 'a' && lower_case(mark) <= 'z' && starts_operand(*filler->at))
+        return expand_operand(filler, start, mark);
 
-    Buffer text = {.arena = expander->block->sources->arena};
+    Buffer text = {.arena = filler->block->sources->arena};
     if (mark && strchr("%{|}", mark))
         buffer_add_char(&text, mark);
     else if (mark == '=')
         buffer_add(&text, text_of(BLOCK_COPY_NUMBER));
-    else if (!target->isa->compilers->print_mark(target, mark, &text) && !is_skipping(expander))
-        return diagnose(expander->diagnostics, span_from(expander, start),
+    else if (!target->isa->compilers->print_mark(target, mark, &text) && !is_skipping(filler))
+        return diagnose(filler->diagnostics, span_from(filler, start),
                         "this '%%' is followed by no operand; a literal one is written '%%%%'");
-    substitute(expander, start, (Text){text.bytes.items, text.bytes.count});
+    substitute(filler, start, (Text){text.bytes.items, text.bytes.count});
     return true;
 }
 
 /* Outside braces, `|` and `}` are ordinary characters. */
-static bool take_dialect_mark(Expander *expander)
+static bool take_dialect_mark(TemplateFiller *filler)
 {
-    char c = *expander->at;
-    if (!expander->block->target->isa->compilers->has_dialects ||
-        (expander->in_dialects ? c != '|' && c != '}' : c != '{'))
+    char c = *filler->at;
+    if (!filler->block->target->isa->compilers->has_dialects ||
+        (filler->in_dialects ? c != '|' && c != '}' : c != '{'))
         return false;
-    expander->dialect = c == '|' ? expander->dialect + 1 : 0;
-    expander->in_dialects = c != '}';
-    expander->at++;
+    filler->dialect = c == '|' ? filler->dialect + 1 : 0;
+    filler->in_dialects = c != '}';
+    filler->at++;
     return true;
 }
 
@@ -149,25 +149,25 @@ const Passage *gnu_expand_template(const GnuReading *reading, Block *block,
 {
     if (reading->statement->kind == STATEMENT_BASIC)
         return reading->template;
-    Expander expander = {reading->statement,
-                         block,
-                         reading->template,
-                         diagnostics,
-                         derivation_start(block->sources),
-                         .at = reading->template->text.start};
-    while (*expander.at) {
-        const char *start = expander.at;
+    TemplateFiller filler = {reading->statement,
+                             block,
+                             reading->template,
+                             diagnostics,
+                             derivation_start(block->sources),
+                             .at = reading->template->text.start};
+    while (*filler.at) {
+        const char *start = filler.at;
         if (*start == '%') {
-            if (!expand_escape(&expander))
+            if (!expand_escape(&filler))
                 return NULL;
-        } else if (!take_dialect_mark(&expander)) {
-            expander.at += 1 + strcspn(start + 1, "%{|}");
-            if (!is_skipping(&expander))
-                derivation_copy(&expander.output, text_between(start, expander.at),
-                                span_from(&expander, start).begin);
+        } else if (!take_dialect_mark(&filler)) {
+            filler.at += 1 + strcspn(start + 1, "%{|}");
+            if (!is_skipping(&filler))
+                derivation_copy(&filler.output, text_between(start, filler.at),
+                                span_from(&filler, start).begin);
         }
     }
-    const Passage *expanded = sources_add_derived(block->sources, &expander.output, (Span){0});
+    const Passage *expanded = sources_add_derived(block->sources, &filler.output, (Span){0});
     if (!expanded)
         diagnose_as(diagnostics, DIAGNOSTIC_UNSUPPORTED, (Span){0}, "its text is too long");
     return expanded;

@@ -3,7 +3,7 @@
 #include "read/inlay_parser.h"
 
 /* Braces that the line opened before the mistake are not known here, so it is read again. */
-static void skip_line(Parser *parser, Lexer start)
+static void skip_line(InlayParser *parser, Lexer start)
 {
     Lexer *lexer = &parser->lexer;
     const char *mistake = lexer->next.text.start;
@@ -26,7 +26,7 @@ static bool is_empty(const Arm *arm)
            !arm->has_clobbers && !arm->sets.count;
 }
 
-static bool is_at_c_arm(const Parser *parser)
+static bool is_at_c_arm(const InlayParser *parser)
 {
     Lexer ahead = parser->lexer;
     if (!lexer_take_if(&ahead, "c"))
@@ -36,7 +36,7 @@ static bool is_at_c_arm(const Parser *parser)
 }
 
 /* A block that is not closed is reported with the body, which is then not closed either. */
-static void parse_c_arm(Parser *parser, Arm *arm)
+static void parse_c_arm(InlayParser *parser, Arm *arm)
 {
     Lexer *lexer = &parser->lexer;
     lexer_take(lexer);
@@ -48,7 +48,7 @@ static void parse_c_arm(Parser *parser, Arm *arm)
     arm->code = lexer_span_since(lexer, brace);
 }
 
-static bool parse_unavailable(Parser *parser, Arm *arm)
+static bool parse_unavailable(InlayParser *parser, Arm *arm)
 {
     lexer_take(&parser->lexer);
     arm->kind = ARM_UNAVAILABLE;
@@ -64,7 +64,7 @@ static bool parse_unavailable(Parser *parser, Arm *arm)
     return true;
 }
 
-static bool refuse_directive(Parser *parser)
+static bool refuse_directive(InlayParser *parser)
 {
     Lexer *lexer = &parser->lexer;
     Lexeme hash = lexer_take(lexer);
@@ -75,7 +75,7 @@ static bool refuse_directive(Parser *parser)
                     "block, or use an arm such as [x86_64+adx]");
 }
 
-static bool parse_arm_line(Parser *parser, Arm *arm)
+static bool parse_arm_line(InlayParser *parser, Arm *arm)
 {
     Lexer *lexer = &parser->lexer;
     Span first = lexer_span(lexer, lexer->next.text);
@@ -103,7 +103,7 @@ static bool parse_arm_line(Parser *parser, Arm *arm)
                                                              : parse_bare_line(parser, arm);
 }
 
-static bool check_lines_for(Parser *parser, const Arm *arm, const Platform *platform)
+static bool check_lines_for(InlayParser *parser, const Arm *arm, const Platform *platform)
 {
     EACH (const Line, line, arm->lines) {
         if (!platform)
@@ -123,7 +123,7 @@ static bool check_lines_for(Parser *parser, const Arm *arm, const Platform *plat
     return true;
 }
 
-static void check_lines(Parser *parser, Arm *arm)
+static void check_lines(InlayParser *parser, Arm *arm)
 {
     if (!arm->has_mistake && !arm->targets.count && !arm->is_implicit)
         arm->has_mistake = !check_lines_for(parser, arm, NULL);
@@ -131,7 +131,7 @@ static void check_lines(Parser *parser, Arm *arm)
         arm->has_mistake = arm->has_mistake || !check_lines_for(parser, arm, target->platform);
 }
 
-static bool parse_body_line(Parser *parser, Construct *construct)
+static bool parse_body_line(InlayParser *parser, Construct *construct)
 {
     Lexer *lexer = &parser->lexer;
     if (lexer_is_at(lexer, "#") && lexer->last.kind == LEXEME_NEWLINE) {
@@ -162,7 +162,7 @@ static bool parse_body_line(Parser *parser, Construct *construct)
 }
 
 /* What was read as its lines was probably the C that follows it, so nothing is said of them. */
-static void abandon_body(Parser *parser, Construct *construct, size_t earlier_mistakes)
+static void abandon_body(InlayParser *parser, Construct *construct, size_t earlier_mistakes)
 {
     construct->arms.count = 0;
     construct->has_mistake = true;
@@ -173,7 +173,7 @@ static void abandon_body(Parser *parser, Construct *construct, size_t earlier_mi
              parser->names.in_macro ? " within its macro" : "");
 }
 
-void parse_body(Parser *parser, Construct *construct)
+void parse_body(InlayParser *parser, Construct *construct)
 {
     Lexer *lexer = &parser->lexer;
     size_t earlier_mistakes = parser->diagnostics->list.count;

@@ -29,7 +29,7 @@ static bool take_direction(Lexer *lexer, Direction *direction)
     return false;
 }
 
-bool is_at_declaration(const Parser *parser)
+bool is_at_declaration(const InlayParser *parser)
 {
     Lexer ahead = parser->lexer;
     Direction direction;
@@ -49,7 +49,7 @@ static bool is_one_of(const Lexer *lexer, const char *characters)
 }
 
 /* It runs to the colon that belongs to no `?` and no brackets. */
-static bool parse_expression(Parser *parser, Spelled *expression)
+static bool parse_expression(InlayParser *parser, Spelled *expression)
 {
     Lexer *lexer = &parser->lexer;
     Derivation text = derivation_start(parser->sources);
@@ -76,7 +76,7 @@ static bool parse_expression(Parser *parser, Spelled *expression)
     return passage->text.length || parser_expected(parser, "an expression");
 }
 
-static bool parse_condition(Parser *parser, Declaration *declaration)
+static bool parse_condition(InlayParser *parser, Declaration *declaration)
 {
     if (!parser_require(parser, "("))
         return false;
@@ -86,7 +86,7 @@ static bool parse_condition(Parser *parser, Declaration *declaration)
     return parser_require(parser, ")");
 }
 
-static bool parse_place(Parser *parser, Declaration *declaration)
+static bool parse_place(InlayParser *parser, Declaration *declaration)
 {
     static const char places[] = "reg, freg, mem, const, flag(cc) or a quoted register";
     if (parser->lexer.next.kind == LEXEME_STRING) {
@@ -125,7 +125,7 @@ static const char *misplacement(const Declaration *declaration, bool is_choice)
     return NULL;
 }
 
-static bool parse_places(Parser *parser, Declaration *declaration)
+static bool parse_places(InlayParser *parser, Declaration *declaration)
 {
     Lexeme first = parser->lexer.next;
     size_t count = 0;
@@ -139,7 +139,7 @@ static bool parse_places(Parser *parser, Declaration *declaration)
            diagnose(parser->diagnostics, lexer_span_since(&parser->lexer, first), "%s", complaint);
 }
 
-static bool check_is_new(Parser *parser, const Arm *arm, const Declaration *added)
+static bool check_is_new(InlayParser *parser, const Arm *arm, const Declaration *added)
 {
     Text name = added->name.text;
     EACH (const Declaration, old, arm->declarations) {
@@ -157,7 +157,7 @@ static bool check_is_new(Parser *parser, const Arm *arm, const Declaration *adde
     return true;
 }
 
-static bool parse_operand(Parser *parser, Arm *arm)
+static bool parse_operand(InlayParser *parser, Arm *arm)
 {
     Lexer *lexer = &parser->lexer;
     Lexeme first = lexer->next;
@@ -175,7 +175,7 @@ static bool parse_operand(Parser *parser, Arm *arm)
     return true;
 }
 
-static bool parse_registers(Parser *parser, Arm *arm, bool are_clobbers)
+static bool parse_registers(InlayParser *parser, Arm *arm, bool are_clobbers)
 {
     do {
         Spelled name = {0};
@@ -191,12 +191,12 @@ static bool parse_registers(Parser *parser, Arm *arm, bool are_clobbers)
 }
 
 /* In a macro the next line needs no semicolon before it, as it cannot be mistaken for more. */
-static bool is_at_declaration_end(const Parser *parser)
+static bool is_at_declaration_end(const InlayParser *parser)
 {
     return is_at_body_line_end(parser) || is_at_arm_heading(parser) || is_at_declaration(parser);
 }
 
-bool parse_declaration(Parser *parser, Arm *arm)
+bool parse_declaration(InlayParser *parser, Arm *arm)
 {
     bool is_right;
     if (lexer_take_if(&parser->lexer, "clobbers")) {

@@ -4,19 +4,19 @@
 
 #include <stdlib.h>
 
-bool is_in_dead_group(const Parser *parser)
+bool is_in_dead_group(const InlayParser *parser)
 {
     size_t count = parser->conditionals.count;
     return count && parser->conditionals.items[count - 1].is_dead;
 }
 
-bool is_under_condition(const Parser *parser)
+bool is_under_condition(const InlayParser *parser)
 {
     size_t count = parser->conditionals.count;
     return count && !parser->conditionals.items[count - 1].is_include_guard;
 }
 
-Region *current_group(const Parser *parser)
+NameRegion *current_group(const InlayParser *parser)
 {
     size_t count = parser->conditionals.count;
     return count ? parser->conditionals.items[count - 1].group : NULL;
@@ -28,7 +28,7 @@ static void skip_to_line_end(Lexer *lexer)
         lexer_take(lexer);
 }
 
-static void mark_next_line(Parser *parser, Mark mark)
+static void mark_next_line(InlayParser *parser, Mark mark)
 {
     skip_to_line_end(&parser->lexer);
     if (parser->lexer.next.kind == LEXEME_END)
@@ -43,10 +43,10 @@ static bool take_zero_condition(Lexer *lexer)
     return lexer_take_if(lexer, "0") && lexer_is_at_line_end(lexer);
 }
 
-static void open_conditional(Parser *parser, Text name)
+static void open_conditional(InlayParser *parser, Text name)
 {
     Conditional conditional = {
-        .group = NEW(parser->arena, Region),
+        .group = NEW(parser->arena, NameRegion),
         .is_include_guard = text_is(name, "ifndef") && parser->directives == 1,
         .is_dead = is_in_dead_group(parser) || take_zero_condition(&parser->lexer),
         .constructs = parser->constructs,
@@ -55,14 +55,14 @@ static void open_conditional(Parser *parser, Text name)
     PUSH(parser->arena, &parser->conditionals, conditional);
 }
 
-static void end_group(Parser *parser, bool is_last)
+static void end_group(InlayParser *parser, bool is_last)
 {
     if (!parser->conditionals.count)
         return;
     Conditional conditional = parser->conditionals.items[--parser->conditionals.count];
     conditional.group->is_closed = true;
     if (!is_last) {
-        conditional.group = NEW(parser->arena, Region);
+        conditional.group = NEW(parser->arena, NameRegion);
         conditional.is_include_guard = false;
         conditional.is_dead = is_in_dead_group(parser) || take_zero_condition(&parser->lexer);
         parser->parentheses = conditional.parentheses;
@@ -72,11 +72,11 @@ static void end_group(Parser *parser, bool is_last)
         mark_next_line(parser, (Mark){.kind = MARK_GROUP_END});
 }
 
-static void parse_macro_head(Parser *parser)
+static void parse_macro_head(InlayParser *parser)
 {
     Lexer *lexer = &parser->lexer;
     parser->file_names = parser->names;
-    parser->names = (Names){.arena = parser->arena, .in_macro = true};
+    parser->names = (CNames){.arena = parser->arena, .in_macro = true};
     if (lexer->next.kind != LEXEME_WORD || *lexeme_end(lexer_take(lexer)) != '(')
         return;
     while (!lexer_is_at_line_end(lexer) && !lexer_take_if(lexer, ")")) {
@@ -94,7 +94,7 @@ static void skip_header_name(Lexer *lexer)
         lexer_move_to(lexer, start + strcspn(start, ">\n"));
 }
 
-static void parse_line_number(Parser *parser)
+static void parse_line_number(InlayParser *parser)
 {
     Lexer *lexer = &parser->lexer;
     if (lexer->next.kind != LEXEME_NUMBER)
@@ -105,7 +105,7 @@ static void parse_line_number(Parser *parser)
     mark_next_line(parser, mark);
 }
 
-static void parse_pragma(Parser *parser, Lexeme hash)
+static void parse_pragma(InlayParser *parser, Lexeme hash)
 {
     Lexer *lexer = &parser->lexer;
     if (!lexer_take_if(lexer, "inlay"))
@@ -116,7 +116,7 @@ static void parse_pragma(Parser *parser, Lexeme hash)
          (Mark){MARK_PRAGMA, .span = lexer_span_since(lexer, hash)});
 }
 
-void parse_directive(Parser *parser)
+void parse_directive(InlayParser *parser)
 {
     Lexer *lexer = &parser->lexer;
     Lexeme hash = lexer->last;

@@ -7,14 +7,14 @@ enum {
 
 /* Borland's and CodeWarrior's compilers have an `asm { }` of their own, with no arms. Portable code
  * keeps such a block under an #if. */
-static bool is_for_another_compiler(const Parser *parser, Lexer body)
+static bool is_for_another_compiler(const InlayParser *parser, Lexer body)
 {
     skip_newlines(parser, &body);
     return !lexer_is_at(&body, "[") && is_under_condition(parser);
 }
 
 /* After `asm`, takes the rest of a head and its opening brace, if they are there. */
-static bool take_head(Parser *parser, bool *is_volatile)
+static bool take_head(InlayParser *parser, bool *is_volatile)
 {
     Lexer ahead = parser->lexer;
     skip_newlines(parser, &ahead);
@@ -28,7 +28,7 @@ static bool take_head(Parser *parser, bool *is_volatile)
 
 /* A semicolon after the brace is part of the statement, so that an `else` can follow either. Two
  * belong to a template around it. */
-static void take_ending(Parser *parser, Construct *construct)
+static void take_ending(InlayParser *parser, Construct *construct)
 {
     Lexer ahead = parser->lexer;
     skip_newlines(parser, &ahead);
@@ -38,7 +38,7 @@ static void take_ending(Parser *parser, Construct *construct)
 }
 
 /* After a head that began with `keyword`. */
-static void parse_construct(Parser *parser, Lexeme keyword, Construct head)
+static void parse_construct(InlayParser *parser, Lexeme keyword, Construct head)
 {
     if (parser->nesting == DEEPEST_NESTING) {
         diagnose(parser->diagnostics, lexer_span(&parser->lexer, keyword.text),
@@ -77,7 +77,7 @@ static void parse_construct(Parser *parser, Lexeme keyword, Construct head)
     parser->file.marks.items[index].span = (Span){construct->span.begin, construct->end};
 }
 
-static void skip_parentheses(Parser *parser)
+static void skip_parentheses(InlayParser *parser)
 {
     Lexer *lexer = &parser->lexer;
     size_t depth = 0;
@@ -89,7 +89,7 @@ static void skip_parentheses(Parser *parser)
 }
 
 /* In ISO C, `asm` may be a tag, and then a brace follows it. */
-static void skip_tag(Parser *parser)
+static void skip_tag(InlayParser *parser)
 {
     Lexer *lexer = &parser->lexer;
     skip_newlines(parser, lexer);
@@ -100,9 +100,9 @@ static void skip_tag(Parser *parser)
     lexer_take_if(lexer, "asm");
 }
 
-static void parse_macro_replacement(Parser *parser);
+static void parse_macro_replacement(InlayParser *parser);
 
-int parse_c_step(Parser *parser)
+int parse_c_step(InlayParser *parser)
 {
     Lexeme first = parser->lexer.next;
     Construct head = {0};
@@ -135,7 +135,7 @@ int parse_c_step(Parser *parser)
     return text_is(text, "{") - text_is(text, "}");
 }
 
-static void parse_macro_replacement(Parser *parser)
+static void parse_macro_replacement(InlayParser *parser)
 {
     unsigned outer_parentheses = parser->parentheses;
     while (!is_at_text_end(parser))
@@ -144,7 +144,7 @@ static void parse_macro_replacement(Parser *parser)
     parser->names = parser->file_names;
 }
 
-bool parse_c_block(Parser *parser)
+bool parse_c_block(InlayParser *parser)
 {
     int64_t depth = 1;
     while (depth && !is_at_text_end(parser))
@@ -159,8 +159,9 @@ InlayFile read_inlay_file(Sources *sources, const Passage *passage, Diagnostics 
         diagnose(diagnostics, (Span){0}, "the file is too large");
         return (InlayFile){0};
     }
-    Parser parser = {sources->arena, sources, diagnostics, .lexer = lexer_start(sources, joined),
-                     .names = {.arena = sources->arena}};
+    InlayParser parser = {sources->arena, sources, diagnostics,
+                          .lexer = lexer_start(sources, joined),
+                          .names = {.arena = sources->arena}};
     while (!is_at_text_end(&parser))
         parse_c_step(&parser);
     return parser.file;

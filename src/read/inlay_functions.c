@@ -24,7 +24,7 @@ static int bracket_change(Lexeme lexeme)
     return text_is_among(lexeme.text, "( [") - text_is_among(lexeme.text, ") ]");
 }
 
-bool is_at_function(const Parser *parser)
+bool is_at_function(const InlayParser *parser)
 {
     Lexer ahead = parser->lexer;
     int depth = 0;
@@ -45,7 +45,7 @@ bool is_at_function(const Parser *parser)
     return ahead.next.kind == LEXEME_WORD || is_at_attribute(&ahead);
 }
 
-static void take_attribute(Parser *parser, Derivation *text)
+static void take_attribute(InlayParser *parser, Derivation *text)
 {
     Lexer *lexer = &parser->lexer;
     if (lexer_is_at(lexer, "__attribute__")) {
@@ -60,7 +60,7 @@ static void take_attribute(Parser *parser, Derivation *text)
     derivation_substitute(text, text_of(" "), lexer_span(lexer, lexer->last.text));
 }
 
-static void check_signature_word(Parser *parser, Construct *construct)
+static void check_signature_word(InlayParser *parser, Construct *construct)
 {
     const Lexer *lexer = &parser->lexer;
     if (!names_has_parameter(&parser->names, lexer->next.text) || construct->has_mistake)
@@ -73,7 +73,7 @@ static void check_signature_word(Parser *parser, Construct *construct)
 
 /* A word on the same line would be taken for part of the declaration, though inlay cannot see it.
  */
-static void check_start(Parser *parser, Construct *construct)
+static void check_start(InlayParser *parser, Construct *construct)
 {
     const Lexer *lexer = &parser->lexer;
     if (lexer->last.kind != LEXEME_WORD || parser->names.in_macro)
@@ -84,7 +84,7 @@ static void check_start(Parser *parser, Construct *construct)
              TEXT_ARGUMENTS(lexer->last.text));
 }
 
-bool parse_function_head(Parser *parser, Construct *construct)
+bool parse_function_head(InlayParser *parser, Construct *construct)
 {
     Lexer *lexer = &parser->lexer;
     FunctionHead *head = NEW(parser->arena, FunctionHead);
@@ -114,13 +114,13 @@ bool parse_function_head(Parser *parser, Construct *construct)
     return lexer_take_if(lexer, "{") || parser_expected(parser, "'{' and the function's arms");
 }
 
-bool is_at_abi(const Parser *parser)
+bool is_at_abi(const InlayParser *parser)
 {
     return lexer_is_at(&parser->lexer, "abi") &&
            text_is(lexer_after_next(&parser->lexer).text, "(");
 }
 
-bool parse_abi(Parser *parser, const Construct *construct, Arm *arm)
+bool parse_abi(InlayParser *parser, const Construct *construct, Arm *arm)
 {
     Lexer *lexer = &parser->lexer;
     Lexeme first = lexer_take(lexer);

@@ -5,7 +5,7 @@
 
 /* A line that is being cut up. */
 typedef struct Cutter {
-    Parser *parser;
+    InlayParser *parser;
     Arm *arm;
     const Passage *passage;
     LineKind kind;
@@ -97,7 +97,7 @@ static void keep_text(Cutter *cutter, size_t length)
 
 static void end_text(Cutter *cutter, bool ends_line)
 {
-    Parser *parser = cutter->parser;
+    InlayParser *parser = cutter->parser;
     if (!cutter->text.pieces.count)
         return;
     const Passage *passage = finish_text(parser, &cutter->text);
@@ -113,7 +113,7 @@ static void end_text(Cutter *cutter, bool ends_line)
 
 static bool cut_braces(Cutter *cutter)
 {
-    Parser *parser = cutter->parser;
+    InlayParser *parser = cutter->parser;
     Lexer lexer = {.sources = parser->sources, .passage = cutter->passage};
     lexer_move_to(&lexer, cutter->at + 1);
     Part part = {0};
@@ -263,7 +263,7 @@ static bool cut_statement(Cutter *cutter, Punctuation punctuation)
     return true;
 }
 
-static bool cut(Parser *parser, Arm *arm, const Passage *passage, LineKind kind)
+static bool cut(InlayParser *parser, Arm *arm, const Passage *passage, LineKind kind)
 {
     Cutter cutter = {
         parser, arm, passage, kind, passage->text.start, .text = derivation_start(parser->sources)};
@@ -282,12 +282,12 @@ static bool cut(Parser *parser, Arm *arm, const Passage *passage, LineKind kind)
     return true;
 }
 
-bool parse_quoted_line(Parser *parser, Arm *arm)
+bool parse_quoted_line(InlayParser *parser, Arm *arm)
 {
     return cut(parser, arm, take_strings(parser), LINE_QUOTED);
 }
 
-static bool is_at_label(const Parser *parser)
+static bool is_at_label(const InlayParser *parser)
 {
     Lexer ahead = parser->lexer;
     if (!parser->in_template || !lexer_take_if(&ahead, "->"))
@@ -296,7 +296,7 @@ static bool is_at_label(const Parser *parser)
 }
 
 /* A label is a line to itself, as a string or a declaration may follow it. */
-bool parse_bare_line(Parser *parser, Arm *arm)
+bool parse_bare_line(InlayParser *parser, Arm *arm)
 {
     Lexer *lexer = &parser->lexer;
     Derivation text = derivation_start(parser->sources);

@@ -5,8 +5,8 @@ enum {
 };
 
 typedef struct Declared {
-    const Region *region;
-    const Region *group;
+    const NameRegion *region;
+    const NameRegion *group;
     bool may_be_overloaded;
     bool is_unset; /* a local with no initialiser, that nothing has mentioned since */
 } Declared;
@@ -34,16 +34,16 @@ static bool is_visible(const Declared *declared)
            !(declared->group && declared->group->is_closed);
 }
 
-static void close_region(Region *region)
+static void close_region(NameRegion *region)
 {
     if (region)
         region->is_closed = true;
 }
 
-static Scope *current_scope(Names *names)
+static Scope *current_scope(CNames *names)
 {
     if (!names->scopes.count)
-        PUSH(names->arena, &names->scopes, (Scope){.region = NEW(names->arena, Region)});
+        PUSH(names->arena, &names->scopes, (Scope){.region = NEW(names->arena, NameRegion)});
     return &names->scopes.items[names->scopes.count - 1];
 }
 
@@ -52,7 +52,7 @@ static void start_statement(Scope *scope)
     *scope = (Scope){.region = scope->region, .heading = scope->heading};
 }
 
-void names_end_statement(Names *names)
+void names_end_statement(CNames *names)
 {
     Scope *scope = current_scope(names);
     if (scope->parentheses)
@@ -76,7 +76,7 @@ static bool may_start_declarator(const Scope *scope, Lexeme previous)
            text_is(previous.text, ">");
 }
 
-static bool declares_unset(const Names *names, const Scope *scope, const Lexer *lexer)
+static bool declares_unset(const CNames *names, const Scope *scope, const Lexer *lexer)
 {
     Text previous = names->previous.text;
     return !scope->parentheses && !scope->is_static && text_is_among(lexer->next.text, ", ;") &&
@@ -84,7 +84,7 @@ static bool declares_unset(const Names *names, const Scope *scope, const Lexer *
 }
 
 /* What passes for a declarator here may be a use, as in `a * b;`, which proves as much. */
-static void follow_word(Names *names, const Lexer *lexer, Region *group)
+static void follow_word(CNames *names, const Lexer *lexer, NameRegion *group)
 {
     Scope *scope = current_scope(names);
     Text word = lexer->last.text;
@@ -112,12 +112,12 @@ static void follow_word(Names *names, const Lexer *lexer, Region *group)
                         .is_unset = declares_unset(names, scope, lexer)};
 }
 
-static void follow_punctuation(Names *names, char c)
+static void follow_punctuation(CNames *names, char c)
 {
     Scope *scope = current_scope(names);
     if (c == '(') {
         scope->parentheses++;
-        scope->pending = scope->pending ? scope->pending : NEW(names->arena, Region);
+        scope->pending = scope->pending ? scope->pending : NEW(names->arena, NameRegion);
     } else if (c == ')' && scope->parentheses) {
         scope->parentheses--;
     } else if (c == '<') {
@@ -127,7 +127,7 @@ static void follow_punctuation(Names *names, char c)
     } else if (c == ';') {
         names_end_statement(names);
     } else if (c == '{') {
-        Scope inner = {NEW(names->arena, Region), .heading = scope->pending};
+        Scope inner = {NEW(names->arena, NameRegion), .heading = scope->pending};
         if (scope->parentheses)
             inner.heading = NULL;
         else if (inner.heading)
@@ -141,7 +141,7 @@ static void follow_punctuation(Names *names, char c)
     }
 }
 
-void names_follow(Names *names, const Lexer *lexer, Region *group)
+void names_follow(CNames *names, const Lexer *lexer, NameRegion *group)
 {
     Lexeme lexeme = lexer->last;
     if (lexeme.kind == LEXEME_NEWLINE || text_is_among(lexeme.text, qualifiers))
@@ -153,7 +153,7 @@ void names_follow(Names *names, const Lexer *lexer, Region *group)
     names->previous = lexeme;
 }
 
-bool names_has_parameter(const Names *names, Text name)
+bool names_has_parameter(const CNames *names, Text name)
 {
     EACH (const Text, parameter, names->parameters)
         if (text_equal(*parameter, name))
@@ -162,15 +162,15 @@ bool names_has_parameter(const Names *names, Text name)
 }
 
 /* The names that a construct uses, each with the last arm that does. */
-typedef struct Usage {
-    const Names *names;
+typedef struct NameUsage {
+    const CNames *names;
     ForeignNames all;
     Map seen[2]; /* variables, then labels */
     const Arm *arm;
     const TemplateHead *emit; /* of a template, whose lines may have C anywhere */
-} Usage;
+} NameUsage;
 
-static void add_use(Usage *usage, Text name, bool is_label)
+static void add_use(NameUsage *usage, Text name, bool is_label)
 {
     void **slot = map_slot(usage->names->arena, &usage->seen[is_label], name);
     if (!*slot)
@@ -179,7 +179,7 @@ static void add_use(Usage *usage, Text name, bool is_label)
 }
 
 /* A macro's parameter may be anything, unless it is an operand all by itself. */
-static void use_name(Usage *usage, Text name, bool is_operand)
+static void use_name(NameUsage *usage, Text name, bool is_operand)
 {
     const Declared *declared = map_find(&usage->names->declared, name);
     if (names_has_parameter(usage->names, name)
@@ -188,7 +188,7 @@ static void use_name(Usage *usage, Text name, bool is_operand)
         add_use(usage, name, false);
 }
 
-static void use_code(Usage *usage, Text code, bool is_operand)
+static void use_code(NameUsage *usage, Text code, bool is_operand)
 {
     Passage passage = {.text = code};
     Lexer lexer = lexer_start(NULL, &passage);
@@ -221,7 +221,7 @@ static bool is_declared(const Arm *arm, Text name)
     return false;
 }
 
-static void use_arm(Usage *usage, const Sources *sources, const Arm *arm)
+static void use_arm(NameUsage *usage, const Sources *sources, const Arm *arm)
 {
     usage->arm = arm;
     if (usage->emit && arm->kind == ARM_LINES && (arm->targets.count || arm->is_implicit) &&
@@ -249,7 +249,7 @@ static void use_arm(Usage *usage, const Sources *sources, const Arm *arm)
     }
 }
 
-static void note_if_unset(const Names *names, Text name, Construct *construct)
+static void note_if_unset(const CNames *names, Text name, Construct *construct)
 {
     Declared *declared = map_find(&names->declared, name);
     if (!declared || !declared->is_unset)
@@ -260,9 +260,9 @@ static void note_if_unset(const Names *names, Text name, Construct *construct)
             PUSH(names->arena, &arm->unset_names, name);
 }
 
-void names_find_foreign(const Names *names, const Sources *sources, Construct *construct)
+void names_find_foreign(const CNames *names, const Sources *sources, Construct *construct)
 {
-    Usage usage = {.names = names, .emit = construct->emit};
+    NameUsage usage = {.names = names, .emit = construct->emit};
     EACH (const Arm, arm, construct->arms)
         use_arm(&usage, sources, arm);
     EACH (Arm, arm, construct->arms) {

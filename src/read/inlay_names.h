@@ -11,15 +11,15 @@
 #include "read/body.h"
 
 /* A block, a parameter list or a conditional group, in which names are declared. */
-typedef struct Region {
+typedef struct NameRegion {
     bool is_closed;
-} Region;
+} NameRegion;
 
 /* A pair of braces, and the statement that is being read in it. */
 typedef struct Scope {
-    Region *region;
-    Region *heading; /* what parentheses declared before its opening brace */
-    Region *pending; /* and what they have declared in this statement */
+    NameRegion *region;
+    NameRegion *heading; /* what parentheses declared before its opening brace */
+    NameRegion *pending; /* and what they have declared in this statement */
     unsigned parentheses;
     bool is_static;
     bool is_inline;
@@ -29,24 +29,24 @@ typedef struct Scope {
 } Scope;
 
 /* Of a file, or of one macro. Start one as `{.arena = arena}`. */
-typedef struct Names {
+typedef struct CNames {
     Arena *arena;
     bool in_macro;
     ARRAY(Text) parameters; /* of the macro */
     ARRAY(Scope) scopes;
     Map declared;
     Lexeme previous; /* other than newlines and qualifiers */
-} Names;
+} CNames;
 
 /* To be called for each lexeme of C that the lexer has just taken. `group` may be NULL. */
-void names_follow(Names *names, const Lexer *lexer, Region *group);
+void names_follow(CNames *names, const Lexer *lexer, NameRegion *group);
 
 /* For a statement that ends with no semicolon. */
-void names_end_statement(Names *names);
+void names_end_statement(CNames *names);
 
-bool names_has_parameter(const Names *names, Text name);
+bool names_has_parameter(const CNames *names, Text name);
 
 /* Fills in each arm's `foreign_names` and `unset_names`. */
-void names_find_foreign(const Names *names, const Sources *sources, Construct *construct);
+void names_find_foreign(const CNames *names, const Sources *sources, Construct *construct);
 
 #endif

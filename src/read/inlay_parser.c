@@ -7,25 +7,25 @@ enum {
     LONGEST_QUOTATION = 40
 };
 
-bool is_at_body_line_end(const Parser *parser)
+bool is_at_body_line_end(const InlayParser *parser)
 {
     const Lexer *lexer = &parser->lexer;
     return lexer_is_at_line_end(lexer) || lexer_is_at(lexer, ";") || lexer_is_at(lexer, "}");
 }
 
-bool is_at_text_end(const Parser *parser)
+bool is_at_text_end(const InlayParser *parser)
 {
     return parser->names.in_macro ? lexer_is_at_line_end(&parser->lexer)
                                   : parser->lexer.next.kind == LEXEME_END;
 }
 
-void skip_newlines(const Parser *parser, Lexer *lexer)
+void skip_newlines(const InlayParser *parser, Lexer *lexer)
 {
     while (lexer->next.kind == LEXEME_NEWLINE && !parser->names.in_macro)
         lexer_take(lexer);
 }
 
-bool parser_expected(Parser *parser, const char *what)
+bool parser_expected(InlayParser *parser, const char *what)
 {
     const Lexer *lexer = &parser->lexer;
     if (lexer_is_at_line_end(lexer)) {
@@ -39,23 +39,23 @@ bool parser_expected(Parser *parser, const char *what)
                     "expected %s, but found '%.*s'", what, TEXT_ARGUMENTS(found));
 }
 
-bool parser_require(Parser *parser, const char *spelling)
+bool parser_require(InlayParser *parser, const char *spelling)
 {
     return lexer_take_if(&parser->lexer, spelling) ||
            parser_expected(parser, format_text(parser->arena, "'%s'", spelling));
 }
 
-Spelled spelled_within(const Parser *parser, const Passage *passage, Text part)
+Spelled spelled_within(const InlayParser *parser, const Passage *passage, Text part)
 {
     return (Spelled){part, sources_spelling(parser->sources, span_within(passage, part))};
 }
 
-Spelled take_spelled(Parser *parser)
+Spelled take_spelled(InlayParser *parser)
 {
     return spelled_within(parser, parser->lexer.passage, lexer_take(&parser->lexer).text);
 }
 
-void take_into(Parser *parser, Derivation *text)
+void take_into(InlayParser *parser, Derivation *text)
 {
     Lexer *lexer = &parser->lexer;
     Text gap = text_between(lexeme_end(lexer->last), lexer->next.text.start);
@@ -68,7 +68,7 @@ void take_into(Parser *parser, Derivation *text)
                     span_within(lexer->passage, lexeme.text).begin);
 }
 
-const Passage *finish_text(Parser *parser, Derivation *text)
+const Passage *finish_text(InlayParser *parser, Derivation *text)
 {
     static const char nothing[TEXT_PADDING];
     static const Passage empty = {.text = {nothing, 0}};
@@ -97,7 +97,7 @@ static void add_string_value(const Passage *passage, Text literal, Derivation *v
 }
 
 /* In a macro, a backslash is the only way to start a new line, so it does not join strings. */
-static bool continues_string(const Parser *parser)
+static bool continues_string(const InlayParser *parser)
 {
     const Lexer *lexer = &parser->lexer;
     if (lexer->next.kind != LEXEME_STRING)
@@ -107,7 +107,7 @@ static bool continues_string(const Parser *parser)
     return !parser->names.in_macro || !memchr(between.start, '\n', between.length);
 }
 
-const Passage *take_strings(Parser *parser)
+const Passage *take_strings(InlayParser *parser)
 {
     Derivation value = derivation_start(parser->sources);
     do
@@ -116,7 +116,7 @@ const Passage *take_strings(Parser *parser)
     return finish_text(parser, &value);
 }
 
-bool parse_string(Parser *parser, const char *what, Spelled *value)
+bool parse_string(InlayParser *parser, const char *what, Spelled *value)
 {
     Lexeme first = parser->lexer.next;
     if (first.kind != LEXEME_STRING)

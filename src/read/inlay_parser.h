@@ -9,14 +9,14 @@
 
 /* An #if whose #endif is still to come. */
 typedef struct Conditional {
-    Region *group;
+    NameRegion *group;
     bool is_include_guard;
     bool is_dead;         /* under `#if 0` */
     size_t constructs;    /* how many came before it */
     unsigned parentheses; /* how many were open at it */
 } Conditional;
 
-typedef struct Parser {
+typedef struct InlayParser {
     Arena *arena;
     Sources *sources;
     Diagnostics *diagnostics;
@@ -31,77 +31,77 @@ typedef struct Parser {
     unsigned nesting;  /* of constructs, through their C arms */
     bool has_given_up; /* on the rest of the file */
     unsigned parentheses;
-    Names names;
-    Names file_names; /* set aside while a macro is read */
-} Parser;
+    CNames names;
+    CNames file_names; /* set aside while a macro is read */
+} InlayParser;
 
 /* inlay_file.c: takes C up to and with the brace that closes the one just taken. False, with no
  * report, if the file or the macro ends first. */
-bool parse_c_block(Parser *parser);
+bool parse_c_block(InlayParser *parser);
 
 /* Takes a lexeme, a directive or a construct. Returns how that changes the depth of braces. */
-int parse_c_step(Parser *parser);
+int parse_c_step(InlayParser *parser);
 
 /* inlay_templates.c: a head is taken from after `asm` up to and with its brace, if it is there. */
-bool take_template_head(Parser *parser, Construct *construct);
-void note_template(Parser *parser, const Construct *construct);
-bool is_at_c_line(const Parser *parser);
-bool parse_c_line(Parser *parser, Arm *arm);
+bool take_template_head(InlayParser *parser, Construct *construct);
+void note_template(InlayParser *parser, const Construct *construct);
+bool is_at_c_line(const InlayParser *parser);
+bool parse_c_line(InlayParser *parser, Arm *arm);
 
 /* inlay_directives.c: after the `#`, takes a directive, or the head of a #define. */
-void parse_directive(Parser *parser);
-bool is_in_dead_group(const Parser *parser);
-bool is_under_condition(const Parser *parser); /* an include guard is none */
-Region *current_group(const Parser *parser);   /* NULL outside any #if */
+void parse_directive(InlayParser *parser);
+bool is_in_dead_group(const InlayParser *parser);
+bool is_under_condition(const InlayParser *parser);   /* an include guard is none */
+NameRegion *current_group(const InlayParser *parser); /* NULL outside any #if */
 
 /* inlay_arms.c: after the opening brace, takes the arms and the closing brace. */
-void parse_body(Parser *parser, Construct *construct);
+void parse_body(InlayParser *parser, Construct *construct);
 
 /* inlay_functions.c: a head is taken from its first specifier up to and with its opening brace. */
-bool is_at_function(const Parser *parser);
-bool parse_function_head(Parser *parser, Construct *construct);
-bool is_at_abi(const Parser *parser);
-bool parse_abi(Parser *parser, const Construct *construct, Arm *arm);
+bool is_at_function(const InlayParser *parser);
+bool parse_function_head(InlayParser *parser, Construct *construct);
+bool is_at_abi(const InlayParser *parser);
+bool parse_abi(InlayParser *parser, const Construct *construct, Arm *arm);
 
 /* inlay_targets.c */
-bool parse_arm_heading(Parser *parser, Arm *arm);
-bool is_at_arm_heading(const Parser *parser);
-void parse_targets_pragma(Parser *parser);
+bool parse_arm_heading(InlayParser *parser, Arm *arm);
+bool is_at_arm_heading(const InlayParser *parser);
+void parse_targets_pragma(InlayParser *parser);
 
 /* inlay_lines.c: each adds the labels and statements of one line. */
-bool parse_bare_line(Parser *parser, Arm *arm);
-bool parse_quoted_line(Parser *parser, Arm *arm);
+bool parse_bare_line(InlayParser *parser, Arm *arm);
+bool parse_quoted_line(InlayParser *parser, Arm *arm);
 
 /* inlay_declarations.c: an operand's declaration, `clobbers` or `sets`. */
-bool is_at_declaration(const Parser *parser);
-bool parse_declaration(Parser *parser, Arm *arm);
+bool is_at_declaration(const InlayParser *parser);
+bool parse_declaration(InlayParser *parser, Arm *arm);
 
 /* inlay_parser.c */
 
 /* Whether the next lexeme ends a line of a body. */
-bool is_at_body_line_end(const Parser *parser);
+bool is_at_body_line_end(const InlayParser *parser);
 
 /* Whether nothing more can follow in this file or macro. */
-bool is_at_text_end(const Parser *parser);
+bool is_at_text_end(const InlayParser *parser);
 
 /* Newlines too, except in a macro. */
-void skip_newlines(const Parser *parser, Lexer *lexer);
+void skip_newlines(const InlayParser *parser, Lexer *lexer);
 
 /* Reports "expected WHAT" and what stands there instead. */
-bool parser_expected(Parser *parser, const char *what);
-bool parser_require(Parser *parser, const char *spelling);
+bool parser_expected(InlayParser *parser, const char *what);
+bool parser_require(InlayParser *parser, const char *spelling);
 
-Spelled take_spelled(Parser *parser);
+Spelled take_spelled(InlayParser *parser);
 
 /* Takes one lexeme, and adds it and the blanks before it, but no comment, to `text`. */
-void take_into(Parser *parser, Derivation *text);
+void take_into(InlayParser *parser, Derivation *text);
 
 /* Takes adjacent strings, of which there is at least one, and gives their value. */
-const Passage *take_strings(Parser *parser);
-bool parse_string(Parser *parser, const char *what, Spelled *value);
+const Passage *take_strings(InlayParser *parser);
+bool parse_string(InlayParser *parser, const char *what, Spelled *value);
 
 /* The passage for `text`; an empty one, with a report, if the sources are full. */
-const Passage *finish_text(Parser *parser, Derivation *text);
-Spelled spelled_within(const Parser *parser, const Passage *passage, Text part);
+const Passage *finish_text(InlayParser *parser, Derivation *text);
+Spelled spelled_within(const InlayParser *parser, const Passage *passage, Text part);
 
 #endif

@@ -57,7 +57,7 @@ const char *read_platform_list(Arena *arena, const char *list, PlatformSet *set)
 }
 
 /* Takes a word together with any dots, dashes and digits that touch it, as in `sse4.1`. */
-static bool parse_name(Parser *parser, const char *what, Spelled *name)
+static bool parse_name(InlayParser *parser, const char *what, Spelled *name)
 {
     Lexer *lexer = &parser->lexer;
     const char *start = lexer->next.text.start;
@@ -71,7 +71,7 @@ static bool parse_name(Parser *parser, const char *what, Spelled *name)
     return true;
 }
 
-void parse_targets_pragma(Parser *parser)
+void parse_targets_pragma(InlayParser *parser)
 {
     Lexer *lexer = &parser->lexer;
     if (parser->file.has_targets && lexer_is_at(lexer, "targets")) {
@@ -102,7 +102,7 @@ static bool asks_for(const ArmTarget *target, const Extension *wanted)
     return false;
 }
 
-static bool parse_extension(Parser *parser, ArmTarget *target)
+static bool parse_extension(InlayParser *parser, ArmTarget *target)
 {
     Spelled name = {0};
     Extension extension;
@@ -118,7 +118,7 @@ static bool parse_extension(Parser *parser, ArmTarget *target)
     return true;
 }
 
-static bool parse_arm_target(Parser *parser, Arm *arm)
+static bool parse_arm_target(InlayParser *parser, Arm *arm)
 {
     Lexeme first = parser->lexer.next;
     Spelled name = {0};
@@ -142,13 +142,13 @@ static bool parse_arm_target(Parser *parser, Arm *arm)
     return true;
 }
 
-static bool is_at_target_end(const Parser *parser)
+static bool is_at_target_end(const InlayParser *parser)
 {
     const Lexer *lexer = &parser->lexer;
     return lexer_is_at(lexer, ",") || lexer_is_at(lexer, "]") || is_at_body_line_end(parser);
 }
 
-static bool parse_arm_targets(Parser *parser, Arm *arm)
+static bool parse_arm_targets(InlayParser *parser, Arm *arm)
 {
     bool is_right = true;
     do {
@@ -163,7 +163,7 @@ static bool parse_arm_targets(Parser *parser, Arm *arm)
     return is_right;
 }
 
-bool parse_arm_heading(Parser *parser, Arm *arm)
+bool parse_arm_heading(InlayParser *parser, Arm *arm)
 {
     Lexer *lexer = &parser->lexer;
     Lexeme bracket = lexer_take(lexer);
@@ -176,7 +176,7 @@ bool parse_arm_heading(Parser *parser, Arm *arm)
 }
 
 /* Within a line, brackets are mostly an address. After a comma or a segment they always are. */
-bool is_at_arm_heading(const Parser *parser)
+bool is_at_arm_heading(const InlayParser *parser)
 {
     Lexer ahead = parser->lexer;
     if (text_is(ahead.last.text, ",") || text_is(ahead.last.text, ":") ||

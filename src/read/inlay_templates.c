@@ -15,7 +15,7 @@ static bool is_at_parameters(const Lexer *lexer)
 }
 
 /* After the opening parenthesis, takes the expression and the closing one. */
-static bool take_assembler(Parser *parser, Spelled *assembler)
+static bool take_assembler(InlayParser *parser, Spelled *assembler)
 {
     Lexer *lexer = &parser->lexer;
     Derivation text = derivation_start(parser->sources);
@@ -34,7 +34,7 @@ static bool take_assembler(Parser *parser, Spelled *assembler)
 }
 
 /* Which way an #if goes is not known, so settings cannot outlast their group. */
-static const TemplateSettings *settings_in_force(Parser *parser)
+static const TemplateSettings *settings_in_force(InlayParser *parser)
 {
     for (; parser->settings && parser->settings->is_over && *parser->settings->is_over;
          parser->settings = parser->settings->earlier)
@@ -45,7 +45,7 @@ static const TemplateSettings *settings_in_force(Parser *parser)
     return parser->settings;
 }
 
-bool take_template_head(Parser *parser, Construct *construct)
+bool take_template_head(InlayParser *parser, Construct *construct)
 {
     Lexer *lexer = &parser->lexer;
     Lexer start = *lexer;
@@ -66,7 +66,7 @@ bool take_template_head(Parser *parser, Construct *construct)
     return true;
 }
 
-void note_template(Parser *parser, const Construct *construct)
+void note_template(InlayParser *parser, const Construct *construct)
 {
     if (!is_settings(construct)) {
         parser->templates++;
@@ -77,19 +77,19 @@ void note_template(Parser *parser, const Construct *construct)
                  "settings cannot stand in a macro; a template is written 'asm emit(assembler)'");
         return;
     }
-    const Region *group = current_group(parser);
+    const NameRegion *group = current_group(parser);
     TemplateSettings settings = {construct, parser->settings, group ? &group->is_closed : NULL,
                                  parser->templates};
     parser->settings = arena_copy(parser->arena, &settings, 1, sizeof settings);
 }
 
-bool is_at_c_line(const Parser *parser)
+bool is_at_c_line(const InlayParser *parser)
 {
     const char *at = parser->lexer.next.text.start;
     return parser->in_template && at[0] == ';' && at[1] == ';' && at[2] != ';';
 }
 
-static bool take_word(Parser *parser, const char *words)
+static bool take_word(InlayParser *parser, const char *words)
 {
     Lexer ahead = parser->lexer;
     skip_newlines(parser, &ahead);
@@ -101,7 +101,7 @@ static bool take_word(Parser *parser, const char *words)
 }
 
 /* Takes C up to and with `closer`, outside any brackets that open on the way. */
-static bool take_through(Parser *parser, const char *closer)
+static bool take_through(InlayParser *parser, const char *closer)
 {
     Lexer *lexer = &parser->lexer;
     unsigned parentheses = parser->parentheses;
@@ -114,7 +114,7 @@ static bool take_through(Parser *parser, const char *closer)
     return parser_expected(parser, format_text(parser->arena, "'%s' in the C statement", closer));
 }
 
-static bool take_statement(Parser *parser, unsigned depth)
+static bool take_statement(InlayParser *parser, unsigned depth)
 {
     Lexer *lexer = &parser->lexer;
     skip_newlines(parser, lexer);
@@ -136,7 +136,7 @@ static bool take_statement(Parser *parser, unsigned depth)
     return take_through(parser, ";");
 }
 
-bool parse_c_line(Parser *parser, Arm *arm)
+bool parse_c_line(InlayParser *parser, Arm *arm)
 {
     Lexer *lexer = &parser->lexer;
     lexer_take(lexer);

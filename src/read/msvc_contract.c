@@ -13,15 +13,15 @@ enum {
 };
 
 /* The bytes of a variable that some instructions name. */
-typedef struct Part {
+typedef struct VariablePart {
     const MsvcSymbol *symbol;
     int64_t offset;
     uint64_t size;
     bool is_written;
     bool needs_old_value;
-} Part;
+} VariablePart;
 
-typedef ARRAY(Part) Parts;
+typedef ARRAY(VariablePart) VariableParts;
 
 static const MemoryUse *explicit_use(const MsvcLine *line)
 {
@@ -40,12 +40,12 @@ static bool stays_inside(const MsvcOperand *operand, const MemoryUse *use)
 }
 
 /* Returns the part's number. `always_runs` says that no branch can have gone round the use. */
-static size_t note_use(Arena *arena, Parts *parts, const MsvcOperand *operand, const MemoryUse *use,
-                       bool always_runs)
+static size_t note_use(Arena *arena, VariableParts *parts, const MsvcOperand *operand,
+                       const MemoryUse *use, bool always_runs)
 {
-    Part used = {operand->symbol, operand->constant, use->size, use->writes,
-                 use->reads || use->is_optional || !always_runs};
-    EACH (Part, part, *parts) {
+    VariablePart used = {operand->symbol, operand->constant, use->size, use->writes,
+                         use->reads || use->is_optional || !always_runs};
+    EACH (VariablePart, part, *parts) {
         if (part->symbol == used.symbol && part->offset == used.offset && part->size == used.size) {
             part->is_written |= used.is_written;
             return (size_t)(part - parts->items);
@@ -56,7 +56,7 @@ static size_t note_use(Arena *arena, Parts *parts, const MsvcOperand *operand, c
 }
 
 /* False if some name cannot be a memory operand. */
-static bool find_parts(MsvcReader *reader, Parts *parts)
+static bool find_parts(MsvcReader *reader, VariableParts *parts)
 {
     bool always_runs = !reader->touches_other_memory && !reader->needs.is_ordering;
     EACH (MsvcLine, line, reader->lines) {
@@ -76,11 +76,11 @@ static bool find_parts(MsvcReader *reader, Parts *parts)
 
 /* Without optimisation, GCC takes a register for the address of all but a whole local, and two if
  * it is read and written. Position-independent code takes one more. */
-static bool compiler_has_room(const MsvcReader *reader, const Parts *parts)
+static bool compiler_has_room(const MsvcReader *reader, const VariableParts *parts)
 {
     size_t operands = reader->translation->statement.labels.count + 1;
     size_t registers = 0;
-    EACH (const Part, part, *parts) {
+    EACH (const VariablePart, part, *parts) {
         const MsvcName *name = &part->symbol->name;
         size_t uses = part->is_written ? 2 : 1;
         operands += uses;
@@ -93,7 +93,7 @@ static bool compiler_has_room(const MsvcReader *reader, const Parts *parts)
     return operands <= GNU_OPERAND_LIMIT && registers <= GENERAL_REGISTERS;
 }
 
-static bool needs_frame(MsvcReader *reader, Parts *parts)
+static bool needs_frame(MsvcReader *reader, VariableParts *parts)
 {
     bool moves_frame = reader->needs.uses_stack;
     EACH (const WrittenRegister, written, reader->needs.registers)
@@ -119,7 +119,7 @@ static size_t add_operand(MsvcReader *reader, const char *constraint, const char
     return statement->operands.count - 1;
 }
 
-static size_t add_part(MsvcReader *reader, const Part *part)
+static size_t add_part(MsvcReader *reader, const VariablePart *part)
 {
     const MsvcName *name = &part->symbol->name;
     CValue value = {name->type, .is_lvalue = true, .storage = name->storage};
@@ -136,7 +136,7 @@ static size_t add_part(MsvcReader *reader, const Part *part)
     return add_operand(reader, part->is_written ? written : "m", expression, value);
 }
 
-static void add_parts(MsvcReader *reader, const Parts *parts)
+static void add_parts(MsvcReader *reader, const VariableParts *parts)
 {
     size_t numbers[GNU_OPERAND_LIMIT] = {0};
     for (size_t i = 0; i < parts->count; i++)
@@ -247,7 +247,7 @@ void msvc_declare(MsvcReader *reader)
     MsvcTranslation *translation = reader->translation;
     Statement *statement = &translation->statement;
     const char *result = reader->result_constraint ? reader->result_constraint : "";
-    Parts parts = {0};
+    VariableParts parts = {0};
     reader->has_frame = needs_frame(reader, &parts);
     bool has_table = reader->has_frame && reader->addresses.count;
     translation->sets_result = *result;

@@ -73,7 +73,7 @@ typedef struct Width {
 } Width;
 
 /* One mention of a binding in a line. */
-typedef struct Use {
+typedef struct BindingUse {
     Binding *binding;
     const Part *part;
     bool is_before_dot;
@@ -84,7 +84,7 @@ typedef struct Use {
     bool is_in_address;
     bool is_in_list; /* of more than one register */
     Width *width;    /* NULL if the line takes only one view */
-} Use;
+} BindingUse;
 
 typedef enum SegmentKind {
     SEGMENT_TEXT,
@@ -123,7 +123,7 @@ typedef struct Row {
     const Line *line;
     Mode mode;
     ARRAY(Segment) segments;
-    ARRAY(Use) uses;
+    ARRAY(BindingUse) uses;
     RegisterSet named; /* the physical registers that it spells */
     ARRAY(Reading) readings;
     bool is_hopeless; /* no table has its mnemonic, so no other operands need be tried */
@@ -243,7 +243,7 @@ static inline bool is_declared(const Binding *binding, Direction direction)
 }
 
 /* Whether the use is of a value, and so has a view. */
-static inline bool has_view(const Use *use)
+static inline bool has_view(const BindingUse *use)
 {
     return use->binding->kind == BINDING_VALUE && !use->is_machines;
 }

@@ -177,9 +177,9 @@ static void add_use(Gatherer *gatherer, Row *row, const Part *part)
 {
     Portable *portable = gatherer->portable;
     const Part *next = part + 1;
-    Use use = {.binding = binding_for(gatherer, part),
-               .part = part,
-               .is_in_brackets = has_open_bracket(row)};
+    BindingUse use = {.binding = binding_for(gatherer, part),
+                      .part = part,
+                      .is_in_brackets = has_open_bracket(row)};
     use.is_before_dot = next < row->line->parts.items + row->line->parts.count &&
                         next->kind == PART_TEXT && next->content.text.start[0] == '.';
     use.may_be_machines = portable->target && is_bare(row) && part->kind == PART_NAME &&

@@ -3,7 +3,7 @@
 
 static bool is_on_row(const Row *row, const Binding *binding)
 {
-    EACH (const Use, use, row->uses)
+    EACH (const BindingUse, use, row->uses)
         if (use->binding == binding && !use->is_machines)
             return true;
     return false;
@@ -32,7 +32,7 @@ static uint8_t choose_witness(const Portable *portable, const Block *block, size
         if (!is_on_row(row, binding))
             continue;
         taken |= row->named.numbers[choice->file];
-        EACH (const Use, use, row->uses) {
+        EACH (const BindingUse, use, row->uses) {
             size_t other = has_view(use) ? binding_index(portable, use->binding) : index;
             const Placement *placed = &block->operands.items[other].placement;
             if (other != index && placed->choice.file == choice->file)
@@ -122,7 +122,7 @@ static void add_line(const Portable *portable, Block *block, const Row *row, con
     Witness witnesses[ROW_USE_LIMIT] = {0};
     bool is_read = row->kind != ROW_UNREADABLE;
     for (size_t i = 0; is_read && i < row->uses.count; i++) {
-        const Use *use = &row->uses.items[i];
+        const BindingUse *use = &row->uses.items[i];
         if (use->is_machines || !is_operand(use->binding))
             continue;
         size_t index = binding_index(portable, use->binding);

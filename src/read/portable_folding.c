@@ -29,7 +29,7 @@ static bool is_used_once(const Portable *portable, const Binding *binding)
 {
     size_t count = 0;
     EACH (const Row, row, portable->rows)
-        EACH (const Use, use, row->uses)
+        EACH (const BindingUse, use, row->uses)
             count += use->binding == binding;
     return count == 1;
 }
@@ -40,7 +40,7 @@ static Register moved_register(const Folder *folder, size_t index, bool is_outpu
     const Portable *portable = folder->portable;
     const Row *row = &portable->rows.items[index];
     const Effects *effects = &folder->effects[index];
-    const Use *use = row->uses.items;
+    const BindingUse *use = row->uses.items;
     if (row->uses.count != 1 || row->readings.count != 1 || !has_view(use) ||
         use->binding->declaration || !is_general(portable, use->binding) ||
         use->is_written != is_output || !is_used_once(portable, use->binding) ||

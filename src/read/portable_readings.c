@@ -21,7 +21,7 @@ typedef struct Search {
     Mode *after;
 } Search;
 
-bool view_suits(const View *view, const Use *use)
+bool view_suits(const View *view, const BindingUse *use)
 {
     Text written = use->part->view.text;
     if (!written.length)
@@ -79,7 +79,7 @@ static bool writes_register(const Effects *effects, const View *view, Witness wi
 
 static void note_use(Search *search, const Probe *probe, const Effects *effects, size_t index)
 {
-    Use *use = &search->row->uses.items[index];
+    BindingUse *use = &search->row->uses.items[index];
     Binding *binding = use->binding;
     Span span = blank_span(search->row, probe, index);
     const MemoryUse *access = is_in_memory(binding) ? access_at(effects, span) : NULL;
@@ -157,7 +157,7 @@ static bool try_views(Search *search, size_t index)
 {
     if (index == search->row->uses.count)
         return try_constants(search);
-    const Use *use = &search->row->uses.items[index];
+    const BindingUse *use = &search->row->uses.items[index];
     if (!has_view(use))
         return try_views(search, index + 1);
     const Dialect *dialect = search->portable->dialect;
@@ -181,7 +181,7 @@ static bool try_views(Search *search, size_t index)
 /* `[{p}]` means the whole register though a part could be an address too. A value that was declared
  * in a register is no wider than the view that was named, and is just that view unless its type
  * can choose. */
-static unsigned preference(const Portable *portable, const Use *use, const View *view)
+static unsigned preference(const Portable *portable, const BindingUse *use, const View *view)
 {
     const Binding *binding = use->binding;
     bool is_general_value = is_general(portable, binding);
@@ -196,7 +196,7 @@ static unsigned preference(const Portable *portable, const Use *use, const View 
 
 static void keep_preferred(const Portable *portable, Row *row, size_t index)
 {
-    const Use *use = &row->uses.items[index];
+    const BindingUse *use = &row->uses.items[index];
     unsigned best = 0;
     EACH (const Reading, reading, row->readings)
         if (preference(portable, use, reading->views[index]) > best)
@@ -211,7 +211,7 @@ static void keep_preferred(const Portable *portable, Row *row, size_t index)
 bool find_readings(Portable *portable, Row *row, bool wants_all, Mode *after)
 {
     Search search = {portable, row, wants_all, .scratch = &portable->scratch, .after = after};
-    EACH (const Use, use, row->uses)
+    EACH (const BindingUse, use, row->uses)
         search.has_memory |= has_view(use) && is_in_memory(use->binding);
     bool is_found = try_views(&search, 0);
     search.reading.spells_size = true;

@@ -21,7 +21,7 @@ void read_sets(Portable *portable);
 bool find_readings(Portable *portable, Row *row, bool wants_all, Mode *after);
 
 /* Whether a use can be that view of a register. */
-bool view_suits(const View *view, const Use *use);
+bool view_suits(const View *view, const BindingUse *use);
 
 /* Settles each value's register file, and finds each row's readings. */
 bool find_views(Portable *portable);

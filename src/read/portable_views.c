@@ -71,7 +71,7 @@ static bool place_from(Placer *placer, size_t index)
 static void list_values(Placer *placer)
 {
     placer->count = 0;
-    EACH (const Use, use, placer->row->uses) {
+    EACH (const BindingUse, use, placer->row->uses) {
         size_t known = 0;
         while (known < placer->count && placer->values[known] != use->binding)
             known++;
@@ -86,9 +86,9 @@ static bool place_with_braces(Placer *placer)
     enum {
         MOST_MIXED = 5
     };
-    Use *doubtful[ROW_USE_LIMIT];
+    BindingUse *doubtful[ROW_USE_LIMIT];
     unsigned count = 0;
-    EACH (Use, use, placer->row->uses)
+    EACH (BindingUse, use, placer->row->uses)
         if (use->may_be_machines)
             doubtful[count++] = use;
     unsigned all = (unsigned)low_bits(count);
@@ -121,7 +121,7 @@ static uint8_t first_file(const Portable *portable, const Binding *binding)
 }
 
 /* The view that suits a use in a file, if only one does or one is the compilers' own choice. */
-static const View *plain_view(const Portable *portable, const Use *use, uint8_t file)
+static const View *plain_view(const Portable *portable, const BindingUse *use, uint8_t file)
 {
     const Dialect *dialect = portable->dialect;
     const View *suitable = NULL;
@@ -141,7 +141,7 @@ static const View *plain_view(const Portable *portable, const Use *use, uint8_t 
     return suitable_count == 1 ? suitable : usual_count == 1 ? usual : NULL;
 }
 
-static const View *example_view(const Portable *portable, const Use *use)
+static const View *example_view(const Portable *portable, const BindingUse *use)
 {
     static const View memory = {.file = FILE_MEMORY};
     const Dialect *dialect = portable->dialect;
@@ -157,7 +157,7 @@ static const View *example_view(const Portable *portable, const Use *use)
     return example || use->part->view.text.length ? example : &memory;
 }
 
-static void report_view(const Portable *portable, const Use *use)
+static void report_view(const Portable *portable, const BindingUse *use)
 {
     const Dialect *dialect = portable->dialect;
     Buffer names = {.arena = portable->arena};
@@ -179,7 +179,7 @@ static void report_row(Portable *portable, Row *row)
     Reading reading = {0};
     row->kind = ROW_UNREADABLE;
     for (size_t i = 0; i < row->uses.count; i++) {
-        Use *use = &row->uses.items[i];
+        BindingUse *use = &row->uses.items[i];
         if (!has_view(use))
             continue;
         reading.views[i] = example_view(portable, use);
@@ -197,7 +197,7 @@ static void report_row(Portable *portable, Row *row)
         diagnose(&faults, row->line->span, "no operands suit this instruction");
     const Diagnostic *fault = &faults.list.items[0];
     const Binding *moved = NULL;
-    EACH (const Use, use, row->uses)
+    EACH (const BindingUse, use, row->uses)
         moved = use->binding->is_narrowed ? use->binding : moved;
     if (moved && fault->kind == DIAGNOSTIC_INVALID)
         diagnose(portable->diagnostics, fault->span,
@@ -285,7 +285,7 @@ static void check_directive(Portable *portable, Row *row)
     Text name = directive_name(row);
     char *lower = text_copy_lower(portable->arena, name);
     bool has_value = false;
-    EACH (const Use, use, row->uses)
+    EACH (const BindingUse, use, row->uses)
         has_value |= has_view(use);
     bool is_plain = text_is_among(text_of(lower), plain) && !has_value;
     portable->is_uncertain |= row->uses.count && strcmp(lower, ".rept") == 0;
@@ -311,7 +311,7 @@ static void read_row(Portable *portable, Row *row)
     if (row->kind == ROW_INSTRUCTION && !find_readings(portable, row, true, &after))
         report_row(portable, row);
     for (size_t i = 0; i < row->uses.count; i++) {
-        const Use *use = &row->uses.items[i];
+        const BindingUse *use = &row->uses.items[i];
         if (row->kind == ROW_UNREADABLE && has_view(use))
             plain.views[i] = plain_view(portable, use, use->binding->file);
         if (use->is_in_list && !use->binding->pin.file)
@@ -328,7 +328,7 @@ static void drop_machine_words(Portable *portable)
 {
     size_t kept = 0;
     EACH (Row, row, portable->rows)
-        EACH (Use, use, row->uses)
+        EACH (BindingUse, use, row->uses)
             use->binding->is_mentioned |= !use->is_machines;
     EACH (Binding *, binding, portable->bindings)
         if ((*binding)->is_mentioned || (*binding)->declaration)

@@ -3,15 +3,15 @@
  * that is only read can be extended, so it may be in several widths. */
 #include "read/portable_stages.h"
 
-typedef struct Node {
+typedef struct WidthNode {
     Row *row;
     size_t use;
     size_t parent;
     unsigned sizes;
     Width *width;
-} Node;
+} WidthNode;
 
-typedef ARRAY(Node) Nodes;
+typedef ARRAY(WidthNode) Nodes;
 
 static size_t root_of(Nodes nodes, size_t index)
 {
@@ -25,7 +25,7 @@ static void link(Nodes nodes, size_t a, size_t b)
     nodes.items[root_of(nodes, b)].parent = root_of(nodes, a);
 }
 
-static Use *use_of(const Node *node)
+static BindingUse *use_of(const WidthNode *node)
 {
     return &node->row->uses.items[node->use];
 }
@@ -48,7 +48,7 @@ static bool has_one_width(const Portable *portable, const Binding *binding)
     return !binding->expression || binding_sets_width(portable, binding);
 }
 
-static void note_settled_view(const Use *use, const View *view)
+static void note_settled_view(const BindingUse *use, const View *view)
 {
     Binding *binding = use->binding;
     uint8_t size = view->type_size ? view->type_size : (uint8_t)(view->offset + view->size);
@@ -67,7 +67,7 @@ static void add_nodes(Portable *portable, Row *row, Nodes *nodes)
 {
     size_t first = nodes->count;
     for (size_t i = 0; i < row->uses.count; i++) {
-        Use *use = &row->uses.items[i];
+        BindingUse *use = &row->uses.items[i];
         unsigned sizes = 0;
         use->binding->has_chosen_view |= use->part->view.text.length || row->kind == ROW_UNREADABLE;
         if (!has_view(use) || !row->readings.items[0].views[i])
@@ -79,7 +79,7 @@ static void add_nodes(Portable *portable, Row *row, Nodes *nodes)
             continue;
         }
         size_t index = nodes->count;
-        PUSH(portable->arena, nodes, (Node){row, i, index, .sizes = sizes});
+        PUSH(portable->arena, nodes, (WidthNode){row, i, index, .sizes = sizes});
         for (size_t other = first; other < index; other++)
             if (always_agree(row, nodes->items[other].use, i))
                 link(*nodes, other, index);
@@ -139,8 +139,8 @@ static Width *enlist(Portable *portable, Width *width)
 static void make_widths(Portable *portable, Nodes nodes)
 {
     for (size_t i = 0; i < nodes.count; i++) {
-        Node *root = &nodes.items[root_of(nodes, i)];
-        Use *use = use_of(&nodes.items[i]);
+        WidthNode *root = &nodes.items[root_of(nodes, i)];
+        BindingUse *use = use_of(&nodes.items[i]);
         if (!root->width) {
             root->width = NEW(portable->arena, Width);
             *root->width = (Width){.sizes = UINT8_MAX, .span = use->part->span};
@@ -152,7 +152,7 @@ static void make_widths(Portable *portable, Nodes nodes)
             PUSH(portable->arena, &root->width->members, use->binding);
     }
     for (size_t i = 0; i < nodes.count; i++) {
-        Node *root = &nodes.items[root_of(nodes, i)];
+        WidthNode *root = &nodes.items[root_of(nodes, i)];
         use_of(&nodes.items[i])->width = root->width = enlist(portable, root->width);
     }
 }
@@ -161,7 +161,7 @@ static void make_widths(Portable *portable, Nodes nodes)
 static void find_least_sizes(const Portable *portable, const Row *row)
 {
     for (size_t i = 0; i < row->uses.count; i++) {
-        const Use *use = &row->uses.items[i];
+        const BindingUse *use = &row->uses.items[i];
         const Binding *binding = use->binding;
         const View *view = row->readings.items[0].views[i];
         bool is_read_wider =
@@ -241,7 +241,7 @@ uint64_t binding_numbers(const Portable *portable, const Binding *binding)
 
 bool is_printed_plainly(const Portable *portable, const Row *row, size_t index)
 {
-    const Use *use = &row->uses.items[index];
+    const BindingUse *use = &row->uses.items[index];
     const Binding *binding = use->binding;
     if (!use->width || binding->pin.file)
         return false;

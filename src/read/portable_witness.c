@@ -8,7 +8,7 @@ static const int64_t constants[] = {2, 16, 0, 1, 4, 8, 32, 90};
 
 static bool has_kind(const Row *row, BindingKind kind)
 {
-    EACH (const Use, use, row->uses)
+    EACH (const BindingUse, use, row->uses)
         if (use->binding->kind == kind)
             return true;
     return false;
@@ -86,7 +86,7 @@ void choose_row_witnesses(const Portable *portable, const Row *row, const Readin
                           Witness *witnesses)
 {
     RegisterSet taken = row->named;
-    EACH (const Use, use, row->uses)
+    EACH (const BindingUse, use, row->uses)
         taken.numbers[witness_file(portable, use->binding)] |= fixed_number(use->binding);
     for (size_t i = 0; i < row->uses.count; i++) {
         const Binding *binding = row->uses.items[i].binding;
@@ -158,7 +158,8 @@ static void add_witnessed_row(const Portable *portable, const Row *row, const Re
 {
     Arena *arena = text->buffer.arena;
     EACH (const Segment, segment, row->segments) {
-        const Use *use = segment->kind == SEGMENT_USE ? &row->uses.items[segment->use] : NULL;
+        const BindingUse *use =
+            segment->kind == SEGMENT_USE ? &row->uses.items[segment->use] : NULL;
         Blank blank = {{(Location)text->buffer.bytes.count, 0}, .kind = CHOICE_CONSTANT};
         Buffer witness = {.arena = arena};
         if (segment->kind == SEGMENT_TEXT) {

@@ -79,21 +79,21 @@ static bool add_stencil(TemplateReader *reader, Span span, const char *text, con
 }
 
 /* The directives that take numbers. */
-typedef struct Directive {
+typedef struct NumericDirective {
     const char *name;
     TemplateStepKind kind;
     size_t count;
     const char *form;
-} Directive;
+} NumericDirective;
 
-static const Directive directives[] = {
+static const NumericDirective directives[] = {
     {"align", STEP_ALIGN, 1, ".align BYTES"},
     {"bytes", STEP_BYTES, 2, ".bytes {POINTER}, {LENGTH}"},
     {"switch", STEP_SWITCH, 1, ".switch {INDEX}"},
 };
 
-static bool read_arguments(TemplateReader *reader, const Line *line, const Directive *directive,
-                           LinePieces rest)
+static bool read_arguments(TemplateReader *reader, const Line *line,
+                           const NumericDirective *directive, LinePieces rest)
 {
     for (size_t i = 0; i < directive->count; i++) {
         LinePieces operand = take_operand(&rest);
@@ -116,8 +116,8 @@ static bool read_arguments(TemplateReader *reader, const Line *line, const Direc
     return true;
 }
 
-static bool read_numeric(TemplateReader *reader, const Line *line, const Directive *directive,
-                         LinePieces rest, const char *text)
+static bool read_numeric(TemplateReader *reader, const Line *line,
+                         const NumericDirective *directive, LinePieces rest, const char *text)
 {
     if (is_in_switch(reader))
         return refuse_in_switch(reader, line->span,

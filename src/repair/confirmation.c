@@ -15,7 +15,7 @@ typedef struct Forecast {
 } Forecast;
 
 typedef ARRAY(Patient *) Patients;
-typedef ARRAY(FilePlace) Places;
+typedef ARRAY(FilePlace) StatementPlaces;
 
 typedef struct Hearing {
     Mending *mending;
@@ -61,9 +61,9 @@ static void link_line(Hearing *hearing, Patient *patient, const char *file, uint
         PUSH(hearing->arena, patients, patient);
 }
 
-static Places places_of(Arena *arena, const Statement *statement)
+static StatementPlaces places_of(Arena *arena, const Statement *statement)
 {
-    Places places = {0};
+    StatementPlaces places = {0};
     PUSH(arena, &places, statement->place);
     if (statement->use.file)
         PUSH(arena, &places, statement->use);
@@ -82,7 +82,7 @@ static void link_lines(Hearing *hearing, Patient *patient)
         link_line(hearing, patient, edit->file, 0);
     }
     EACH (const Statement *const, use, patient->uses) {
-        Places places = places_of(hearing->arena, *use);
+        StatementPlaces places = places_of(hearing->arena, *use);
         EACH (const FilePlace, place, places)
             link_line(hearing, patient, place->file, place->line);
     }
@@ -176,7 +176,7 @@ static void hear_statement(void *context, const Statement *statement)
                 reason = finding->message;
     }
     if (reason) {
-        Places places = places_of(&hearing->scratch, statement);
+        StatementPlaces places = places_of(&hearing->scratch, statement);
         object(hearing, places.items, places.count, reason);
     }
     arena_reset(&hearing->scratch);

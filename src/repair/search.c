@@ -25,12 +25,12 @@ typedef struct Fault {
     void *wanted;
 } Fault;
 
-typedef struct Trial {
+typedef struct RepairTrial {
     ARRAY(Fault) faults;
     Map keys;
     Edits edits;
     const char *obstacle;
-} Trial;
+} RepairTrial;
 
 typedef struct Search {
     Workshop *workshop;
@@ -41,7 +41,7 @@ typedef struct Search {
     Target *targets;
     unsigned *demands;
     Repair repair;
-    Trial accepted;
+    RepairTrial accepted;
     size_t trials_left;
 } Search;
 
@@ -49,7 +49,7 @@ typedef struct Search {
 typedef ARRAY(Repair) Candidates;
 
 static void add_fault(Search *search, size_t use, const Revision *revision,
-                      const GnuReading *reading, const Finding *finding, Trial *trial)
+                      const GnuReading *reading, const Finding *finding, RepairTrial *trial)
 {
     Arena *arena = search->arena;
     Fault fault = {.use = use, .rule = finding->rule, .remedy = finding->remedy};
@@ -70,7 +70,8 @@ static void add_fault(Search *search, size_t use, const Revision *revision,
     PUSH(arena, &trial->faults, fault);
 }
 
-static const char *check_use(Search *search, size_t use, const Revision *revision, Trial *trial)
+static const char *check_use(Search *search, size_t use, const Revision *revision,
+                             RepairTrial *trial)
 {
     const GnuReading *reading =
         gnu_check(&search->scratch, &revision->statement, search->workshop->refines).reading;
@@ -96,10 +97,10 @@ static const char *why_not_editable(const Search *search, const char *file)
     return reason ? format_text(search->arena, "%s %s", file, reason) : NULL;
 }
 
-static Trial run_trial(Search *search)
+static RepairTrial run_trial(Search *search)
 {
     Arena *arena = search->arena;
-    Trial trial = {0};
+    RepairTrial trial = {0};
     for (size_t i = 0; i < search->uses->count && !trial.obstacle; i++) {
         const Statement *use = search->uses->items[i];
         Revision revision = revise(arena, &search->targets[i], use, &search->repair);
@@ -241,7 +242,7 @@ static bool has_export(const Uses *uses)
     return false;
 }
 
-static const Fault *first_new_fault(const Search *search, const Trial *trial)
+static const Fault *first_new_fault(const Search *search, const RepairTrial *trial)
 {
     EACH (const Fault, fault, trial->faults)
         if (!map_find(&search->accepted.keys, text_of(fault->key)) &&
@@ -252,7 +253,7 @@ static const Fault *first_new_fault(const Search *search, const Trial *trial)
 
 /* On success the changes stay in the repair, and `result` is its last trial. Otherwise `result` has
  * the obstacle, if one is worth telling. */
-static bool pursue(Search *search, const Fault *fault, Trial *result)
+static bool pursue(Search *search, const Fault *fault, RepairTrial *result)
 {
     size_t kept = search->repair.count;
     const char *obstacle = NULL;
@@ -292,7 +293,7 @@ static void rename_labels_together(Search *search)
             PUSH(search->arena, &search->repair,
                  (Change){REMEDY_LOCAL_LABEL, .name = fault->remedy.names});
     if (search->repair.count > FEW_LABELS) {
-        Trial trial = run_trial(search);
+        RepairTrial trial = run_trial(search);
         if (!trial.obstacle && !first_new_fault(search, &trial)) {
             search->accepted = trial;
             return;
@@ -311,14 +312,14 @@ Solution search_repair(Workshop *workshop, const Uses *uses)
     for (size_t i = 0; i < uses->count; i++)
         if (!gnu_find_target(arena, uses->items[i], &search.targets[i]))
             return (Solution){0};
-    Trial first = search.accepted = run_trial(&search);
+    RepairTrial first = search.accepted = run_trial(&search);
     rename_labels_together(&search);
     Map obstacles = {0};
     EACH (const Fault, fault, first.faults) {
         Text key = text_of(fault->key);
         if (!fault->wanted || !map_find(&search.accepted.keys, key) || map_find(&obstacles, key))
             continue;
-        Trial result;
+        RepairTrial result;
         search.trials_left = TRIALS_PER_FAULT;
         if (pursue(&search, fault, &result))
             search.accepted = result;

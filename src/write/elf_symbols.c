@@ -3,11 +3,11 @@
 #include "base/binary.h"
 #include "write/elf.h"
 
-typedef enum Binding {
+typedef enum ElfBinding {
     BINDING_LOCAL,
     BINDING_GLOBAL,
     BINDING_WEAK,
-} Binding;
+} ElfBinding;
 
 typedef enum SymbolType {
     TYPE_NONE,
@@ -21,15 +21,15 @@ enum {
     VISIBILITY_HIDDEN = 2,
 };
 
-typedef struct Entry {
+typedef struct ElfSymbol {
     const char *name;
     uint32_t section;
     uint64_t value;
     uint64_t size;
-    Binding binding;
+    ElfBinding binding;
     SymbolType type;
     bool is_hidden;
-} Entry;
+} ElfSymbol;
 
 typedef struct SymbolWriter {
     const Object *object;
@@ -38,13 +38,13 @@ typedef struct SymbolWriter {
     uint32_t count;
 } SymbolWriter;
 
-static void add_extent(Buffer *table, const Entry *entry, uint8_t word)
+static void add_extent(Buffer *table, const ElfSymbol *entry, uint8_t word)
 {
     buffer_add_integer(table, entry->value, word);
     buffer_add_integer(table, entry->size, word);
 }
 
-static uint32_t add_entry(SymbolWriter *writer, Entry entry)
+static uint32_t add_entry(SymbolWriter *writer, ElfSymbol entry)
 {
     uint8_t word = writer->object->target->pointer_size;
     Buffer *table = writer->table;
@@ -59,17 +59,17 @@ static uint32_t add_entry(SymbolWriter *writer, Entry entry)
     return writer->count++;
 }
 
-static Entry entry_of(const Object *object, const ObjectSymbol *symbol)
+static ElfSymbol entry_of(const Object *object, const ObjectSymbol *symbol)
 {
-    static const Binding bindings[] = {[LINKAGE_GLOBAL] = BINDING_GLOBAL,
-                                       [LINKAGE_LOCAL] = BINDING_LOCAL,
-                                       [LINKAGE_WEAK] = BINDING_WEAK};
+    static const ElfBinding bindings[] = {[LINKAGE_GLOBAL] = BINDING_GLOBAL,
+                                          [LINKAGE_LOCAL] = BINDING_LOCAL,
+                                          [LINKAGE_WEAK] = BINDING_WEAK};
     if (symbol->kind == OBJECT_SYMBOL_UNDEFINED)
-        return (Entry){symbol->name, .binding = BINDING_GLOBAL,
-                       .type = symbol->is_thread_local ? TYPE_THREAD_LOCAL : TYPE_NONE};
+        return (ElfSymbol){symbol->name, .binding = BINDING_GLOBAL,
+                           .type = symbol->is_thread_local ? TYPE_THREAD_LOCAL : TYPE_NONE};
     if (symbol->kind == OBJECT_SYMBOL_SECTION)
-        return (Entry){.section = symbol->section->index, .type = TYPE_SECTION};
-    Entry entry = {symbol->name, symbol->section->index, .value = symbol->offset};
+        return (ElfSymbol){.section = symbol->section->index, .type = TYPE_SECTION};
+    ElfSymbol entry = {symbol->name, symbol->section->index, .value = symbol->offset};
     if (symbol->kind == OBJECT_SYMBOL_FUNCTION) {
         const ObjectFunction *function = symbol->function;
         entry.value |= has_tagged_address(object, function);
@@ -88,8 +88,8 @@ static void add_mapping_symbols(SymbolWriter *writer, const ObjectSymbol *functi
     EACH (const Item, item, function_code(function->function)->items) {
         const char *name = item->is_code ? elf_rules(object)->mapping_symbol(&item->mode) : "$d";
         if (!last || strcmp(name, last) != 0)
-            add_entry(writer, (Entry){name, function->section->index,
-                                      .value = function->offset + item->offset});
+            add_entry(writer, (ElfSymbol){name, function->section->index,
+                                          .value = function->offset + item->offset});
         last = name;
     }
 }
@@ -99,7 +99,7 @@ static void add_symbols(SymbolWriter *writer, bool are_local)
 {
     EACH (ObjectSymbol *, each, writer->object->symbols) {
         ObjectSymbol *symbol = *each;
-        Entry entry = entry_of(writer->object, symbol);
+        ElfSymbol entry = entry_of(writer->object, symbol);
         if ((entry.binding == BINDING_LOCAL) == are_local &&
             (symbol->kind != OBJECT_SYMBOL_SECTION || symbol->index))
             symbol->index = add_entry(writer, entry);
@@ -113,7 +113,7 @@ uint32_t write_elf_symbols(Object *object, Buffer *table, Buffer *names)
             relocation->symbol->index = UINT32_MAX;
     SymbolWriter writer = {object, table, names, 0};
     buffer_add_string(names, "");
-    add_entry(&writer, (Entry){0});
+    add_entry(&writer, (ElfSymbol){0});
     add_symbols(&writer, true);
     if (elf_rules(object)->mapping_symbol)
         EACH (ObjectSymbol *, function, object->functions)

@@ -7,14 +7,14 @@
 #include "write/definition.h"
 
 /* One arm, for one target. */
-typedef struct Attempt {
+typedef struct FunctionAttempt {
     const Variant *variant; /* NULL for the plain one */
     Code code;
     Diagnostics diagnostics;
     Findings findings;
     FunctionReading reading;
     bool is_right;
-} Attempt;
+} FunctionAttempt;
 
 static void add_code(Plan *plan, Code *code, Location origin, const char *text)
 {
@@ -70,7 +70,7 @@ static void record_functions(Plan *plan, const FunctionReading *reading,
 }
 
 /* One statement a line, as compilers warn of long strings. */
-static bool write_attempt(Plan *plan, Attempt *attempt)
+static bool write_attempt(Plan *plan, FunctionAttempt *attempt)
 {
     FunctionReading *reading = &attempt->reading;
     ObjectFunctions functions = {0};
@@ -96,9 +96,9 @@ static bool write_attempt(Plan *plan, Attempt *attempt)
 }
 
 /* `triple` is NULL for the build's own target. */
-static Attempt *attempt_for(Plan *plan, FunctionReading reading, const char *triple)
+static FunctionAttempt *attempt_for(Plan *plan, FunctionReading reading, const char *triple)
 {
-    Attempt *attempt = NEW(plan->arena, Attempt);
+    FunctionAttempt *attempt = NEW(plan->arena, FunctionAttempt);
     attempt->diagnostics.arena = plan->arena;
     attempt->reading = reading;
     attempt->reading.scope = plan_scope(plan, triple);
@@ -108,7 +108,7 @@ static Attempt *attempt_for(Plan *plan, FunctionReading reading, const char *tri
     return attempt;
 }
 
-static void report(Plan *plan, const Attempt *attempt)
+static void report(Plan *plan, const FunctionAttempt *attempt)
 {
     Diagnostics *list =
         attempt->is_right ? &plan->expansion->warnings : &plan->expansion->diagnostics;
@@ -116,7 +116,7 @@ static void report(Plan *plan, const Attempt *attempt)
     APPEND(plan->arena, &plan->expansion->findings, attempt->findings);
 }
 
-static const char *first_error(const Attempt *attempt)
+static const char *first_error(const FunctionAttempt *attempt)
 {
     if (attempt->diagnostics.list.count)
         return attempt->diagnostics.list.items->message;
@@ -144,7 +144,7 @@ static bool is_same_code(const Code *a, const Code *b)
     return a->count == b->count;
 }
 
-static void add_attempt(Plan *plan, const FunctionReading *given, const Attempt *attempt,
+static void add_attempt(Plan *plan, const FunctionReading *given, const FunctionAttempt *attempt,
                         Branches *branches)
 {
     const ArmTarget *target = given->heading;
@@ -169,13 +169,13 @@ static void plan_variants(Plan *plan, const FunctionReading *given, Branches *br
 {
     const char *platform = given->heading->platform->name;
     bool keeps = is_kept(plan, given->heading);
-    const Attempt *plain = attempt_for(plan, *given, platform);
-    const Attempt *reported = plain;
+    const FunctionAttempt *plain = attempt_for(plan, *given, platform);
+    const FunctionAttempt *reported = plain;
     for (const Variant *variant = variants; variant->platform; variant++) {
         if (strcmp(variant->platform, platform) != 0 || (!keeps && !variant->is_peer))
             continue;
-        Attempt *attempt = variant->triple ? attempt_for(plan, *given, variant->triple)
-                                           : NEW(plan->arena, Attempt);
+        FunctionAttempt *attempt = variant->triple ? attempt_for(plan, *given, variant->triple)
+                                                   : NEW(plan->arena, FunctionAttempt);
         attempt->variant = variant;
         if (variant->is_peer && attempt->is_right && !reported->is_right)
             reported = attempt;
@@ -197,7 +197,7 @@ void plan_function_lines(Plan *plan, const Construct *construct, const Arm *arm,
                  "\"why\"'");
     } else if (plan->options->target &&
                strcmp(plan->options->target->name, target->platform->name) == 0) {
-        const Attempt *attempt = attempt_for(plan, given, NULL);
+        const FunctionAttempt *attempt = attempt_for(plan, given, NULL);
         report(plan, attempt);
         add_attempt(plan, &given, attempt, branches);
     } else {

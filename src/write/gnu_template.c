@@ -76,7 +76,7 @@ static const char *value_text(const Composer *composer, const Row *row, const Re
                               size_t index)
 {
     const Portable *portable = composer->portable;
-    const Use *use = &row->uses.items[index];
+    const BindingUse *use = &row->uses.items[index];
     const View *view = reading->views[index];
     if (is_in_memory(use->binding) && passes_addresses(portable))
         return portable->dialect->address(composer->writer->arena,

@@ -7,7 +7,7 @@ static const char *register_name(const RustWriter *writer, Register reg)
     return writer->target->isa->compilers->clobber_name(writer->target, reg);
 }
 
-static const char *place_name(const RustWriter *writer, const Binding *binding)
+static const char *place_name(const RustWriter *writer, const RustBinding *binding)
 {
     Register reg = binding->reg;
     if (binding->route == ROUTE_CLASS)
@@ -20,14 +20,14 @@ static const char *place_name(const RustWriter *writer, const Binding *binding)
 }
 
 /* NULL if it brings nothing in. */
-static const char *input_of(const RustWriter *writer, const Binding *binding)
+static const char *input_of(const RustWriter *writer, const RustBinding *binding)
 {
     if (binding == writer->pointer)
         return format_text(writer->arena, "%s as usize", writer->scratch);
     return binding->input.parameter ? rust_input(writer, binding) : NULL;
 }
 
-static void add_binding(const RustWriter *writer, const Binding *binding, Buffer *out)
+static void add_binding(const RustWriter *writer, const RustBinding *binding, Buffer *out)
 {
     Arena *arena = writer->arena;
     const char *input = input_of(writer, binding);
@@ -84,7 +84,7 @@ static bool keeps_flags(const RustWriter *writer)
     bool keeps = writer->lowered->promises.keeps_flags && !writer->selector;
     for (unsigned file = 1; file < MAX_REGISTER_FILES; file++)
         keeps &= file == writer->general || !writer->clobbers.numbers[file];
-    EACH (Binding *, each, writer->bindings)
+    EACH (RustBinding *, each, writer->bindings)
         keeps &= (*each)->reg.file == writer->general;
     return keeps;
 }
@@ -93,7 +93,7 @@ static bool keeps_flags(const RustWriter *writer)
 static bool has_noreturn(const RustWriter *writer)
 {
     bool has = writer->lowered->promises.never_returns;
-    EACH (Binding *, each, writer->bindings)
+    EACH (RustBinding *, each, writer->bindings)
         has &= !(*each)->is_changed;
     return has;
 }
@@ -104,7 +104,7 @@ void rust_add_options(const RustWriter *writer, unsigned depth, Buffer *out)
     bool is_statement = writer->lowered->kind == LOWERED_STATEMENT;
     bool is_direct = is_statement && !writer->pointer;
     bool has_output = false;
-    EACH (Binding *, each, writer->bindings)
+    EACH (RustBinding *, each, writer->bindings)
         has_output |= (*each)->variable != NULL;
     const struct {
         const char *name;
@@ -162,8 +162,8 @@ static void declare_variables(RustWriter *writer, Buffer *out)
                       writer->scratch_size / sizeof(uint64_t));
         rust_add_line(out, 2, "let %s = (&raw mut %s).cast::<u8>();", writer->scratch, storage);
     }
-    EACH (Binding *, each, writer->bindings) {
-        Binding *binding = *each;
+    EACH (RustBinding *, each, writer->bindings) {
+        RustBinding *binding = *each;
         bool is_in_memory = binding->route == ROUTE_MEMORY;
         if (binding->input.parameter && (is_in_memory || binding == writer->pointer))
             rust_add_line(out, 2, "%s", rust_fill_slot(writer, binding));
@@ -182,7 +182,7 @@ static void declare_variables(RustWriter *writer, Buffer *out)
 
 static void add_results(const RustWriter *writer, Buffer *out)
 {
-    EACH (Binding *, each, writer->bindings)
+    EACH (RustBinding *, each, writer->bindings)
         if ((*each)->output.parameter && !writer->lowered->promises.never_returns)
             rust_add_line(out, 2, "%s",
                           (*each)->variable ? rust_output(writer, *each)
@@ -199,11 +199,11 @@ void rust_add_statement(RustWriter *writer, Buffer *out)
     rust_add_line(out, 1, "unsafe {");
     declare_variables(writer, out);
     rust_open_macro(writer, 2, "asm", out);
-    EACH (Binding *, each, writer->bindings)
+    EACH (RustBinding *, each, writer->bindings)
         if ((*each)->route == ROUTE_CLASS)
             add_binding(writer, *each, out);
     add_constants(writer, symbols, out);
-    EACH (Binding *, each, writer->bindings)
+    EACH (RustBinding *, each, writer->bindings)
         if ((*each)->route == ROUTE_EXPLICIT || (*each)->route == ROUTE_SWAPPED)
             add_binding(writer, *each, out);
     if (!has_noreturn(writer))

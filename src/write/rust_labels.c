@@ -18,14 +18,14 @@ typedef struct Label {
     unsigned number;
 } Label;
 
-typedef struct Word {
+typedef struct TemplateWord {
     Text text;
     bool is_definition;
     bool is_mnemonic;
     bool is_exposed; /* as the operand of a directive about symbols, or with a relocation suffix */
-} Word;
+} TemplateWord;
 
-typedef ARRAY(Word) Words;
+typedef ARRAY(TemplateWord) TemplateWords;
 
 static bool is_word_character(char c)
 {
@@ -60,11 +60,11 @@ static const char *after_string(const char *at)
     return at + (*at == '"');
 }
 
-static Words words_of(Arena *arena, const char *text)
+static TemplateWords words_of(Arena *arena, const char *text)
 {
     static const char exposing[] = ".globl .global .weak .type .size .hidden .protected .set .equ "
                                    ".thumb_func .ifdef .ifndef .ifc .ifnc .def .local";
-    Words words = {0};
+    TemplateWords words = {0};
     bool is_first = true;
     bool is_exposed = false;
     for (const char *at = text; *at;) {
@@ -75,7 +75,8 @@ static Words words_of(Arena *arena, const char *text)
             at = *at == '"' ? after_string(at) : at + 1 + (*at == '{' && at[1] == '{');
             continue;
         }
-        Word word = {.text = text_between(at, end), .is_exposed = is_exposed || *end == '@'};
+        TemplateWord word = {.text = text_between(at, end),
+                             .is_exposed = is_exposed || *end == '@'};
         word.is_exposed |= at > text && at[-1] == '%';
         word.is_definition = is_first && end[strspn(end, " \t")] == ':';
         word.is_mnemonic = is_first && !word.is_definition;
@@ -112,7 +113,7 @@ unsigned rust_next_label(unsigned last)
 }
 
 /* The label that a word defines or refers to, or NULL. */
-static Label *label_of(const Map *labels, const Word *word)
+static Label *label_of(const Map *labels, const TemplateWord *word)
 {
     Text name = word->text;
     if (word->is_mnemonic || (is_number(name) && !word->is_definition))
@@ -124,11 +125,11 @@ static Label *label_of(const Map *labels, const Word *word)
 }
 
 /* False if no label can be renamed. */
-static bool find_labels(RustWriter *writer, const Words *words, Map *labels)
+static bool find_labels(RustWriter *writer, const TemplateWords *words, Map *labels)
 {
     const Isa *isa = writer->target->isa;
     bool is_plain = true;
-    EACH (const Word, word, *words) {
+    EACH (const TemplateWord, word, *words) {
         Register reg;
         is_plain &= !text_is_any_case(word->text, ".macro");
         if (!word->is_definition || (is_number(word->text) && !is_made_of(word->text, "01")))
@@ -140,7 +141,7 @@ static bool find_labels(RustWriter *writer, const Words *words, Map *labels)
         label->must_stay |= isa->find_register(word->text, &reg);
         is_plain &= !memchr(word->text.start, '{', word->text.length);
     }
-    EACH (const Word, word, *words) {
+    EACH (const TemplateWord, word, *words) {
         Label *label = label_of(labels, word);
         if (label) {
             label->is_used |= !word->is_definition;
@@ -158,13 +159,13 @@ static bool may_rename(const Label *label)
 
 const char *rust_rename_labels(RustWriter *writer, const char *text, unsigned last)
 {
-    Words words = words_of(writer->arena, text);
+    TemplateWords words = words_of(writer->arena, text);
     Map labels = {0};
     bool is_plain = find_labels(writer, &words, &labels) && !strchr(text, '\\') &&
                     writer->lowered->kind == LOWERED_STATEMENT;
     Buffer result = {.arena = writer->arena};
     const char *copied = text;
-    EACH (const Word, word, words) {
+    EACH (const TemplateWord, word, words) {
         Label *label = label_of(&labels, word);
         if (!label)
             continue;

@@ -66,7 +66,8 @@ static uint64_t usable(const RustWriter *writer, unsigned file)
     return allocatable(writer, file) & ~(file == writer->general ? refused(writer) : 0);
 }
 
-static bool holds_values(const RustWriter *writer, const RustClass *class, const Binding *binding)
+static bool holds_values(const RustWriter *writer, const RustClass *class,
+                         const RustBinding *binding)
 {
     if (class->file != binding->reg.file ||
         (class->address_size && class->address_size != writer->target->mode.address_size))
@@ -84,7 +85,7 @@ static bool holds_values(const RustWriter *writer, const RustClass *class, const
     return true;
 }
 
-static bool may_choose(const RustWriter *writer, const RustClass *class, const Binding *binding)
+static bool may_choose(const RustWriter *writer, const RustClass *class, const RustBinding *binding)
 {
     const Lowered *lowered = writer->lowered;
     const LoweredOperand *operand = binding->operand;
@@ -98,7 +99,7 @@ static bool may_choose(const RustWriter *writer, const RustClass *class, const B
     return true;
 }
 
-static void choose_route(const RustWriter *writer, Binding *binding)
+static void choose_route(const RustWriter *writer, RustBinding *binding)
 {
     binding->route = ROUTE_MEMORY;
     for (size_t i = 0; i < writer->rules->class_count; i++) {
@@ -118,9 +119,9 @@ static void choose_route(const RustWriter *writer, Binding *binding)
     }
 }
 
-static Binding *add_binding(RustWriter *writer, Binding binding)
+static RustBinding *add_binding(RustWriter *writer, RustBinding binding)
 {
-    Binding *added = arena_copy(writer->arena, &binding, 1, sizeof binding);
+    RustBinding *added = arena_copy(writer->arena, &binding, 1, sizeof binding);
     PUSH(writer->arena, &writer->bindings, added);
     return added;
 }
@@ -129,30 +130,32 @@ static void bind_operand(RustWriter *writer, const LoweredOperand *operand)
 {
     Register reg = {operand->file, operand->number,
                     .size = writer->target->used_lanes[operand->file]};
-    Binding binding = {.name = operand->name,
-                       .operand = operand,
-                       .reg = reg.file == writer->general ? rust_general(writer, reg.number) : reg,
-                       .input = operand->input,
-                       .output = operand->output,
-                       .is_changed = operand->is_changed || !operand->input.parameter,
-                       .is_early = operand->is_early};
+    RustBinding binding = {.name = operand->name,
+                           .operand = operand,
+                           .reg =
+                               reg.file == writer->general ? rust_general(writer, reg.number) : reg,
+                           .input = operand->input,
+                           .output = operand->output,
+                           .is_changed = operand->is_changed || !operand->input.parameter,
+                           .is_early = operand->is_early};
     choose_route(writer, add_binding(writer, binding));
 }
 
-static Binding *add_own_binding(RustWriter *writer, const char *name, Route route, unsigned number)
+static RustBinding *add_own_binding(RustWriter *writer, const char *name, RustRoute route,
+                                    unsigned number)
 {
-    return add_binding(writer, (Binding){.name = rust_fresh_name(writer, name),
-                                         .route = route,
-                                         .reg = rust_general(writer, number),
-                                         .class = writer->rules->classes,
-                                         .is_changed = true});
+    return add_binding(writer, (RustBinding){.name = rust_fresh_name(writer, name),
+                                             .route = route,
+                                             .reg = rust_general(writer, number),
+                                             .class = writer->rules->classes,
+                                             .is_changed = true});
 }
 
 /* The files in which some value goes through memory. */
 static unsigned files_in_memory(const RustWriter *writer)
 {
     unsigned files = 0;
-    EACH (Binding *, each, writer->bindings)
+    EACH (RustBinding *, each, writer->bindings)
         if ((*each)->route == ROUTE_MEMORY)
             files |= 1U << (*each)->reg.file;
     return files;
@@ -160,7 +163,7 @@ static unsigned files_in_memory(const RustWriter *writer)
 
 static bool needs_selector(const RustWriter *writer, bool has_epilogue)
 {
-    EACH (Binding *, each, writer->bindings)
+    EACH (RustBinding *, each, writer->bindings)
         has_epilogue |= (*each)->is_changed;
     return writer->lowered->labels.count && has_epilogue;
 }
@@ -170,7 +173,7 @@ static bool is_crowded(const RustWriter *writer, unsigned file)
 {
     uint64_t room = usable(writer, file);
     unsigned count = file == writer->general && needs_selector(writer, false);
-    EACH (Binding *, each, writer->bindings) {
+    EACH (RustBinding *, each, writer->bindings) {
         count += (*each)->reg.file == file;
         if ((*each)->reg.file == file && (*each)->route == ROUTE_CLASS)
             room &= (*each)->class->numbers;
@@ -181,8 +184,8 @@ static bool is_crowded(const RustWriter *writer, unsigned file)
 static uint64_t named_generals(const RustWriter *writer, bool counts_classes)
 {
     uint64_t numbers = writer->clobbers.numbers[writer->general];
-    EACH (Binding *, each, writer->bindings) {
-        const Binding *binding = *each;
+    EACH (RustBinding *, each, writer->bindings) {
+        const RustBinding *binding = *each;
         if (binding->reg.file == writer->general &&
             (counts_classes || binding->route != ROUTE_CLASS))
             numbers |= BIT(binding->reg.number) |
@@ -196,16 +199,16 @@ static uint64_t spare_generals(const RustWriter *writer)
     return usable(writer, writer->general) & ~named_generals(writer, true);
 }
 
-static void pin_file(RustWriter *writer, unsigned file, Route route)
+static void pin_file(RustWriter *writer, unsigned file, RustRoute route)
 {
-    EACH (Binding *, each, writer->bindings)
+    EACH (RustBinding *, each, writer->bindings)
         if ((*each)->reg.file == file && (*each)->route < route)
             (*each)->route = route;
 }
 
-static Binding *binding_in(const RustWriter *writer, unsigned number)
+static RustBinding *binding_in(const RustWriter *writer, unsigned number)
 {
-    EACH (Binding *, each, writer->bindings)
+    EACH (RustBinding *, each, writer->bindings)
         if ((*each)->reg.file == writer->general && (*each)->reg.number == number)
             return *each;
     return NULL;
@@ -215,10 +218,10 @@ static Binding *binding_in(const RustWriter *writer, unsigned number)
 static void merge_shared(RustWriter *writer)
 {
     size_t kept = 0;
-    EACH (Binding *, each, writer->bindings) {
-        Binding *binding = *each;
+    EACH (RustBinding *, each, writer->bindings) {
+        RustBinding *binding = *each;
         bool is_general = binding->reg.file == writer->general;
-        Binding *first = is_general ? binding_in(writer, binding->reg.number) : binding;
+        RustBinding *first = is_general ? binding_in(writer, binding->reg.number) : binding;
         if (first == binding) {
             writer->bindings.items[kept++] = binding;
             continue;
@@ -233,7 +236,7 @@ static void merge_shared(RustWriter *writer)
 
 static void protect_refused(RustWriter *writer, unsigned number)
 {
-    Binding *binding = binding_in(writer, number);
+    RustBinding *binding = binding_in(writer, number);
     uint64_t spare = spare_generals(writer);
     writer->clobbers.numbers[writer->general] &= ~BIT(number);
     if (writer->rules->swap && spare && (!binding || binding->route != ROUTE_MEMORY)) {
@@ -260,7 +263,7 @@ static bool choose_pointer(RustWriter *writer)
         writer->pointer = add_own_binding(writer, "address", ROUTE_EXPLICIT, number);
         writer->clobbers.numbers[writer->general] &= ~BIT(number);
     }
-    EACH (Binding *, each, writer->bindings)
+    EACH (RustBinding *, each, writer->bindings)
         if (!writer->pointer && (*each)->reg.file == writer->general &&
             (*each)->route == ROUTE_EXPLICIT)
             writer->pointer = *each;
@@ -272,8 +275,8 @@ static bool choose_pointer(RustWriter *writer)
 
 static void lay_out_scratch(RustWriter *writer)
 {
-    EACH (Binding *, each, writer->bindings) {
-        Binding *binding = *each;
+    EACH (RustBinding *, each, writer->bindings) {
+        RustBinding *binding = *each;
         bool is_displaced = binding == writer->pointer && binding->input.parameter;
         if (binding->route != ROUTE_MEMORY && !is_displaced)
             continue;
@@ -293,8 +296,8 @@ static void lay_out_scratch(RustWriter *writer)
 static bool choose_selector(RustWriter *writer, bool is_pinned)
 {
     uint64_t free = usable(writer, writer->general);
-    EACH (Binding *, each, writer->bindings) {
-        const Binding *binding = *each;
+    EACH (RustBinding *, each, writer->bindings) {
+        const RustBinding *binding = *each;
         if (binding->reg.file == writer->general && binding->is_changed)
             free &= ~BIT(binding->route == ROUTE_SWAPPED ? binding->carrier : binding->reg.number);
     }

@@ -9,7 +9,7 @@ enum {
 static bool is_passed(const RustWriter *writer, const LoweredParameter *parameter)
 {
     bool returns = !writer->lowered->promises.never_returns;
-    EACH (Binding *, each, writer->bindings)
+    EACH (RustBinding *, each, writer->bindings)
         if ((*each)->input.parameter == parameter ||
             (returns && (*each)->output.parameter == parameter))
             return true;
@@ -20,7 +20,7 @@ void rust_add_attributes(const RustWriter *writer, Buffer *out)
 {
     const char *name = writer->lowered->name;
     TemplateLines features = {0};
-    EACH (Binding *, each, writer->bindings) {
+    EACH (RustBinding *, each, writer->bindings) {
         const char *feature = (*each)->route != ROUTE_MEMORY ? (*each)->class->feature : NULL;
         EACH (const char *, known, features)
             feature = feature && strcmp(feature, *known) != 0 ? feature : NULL;

@@ -21,8 +21,8 @@ static void add_escaped(Buffer *buffer, const char *text)
 static void add_operand(RustWriter *writer, const LoweredPiece *piece, Buffer *text)
 {
     const LoweredOperand *operand = &writer->lowered->operands.items[piece->index];
-    EACH (Binding *, each, writer->bindings) {
-        Binding *binding = *each;
+    EACH (RustBinding *, each, writer->bindings) {
+        RustBinding *binding = *each;
         if (binding->operand != operand || binding->route != ROUTE_CLASS)
             continue;
         int modifier = rust_modifier(binding->class, piece);
@@ -97,7 +97,7 @@ static bool transfer(RustWriter *writer, bool is_load, Register reg, CType type,
                        target->isa->compilers->clobber_name(target, reg));
 }
 
-static bool transfer_binding(RustWriter *writer, bool is_load, const Binding *binding)
+static bool transfer_binding(RustWriter *writer, bool is_load, const RustBinding *binding)
 {
     return transfer(writer, is_load, binding->reg,
                     is_load ? binding->input.type : binding->output.type,
@@ -133,13 +133,13 @@ static void move_stack(RustWriter *writer, int direction)
 
 static void swap_carriers(RustWriter *writer)
 {
-    EACH (Binding *, each, writer->bindings)
+    EACH (RustBinding *, each, writer->bindings)
         if ((*each)->route == ROUTE_SWAPPED)
             writer->rules->swap(writer->arena, writer->target, (*each)->reg,
                                 rust_general(writer, (*each)->carrier), &writer->lines);
 }
 
-static bool is_on_stack(const RustWriter *writer, const Binding *binding)
+static bool is_on_stack(const RustWriter *writer, const RustBinding *binding)
 {
     return writer->target->isa->files[binding->reg.file].role == ROLE_STACK;
 }
@@ -148,7 +148,7 @@ static bool is_on_stack(const RustWriter *writer, const Binding *binding)
 static unsigned stack_depth(const RustWriter *writer, bool of_inputs)
 {
     unsigned depth = 0;
-    EACH (Binding *, each, writer->bindings)
+    EACH (RustBinding *, each, writer->bindings)
         if (is_on_stack(writer, *each) && (*each)->reg.number >= depth &&
             (of_inputs ? (*each)->input : (*each)->output).parameter)
             depth = (*each)->reg.number + 1U;
@@ -157,7 +157,7 @@ static unsigned stack_depth(const RustWriter *writer, bool of_inputs)
 
 static bool push_or_pop(RustWriter *writer, bool is_load, unsigned number)
 {
-    EACH (Binding *, each, writer->bindings)
+    EACH (RustBinding *, each, writer->bindings)
         if (is_on_stack(writer, *each) && (*each)->reg.number == number &&
             (is_load ? (*each)->input : (*each)->output).parameter)
             return transfer_binding(writer, is_load, *each);
@@ -167,7 +167,7 @@ static bool push_or_pop(RustWriter *writer, bool is_load, unsigned number)
 
 static bool transfer_registers(RustWriter *writer, bool is_load)
 {
-    EACH (Binding *, each, writer->bindings)
+    EACH (RustBinding *, each, writer->bindings)
         if ((*each)->route == ROUTE_MEMORY && !is_on_stack(writer, *each) &&
             (is_load ? (*each)->input : (*each)->output).parameter &&
             !transfer_binding(writer, is_load, *each))
@@ -177,7 +177,7 @@ static bool transfer_registers(RustWriter *writer, bool is_load)
 
 static bool add_prologue(RustWriter *writer)
 {
-    const Binding *pointer = writer->pointer;
+    const RustBinding *pointer = writer->pointer;
     move_stack(writer, -1);
     swap_carriers(writer);
     if (!transfer_stacked(writer, false) || !transfer_registers(writer, true))
@@ -195,7 +195,7 @@ static bool add_prologue(RustWriter *writer)
 static bool empty_stack(RustWriter *writer)
 {
     unsigned depth = stack_depth(writer, true) + stack_depth(writer, false);
-    EACH (Binding *, each, writer->bindings)
+    EACH (RustBinding *, each, writer->bindings)
         depth -= is_on_stack(writer, *each) && (*each)->input.parameter && (*each)->is_changed;
     for (unsigned number = 0; number < depth; number++)
         if (!push_or_pop(writer, false, number))
@@ -206,7 +206,7 @@ static bool empty_stack(RustWriter *writer)
 static void close_files(RustWriter *writer)
 {
     uint64_t files = 0;
-    EACH (Binding *, each, writer->bindings)
+    EACH (RustBinding *, each, writer->bindings)
         files |= BIT((*each)->reg.file);
     EACH_BIT (file, writer->rules->closing_line ? files : 0) {
         const char *line = writer->rules->closing_line((unsigned)file);
@@ -237,7 +237,7 @@ static void add_landings(RustWriter *writer, const unsigned *landings)
 {
     Arena *arena = writer->arena;
     const Isa *isa = writer->target->isa;
-    Binding *selector = writer->selector;
+    RustBinding *selector = writer->selector;
     size_t count = writer->lowered->labels.count;
     const char *name = selector->route == ROUTE_CLASS ? format_text(arena, "{%s}", selector->name)
                                                       : isa->register_name(selector->reg);
@@ -292,7 +292,7 @@ static void add_directives(RustWriter *writer, const TemplateLines *directives,
 }
 
 /* Rust wants every operand named, and warns of a narrow value that has no modifier. */
-static void mention(RustWriter *writer, const Binding *binding)
+static void mention(RustWriter *writer, const RustBinding *binding)
 {
     const char *modifiers = binding->class->modifiers;
     char last = modifiers[strlen(modifiers) - 1];
@@ -332,7 +332,7 @@ bool rust_make_template(RustWriter *writer)
     if (!lowered->promises.never_returns && !add_epilogue(writer))
         return false;
     APPEND(arena, &writer->lines, after);
-    EACH (Binding *, each, writer->bindings)
+    EACH (RustBinding *, each, writer->bindings)
         if ((*each)->route == ROUTE_CLASS && !(*each)->is_named)
             mention(writer, *each);
     return true;

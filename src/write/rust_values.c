@@ -79,7 +79,7 @@ static const char *place_of(const RustWriter *writer, LoweredTransfer transfer, 
                       transfer.offset, type);
 }
 
-static const char *slot_of(const RustWriter *writer, const Binding *binding, const char *type)
+static const char *slot_of(const RustWriter *writer, const RustBinding *binding, const char *type)
 {
     return pointer_to(writer, writer->scratch, "u8", binding->slot, type);
 }
@@ -98,7 +98,7 @@ static const char *word_input(const RustWriter *writer, LoweredTransfer input)
     return format_text(writer->arena, "%s as usize", value);
 }
 
-const char *rust_input(const RustWriter *writer, const Binding *binding)
+const char *rust_input(const RustWriter *writer, const RustBinding *binding)
 {
     LoweredTransfer input = binding->input;
     if (binding->reg.file == writer->general)
@@ -110,7 +110,7 @@ const char *rust_input(const RustWriter *writer, const Binding *binding)
     return is_pointer(input.parameter) ? format_text(writer->arena, "%s as %s", name, type) : name;
 }
 
-const char *rust_output(const RustWriter *writer, const Binding *binding)
+const char *rust_output(const RustWriter *writer, const RustBinding *binding)
 {
     LoweredTransfer output = binding->output;
     const char *value = binding->variable;
@@ -130,7 +130,7 @@ static const char *copy_bytes(const RustWriter *writer, const char *from, const 
                        (unsigned)type.size);
 }
 
-const char *rust_fill_slot(const RustWriter *writer, const Binding *binding)
+const char *rust_fill_slot(const RustWriter *writer, const RustBinding *binding)
 {
     LoweredTransfer input = binding->input;
     bool is_word = binding->reg.file == writer->general && is_scalar_size(input.type.size);
@@ -142,7 +142,7 @@ const char *rust_fill_slot(const RustWriter *writer, const Binding *binding)
                        is_word ? word_input(writer, input) : input.parameter->name);
 }
 
-const char *rust_empty_slot(const RustWriter *writer, const Binding *binding)
+const char *rust_empty_slot(const RustWriter *writer, const RustBinding *binding)
 {
     return copy_bytes(writer, slot_of(writer, binding, "u8"),
                       place_of(writer, binding->output, "u8"), binding->output.type);

@@ -8,17 +8,17 @@
 #include "write/translation.h"
 
 /* How a value gets to its register and back. */
-typedef enum Route {
+typedef enum RustRoute {
     ROUTE_CLASS,    /* rustc picks the register */
     ROUTE_EXPLICIT, /* it is named to rustc */
     ROUTE_SWAPPED,  /* rustc refuses it, so the template swaps it with `carrier` and back */
     ROUTE_MEMORY,   /* the template loads and stores it, in a scratch area */
-} Route;
+} RustRoute;
 
-typedef struct Binding {
+typedef struct RustBinding {
     const char *name;
     const LoweredOperand *operand; /* NULL if the writer added it */
-    Route route;
+    RustRoute route;
     Register reg;
     uint8_t carrier;
     const RustClass *class;
@@ -29,7 +29,7 @@ typedef struct Binding {
     bool is_named;        /* by the template */
     unsigned slot;        /* its offset in the scratch area */
     const char *variable; /* that receives what rustc gives back */
-} Binding;
+} RustBinding;
 
 typedef struct RustWriter {
     Arena *arena;
@@ -40,14 +40,14 @@ typedef struct RustWriter {
     uint8_t general; /* the file */
     ARRAY(const char *) names;
 
-    ARRAY(Binding *) bindings;
-    RegisterSet clobbers; /* as rustc is told them */
-    uint64_t stacked;     /* refused registers that are saved on the stack */
-    Binding *selector;    /* says which label was taken, where `label` operands will not do */
+    ARRAY(RustBinding *) bindings;
+    RegisterSet clobbers;  /* as rustc is told them */
+    uint64_t stacked;      /* refused registers that are saved on the stack */
+    RustBinding *selector; /* says which label was taken, where `label` operands will not do */
 
     /* The register that brings the scratch area's address. If it is borrowed, the template needs it
      * too: the address waits on the stack, and the register's own input is in the area. */
-    Binding *pointer;
+    RustBinding *pointer;
     bool is_borrowed;
     unsigned scratch_size;
     const char *scratch;
@@ -121,11 +121,11 @@ const char *rust_register_type(const RustWriter *writer, const RustClass *class,
                                LoweredTransfer transfer);
 
 /* An expression of that type, and a statement that stores one. */
-const char *rust_input(const RustWriter *writer, const Binding *binding);
-const char *rust_output(const RustWriter *writer, const Binding *binding);
+const char *rust_input(const RustWriter *writer, const RustBinding *binding);
+const char *rust_output(const RustWriter *writer, const RustBinding *binding);
 
 /* Statements that fill a binding's slot and that empty it. */
-const char *rust_fill_slot(const RustWriter *writer, const Binding *binding);
-const char *rust_empty_slot(const RustWriter *writer, const Binding *binding);
+const char *rust_fill_slot(const RustWriter *writer, const RustBinding *binding);
+const char *rust_empty_slot(const RustWriter *writer, const RustBinding *binding);
 
 #endif

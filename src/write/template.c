@@ -189,12 +189,12 @@ static void write_definition(const Stretch *stretch, const TemplateStep *step)
                is_global ? ", " : "", site);
 }
 
-typedef struct Run {
+typedef struct StepRun {
     const TemplateStep *items;
     size_t count;
-} Run;
+} StepRun;
 
-static void write_stores(TemplateWriter *writer, Run run)
+static void write_stores(TemplateWriter *writer, StepRun run)
 {
     Extent extent = {0};
     Buffer text = {.arena = writer->arena};
@@ -218,7 +218,7 @@ static void write_stores(TemplateWriter *writer, Run run)
     write_line(&writer->out, 0, "inlay_jit_advance(inlay_j, %s);", cursor_now(&stretch, 0));
 }
 
-static void write_run(TemplateWriter *writer, Run run)
+static void write_run(TemplateWriter *writer, StepRun run)
 {
     EACH (const TemplateStep, step, run)
         EACH (const Derived, derived, step->stencil.derived)
@@ -258,9 +258,9 @@ static bool is_in_runs(const TemplateStep *step)
 }
 
 /* As many steps as one reservation has room for. */
-static Run run_at(const TemplateStep *first, const TemplateStep *end)
+static StepRun run_at(const TemplateStep *first, const TemplateStep *end)
 {
-    Run run = {first, 1};
+    StepRun run = {first, 1};
     Extent extent = {0};
     extent_add(&extent, &first->stencil);
     for (const TemplateStep *step = first + 1; step < end && is_in_runs(first) && is_in_runs(step);
@@ -308,7 +308,8 @@ static void drop_unused(TemplateWriter *writer, size_t first)
     code->count -= kept - first;
 }
 
-static void write_steps(TemplateWriter *writer, const Template *template, Run run, size_t number)
+static void write_steps(TemplateWriter *writer, const Template *template, StepRun run,
+                        size_t number)
 {
     size_t first = writer->out.code->count;
     open_brace(&writer->out, "");
@@ -335,7 +336,8 @@ void template_write(Arena *arena, const Spelled *assembler, const Template *temp
                TEXT_ARGUMENTS(assembler->text));
     bool is_used = false;
     for (size_t i = 0; i < template->steps.count;) {
-        Run run = run_at(&template->steps.items[i], template->steps.items + template->steps.count);
+        StepRun run =
+            run_at(&template->steps.items[i], template->steps.items + template->steps.count);
         Span span = run.items->span;
         if (run.items->kind == STEP_C)
             PUSH(arena, code, (CodeLine){"", writer.out.depth, span.begin, .statement = span});

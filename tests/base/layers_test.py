@@ -1,6 +1,7 @@
 """A folder includes only those above it, and only isa/ knows an architecture's own headers."""
 import re
 import unittest
+from collections import defaultdict
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2] / "src"
@@ -17,6 +18,16 @@ class Layers(unittest.TestCase):
                     parts = header.split("/")
                     self.assertIn(parts[0], LAYERS[:LAYERS.index(layer) + 1])
                     self.assertFalse(parts[0] == "isa" != layer and len(parts) > 2)
+
+    def test_any_two_headers_can_meet(self):
+        """Only different instruction sets may give one name to different types."""
+        homes = defaultdict(list)
+        for path in SOURCE.rglob("*.h"):
+            for name in re.findall(r"^(?:} |typedef ARRAY.* )(\w+);", path.read_text(), re.M):
+                homes[name].append(path.relative_to(SOURCE))
+        for name, paths in homes.items():
+            sets = {path.parts[1] for path in paths if path.match("isa/*/*")}
+            self.assertTrue(len(paths) in (1, len(sets)), f"{name} is defined in {paths}")
 
 
 if __name__ == "__main__":

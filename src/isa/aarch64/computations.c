@@ -14,14 +14,14 @@ static bool is_known(const Use *use)
 }
 
 /* What a shift or an extension leaves of the relation between a source and the result. */
-typedef enum Change {
+typedef enum ValueChange {
     CHANGE_NONE,
     CHANGE_UPWARDS, /* bits only move to higher places */
     CHANGE_ANY,
-} Change;
+} ValueChange;
 
 /* Applies the modifier to a constant, or narrows the lanes that are read of a register. */
-static Change modify_last_source(Usage *usage)
+static ValueChange modify_last_source(Usage *usage)
 {
     const Operand *modifier = usage->modifier;
     if (!modifier || usage->has_hole)
@@ -62,7 +62,7 @@ static Lanes nonzero_bytes(uint64_t constant)
 }
 
 /* With one source, the first is zero: `neg`. */
-static void add_binary(Usage *usage, TransferKind kind, Change change)
+static void add_binary(Usage *usage, TransferKind kind, ValueChange change)
 {
     Use *last = usage->sources[usage->source_count - 1];
     Slice a = usage->source_count > 1 ? usage->sources[0]->slice : constant_slice(0);

@@ -1,11 +1,11 @@
 #include "isa/aarch64/references.h"
 
-typedef struct Spelled {
+typedef struct SpelledReference {
     const char *name;
-    Reference reference;
-} Spelled;
+    SymbolReference reference;
+} SpelledReference;
 
-static const Spelled spellings[] = {
+static const SpelledReference spellings[] = {
     {"page", {ROUTE_DIRECT, FIELD_PAGE}},          {"pageoff", {ROUTE_DIRECT, FIELD_ADDEND}},
     {"lo12", {ROUTE_DIRECT, FIELD_ADDEND}},        {"got", {ROUTE_TABLE, FIELD_PAGE}},
     {"gotpage", {ROUTE_TABLE, FIELD_PAGE}},        {"got_lo12", {ROUTE_TABLE, FIELD_ADDEND}},
@@ -13,12 +13,12 @@ static const Spelled spellings[] = {
     {"tlvppageoff", {ROUTE_THREAD, FIELD_ADDEND}}, {"plt", {ROUTE_DIRECT, FIELD_BRANCH_26}},
 };
 
-Reference aarch64_reference(const Relocation *relocation)
+SymbolReference aarch64_reference(const Relocation *relocation)
 {
     const Fixup *fixup = &relocation->fixup;
     Text name = relocation->specifier;
     if (!name.length && fixup->is_relative)
-        return (Reference){ROUTE_DIRECT, (Field)fixup->kind};
+        return (SymbolReference){ROUTE_DIRECT, (Field)fixup->kind};
     if (!name.length && fixup->kind >= FIELD_COUNT)
         name = text_of(aarch64_operator_name(fixup->kind - FIELD_COUNT));
     /* An operator of ELF's has been held against its field already. */
@@ -27,7 +27,7 @@ Reference aarch64_reference(const Relocation *relocation)
         if (text_is_any_case(name, spellings[i].name) &&
             spellings[i].reference.field == (is_low ? FIELD_ADDEND : fixup->kind))
             return spellings[i].reference;
-    return (Reference){ROUTE_UNKNOWN, FIELD_COUNT};
+    return (SymbolReference){ROUTE_UNKNOWN, FIELD_COUNT};
 }
 
 const char *aarch64_spell(Arena *arena, const Relocation *relocation,

@@ -13,12 +13,12 @@ typedef enum Route {
     ROUTE_UNKNOWN,
 } Route;
 
-typedef struct Reference {
+typedef struct SymbolReference {
     Route route;
     Field field; /* a relative one, or FIELD_ADDEND for the place within a page */
-} Reference;
+} SymbolReference;
 
-Reference aarch64_reference(const Relocation *relocation);
+SymbolReference aarch64_reference(const Relocation *relocation);
 
 /* An InstructionSpeller, once `symbol` has the format's own operator. */
 const char *aarch64_spell(Arena *arena, const Relocation *relocation,

@@ -35,7 +35,7 @@ static const char *relocate(const Target *target, const Relocation *relocation, 
     (void)target;
     if (relocation->data_size)
         return relocate_coff_data(&data_types, relocation, relocation->data_size, bytes, natives);
-    Reference reference = aarch64_reference(relocation);
+    SymbolReference reference = aarch64_reference(relocation);
     if (reference.route > ROUTE_TABLE)
         return "the format has no such relocation";
     Field field = reference.field;

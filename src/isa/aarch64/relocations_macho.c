@@ -22,7 +22,7 @@ static const char *relocate(const Target *target, const Relocation *relocation, 
     (void)target;
     if (relocation->data_size)
         return relocate_macho_data(SUBTRACTOR, relocation, relocation->data_size, bytes, natives);
-    Reference reference = aarch64_reference(relocation);
+    SymbolReference reference = aarch64_reference(relocation);
     if (reference.route == ROUTE_UNKNOWN)
         return "the format has no such relocation";
     if (reference.field > FIELD_BRANCH_26 && reference.field < FIELD_PAGE)
@@ -46,7 +46,7 @@ static const char *spell(Arena *arena, const Relocation *relocation, const Instr
 {
     static const char *const routes[] = {"", "GOT", "TLVP"};
     (void)size;
-    Reference reference = aarch64_reference(relocation);
+    SymbolReference reference = aarch64_reference(relocation);
     if (reference.field != FIELD_BRANCH_26)
         symbol = format_text(arena, "%s@%sPAGE%s", symbol, routes[reference.route],
                              reference.field == FIELD_ADDEND ? "OFF" : "");

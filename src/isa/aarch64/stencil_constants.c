@@ -19,7 +19,7 @@ static const char *pack(Stenciller *stenciller, Stencil *rules, const Unknown *u
     return fields;
 }
 
-static void draft_addend(Stenciller *stenciller, Draft *draft, const Unknown *unknown,
+static void draft_addend(Stenciller *stenciller, StencilDraft *draft, const Unknown *unknown,
                          const Slot *slot)
 {
     Arena *arena = stenciller->arena;
@@ -35,7 +35,8 @@ static void draft_addend(Stenciller *stenciller, Draft *draft, const Unknown *un
 }
 
 /* The width of a bit field, where it or the position before it is unknown. */
-static void draft_width(Stenciller *stenciller, Draft *draft, size_t operand, const Slot *slot)
+static void draft_width(Stenciller *stenciller, StencilDraft *draft, size_t operand,
+                        const Slot *slot)
 {
     const Unknown *culprit = find_unknown(stenciller, operand, PART_VALUE);
     const char *position = value_in_c(stenciller, operand - 1, PART_VALUE);
@@ -49,7 +50,7 @@ static void draft_width(Stenciller *stenciller, Draft *draft, size_t operand, co
         derive(stenciller, &draft->rules, "%s + %s - 1", slot->argument ? position : "0", width));
 }
 
-Handling aarch64_draft_constant(Stenciller *stenciller, Draft *draft, size_t operand)
+Handling aarch64_draft_constant(Stenciller *stenciller, StencilDraft *draft, size_t operand)
 {
     Arena *arena = stenciller->arena;
     const Slot *slot = &aarch64_table.slots[draft->form->operands + operand];

@@ -40,7 +40,7 @@ static void renumbered(const Unknown *unknown, Operand *operand, Register *reg)
 }
 
 /* The second register of a pair. */
-static Handling draft_next(Stenciller *stenciller, Draft *draft, size_t operand)
+static Handling draft_next(Stenciller *stenciller, StencilDraft *draft, size_t operand)
 {
     const Unknown *culprit = find_unknown(stenciller, operand, PART_REGISTER);
     bool is_stack = is_stack_pointer(stenciller->instruction.operands[operand].reg);
@@ -55,7 +55,7 @@ static Handling draft_next(Stenciller *stenciller, Draft *draft, size_t operand)
     return HANDLING_DONE;
 }
 
-static Handling draft_operand(Stenciller *stenciller, Draft *draft, size_t operand)
+static Handling draft_operand(Stenciller *stenciller, StencilDraft *draft, size_t operand)
 {
     unsigned codec = aarch64_table.slots[draft->form->operands + operand].codec;
     if (codec == AARCH64_CODEC_LITERAL)
@@ -128,7 +128,7 @@ static bool demand_predictable(Stenciller *stenciller, const Form *form)
     return true;
 }
 
-static const char *link_kind(const Draft *draft)
+static const char *link_kind(const StencilDraft *draft)
 {
     static const char *const kinds[] = {
         [FIELD_BRANCH_26] = "INLAY_JIT_A64_JUMP26",   [FIELD_BRANCH_19] = "INLAY_JIT_A64_BRANCH19",
@@ -144,7 +144,7 @@ static const char *link_kind(const Draft *draft)
 }
 
 /* A test of one bit has too short a reach for a veneer, so it skips a branch to an address. */
-static bool add_linked(Stenciller *stenciller, Draft *draft)
+static bool add_linked(Stenciller *stenciller, StencilDraft *draft)
 {
     Chunk *chunk = &draft->chunk;
     if (draft->fixup.kind == FIELD_BRANCH_14 && chunk->link->is_extern &&
@@ -180,7 +180,7 @@ static bool add_given_word(Stenciller *stenciller)
 static bool make(const StencilRequest *request, Stencil *stencil, Diagnostics *diagnostics)
 {
     Stenciller stenciller;
-    Draft draft;
+    StencilDraft draft;
     if (!stenciller_start(&stenciller, &rules, request, stencil, diagnostics))
         return false;
     EACH (Unknown, unknown, stenciller.unknowns) {

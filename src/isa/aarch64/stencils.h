@@ -6,7 +6,7 @@
 #include "isa/pattern_stencil.h"
 
 /* For an operand whose number is unknown, and whose codec computes its fields. */
-Handling aarch64_draft_constant(Stenciller *stenciller, Draft *draft, size_t operand);
+Handling aarch64_draft_constant(Stenciller *stenciller, StencilDraft *draft, size_t operand);
 
 /* Whether it is a `mov` of an unknown number, or an `ldr` of `=number`, to a general register. */
 bool aarch64_is_long_move(const Stenciller *stenciller);

@@ -61,11 +61,11 @@ typedef enum PointerUse {
 
 typedef ARRAY(uint8_t) Bytes;
 
-typedef struct Scope {
+typedef struct UnwindScope {
     size_t first; /* steps */
     size_t last;
     size_t code_index;
-} Scope;
+} UnwindScope;
 
 typedef struct Unwinder {
     const Procedure *procedure;
@@ -79,7 +79,7 @@ typedef struct Unwinder {
     RegisterSet written;
     ARRAY(uint32_t) prologue; /* a code for each of its steps */
     Bytes codes;
-    ARRAY(Scope) epilogues;
+    ARRAY(UnwindScope) epilogues;
 } Unwinder;
 
 static uint32_t allocation_code(int64_t size)
@@ -288,7 +288,7 @@ static void add_code(Arena *arena, Bytes *bytes, uint32_t code)
 }
 
 /* Codes that are there already are used again. */
-static void add_epilogue(Unwinder *unwinder, Scope scope)
+static void add_epilogue(Unwinder *unwinder, UnwindScope scope)
 {
     Arena *arena = unwinder->diagnostics->arena;
     Bytes codes = {0};
@@ -341,7 +341,7 @@ static bool read_body(Unwinder *unwinder)
             step_falls_through(&steps[first - 1]))
             return refuse_step(unwinder, &steps[first - 1], "an epilogue");
         memset(is_covered + first, true, i + 1 - first);
-        add_epilogue(unwinder, (Scope){first, i, 0});
+        add_epilogue(unwinder, (UnwindScope){first, i, 0});
     }
     for (size_t i = start; i < procedure->steps.count; i++)
         if (!is_whole[i] && !is_covered[i] && steps[i].effects.flow != FLOW_STOP)
@@ -372,7 +372,7 @@ static bool write_record(Unwinder *unwinder, WindowsUnwind *unwind)
                         CANNOT_UNWIND "it is over 1 MiB long, or its prologue and epilogues need "
                                       "over 1,020 bytes of codes");
     /* The only epilogue, if it ends the function, needs no word of its own. */
-    const Scope *only = unwinder->epilogues.items;
+    const UnwindScope *only = unwinder->epilogues.items;
     if (count == 1 && steps[only->last].offset + AARCH64_INSTRUCTION_SIZE == unwind->length) {
         header |= BIT(SINGLE_EPILOGUE_BIT);
         count = only->code_index;
@@ -384,7 +384,7 @@ static bool write_record(Unwinder *unwinder, WindowsUnwind *unwind)
         add_word(arena, unwind, header);
         add_word(arena, unwind, count | words << 16);
     }
-    EACH (Scope, scope, unwinder->epilogues)
+    EACH (UnwindScope, scope, unwinder->epilogues)
         add_word(arena, unwind,
                  steps[scope->first].offset / AARCH64_INSTRUCTION_SIZE | scope->code_index
                                                                              << EPILOGUES_SHIFT);

@@ -13,7 +13,7 @@ static const char *const macros[] = {
     "__ARM_ARCH_ISA_ARM", "__ARM_ARCH_8M_BASE__", NULL};
 
 /* What the compiler is generating code for. */
-typedef struct Build {
+typedef struct BuildFacts {
     bool is_thumb;
     bool has_thumb2;
     bool has_baseline;
@@ -22,7 +22,7 @@ typedef struct Build {
     bool has_d32;
     bool passes_floats;
     bool wants_unified;
-} Build;
+} BuildFacts;
 
 static bool is_setting(const Setting *setting, const char *text)
 {
@@ -35,7 +35,7 @@ static bool unit_has_d32(Text name)
     return arm_select_unit(name, &mode) && has_feature(&mode.features, ARM_FEATURE_D32);
 }
 
-static void apply_macro(Build *build, const Setting *macro)
+static void apply_macro(BuildFacts *build, const Setting *macro)
 {
     build->is_thumb |= is_setting(macro, "__thumb__");
     build->has_thumb2 |= is_setting(macro, "__thumb2__");
@@ -47,7 +47,7 @@ static void apply_macro(Build *build, const Setting *macro)
 }
 
 /* `word` is an attribute's item, or a flag without its "-m". No macro tells of 32 d registers. */
-static void apply_option(Build *build, Text word)
+static void apply_option(BuildFacts *build, Text word)
 {
     build->wants_unified |= text_is(word, "asm-syntax-unified");
     build->has_float &= !text_is(word, "general-regs-only");
@@ -64,9 +64,9 @@ static void use_registers(Target *target, bool has_float, bool has_d32)
         has_float ? low_bits(has_d32 ? ARM_REGISTER_COUNT : ARM_REGISTER_COUNT / 2) : 0;
 }
 
-static Build read_settings(const Setting *settings, size_t count)
+static BuildFacts read_settings(const Setting *settings, size_t count)
 {
-    Build build = {0};
+    BuildFacts build = {0};
     for (size_t i = 0; i < count; i++)
         if (settings[i].kind == SETTING_MACRO)
             apply_macro(&build, &settings[i]);
@@ -84,7 +84,7 @@ static Build read_settings(const Setting *settings, size_t count)
 
 static void configure(Target *target, const Setting *settings, size_t count)
 {
-    Build build = read_settings(settings, count);
+    BuildFacts build = read_settings(settings, count);
     Mode *mode = &target->mode;
     bool is_application = build.has_arm_state || !build.is_thumb;
     mode->features.words[0] =

@@ -21,12 +21,12 @@ static inline void add_word(Encoding *encoding, uint32_t word, size_t size)
     encoding->size = (uint8_t)(encoding->size + size);
 }
 
-typedef struct Expansion {
+typedef struct PseudoExpansion {
     const Mode *mode;
     const Instruction *whole;
     Encoding *encoding;
     Diagnostics *diagnostics;
-} Expansion;
+} PseudoExpansion;
 
 static Operand number(int64_t value)
 {
@@ -34,8 +34,8 @@ static Operand number(int64_t value)
 }
 
 /* An operand of no kind is left out. The base and V have every form that this is asked for. */
-static void add_part(const Expansion *expansion, unsigned mnemonic, Operand first, Operand second,
-                     Operand third)
+static void add_part(const PseudoExpansion *expansion, unsigned mnemonic, Operand first,
+                     Operand second, Operand third)
 {
     Instruction part;
     memset(&part, 0, offsetof(Instruction, operands));
@@ -50,7 +50,7 @@ static void add_part(const Expansion *expansion, unsigned mnemonic, Operand firs
 }
 
 /* Each level of a wide constant takes twelve bits or more, so there are at most eight parts. */
-static void add_constant(const Expansion *expansion, int64_t value)
+static void add_constant(const PseudoExpansion *expansion, int64_t value)
 {
     Operand result = expansion->whole->operands[0];
     int64_t low = low_part(value);
@@ -73,7 +73,7 @@ static void add_constant(const Expansion *expansion, int64_t value)
                  result, source, number(low));
 }
 
-static void add_shifts(const Expansion *expansion)
+static void add_shifts(const PseudoExpansion *expansion)
 {
     const Instruction *whole = expansion->whole;
     Operand result = whole->operands[0];
@@ -99,7 +99,7 @@ static AddressPart linked_part(const Form *form)
                                                       : RELOCATION_GOT_PCREL_HI;
 }
 
-static void add_far(const Expansion *expansion, uint32_t word)
+static void add_far(const PseudoExpansion *expansion, uint32_t word)
 {
     const Form *form = expansion->whole->form;
     const Operand *operands = expansion->whole->operands;
@@ -116,7 +116,7 @@ static void add_far(const Expansion *expansion, uint32_t word)
 
 /* vmsge.vx and vmsgeu.vx. `word` finds the elements that are less, under the mask if there is one.
  */
-static void add_comparison(const Expansion *expansion, uint32_t word)
+static void add_comparison(const PseudoExpansion *expansion, uint32_t word)
 {
     const Instruction *whole = expansion->whole;
     bool has_temporary = whole->operand_count > COMPARISON_TEMPORARY;
@@ -139,7 +139,7 @@ static void add_comparison(const Expansion *expansion, uint32_t word)
 }
 
 /* `.insn VALUE` and `.insn LENGTH, VALUE` */
-static bool add_literal(const Expansion *expansion)
+static bool add_literal(const PseudoExpansion *expansion)
 {
     const Instruction *whole = expansion->whole;
     const Operand *value = &whole->operands[whole->operand_count - 1];
@@ -159,7 +159,7 @@ static bool add_literal(const Expansion *expansion)
 __attribute__((noinline)) static bool expand(const Coding *coding, Diagnostics *diagnostics)
 {
     const Instruction *whole = coding->instruction;
-    Expansion expansion = {coding->mode, whole, coding->encoding, diagnostics};
+    PseudoExpansion expansion = {coding->mode, whole, coding->encoding, diagnostics};
     switch (riscv_expansion(coding->form)) {
     case RISCV_EXPANSION_CONSTANT:
         add_constant(&expansion, register_value(coding->mode, whole->operands[1].value.constant));

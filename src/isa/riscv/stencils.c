@@ -19,7 +19,7 @@ static Unknown narrowed(Stenciller *stenciller, Stencil *rules, Unknown number)
 }
 
 /* The twenty bits of c.lui are six with a sign. */
-static void draft_short_high(Stenciller *stenciller, Draft *draft, const Unknown *number,
+static void draft_short_high(Stenciller *stenciller, StencilDraft *draft, const Unknown *number,
                              const Slot *slot)
 {
     demand(stenciller, &draft->rules, number->hole, "must be from 1 to 31, or 0xfffe0 to 0xfffff",
@@ -28,7 +28,7 @@ static void draft_short_high(Stenciller *stenciller, Draft *draft, const Unknown
     deposit_value(stenciller->arena, &draft->chunk, slot->fields[0], number->value);
 }
 
-static Handling draft_operand(Stenciller *stenciller, Draft *draft, size_t operand)
+static Handling draft_operand(Stenciller *stenciller, StencilDraft *draft, size_t operand)
 {
     const Slot *slot = &operand_slots(draft->form)[operand];
     Unknown *number = find_unknown(stenciller, operand, PART_VALUE);
@@ -125,7 +125,7 @@ static bool add_whole(Stenciller *stenciller)
            link_chunk(stenciller, stenciller->stencil->chunks.items, encoding.fixups);
 }
 
-static bool add_draft(Stenciller *stenciller, Draft *draft)
+static bool add_draft(Stenciller *stenciller, StencilDraft *draft)
 {
     Arena *arena = stenciller->arena;
     Stencil *stencil = stenciller->stencil;
@@ -191,7 +191,7 @@ static bool is_compressed(const Stenciller *stenciller)
 static bool make(const StencilRequest *request, Stencil *stencil, Diagnostics *diagnostics)
 {
     Stenciller stenciller;
-    Draft draft;
+    StencilDraft draft;
     if (!stenciller_start(&stenciller, &rules, request, stencil, diagnostics))
         return false;
     set_feature(&stenciller.mode.features, RISCV_FEATURE_PIC, false);

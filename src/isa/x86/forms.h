@@ -52,7 +52,7 @@ typedef enum Rounding {
     ROUNDING_COUNT,
 } Rounding;
 
-typedef enum Segment {
+typedef enum SegmentRegister {
     SEGMENT_ES,
     SEGMENT_CS,
     SEGMENT_SS,
@@ -60,7 +60,7 @@ typedef enum Segment {
     SEGMENT_FS,
     SEGMENT_GS,
     SEGMENT_COUNT,
-} Segment;
+} SegmentRegister;
 
 enum {
     PREFIX_DATA_SIZE = 0x66,
@@ -231,7 +231,7 @@ static inline unsigned implied_base(unsigned place)
                                    : X86_AX;
 }
 
-static inline Segment default_segment(const Operand *address)
+static inline SegmentRegister default_segment(const Operand *address)
 {
     Register base = address->reg;
     bool is_stack = base.file == X86_GENERAL && (base.number == X86_SP || base.number == X86_BP);

@@ -26,14 +26,14 @@ typedef struct Maker {
 } Maker;
 
 /* Every encoding is cut at the same places, since only a chunk's end can move. */
-typedef enum Part {
+typedef enum EncodingPart {
     PART_PREFIXES, /* up to the end of REX, VEX or EVEX */
     PART_OPCODE,   /* with ModRM and SIB */
     PART_DISPLACEMENT,
     PART_OPERANDS, /* one for each, in the order that they are stored */
     PART_SUFFIX = PART_OPERANDS + MAX_OPERANDS, /* the opcode of 3DNow! */
     PART_COUNT,
-} Part;
+} EncodingPart;
 
 /* The instruction in one of its forms. */
 typedef struct Shape {

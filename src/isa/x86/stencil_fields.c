@@ -48,7 +48,7 @@ unsigned x86_highest_register(const Maker *maker, const Shape *shape, Register r
     return reg.number;
 }
 
-static Chunk *cut(Cutter *cutter, Part part, unsigned size)
+static Chunk *cut(Cutter *cutter, EncodingPart part, unsigned size)
 {
     Chunk *chunk = &cutter->shape->parts[part];
     for (; size; size--)

@@ -33,13 +33,13 @@ enum {
 static const Register rsp = {X86_GENERAL, X86_SP, .size = WORD};
 
 /* One thing that the prologue does. Depths are measured down from the stack pointer on entry. */
-typedef struct Action {
+typedef struct UnwindAction {
     Operation operation; /* ALLOC_LARGE for any allocation */
     const CodeStep *step;
     Register reg;
     int64_t depth; /* of the slot, of the frame pointer, or of the stack pointer afterwards */
     int64_t size;  /* of an allocation */
-} Action;
+} UnwindAction;
 
 typedef struct Prologue {
     const Procedure *procedure;
@@ -50,7 +50,7 @@ typedef struct Prologue {
     int64_t depth;
     RegisterSet saved;
     RegisterSet written;
-    ARRAY(Action) actions;
+    ARRAY(UnwindAction) actions;
     size_t step_count;
     /* Saves are measured up from a base, which the unwinder can find once this action is done. */
     size_t settling;
@@ -63,7 +63,7 @@ static uint8_t end_of(const CodeStep *step)
     return (uint8_t)(step->offset + step->size);
 }
 
-static void add_action(Prologue *prologue, Action action)
+static void add_action(Prologue *prologue, UnwindAction action)
 {
     PUSH(prologue->diagnostics->arena, &prologue->actions, action);
     prologue->step_count = (size_t)(action.step - prologue->procedure->steps.items) + 1;
@@ -89,7 +89,7 @@ static bool read_stack_move(Prologue *prologue, const CodeStep *step)
     if (!move || move->addend >= 0 || move->addend % WORD || step_writes(step, prologue->pointer))
         return false;
     prologue->depth -= move->addend;
-    Action action = {ALLOC_LARGE, step, .depth = prologue->depth, .size = -move->addend};
+    UnwindAction action = {ALLOC_LARGE, step, .depth = prologue->depth, .size = -move->addend};
     if (step->spills.count && is_save(prologue, step->spills.items)) {
         action.operation = PUSH_NONVOL;
         action.reg = step->spills.items->reg;
@@ -106,7 +106,7 @@ static void read_saves(Prologue *prologue, const CodeStep *step)
             continue;
         int64_t depth = (is_pointed ? prologue->pointer_depth : prologue->depth) - spill->offset;
         Operation operation = spill->reg.file == X86_VECTOR ? SAVE_XMM128 : SAVE_NONVOL;
-        add_action(prologue, (Action){operation, step, spill->reg, .depth = depth});
+        add_action(prologue, (UnwindAction){operation, step, spill->reg, .depth = depth});
     }
 }
 
@@ -125,8 +125,8 @@ static void read_prologue(Prologue *prologue)
         } else if (setting && has_register(&prologue->saved, prologue->pointer)) {
             prologue->has_pointer = true;
             prologue->pointer_depth = prologue->depth - setting->addend;
-            add_action(prologue,
-                       (Action){SET_FPREG, step, prologue->pointer, .depth = prologue->depth});
+            add_action(prologue, (UnwindAction){SET_FPREG, step, prologue->pointer,
+                                                .depth = prologue->depth});
         } else {
             read_saves(prologue, step);
         }
@@ -134,7 +134,7 @@ static void read_prologue(Prologue *prologue)
     }
 }
 
-static bool is_store(const Action *action)
+static bool is_store(const UnwindAction *action)
 {
     return action->operation == SAVE_NONVOL || action->operation == SAVE_XMM128;
 }
@@ -144,11 +144,11 @@ static bool is_store(const Action *action)
 static bool find_base(Prologue *prologue)
 {
     int64_t needed = prologue->has_pointer ? prologue->pointer_depth : prologue->depth;
-    EACH (Action, action, prologue->actions)
+    EACH (UnwindAction, action, prologue->actions)
         if (prologue->has_pointer && (is_store(action) || action->operation == PUSH_NONVOL))
             needed = action->depth > needed ? action->depth : needed;
     for (size_t i = 0; i < prologue->actions.count; i++) {
-        const Action *action = &prologue->actions.items[i];
+        const UnwindAction *action = &prologue->actions.items[i];
         if (!is_store(action) &&
             (prologue->base_depth < needed || action->operation == SET_FPREG)) {
             prologue->settling = i;
@@ -187,7 +187,7 @@ static void add_allocation(Prologue *prologue, uint8_t at, int64_t size)
 }
 
 /* A store that comes before the base is settled is declared at `last`, which settles it. */
-static bool add_store(Prologue *prologue, const Action *store, const CodeStep *last)
+static bool add_store(Prologue *prologue, const UnwindAction *store, const CodeStep *last)
 {
     for (const CodeStep *step = store->step; step < last; step++)
         if (step_writes(step, store->reg))
@@ -208,7 +208,7 @@ static bool add_store(Prologue *prologue, const Action *store, const CodeStep *l
     return true;
 }
 
-static bool settle(Prologue *prologue, const Action *action)
+static bool settle(Prologue *prologue, const UnwindAction *action)
 {
     uint8_t at = end_of(action->step);
     if (prologue->has_pointer) {
@@ -217,7 +217,7 @@ static bool settle(Prologue *prologue, const Action *action)
             add_allocation(prologue, at, prologue->base_depth - action->depth);
         add_code(prologue, at, SET_FPREG, 0, 0, 0);
     }
-    for (const Action *early = prologue->actions.items; early < action; early++)
+    for (const UnwindAction *early = prologue->actions.items; early < action; early++)
         if (is_store(early) && !add_store(prologue, early, action->step))
             return false;
     return true;
@@ -231,7 +231,7 @@ static bool add_codes(Prologue *prologue)
         add_code(prologue, 0, PUSH_MACHFRAME, has_error_code, 0, 0);
     }
     for (size_t i = 0; i < prologue->actions.count; i++) {
-        const Action *action = &prologue->actions.items[i];
+        const UnwindAction *action = &prologue->actions.items[i];
         if (action->operation == PUSH_NONVOL)
             add_code(prologue, end_of(action->step), PUSH_NONVOL, action->reg.number, 0, 0);
         else if (action->operation == ALLOC_LARGE)
