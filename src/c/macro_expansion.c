@@ -24,6 +24,7 @@ typedef struct Call {
     MacroExpander *expander;
     const CMacro *macro;
     MacroArgument *arguments; /* one for each parameter */
+    bool is_in_option;        /* within __VA_OPT__, which cannot hold another */
 } Call;
 
 bool macros_are_idle(MacroExpander *expander)
@@ -192,7 +193,9 @@ static CTokens take_option(const Call *call, CTokens body, size_t *next)
         depth += (size_t)token_is(&body.items[*next], "(") - token_is(&body.items[*next], ")");
     if (*next == start || !expanded_argument(call->expander, variable_arguments(call)).count)
         return (CTokens){0};
-    return substitute(call, (CTokens){.items = body.items + start, .count = *next - start - 1});
+    Call inner = *call;
+    inner.is_in_option = true;
+    return substitute(&inner, (CTokens){.items = body.items + start, .count = *next - start - 1});
 }
 
 /* What the next operand of the body stands for. An argument beside # or ## is not expanded. */
@@ -200,14 +203,16 @@ static CTokens take_operand(const Call *call, CTokens body, size_t *next, bool a
 {
     CToken *token = &body.items[(*next)++];
     bool has_more = *next < body.count;
-    if (call->macro->takes_arguments && has_more && token_is(token, "#")) {
+    if (call->macro->takes_arguments && has_more && token_is(token, "#") &&
+        !token_is(token + 1, "#")) {
         CToken string =
             stringify(call->expander->arena, token, take_operand(call, body, next, true));
         spend(call->expander, string.text.length);
         return (CTokens){.items = arena_copy(call->expander->scratch, &string, 1, sizeof string),
                          .count = 1};
     }
-    if (call->macro->is_variadic && has_more && token_is(token, "__VA_OPT__"))
+    if (call->macro->is_variadic && !call->is_in_option && has_more &&
+        token_is(token, "__VA_OPT__"))
         return take_option(call, body, next);
     MacroArgument *argument = argument_named(call, token);
     if (!argument)
@@ -230,7 +235,7 @@ static CTokens substitute(const Call *call, CTokens body)
                              call->macro->is_variadic &&
                              argument_named(call, first) == variable_arguments(call);
         CTokens operand = take_operand(call, body, &next, pastes);
-        spend(expander, operand.count);
+        spend(expander, operand.count + 1);
         if (follows_comma && !operand.count)
             result.count = left_start;
         if (!pastes || follows_comma)
@@ -283,7 +288,8 @@ bool macros_step(MacroExpander *expander, CToken *token)
         expand_built_in(expander, token);
         return true;
     }
-    Call call = {expander, macro, macro->takes_arguments ? read_arguments(expander, macro) : NULL};
+    Call call = {expander, macro,
+                 .arguments = macro->takes_arguments ? read_arguments(expander, macro) : NULL};
     if (macro->takes_arguments && !call.arguments)
         return true;
     Replacement *replacement = NEW(expander->scratch, Replacement);

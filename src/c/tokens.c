@@ -116,6 +116,18 @@ static void remove_splices(Arena *arena, CToken *token)
     token->origins = origins;
 }
 
+static Lexeme first_lexeme(CLexer *lexer, const char *at)
+{
+    const char *text = lexer->text.start;
+    size_t *unclosed_until = &lexer->unclosed_until[*at == '"'];
+    if ((*at == '"' || *at == '\'') && at < text + *unclosed_until)
+        return (Lexeme){LEXEME_UNCLOSED, {at, 1}};
+    Lexeme lexeme = lexeme_at(at, text + lexer->text.length);
+    if (lexeme.kind == LEXEME_UNCLOSED)
+        *unclosed_until = (size_t)(lexeme_end(lexeme) - text);
+    return lexeme;
+}
+
 CToken c_lexer_next(CLexer *lexer)
 {
     const char *text = lexer->text.start;
@@ -126,7 +138,7 @@ CToken c_lexer_next(CLexer *lexer)
     for (; *at == '\n'; at = after_blanks(at + 1, end))
         starts_line = true;
 
-    Lexeme first = lexeme_at(at, end);
+    Lexeme first = first_lexeme(lexer, at);
     CToken token = at == end ? token_between(C_END, at, at) : token_from(first, end);
     token.starts_line = starts_line;
     token.has_space = at != after_splices(previous_end);

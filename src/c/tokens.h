@@ -32,6 +32,8 @@ typedef struct CLexer {
     Location start;
     size_t offset;
     bool is_at_file_start;
+    /* For ' and for ": none is closed before this offset, so that a line is searched only once. */
+    size_t unclosed_until[2];
 } CLexer;
 
 /* Starts at a place in a file. */

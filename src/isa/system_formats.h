@@ -34,9 +34,8 @@ typedef struct MachoRules {
     uint32_t processor_subtype;
     uint32_t oldest_macos;   /* as the format packs a version */
     uint32_t dwarf_encoding; /* the compact unwind encoding that defers to __eh_frame */
-    uint8_t subtractor;      /* relocation types */
-    uint8_t addend;
-    bool relocates_frames; /* __eh_frame has relocations, where otherwise addresses are enough */
+    uint8_t addend;          /* the type of relocation that gives the next one its addend */
+    bool relocates_frames;   /* __eh_frame has relocations, where otherwise addresses are enough */
     InstructionSpeller *spell;
 } MachoRules;
 

@@ -8,7 +8,8 @@
 #include <inlay/jit.h>
 #include <inttypes.h>
 
-const char *add_value(TemplateReader *reader, const char *expression, Span span)
+/* Has the step evaluate C of type int64_t, and returns the variable's name. */
+static const char *add_value(TemplateReader *reader, const char *expression, Span span)
 {
     void **known =
         is_in_switch(reader) ? map_slot(reader->arena, &reader->values, text_of(expression)) : NULL;

@@ -91,10 +91,8 @@ void read_settings(TemplateReader *reader, const Arm *arm);
 
 /* template_holes.c */
 
-/* Has the step evaluate C of type int64_t, and returns the variable's name. */
-const char *add_value(TemplateReader *reader, const char *expression, Span span);
-
-/* The same for the user's C in a piece, which the named macro of <inlay/jit.h> converts. */
+/* Has the step evaluate a piece's C, which the named macro of <inlay/jit.h> converts to int64_t.
+ * Returns the variable's name. */
 const char *add_converted(TemplateReader *reader, const char *macro, const LinePiece *piece);
 
 /* Text that an assembler can read. It must not move. */

@@ -27,7 +27,6 @@ typedef struct Manuscript {
     Map mentions;              /* of each name */
     const char *newline;
     const char *volatile_word; /* as the file spells it after `asm` */
-    bool is_system;
 } Manuscript;
 
 /* Start one as `Manuscripts manuscripts = {.arena = arena}`. */

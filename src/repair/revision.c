@@ -6,7 +6,8 @@
 
 #include <stdlib.h>
 
-const Change *repair_find(const Repair *repair, RemedyKind kind, size_t operand)
+/* The first change of a kind to an operand, or NULL. */
+static const Change *repair_find(const Repair *repair, RemedyKind kind, size_t operand)
 {
     EACH (const Change, change, *repair)
         if (change->kind == kind && change->operand == operand)

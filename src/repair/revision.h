@@ -41,9 +41,6 @@ typedef struct Revision {
 Revision revise(Arena *arena, const Target *target, const Statement *original,
                 const Repair *repair);
 
-/* The first change of a kind to an operand, or NULL. */
-const Change *repair_find(const Repair *repair, RemedyKind kind, size_t operand);
-
 /* What a template must now say for `%number`; the same number if it named nothing. */
 size_t revision_renumber(const Revision *revision, size_t number);
 

@@ -13,6 +13,7 @@ static const char *const cuts[][2] = {
     {"0xe+1 1e-5f .5e+3.x 1'000+2", "0xe+1 1e-5f .5e+3.x 1'000 + 2"},
     {"a/**/b/*/ * */c// d\ne/f", "a b c e / f"},
     {"\"a\\\"//\"'\\''x\"\\\\\"y", "\"a\\\"//\" '\\'' x \"\\\\\" y"},
+    {"'a\\'\"b c\"\n'd e'", "' a \\ ' \"b c\" 'd e'"},
     {"don't /* end */ here\nx", "don ' t here x"},
 };
 
@@ -101,6 +102,10 @@ static void a_budget_ends_any_expansion(void **state)
     for (int i = 0; i < 128; i++)
         buffer_add(&call, text_of(i < 64 ? "d(" : i == 64 ? "1)" : ")"));
     assert_in_range(strlen(expand("d(a) a a", buffer_text(&call).start)), 0, 100000);
+    Buffer hashes = {.arena = &arena};
+    for (int i = 0; i < 66; i++)
+        buffer_add(&hashes, text_of(!i ? "d(a)" : i < 65 ? " #" : " a"));
+    assert_in_range(strlen(expand(buffer_text(&hashes).start, "d(1)")), 0, 100000);
     assert_in_range(strlen(expand("d(a) p(a)\np(a) a ## a", buffer_text(&call).start)), 0, 100000);
 }
 

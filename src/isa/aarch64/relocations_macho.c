@@ -61,7 +61,6 @@ static uint32_t machine(const Target *target)
 
 static const MachoRules details = {.oldest_macos = 0x000b0000,
                                    .dwarf_encoding = 0x03000000,
-                                   .subtractor = SUBTRACTOR,
                                    .addend = ADDEND,
                                    .relocates_frames = true,
                                    .spell = spell};

@@ -93,7 +93,6 @@ static uint32_t machine(const Target *target)
 static const MachoRules details = {.processor_subtype = 3,
                                    .oldest_macos = 0x000a0e00,
                                    .dwarf_encoding = 0x04000000,
-                                   .subtractor = SUBTRACTOR,
                                    .spell = spell};
 
 const FormatRules x86_macho_rules = {.relocate = relocate, .machine = machine, .details = &details};
