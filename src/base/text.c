@@ -52,6 +52,16 @@ size_t text_count(Text text, char c)
     return count;
 }
 
+bool text_is_plain(Text text, const char *punctuation)
+{
+    for (size_t i = 0; i < text.length; i++) {
+        char c = lower_case(text.start[i]);
+        if (!(c >= 'a' && c <= 'z') && !(c >= '0' && c <= '9') && !(c && strchr(punctuation, c)))
+            return false;
+    }
+    return true;
+}
+
 uint64_t text_hash(Text text)
 {
     const uint64_t golden_ratio = 0x9e3779b97f4a7c15;

@@ -69,6 +69,10 @@ Text text_split(Text *rest, char separator);
 bool text_is_among(Text word, const char *words);
 
 size_t text_count(Text text, char c);
+
+/* Whether it holds only ASCII's letters and digits, and characters of `punctuation`. */
+bool text_is_plain(Text text, const char *punctuation);
+
 uint64_t text_hash(Text text);
 char *text_copy(Arena *arena, Text text);
 char *text_copy_lower(Arena *arena, Text text);

@@ -1,13 +1,21 @@
 #include "clang/command.h"
 
+#include "isa/target.h"
 #include "clang/cl.h"
 #include "clang/command_line.h"
 
 static const char compiler_names[] = "gcc g++ cc c++ clang clang++";
 
+/* These change the predefined macros or the system's headers, and none names a file. So does any -m
+ * that is a bare switch, of which the compilers have thousands. */
 static const char dialect_flags[] =
-    "-m* -O* -std=* --std=* -ansi -pthread -undef -trigraphs -nostdinc -nostdinc++ -nostdlibinc "
-    "-stdlib=* --gcc-toolchain=* -ffreestanding -fhosted -fno-builtin -fpic -fPIC -fpie -fPIE "
+    "-march=* -mcpu=* -mtune=* -mfpu=* -mfpmath=* -mfloat-abi=* -mabi=* -mcmodel=* -masm=* "
+    "-mregparm=* -mbranch-protection=* -msign-return-address=* -mcf-branch-label-scheme=* "
+    "-msve-vector-bits=* -mrvv-vector-bits=* -mfp16-format=* -mhwdiv=* -misa-spec=* "
+    "-mapx-features=* -mno-apx-features=* -mmacos-version-min=* -mmacosx-version-min=* "
+    "-mios-version-min=* -miphoneos-version-min=* -O -O0 -O1 -O2 -O3 -O4 -O5 -O6 -O7 -O8 -O9 -Os "
+    "-Oz -Og -Ofast -std=* --std=* -ansi -pthread -undef -trigraphs -nostdinc -nostdinc++ -nostdlibinc "
+    "-stdlib=* -ffreestanding -fhosted -fno-builtin -fpic -fPIC -fpie -fPIE "
     "-fno-pic -fno-PIC -fno-pie -fno-PIE -fshort-* -fno-short-* -fsigned-char -funsigned-char "
     "-fno-signed-char -fno-unsigned-char -fpack-struct* -fms-extensions -fgnu89-inline -fasm "
     "-fno-asm -fgnu-keywords -fno-gnu-keywords -fno-operator-names -fexceptions -fno-exceptions "
@@ -26,10 +34,12 @@ static const char *const preprocessor_flags[] = {
 /* These are dropped with the next word, which may look like a flag. */
 static const char dropped_with_value[] =
     "-o -MF -MT -MQ -MJ -mllvm -mmlir -Xassembler -Xlinker -Xanalyzer -Xarch_* -include-pch "
-    "-wrapper --param -module-dependency-dir";
+    "-wrapper --param -module-dependency-dir -module-dir -module-suffix -main-file-name -meabi "
+    "-mthread-model -mdebug-pass -mfloat-abi -mfpmath -mlimit-float-precision -mlink-* -mregparm "
+    "-mrelocation-model -msmall-data-limit -mtp -multiply_defined*";
 
 /* These start as the flags for a machine do, but are for Clang's insides. */
-static const char dropped_flags[] = "-mllvm* -mmlir* -module* -main-file-name -ObjC*";
+static const char dropped_flags[] = "-mllvm* -mmlir* -module* -multi* -ObjC*";
 
 static const struct {
     const char *extensions;
@@ -90,7 +100,9 @@ static bool read_compiler(Sorter *sorter, const char *program)
         /* A prefix of one part is more often a wrapper's, as in musl-gcc, than a target. */
         if (memchr(prefix.start, '-', prefix.length) || word_matches(prefix, "avr msp430"))
             sorter->command->target = text_copy(sorter->arena, prefix);
-        if (!prefix.length || sorter->command->target)
+        Target target;
+        const char *triple = sorter->command->target;
+        if (!prefix.length || (triple && target_find(sorter->arena, triple, &target)))
             sorter->command->compiler = name;
         sorter->is_cxx_driver = word_matches(part, "*++");
         return true;
@@ -121,20 +133,28 @@ Language language_named(const char *name)
     return LANGUAGE_OTHER;
 }
 
-/* Clang's driver would replace an -include with any precompiled header that lies beside it. */
+/* The two become one word, so that nothing before them can make a flag of the value. */
 static void add_preprocessor_flag(Sorter *sorter, const char *flag, const char *value)
 {
-    const char *parts[] = {flag, value};
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        if (strcmp(flag, "-include") == 0)
-            PUSH(sorter->arena, &sorter->command->preprocessor, "-Xclang");
-        PUSH(sorter->arena, &sorter->command->preprocessor, parts[i]);
-    }
+    if (!*value || strcmp(value, "-") == 0)
+        return;
+    /* Clang's driver would replace an -include with any precompiled header that lies beside it. */
+    const char *wrapper = strcmp(flag, "-include") == 0 ? "-Xclang=" : "";
+    /* A path could otherwise spell a longer flag, such as -include-pch. */
+    const char *start = *value == '-' ? "./" : "";
+    PUSH(sorter->arena, &sorter->command->preprocessor,
+         format_text(sorter->arena, "%s%s%s%s", wrapper, flag, start, value));
+}
+
+static void add_folder_flag(Sorter *sorter, const char *flag, const char *folder)
+{
+    Arena *arena = sorter->arena;
+    PUSH(arena, &sorter->command->dialect,
+         format_text(arena, "%s=%s", flag, path_join(arena, sorter->directory, folder)));
 }
 
 static bool take_flag_with_value(Sorter *sorter)
 {
-    Arena *arena = sorter->arena;
     Command *command = sorter->command;
     const char *value;
     for (size_t i = 0; i < COUNT_OF(preprocessor_flags); i++) {
@@ -148,9 +168,17 @@ static bool take_flag_with_value(Sorter *sorter)
     else if ((value = take_value(sorter, "-x")))
         command->language = language_named(value);
     else if ((value = take_value(sorter, "--sysroot")) || (value = take_value(sorter, "-isysroot")))
-        PUSH(arena, &command->dialect,
-             format_text(arena, "--sysroot=%s", path_join(arena, sorter->directory, value)));
+        add_folder_flag(sorter, "--sysroot", value);
+    else if ((value = take_value(sorter, "--gcc-toolchain")))
+        add_folder_flag(sorter, "--gcc-toolchain", value);
     return value != NULL;
+}
+
+/* GCC's driver puts some values through its spec language, where a space starts another flag. */
+static bool is_dialect_flag(Text flag)
+{
+    bool is_switch = word_matches(flag, "-m*") && text_is_plain(flag, "-_.");
+    return is_switch || (word_matches(flag, dialect_flags) && text_is_plain(flag, "-_.+,="));
 }
 
 static void take_flag(Sorter *sorter)
@@ -170,7 +198,7 @@ static void take_flag(Sorter *sorter)
         PUSH(sorter->arena, &command->settings, flag.start);
     if (word_matches(flag, "-m16 -m32 -m64 -mx32"))
         command->width = flag.start;
-    else if (word_matches(flag, dialect_flags))
+    else if (is_dialect_flag(flag))
         PUSH(sorter->arena, &command->dialect, flag.start);
 }
 

@@ -65,6 +65,8 @@ bool compiler_run(Arena *arena, const Words *command, Streams streams, Text *out
         posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
     else
         posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    if (streams.directory)
+        posix_spawn_file_actions_addchdir_np(&actions, streams.directory);
     pid_t child;
     int error =
         posix_spawnp(&child, command->items[0], &actions, NULL, words_vector(arena, command),
@@ -121,7 +123,10 @@ bool compiler_ask(Arena *arena, const char *name, const Words *flags, CompilerFa
     PUSH(arena, &command, program);
     words_add(arena, &command, flags);
     words_split(arena, text_of("-E -dM -v /dev/null"), &command);
+    /* An empty entry in PATH, COMPILER_PATH or LIBRARY_PATH has GCC look for programs and specs in
+     * its working directory, so that must not be the project's. */
+    Streams streams = {STDIN_FILENO, true, "/"};
     Text output;
-    return compiler_run(arena, &command, (Streams){STDIN_FILENO, true}, &output) &&
+    return compiler_run(arena, &command, streams, &output) &&
            compiler_read_facts(arena, output, facts);
 }

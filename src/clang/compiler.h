@@ -17,6 +17,7 @@ typedef struct CompilerFacts {
 typedef struct Streams {
     int input;
     bool keeps_messages; /* standard error is part of the output; otherwise it is dropped */
+    const char *directory; /* to run in, or NULL for inlay's own */
 } Streams;
 
 /* All that comes through a pipe or a terminal. */

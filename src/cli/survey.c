@@ -3,6 +3,7 @@
 #include "base/bits.h"
 #include "base/file.h"
 #include "cli/baseline.h"
+#include "cli/bounds.h"
 #include "cli/expander.h"
 #include "cli/progress.h"
 #include "cli/sieve.h"
@@ -183,10 +184,17 @@ static void use_baseline(Survey *survey, Baseline *baseline)
     baseline_apply(baseline, report);
 }
 
-static bool may_edit(void *context, const char *file)
+static const char *why_untouchable(void *context, const char *file)
 {
     Survey *survey = context;
-    return !sieve_is_filtered(&survey->sieve, survey->report->arena, file);
+    const SurveyPlan *plan = survey->plan;
+    Arena *arena = survey->report->arena;
+    if (sieve_is_filtered(&survey->sieve, arena, file))
+        return "is left out of this check";
+    bool is_chosen = !plan->drafts || plan->policy.included.count;
+    return is_chosen || is_within_bounds(arena, &plan->project, file)
+               ? NULL
+               : "is outside the project (name it with --include)";
 }
 
 /* Only the findings that are shown are repaired. */
@@ -226,7 +234,7 @@ bool survey_run(Arena *arena, const SurveyPlan *plan, Report *report, int *statu
                                     {.arena = arena},
                                     .refines = plan->refines,
                                     .context = &survey,
-                                    .may_edit = may_edit}};
+                                    .why_untouchable = why_untouchable}};
     if (plan->drafts || plan->suggests_edits)
         survey.mending = &mending;
     if (!plan->is_of_one_command)

@@ -53,6 +53,9 @@ bool target_find(Arena *arena, const char *name, Target *target)
 {
     name = name ? name : HOST;
     Text rest = text_of(name);
+    /* A triple becomes part of a compiler's name, of flags and of comments. */
+    if (!text_is_plain(rest, "-_.+"))
+        return false;
     Text architecture = text_split(&rest, '-');
     System system = SYSTEM_LINUX;
     if (strchr(name, '-') && !find_system(rest, &system))

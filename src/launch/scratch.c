@@ -27,11 +27,9 @@ void scratch_fail(Scratch *scratch, const char *action, const char *path, const 
 
 static const char *temporary_directory(Arena *arena)
 {
-    static const char plain[] =
-        "/._-+0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
     const char *chosen = getenv("TMPDIR");
     const char *path = path_resolve(arena, chosen ? chosen : "");
-    bool is_usable = *path == '/' && !path[strspn(path, plain)] && access(path, W_OK | X_OK) == 0;
+    bool is_usable = *path == '/' && text_is_plain(text_of(path), "/._-+") && access(path, W_OK | X_OK) == 0;
     return is_usable ? path : path_resolve(arena, "/tmp");
 }
 

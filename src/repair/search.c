@@ -88,9 +88,9 @@ static const char *check_use(Search *search, size_t use, const Revision *revisio
 static const char *why_not_editable(const Search *search, const char *file)
 {
     const Workshop *workshop = search->workshop;
-    const char *reason = !workshop->may_edit(workshop->context, file) ? "is left out of this check"
-                         : access(file, W_OK)                         ? "is read-only"
-                                                                      : NULL;
+    const char *reason = workshop->why_untouchable(workshop->context, file);
+    if (!reason && access(file, W_OK) != 0)
+        reason = "is read-only";
     EACH (const Statement *const, use, *search->uses)
         if (words_have(&(*use)->system_files, file))
             reason = "is a system header";

@@ -14,7 +14,8 @@ typedef struct Workshop {
     size_t searched_count;
     bool refines;
     void *context;
-    bool (*may_edit)(void *context, const char *file);
+    /* NULL, or the rest of a sentence that starts with the file's name. */
+    const char *(*why_untouchable)(void *context, const char *file);
 } Workshop;
 
 /* What became of one finding that was wanted. */
