@@ -43,7 +43,7 @@ static void read_prelude(Assembler *assembler, const Passage *prelude)
 static bool accept_encoding(Diagnostics *diagnostics, const Passage *passage, Text *text)
 {
     *text = passage->text;
-    text_strip_prefix(text, "\xef\xbb\xbf");
+    *text = text_after_byte_order_mark(*text);
     if (text_strip_prefix(text, "\xff\xfe") || text_strip_prefix(text, "\xfe\xff"))
         return diagnose(diagnostics, (Span){passage->start, passage->start + 2},
                         "this text is in UTF-16 or UTF-32; save it as UTF-8");

@@ -2,9 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -14,12 +11,9 @@ enum {
     SMALLEST_MAPPED = 256 * 1024,
     EVICTED_SIZE = 4 << 20, /* more than a page fault brings back of what lies behind it */
     LONGEST_REASON = 128,
-    NAME_ATTEMPTS = 100,
-    NEW_FILE_MODE = 0666,
-    PERMISSION_BITS = 0777,
 };
 
-static const char *reason_for(Arena *arena, int error)
+const char *file_reason(Arena *arena, int error)
 {
     if (!error)
         return NULL;
@@ -27,7 +21,7 @@ static const char *reason_for(Arena *arena, int error)
     return strerror_r(error, reason, LONGEST_REASON) == 0 ? reason : "Unknown error";
 }
 
-/* This and the functions below return zero or an errno value. */
+/* Returns zero or an errno value. */
 static int read_all(int file, size_t limit, Buffer *buffer)
 {
     struct stat status;
@@ -54,7 +48,7 @@ const char *file_read(Arena *arena, const char *path, size_t limit, Text *text)
     *text = text_of("");
     int file = path ? open(path, O_RDONLY | O_CLOEXEC) : STDIN_FILENO;
     if (file < 0)
-        return reason_for(arena, errno);
+        return file_reason(arena, errno);
     Buffer buffer = {.arena = arena};
     int error = read_all(file, limit, &buffer);
     if (path)
@@ -63,7 +57,13 @@ const char *file_read(Arena *arena, const char *path, size_t limit, Text *text)
         return format_text(arena, "File is larger than the limit of %zu bytes", limit);
     if (!error)
         *text = buffer_text(&buffer);
-    return reason_for(arena, error);
+    return file_reason(arena, error);
+}
+
+const char *file_read_text(Arena *arena, const char *path, size_t limit, Text *text)
+{
+    const char *reason = file_read(arena, path, limit, text);
+    return reason ? reason : text_encoding_problem(*text);
 }
 
 /* The file goes over a longer run of zero pages, which leaves its padding. */
@@ -88,7 +88,12 @@ const char *file_view_open(Arena *arena, const char *path, size_t limit, FileVie
     view->is_mapped = file >= 0 && map_padded(file, (size_t)status.st_size, &view->text);
     if (file >= 0)
         close(file);
-    return view->is_mapped ? NULL : file_read(arena, path, limit, &view->text);
+    if (!view->is_mapped)
+        return file_read_text(arena, path, limit, &view->text);
+    const char *problem = text_encoding_problem(view->text);
+    if (problem)
+        file_view_close(*view);
+    return problem;
 }
 
 void file_view_close(FileView view)
@@ -102,60 +107,4 @@ void file_view_evict(Text so_far)
     Text part = text_after(so_far, so_far.length > EVICTED_SIZE ? so_far.length - EVICTED_SIZE : 0);
     size_t into_page = (uintptr_t)part.start % (size_t)sysconf(_SC_PAGESIZE);
     madvise((char *)part.start - into_page, part.length + into_page, MADV_DONTNEED);
-}
-
-static int write_and_close(int file, Text text)
-{
-    int error = 0;
-    while (text.length && !error) {
-        ssize_t count = write(file, text.start, text.length);
-        if (count >= 0)
-            text = text_after(text, (size_t)count);
-        else if (errno != EINTR)
-            error = errno;
-    }
-    return close(file) == 0 || error ? error : errno;
-}
-
-/* Only root may give a file away, and some file systems have neither owners nor permissions. */
-static void copy_ownership(int file, const struct stat *old)
-{
-    bool is_given =
-        !fchown(file, old->st_uid, old->st_gid) || !fchown(file, (uid_t)-1, old->st_gid);
-    (void)is_given;
-    (void)fchmod(file, old->st_mode & PERMISSION_BITS);
-}
-
-/* `old` is NULL if there is no such file yet. */
-static int replace(Arena *arena, const char *path, const struct stat *old, Text text)
-{
-    for (int attempt = 0; attempt < NAME_ATTEMPTS; attempt++) {
-        const char *draft = format_text(arena, "%s.%ld-%d~", path, (long)getpid(), attempt);
-        int file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, NEW_FILE_MODE);
-        if (file < 0 && errno == EEXIST)
-            continue;
-        if (file < 0)
-            return errno;
-        if (old)
-            copy_ownership(file, old);
-        int error = write_and_close(file, text);
-        if (!error && rename(draft, path) != 0)
-            error = errno;
-        if (error)
-            unlink(draft);
-        return error;
-    }
-    return EEXIST;
-}
-
-const char *file_write(Arena *arena, const char *path, Text text)
-{
-    struct stat old;
-    char resolved[PATH_MAX];
-    if (stat(path, &old) != 0)
-        return reason_for(arena, replace(arena, path, NULL, text));
-    if (S_ISREG(old.st_mode) && realpath(path, resolved))
-        return reason_for(arena, replace(arena, resolved, &old, text));
-    int file = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
-    return reason_for(arena, file < 0 ? errno : write_and_close(file, text));
 }

@@ -62,6 +62,14 @@ bool text_is_plain(Text text, const char *punctuation)
     return true;
 }
 
+const char *text_encoding_problem(Text text)
+{
+    const char *at = text.start;
+    bool has_mark = text_strip_prefix(&text, "\xff\xfe") || text_strip_prefix(&text, "\xfe\xff");
+    bool has_gaps = text.length >= 4 && !at[0] == !at[2] && !at[1] == !at[3] && !at[0] != !at[1];
+    return has_mark || has_gaps ? "the file is in UTF-16; save it as UTF-8" : NULL;
+}
+
 uint64_t text_hash(Text text)
 {
     const uint64_t golden_ratio = 0x9e3779b97f4a7c15;

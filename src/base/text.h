@@ -73,6 +73,9 @@ size_t text_count(Text text, char c);
 /* Whether it holds only ASCII's letters and digits, and characters of `punctuation`. */
 bool text_is_plain(Text text, const char *punctuation);
 
+/* From the start of a file: NULL, or why it cannot be read a byte at a time. */
+const char *text_encoding_problem(Text text);
+
 uint64_t text_hash(Text text);
 char *text_copy(Arena *arena, Text text);
 char *text_copy_lower(Arena *arena, Text text);

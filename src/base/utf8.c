@@ -31,3 +31,13 @@ uint8_t utf8_encode(uint32_t code, char bytes[UTF8_LONGEST])
         bytes[count++] = (char)(0x80 | (code >> 6 * more & 0x3f));
     return count;
 }
+
+Text utf8_from_latin1(Arena *arena, Text text)
+{
+    Buffer converted = {.arena = arena};
+    for (size_t i = 0; i < text.length; i++) {
+        char bytes[UTF8_LONGEST];
+        buffer_add(&converted, (Text){bytes, utf8_encode((unsigned char)text.start[i], bytes)});
+    }
+    return buffer_text(&converted);
+}

@@ -14,4 +14,7 @@ size_t utf8_decode(Text text, uint32_t *code);
 /* Returns the length. */
 uint8_t utf8_encode(uint32_t code, char bytes[UTF8_LONGEST]);
 
+/* Takes each byte for the character of that number. */
+Text utf8_from_latin1(Arena *arena, Text text);
+
 #endif

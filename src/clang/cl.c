@@ -190,11 +190,11 @@ const char *cl_translate(Arena *arena, const char *directory, const Words *comma
         }
         Text text;
         const char *problem =
-            file_read(arena, path_join(arena, directory, cl_path(arena, word + 1)),
+            file_read_text(arena, path_join(arena, directory, cl_path(arena, word + 1)),
                       RESPONSE_SIZE_LIMIT, &text);
         if (problem)
             return format_text(arena, "cannot read the response file '%s': %s", word + 1, problem);
-        text_strip_prefix(&text, "\xef\xbb\xbf");
+        text = text_after_byte_order_mark(text);
         cl_split(arena, text, &words);
     }
     for (size_t i = 0; i < words.count; i++) {

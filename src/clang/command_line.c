@@ -70,7 +70,8 @@ static const char *open_responses(Arena *arena, const char *directory, const Wor
         Words inner = {0};
         const char *name = *word + 1;
         const char *problem =
-            file_read(arena, path_join(arena, directory, name), RESPONSE_SIZE_LIMIT, &text);
+            file_read_text(arena, path_join(arena, directory, name), RESPONSE_SIZE_LIMIT, &text);
+        text = text_after_byte_order_mark(text);
         if (++*opened > RESPONSE_FILE_LIMIT)
             problem = "there are too many response files";
         if (!problem && !split(arena, text, QUOTING_RESPONSE_FILE, &inner))

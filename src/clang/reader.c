@@ -38,18 +38,22 @@ Worker *worker_start(const Paths *paths, const Project *project)
     return worker;
 }
 
-static bool is_binary(const char *path)
+static const char *why_not_source(const char *path)
 {
     unsigned char sample[SAMPLE_SIZE];
     FILE *file = fopen(path, "rb");
     if (!file)
-        return false;
+        return NULL;
     size_t length = fread(sample, 1, sizeof sample, file);
     fclose(file);
+    const char *problem = text_encoding_problem((Text){(const char *)sample, length});
+    if (problem)
+        return problem;
     size_t controls = 0;
     for (size_t i = 0; i < length; i++)
         controls += sample[i] < '\t' || (sample[i] > '\r' && sample[i] < ' ');
-    return controls > 1 && controls * BYTES_PER_CONTROL > length;
+    bool is_binary = controls > 1 && controls * BYTES_PER_CONTROL > length;
+    return is_binary ? "this is a binary file, not C or C++" : NULL;
 }
 
 static void write_errors(const Unit *unit, Buffer *output)
@@ -108,12 +112,13 @@ Text worker_read(Worker *worker, const Job *job)
     arena_reset(arena);
     Buffer output = {.arena = arena};
     FilePlace file = {.file = job->name};
+    const char *problem = why_not_source(job->entry.file);
     if (chdir(job->entry.directory))
         wire_failure(&output, FAILURE_OF_TOOL, file,
                      format_text(arena, "cannot enter the command's directory '%s': %s",
                                  job->entry.directory, strerror(errno)));
-    else if (is_binary(job->entry.file))
-        wire_failure(&output, FAILURE_OF_INPUT, file, "this is a binary file, not C or C++");
+    else if (problem)
+        wire_failure(&output, FAILURE_OF_INPUT, file, problem);
     else if (!read_unit(worker, job, (PatchedFiles){0}, &output))
         wire_failure(&output, FAILURE_OF_TOOL, file, "libclang could not parse this file");
     EACH (RewrittenFile *, rewritten, worker->rewritten) {

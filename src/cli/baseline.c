@@ -72,7 +72,7 @@ static const char *read_entries(Baseline *baseline, Arena *arena, const json_t *
 const char *baseline_read(Baseline *baseline, Arena *arena)
 {
     Text text;
-    const char *reason = file_read(arena, baseline->path, SOURCES_SIZE_LIMIT, &text);
+    const char *reason = file_read_text(arena, baseline->path, SOURCES_SIZE_LIMIT, &text);
     if (reason)
         return reason;
     text = text_after_byte_order_mark(text);

@@ -1,5 +1,6 @@
 /* inlay check: surveys a project, and prints one report. */
 #include "cli/fixing.h"
+#include "cli/outputs.h"
 
 typedef struct Request {
     SurveyPlan plan;
@@ -95,18 +96,18 @@ static int read_request(Arena *arena, int argc, char **argv, Request *request)
                                                                                 : STATUS_FAILURE;
 }
 
-/* False if memory ran out. */
+/* Reports a failure. */
 static bool print_report(const Request *request, const Report *report)
 {
     if (!request->print_document)
         report_print_text(report, request->prints_diff ? stderr : stdout);
     else if (!request->print_document(report, stdout))
-        return false;
-    fflush(stdout);
+        return !cli_failure("out of memory");
+    bool is_written = outputs_flush();
     report_print_troubles(report, stderr);
     if (!request->print_document)
         report_print_summary(report, stderr);
-    return true;
+    return is_written;
 }
 
 static bool run_request(Arena *arena, const Request *request, Report *report, int *status)
@@ -126,5 +127,5 @@ int check_command(Arena *arena, int argc, char **argv)
     if (read_request(arena, argc, argv, &request) != STATUS_CLEAN ||
         !run_request(arena, &request, &report, &status))
         return STATUS_FAILURE;
-    return print_report(&request, &report) ? status : cli_failure("out of memory");
+    return print_report(&request, &report) ? status : STATUS_FAILURE;
 }

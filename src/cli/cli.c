@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "base/spelling.h"
+#include "write/excerpt.h"
 #include "write/expansion.h"
 
 #include <limits.h>
@@ -8,8 +9,11 @@
 
 __attribute__((format(printf, 1, 0))) static void print_error(const char *format, va_list arguments)
 {
+    /* There may be no memory left. A message may quote two paths. */
+    char message[3 * PATH_MAX];
+    vsnprintf(message, sizeof message, format, arguments);
     fputs("inlay: error: ", stderr);
-    vfprintf(stderr, format, arguments);
+    excerpt_print_text(stderr, text_of(message));
     fputc('\n', stderr);
 }
 

@@ -3,8 +3,9 @@
 #include "cli/cli.h"
 
 #include "base/spelling.h"
+#include "cli/outputs.h"
 
-#include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 
 typedef struct Subcommand {
@@ -189,15 +190,30 @@ static int dispatch_within_memory(Arena *arena, int argc, char **argv)
     return dispatch(arena, argc, argv);
 }
 
+static void do_nothing(int number)
+{
+    (void)number;
+}
+
+/* Has a write fail that would otherwise end inlay without a word. A signal that was ignored for
+ * this would be ignored by the compiler too. */
+static void survive(int number)
+{
+    struct sigaction old;
+    sigaction(number, NULL, &old);
+    if (old.sa_handler != SIG_IGN)
+        sigaction(number, &(struct sigaction){.sa_handler = do_nothing}, NULL);
+}
+
 int main(int argc, char **argv)
 {
+    survive(SIGPIPE);
+    survive(SIGXFSZ);
     /* Unbuffered, an excerpt would take a system call for each character. */
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     jmp_buf out_of_memory;
     Arena arena = {.out_of_memory = &out_of_memory};
     int status = dispatch_within_memory(&arena, argc, argv);
     arena_free(&arena);
-    if (fflush(stdout) != 0)
-        return cli_failure("cannot write to standard output: %s", strerror(errno));
-    return ferror(stdout) ? cli_failure("cannot write to standard output") : status;
+    return outputs_flush() ? status : STATUS_FAILURE;
 }

@@ -1,9 +1,9 @@
 #include "cli/outputs.h"
 
-#include "base/file.h"
 #include "cli/cli.h"
 #include "clang/paths.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -37,47 +37,32 @@ bool outputs_spare(Arena *arena, const char *command, const char *input, const c
     return false;
 }
 
-/* What it takes to undo the writing of a file. */
-typedef struct Backup {
-    bool was_absent;
-    Text text; /* no text for what is not a regular file */
-} Backup;
-
-static Backup back_up(Arena *arena, const char *path)
+/* What could not be written is dropped, so a failure is reported once. */
+bool outputs_flush(void)
 {
-    struct stat status;
-    Backup backup = {.was_absent = stat(path, &status) != 0};
-    if (!backup.was_absent && S_ISREG(status.st_mode) &&
-        file_read(arena, path, SOURCES_SIZE_LIMIT, &backup.text))
-        backup.text = (Text){0};
-    return backup;
-}
-
-static void restore(Arena *arena, const char *path, Backup backup)
-{
-    if (backup.was_absent ? remove(path) != 0
-                          : backup.text.start && file_write(arena, path, backup.text))
-        cli_failure("'%s' has been written, and cannot be put back", path);
+    int error = fflush(stdout) == 0 ? 0 : errno;
+    if (!error && !ferror(stdout))
+        return true;
+    clearerr(stdout);
+    cli_failure("cannot write to standard output%s%s", error ? ": " : "",
+                error ? strerror(error) : "");
+    return false;
 }
 
 bool outputs_write(Arena *arena, const Output *outputs, size_t count)
 {
-    Backup *backups = NEW_ARRAY(arena, Backup, count);
-    for (size_t i = 0; i < count; i++) {
-        const Output *output = &outputs[i];
-        if (output->path && is_stream(output->path) && output->text.length)
+    ARRAY(Output) files = {0};
+    for (const Output *output = outputs; output < outputs + count; output++) {
+        if (output->path && !is_stream(output->path))
+            PUSH(arena, &files, *output);
+        else if (output->path && output->text.length)
             fwrite(output->text.start, 1, output->text.length, stdout);
-        if (!output->path || is_stream(output->path))
-            continue;
-        if (i + 1 < count)
-            backups[i] = back_up(arena, output->path);
-        const char *reason = file_write(arena, output->path, output->text);
-        if (!reason)
-            continue;
-        cli_failure("cannot write '%s': %s", output->path, reason);
-        for (size_t done = 0; done < i; done++)
-            restore(arena, outputs[done].path, backups[done]);
-        return false;
     }
-    return true;
+    if (!outputs_flush())
+        return false;
+    size_t failed;
+    const char *reason = files_write(arena, files.items, files.count, &failed);
+    if (reason)
+        cli_failure("cannot write '%s': %s", files.items[failed].path, reason);
+    return !reason;
 }

@@ -2,12 +2,7 @@
 #ifndef INLAY_CLI_OUTPUTS_H
 #define INLAY_CLI_OUTPUTS_H
 
-#include "base/text.h"
-
-typedef struct Output {
-    const char *path; /* NULL if it is not wanted */
-    Text text;
-} Output;
+#include "base/file.h"
 
 static inline bool is_stream(const char *path)
 {
@@ -19,7 +14,10 @@ static inline bool is_stream(const char *path)
 bool outputs_spare(Arena *arena, const char *command, const char *input, const char *first,
                    const char *second);
 
-/* Writes them in order. If one fails, it is reported and the earlier ones are put back. */
+/* Whether all that was printed has reached standard output. Reports a failure. */
+bool outputs_flush(void);
+
+/* Writes those that have a path. If one fails, it is reported and no file is replaced. */
 bool outputs_write(Arena *arena, const Output *outputs, size_t count);
 
 #endif

@@ -46,7 +46,7 @@ bool source_request_parse(Arena *arena, int argc, char **argv, bool takes_header
 
 bool source_request_read(Arena *arena, const SourceRequest *request, Text *text)
 {
-    const char *reason = file_read(arena, request->input, EXPANSION_TEXT_LIMIT, text);
+    const char *reason = file_read_text(arena, request->input, EXPANSION_TEXT_LIMIT, text);
     if (reason)
         cli_failure("cannot read '%s': %s", request->name, reason);
     return !reason;

@@ -9,6 +9,7 @@
 #include "launch/porting.h"
 #include "launch/replacing.h"
 #include "launch/scan.h"
+#include "write/excerpt.h"
 #include "clang/own_headers.h"
 
 #include <stdlib.h>
@@ -74,12 +75,26 @@ static ExpansionOptions find_options(const Compilation *compilation, const char 
     return options;
 }
 
+/* GCC would complain of every other byte, and never say why. */
+static bool check_encoding(const Compilation *compilation, const Input *input)
+{
+    const char *problem = text_encoding_problem(input->text);
+    if (!problem)
+        return true;
+    EACH (const Argument, argument, compilation->invocation.arguments)
+        if (word_matches(text_of(argument->value), "-finput-charset=*"))
+            return true;
+    excerpt_print(stderr, (FilePlace){.file = input->name}, text_of(""), "error", problem);
+    return false;
+}
+
 /* False if any has a mistake. All are reported. */
 static bool expand_inputs(Compilation *compilation, const ExpansionOptions *options, Inputs inputs)
 {
     bool is_sound = true;
     EACH (Input *, each, inputs) {
         Input *input = *each;
+        is_sound &= check_encoding(compilation, input);
         if (!may_need_expansion(input->text))
             continue;
         Expansion *expansion = NEW(compilation->arena, Expansion);

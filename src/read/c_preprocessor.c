@@ -96,7 +96,10 @@ static bool include_path(const Reader *reader, const char *path)
         text_of(format_text(arena, "%ju %ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino));
     const Passage *passage = map_find(file->headers, identity);
     Text text;
-    if (!passage && !file_read(arena, path, HEADER_SIZE_LIMIT, &text))
+    const char *reason = passage ? NULL : file_read_text(arena, path, HEADER_SIZE_LIMIT, &text);
+    if (reason)
+        preprocessor->unread = format_text(arena, " (cannot read '%s': %s)", path, reason);
+    else if (!passage)
         passage = sources_add(file->sources, path, text);
     *map_slot(arena, file->headers, identity) = (void *)passage;
     if (passage && !map_find(&preprocessor->included, identity)) {

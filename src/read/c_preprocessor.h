@@ -42,6 +42,7 @@ typedef struct Preprocessor {
     CTokens tokens;   /* of the file and its headers, without inlay's constructs */
     bool *is_reached; /* for each of the file's marks */
     ARRAY(CExcerpt) excerpts;
+    const char *unread; /* about a header that may hold what is not known, or NULL */
 } Preprocessor;
 
 void preprocess(CFile *file, const Target *target, Preprocessor *preprocessor);

@@ -1,20 +1,14 @@
 #include "write/json_values.h"
 
+#include "base/utf8.h"
+
 /* JSON holds only Unicode, so the bytes of a name that is not UTF-8 are taken for Latin-1. */
 json_t *string_of(Arena *arena, const char *text)
 {
     if (!text)
         return json_null();
     json_t *string = json_string(text);
-    if (string)
-        return string;
-    Buffer converted = {.arena = arena};
-    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
-        if (*byte > INT8_MAX)
-            buffer_add_char(&converted, (char)(0xc0 | *byte >> 6));
-        buffer_add_char(&converted, (char)(*byte > INT8_MAX ? *byte & 0xbf : *byte));
-    }
-    return json_string(buffer_text(&converted).start);
+    return string ? string : json_string(utf8_from_latin1(arena, text_of(text)).start);
 }
 
 json_t *place_of(Arena *arena, FilePlace place)

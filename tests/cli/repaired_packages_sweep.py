@@ -56,6 +56,7 @@ def print_share(title, before, left):
 
 def copy_packages(root):
     """Returns databases that name the copies."""
+    (root / ".git").mkdir()  # so that --fix takes them for one project
     databases = []
     for package, folder in FOLDERS.items():
         shutil.copytree(CORPUS / "src" / folder, root / "src" / folder, symlinks=True)
