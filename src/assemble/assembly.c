@@ -42,11 +42,10 @@ static void read_prelude(Assembler *assembler, const Passage *prelude)
  * misread. */
 static bool accept_encoding(Diagnostics *diagnostics, const Passage *passage, Text *text)
 {
-    *text = passage->text;
-    *text = text_after_byte_order_mark(*text);
-    if (text_strip_prefix(text, "\xff\xfe") || text_strip_prefix(text, "\xfe\xff"))
-        return diagnose(diagnostics, (Span){passage->start, passage->start + 2},
-                        "this text is in UTF-16 or UTF-32; save it as UTF-8");
+    const char *problem = text_encoding_problem(passage->text);
+    *text = text_after_byte_order_mark(passage->text);
+    if (problem)
+        return diagnose(diagnostics, (Span){passage->start, passage->start + 2}, "%s", problem);
     /* A carriage return is a blank, so one comment would hide the whole file. */
     size_t first_line = strcspn(text->start, "\r\n");
     if (first_line + 1 >= text->length || text->start[first_line] != '\r' ||

@@ -43,11 +43,11 @@ void buffer_add_c_string(Buffer *buffer, Text value)
     for (size_t i = 0; i < value.length; i++) {
         char c = value.start[i];
         bool may_start_trigraph = c == '?' && i && value.start[i - 1] == '?';
-        if (c == '"' || c == '\\' || may_start_trigraph)
+        if (c == '"' || c == '\\')
             buffer_format(buffer, "\\%c", c);
         else if (c == '\n' || c == '\t')
             buffer_format(buffer, "\\%c", c == '\n' ? 'n' : 't');
-        else if (c >= ' ' && c <= '~')
+        else if (c >= ' ' && c <= '~' && !may_start_trigraph)
             buffer_add_char(buffer, c);
         else
             buffer_format(buffer, "\\%03o", (unsigned char)c);
@@ -59,5 +59,25 @@ const char *c_string_literal(Arena *arena, Text value)
 {
     Buffer literal = {.arena = arena};
     buffer_add_c_string(&literal, value);
+    return buffer_text(&literal).start;
+}
+
+const char *c_message_literal(Arena *arena, Text message)
+{
+    Buffer literal = {.arena = arena};
+    buffer_add_char(&literal, '"');
+    for (size_t at = 0; at < message.length;) {
+        uint32_t code;
+        size_t length = utf8_decode(text_after(message, at), &code);
+        if (!length || utf8_is_control(code)) {
+            buffer_format(&literal, "<%02X>", (unsigned char)message.start[at++]);
+            continue;
+        }
+        if (code == '"' || code == '\\' || (code == '?' && at && message.start[at - 1] == '?'))
+            buffer_add_char(&literal, '\\');
+        buffer_add(&literal, (Text){message.start + at, length});
+        at += length;
+    }
+    buffer_add_char(&literal, '"');
     return buffer_text(&literal).start;
 }

@@ -20,4 +20,8 @@ void buffer_add_c_string(Buffer *buffer, Text value);
 /* The same literal by itself. */
 const char *c_string_literal(Arena *arena, Text value);
 
+/* A literal for an assertion or an attribute to print, where Clang takes no numeric escape. What
+ * would need one is shown as <1B>. */
+const char *c_message_literal(Arena *arena, Text message);
+
 #endif

@@ -88,12 +88,7 @@ const char *file_view_open(Arena *arena, const char *path, size_t limit, FileVie
     view->is_mapped = file >= 0 && map_padded(file, (size_t)status.st_size, &view->text);
     if (file >= 0)
         close(file);
-    if (!view->is_mapped)
-        return file_read_text(arena, path, limit, &view->text);
-    const char *problem = text_encoding_problem(view->text);
-    if (problem)
-        file_view_close(*view);
-    return problem;
+    return view->is_mapped ? NULL : file_read(arena, path, limit, &view->text);
 }
 
 void file_view_close(FileView view)

@@ -18,7 +18,7 @@ typedef struct FileView {
     bool is_mapped;
 } FileView;
 
-/* As file_read_text, which it falls back on for what is small or cannot be mapped. */
+/* As file_read, which it falls back on for what is small or cannot be mapped. */
 const char *file_view_open(Arena *arena, const char *path, size_t limit, FileView *view);
 void file_view_close(FileView view);
 

@@ -67,7 +67,7 @@ const char *text_encoding_problem(Text text)
     const char *at = text.start;
     bool has_mark = text_strip_prefix(&text, "\xff\xfe") || text_strip_prefix(&text, "\xfe\xff");
     bool has_gaps = text.length >= 4 && !at[0] == !at[2] && !at[1] == !at[3] && !at[0] != !at[1];
-    return has_mark || has_gaps ? "the file is in UTF-16; save it as UTF-8" : NULL;
+    return has_mark || has_gaps ? "this text is in UTF-16 or UTF-32; save it as UTF-8" : NULL;
 }
 
 uint64_t text_hash(Text text)

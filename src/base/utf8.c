@@ -41,3 +41,9 @@ Text utf8_from_latin1(Arena *arena, Text text)
     }
     return buffer_text(&converted);
 }
+
+bool utf8_is_control(uint32_t code)
+{
+    return (code < ' ' && code != '\t') || (code >= 0x7f && code < 0xa0) ||
+           (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+}

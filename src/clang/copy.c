@@ -254,7 +254,9 @@ static void add_directive(Copier *copier, const Inclusion *inclusion, const char
     text_split(&rest, '"');
     const char *beside =
         path_resolve(arena, path_join(arena, home.start, text_copy(arena, text_split(&rest, '"'))));
-    if (!text_equal(home, directory_of(arena, copier->unit->job->copy_path)) &&
+    /* A header's name has no escapes. Such a folder is left for -I to give. */
+    bool is_spellable = !strpbrk(beside, "\"\r\n") && !strstr(beside, "??");
+    if (is_spellable && !text_equal(home, directory_of(arena, copier->unit->job->copy_path)) &&
         strcmp(beside, path_resolve(arena, inclusion->path)) == 0)
         buffer_format(&copier->text, "#include \"%s\"", beside);
     else

@@ -102,7 +102,9 @@ static void check_head(CParser *parser, const Construct *construct, const CDecla
 static bool report(const CParser *parser, Span otherwise, Diagnostics *diagnostics)
 {
     Span span = parser->complaint_span.begin ? parser->complaint_span : otherwise;
-    return !parser->complaint || diagnose(diagnostics, span, "%s", parser->complaint);
+    const char *unread = parser->scope->preprocessor.unread;
+    return !parser->complaint ||
+           diagnose(diagnostics, span, "%s%s", parser->complaint, unread ? unread : "");
 }
 
 bool read_prototype(CScope *scope, const Construct *construct, Prototype *prototype,

@@ -19,10 +19,9 @@ const char *assertion_text(Arena *arena, const Assumption *assumption, bool is_g
     buffer_format(&text, "INLAY_ASSUME(%s", assumption->condition);
     if (is_gnu && assumption->gnu_condition)
         buffer_format(&text, " && %s", assumption->gnu_condition);
-    buffer_add(&text, text_of(", "));
-    buffer_add_c_string(&text, text_of(format_text(arena, "%s is not what inlay assembled for",
-                                                   assumption->subject)));
-    buffer_add(&text, text_of(");"));
+    const char *message =
+        format_text(arena, "%s is not what inlay assembled for", assumption->subject);
+    buffer_format(&text, ", %s);", c_message_literal(arena, text_of(message)));
     return buffer_text(&text).start;
 }
 

@@ -3,6 +3,8 @@
 
 #include "base/c_string.h"
 
+#include <ctype.h>
+
 enum {
     CONTEXT_LINES = 3
 };
@@ -93,10 +95,11 @@ static DiffLines compare(Arena *arena, Text text, const Edits *edits)
 static void print_name(Arena *arena, const char *mark, char side, const char *file, FILE *out)
 {
     const char *name = format_text(arena, "%c%s%s", side, *file == '/' ? "" : "/", file);
-    Buffer quoted = {.arena = arena};
-    buffer_add_c_string(&quoted, text_of(name));
-    if (strpbrk(name, "\"\\\t\r\n"))
-        name = buffer_text(&quoted).start;
+    bool needs_quotes = strpbrk(name, "\"\\") != NULL;
+    for (const char *at = name; *at; at++)
+        needs_quotes |= iscntrl((unsigned char)*at) != 0;
+    if (needs_quotes)
+        name = c_string_literal(arena, text_of(name));
     fprintf(out, "%s %s%s\n", mark, name, strchr(name, ' ') ? "\t" : "");
 }
 

@@ -36,18 +36,11 @@ static bool is_continuation(char byte)
     return (byte & 0xc0) == 0x80;
 }
 
-/* Also the characters that turn the direction of the text. */
-static bool is_control(uint32_t code)
-{
-    return (code < ' ' && code != '\t') || (code >= 0x7f && code < 0xa0) ||
-           (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-}
-
 static Glyph first_glyph(Text text)
 {
     uint32_t code;
     size_t size = utf8_decode(text, &code);
-    if (!size || is_control(code))
+    if (!size || utf8_is_control(code))
         return (Glyph){1, ESCAPE_WIDTH, true};
     for (size_t i = 0; i < COUNT_OF(widths) && code >= widths[i].first; i++)
         if (code <= widths[i].last)

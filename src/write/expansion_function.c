@@ -132,7 +132,7 @@ static Code failing_code(Plan *plan, const Construct *construct, Location origin
     bool is_inline = construct->in_macro || construct->in_arguments;
     add_code(plan, &code, origin,
              format_text(plan->arena, is_inline ? "INLAY_ASSUME(0, %s);" : "#error %s",
-                         c_string_literal(plan->arena, text_of(why))));
+                         c_message_literal(plan->arena, text_of(why))));
     return code;
 }
 
@@ -218,7 +218,7 @@ void plan_function_head(Plan *plan, const Construct *construct, Branch *branch)
                         define_once(&plan->definitions, "INLAY_REFUSED", "(why)",
                                     "defined(__clang__) ? __clang_major__ >= 14 : INLAY_GNU_ASM",
                                     " __attribute__((__error__(why)))", ""),
-                        c_string_literal(plan->arena, branch->arm->reason.text));
+                        c_message_literal(plan->arena, branch->arm->reason.text));
         add_code(plan, &branch->code, origin, declaration(plan, head, true, more, ";"));
     } else if (head->is_static) {
         const char *more = define_once(&plan->definitions, "INLAY_STATIC", "", gnu_condition,

@@ -16,7 +16,7 @@ static void require(GnuWriter *writer, Span span, const char *condition, const c
     for (char *quote = message; (quote = strchr(quote, '\''));)
         *quote = '`';
     write_line(&writer->out, span.begin, "_Static_assert(%s, %s);", condition,
-               c_string_literal(writer->arena, text_of(message)));
+               c_message_literal(writer->arena, text_of(message)));
 }
 
 static const char *list_sizes(const GnuWriter *writer, unsigned sizes)

@@ -157,12 +157,21 @@ static bool may_rename(const Label *label)
     return !label->must_stay && (is_local || (label->is_used && label->definition_count == 1));
 }
 
+/* rustc looks for labels after every semicolon, even in a string. */
+static bool may_seem_to_have_label(const char *text)
+{
+    const char *quote = strchr(text, '"');
+    const char *semicolon = quote ? strchr(quote, ';') : NULL;
+    return semicolon && strchr(semicolon, ':');
+}
+
 const char *rust_rename_labels(RustWriter *writer, const char *text, unsigned last)
 {
     TemplateWords words = words_of(writer->arena, text);
     Map labels = {0};
     bool is_plain = find_labels(writer, &words, &labels) && !strchr(text, '\\') &&
                     writer->lowered->kind == LOWERED_STATEMENT;
+    writer->keeps_labels |= may_seem_to_have_label(text);
     Buffer result = {.arena = writer->arena};
     const char *copied = text;
     EACH (const TemplateWord, word, words) {

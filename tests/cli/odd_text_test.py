@@ -1,6 +1,7 @@
 """Names, strings and reasons stay text in all that inlay writes. What reads it is the judge."""
 import json
 import os
+import re
 import unittest
 from urllib.parse import unquote_to_bytes
 
@@ -10,8 +11,8 @@ from workspace import workspace
 PIECES = ['"', "'", "\\", "\\n", "*/", "/*", "??/", "\n", "\r", "\t", " ", "%s%n%0", "$x${0}", "{",
           "}", "|", "=", ",", "#", ";", ":", "\033[31m", "é", "\u202e", "\udce9"]
 TEXTS = ["a".join(["", *PIECES, ""]), *(f"a{piece}b" for piece in PIECES if SWEEP)]
-# The first is a folder for the second. The others are given as they are, or after `./`.
-NAMES = [f"{text}/{text.replace('/', '')}" for text in TEXTS] + ["-x", "@x"]
+# GCC itself fails on a carriage return in __FILE__.
+NAMES = [f"{text}/{text.replace('/', '')}".replace("\r", "") for text in TEXTS] + ["-x", "@x"]
 
 GNU = r'''#include "near.h"
 int f(int x) { __asm__("xor %%ecx, %%ecx; add %1, %0" : "+r"(x) : "r"(NEAR)); return x; }
@@ -128,7 +129,7 @@ class OddText(unittest.TestCase):
         for text in TEXTS:
             body = f"{{ [aarch64] ret\n[else] unavailable {literal('start' + text + 'end')} }}"
             files = {"block.c": f"void f(void) {{ asm {body.replace('ret', 'nop')} }}\n",
-                     "func.c": f"asm func void f(void) {body}\n"}
+                     "func.c": f"asm func void f(void) {body}\nvoid g(void) {{ f(); }}\n"}
             with workspace(files) as space:
                 for name in files:
                     space.succeed(f"inlay expand {name} -o e.c\n"
@@ -142,7 +143,8 @@ class OddText(unittest.TestCase):
 
     def test_names_of_sections(self):
         for text in TEXTS:
-            source = (f"__attribute__((section({literal(text)})))\n"
+            text = re.sub(r'["\\\n\r?\udce9]', "", text)  # an escape there is refused
+            source = (f'__attribute__((section("{text}")))\n'
                       "asm func void f(void) { [x86_64] ret\n[else] c { } }\n")
             with workspace({"a.c": source}) as space:
                 for script in (f"inlay cc {GCC} -c a.c -o o", f"inlay cc {CLANG} -c a.c -o o",

@@ -107,7 +107,7 @@ COMMANDS = {
     "inlay check -p . --format sarif": 1,
     "inlay check -p . --diff >../patch || cp gnu.? ..; patch -s --binary -d .. -p1 <../patch; "
     "cat ../gnu.?": 0,
-    "inlay check -p . --baseline ../baseline": 0,
+    "inlay check -p . --baseline baseline": 0,
     "inlay check --target x86_64 block.c func.c": 0,
     "inlay encode --target x86_64 code.s -o -": 0,
     "inlay encode --target x86_64 --effects <code.s": 0,
@@ -140,14 +140,15 @@ FOLDER = "mes données \udce9"
 def saved(text, forms):
     for form in forms:
         text = FORMS[form](text)
-    return re.sub("[«»]", "", text).replace("¶", "cafe")
+    return re.sub("[«»]", "", text).replace("¶", "café")
 
 
 def essence(output):
     """Without what rightly differs: quoted text in its own form, and offsets into it."""
     text = output.decode(errors="surrogateescape").lower()
-    text = re.sub("caf(\udce9|é|<e9>)", "cafe", text)
-    text = re.sub(r'^ *\| .*|"(byte)?offset": \d+|"uri": "file:.*|\\[rt]', "", text, flags=re.MULTILINE)
+    text = re.sub("caf(\udce9|<e9>)", "café", text)
+    text = re.sub(r'^ *\| .*|"(byte)?offset": \d+|"uri": "file:.*|v1": .*|\\(r|t|09)', "", text,
+                  flags=re.MULTILINE)
     return re.sub(rf"\s|{MARK}", "", text)
 
 
@@ -157,9 +158,9 @@ def results(forms, folder, baseline=None):
         if baseline is None:
             space.succeed("inlay check -p . --baseline baseline --write-baseline")
             baseline = path.read_text()
-        space.write({"baseline": saved(baseline, forms)})
-        return baseline, {command: space.run(command.replace("../baseline", "baseline"),
-                                             CC="x86_64-linux-gnu-gcc -w") for command in COMMANDS}
+        space.write({"baseline": saved(baseline.replace("xor", "«xor»"), forms)})
+        return baseline, {command: space.run(command, CC="x86_64-linux-gnu-gcc -w")
+                          for command in COMMANDS}
 
 
 class SavedFiles(unittest.TestCase):
