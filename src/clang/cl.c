@@ -191,7 +191,7 @@ const char *cl_translate(Arena *arena, const char *directory, const Words *comma
         Text text;
         const char *problem =
             file_read_text(arena, path_join(arena, directory, cl_path(arena, word + 1)),
-                      RESPONSE_SIZE_LIMIT, &text);
+                           RESPONSE_SIZE_LIMIT, &text);
         if (problem)
             return format_text(arena, "cannot read the response file '%s': %s", word + 1, problem);
         text = text_after_byte_order_mark(text);

@@ -16,7 +16,7 @@ typedef struct CompilerFacts {
 
 typedef struct Streams {
     int input;
-    bool keeps_messages; /* standard error is part of the output; otherwise it is dropped */
+    bool keeps_messages;   /* standard error is part of the output; otherwise it is dropped */
     const char *directory; /* to run in, or NULL for inlay's own */
 } Streams;
 

@@ -57,7 +57,8 @@ static const char *read_arguments(const Document *document, const json_t *object
     return words->count ? NULL : "has no \"arguments\" or \"command\"";
 }
 
-static const char *read_entry(const Document *document, const json_t *object, const char *folder, Entry *entry)
+static const char *read_entry(const Document *document, const json_t *object, const char *folder,
+                              Entry *entry)
 {
     Arena *arena = document->arena;
     const char *path = copy_string(document, json_object_get(object, "directory"));

@@ -13,7 +13,8 @@ static Text checkout_of(Arena *arena, const char *folder)
         if (folder[length] && folder[length] != '/')
             continue;
         for (size_t i = 0; i < COUNT_OF(checkout_marks); i++) {
-            const char *mark = format_text(arena, "%.*s/%s", (int)length, folder, checkout_marks[i]);
+            const char *mark =
+                format_text(arena, "%.*s/%s", (int)length, folder, checkout_marks[i]);
             if (access(mark, F_OK) == 0)
                 return (Text){folder, length};
         }

@@ -40,7 +40,8 @@ static bool ask_about(Compilation *compilation, Language language)
     close(ends[1]);
     Text output;
     bool has_answered =
-        is_written && compiler_run(arena, &command, (Streams){ends[0], .keeps_messages = true}, &output);
+        is_written &&
+        compiler_run(arena, &command, (Streams){ends[0], .keeps_messages = true}, &output);
     close(ends[0]);
     if (!has_answered || !compiler_read_facts(arena, output, facts))
         return false;

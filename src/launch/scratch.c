@@ -29,7 +29,8 @@ static const char *temporary_directory(Arena *arena)
 {
     const char *chosen = getenv("TMPDIR");
     const char *path = path_resolve(arena, chosen ? chosen : "");
-    bool is_usable = *path == '/' && text_is_plain(text_of(path), "/._-+") && access(path, W_OK | X_OK) == 0;
+    bool is_usable =
+        *path == '/' && text_is_plain(text_of(path), "/._-+") && access(path, W_OK | X_OK) == 0;
     return is_usable ? path : path_resolve(arena, "/tmp");
 }
 

@@ -24,7 +24,7 @@ static bool has_rust_type(CType type)
 }
 
 /* rustc puts the label first, in the file's own mode. In a section that others may share, no
- * directive after the label can align it. */
+ * directive after the label can align it. rustc does not quote a section's name. */
 static bool can_be_naked(const DefinedFunction *defined, const Target *target)
 {
     const ObjectFunction *function = &defined->object;
@@ -37,7 +37,8 @@ static bool can_be_naked(const DefinedFunction *defined, const Target *target)
         verbatim->select(entry_mode(defined->target, function)) != verbatim->select(&target->mode))
         return false;
     if (function->section &&
-        (function->alignment || function_code(function)->alignment > RUSTC_ALIGNMENT))
+        (function->alignment || function_code(function)->alignment > RUSTC_ALIGNMENT ||
+         !text_is_plain(text_of(function->section), "._")))
         return false;
     return (!signature->result.type.size || has_rust_type(signature->result.type)) &&
            !signature->is_variadic && function->linkage != LINKAGE_WEAK;

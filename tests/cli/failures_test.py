@@ -1,4 +1,4 @@
-"""A crash in libclang, a full disk, a closed pipe and an interrupt are reported and lose nothing."""
+"""What a crash in libclang, a full disk, a closed pipe and an interrupt leave behind."""
 import signal
 import unittest
 
@@ -13,7 +13,8 @@ FILES = {
     "func.c": "asm func void f(void) { [x86_64] .fill 2000, 1, 0x90; ret\n[else] c { } }\n",
     "old.c": "void f(void) { __asm nop }\n" + PADDING,
     "code.s": ".fill 2000, 1, 0x90\n",
-    "many.c": "".join(FAULTY.replace("f(", f"f{n}(").replace("xor", f"{n}: xor") for n in range(20)),
+    "many.c": "".join(FAULTY.replace("f(", f"f{n}(").replace("xor", f"{n}: xor")
+                      for n in range(20)),
     "out": "old\n",
     "second": "old\n",
     "baseline": '{"version": 1, "findings": []}\n',

@@ -169,7 +169,8 @@ class OddText(unittest.TestCase):
             for script in [
                 *(f"inlay translate --target x86_64 --to {to} {name} -o t.{to} --callers calls.c\n"
                   f"{judge} t.{to} -o o; {GCC} -c calls.c"
-                  for name in ("gnu.c", "block.c") for to, judge in (("rust", RUSTC), ("llvm", LLC))),
+                  for name in ("gnu.c", "block.c")
+                  for to, judge in (("rust", RUSTC), ("llvm", LLC))),
                 f"inlay cc {GCC} -c block.c", f"inlay cc {CLANG} -c block.c",
                 "inlay cc i686-linux-gnu-gcc -c old.c",
             ]:

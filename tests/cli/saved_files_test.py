@@ -120,7 +120,7 @@ COMMANDS = {
     "inlay build --target x86_64 func.c -o o --header h.h; $CC -fsyntax-only h.h; "
     + CODE + " o": 0,
     "inlay translate --to rust -p . gnu.c": 1,
-    "inlay translate --to llvm -p . gnu.c --callers ../callers.c || $CC -DSTEP=1 -c ../callers.c": 0,
+    "inlay translate --to llvm -p . gnu.c --callers ../calls.c || $CC -DSTEP=1 -c ../calls.c": 0,
     "inlay translate --to llvm --target x86 old.c": 0,
     "inlay translate --to gnu old.c": 0,
     "inlay check -p . --fix; cat gnu.?": 0,
@@ -158,7 +158,7 @@ def results(forms, folder, baseline=None):
         if baseline is None:
             space.succeed("inlay check -p . --baseline baseline --write-baseline")
             baseline = path.read_text()
-        space.write({"baseline": saved(baseline.replace("xor", "«xor»"), forms)})
+        space.write({"baseline": saved(baseline.replace("xor %", "«xor %»"), forms)})
         return baseline, {command: space.run(command, CC="x86_64-linux-gnu-gcc -w")
                           for command in COMMANDS}
 
