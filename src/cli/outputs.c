@@ -51,18 +51,19 @@ bool outputs_flush(void)
 
 bool outputs_write(Arena *arena, const Output *outputs, size_t count)
 {
-    ARRAY(Output) files = {0};
+    Output *files = NEW_ARRAY(arena, Output, count);
+    size_t file_count = 0;
     for (const Output *output = outputs; output < outputs + count; output++) {
         if (output->path && !is_stream(output->path))
-            PUSH(arena, &files, *output);
+            files[file_count++] = *output;
         else if (output->path && output->text.length)
             fwrite(output->text.start, 1, output->text.length, stdout);
     }
     if (!outputs_flush())
         return false;
     size_t failed;
-    const char *reason = files_write(arena, files.items, files.count, &failed);
+    const char *reason = files_write(arena, files, file_count, &failed);
     if (reason)
-        cli_failure("cannot write '%s': %s", files.items[failed].path, reason);
+        cli_failure("cannot write '%s': %s", files[failed].path, reason);
     return !reason;
 }

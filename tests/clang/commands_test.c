@@ -103,7 +103,7 @@ static void survives_flags_that_no_compiler_takes(void **state)
 
 static void put_program(const char *path)
 {
-    put(path, "#!/bin/sh\necho \"$@\" >> ran\nexit 1\n");
+    put(path, "#!/bin/sh\necho \"$@\" >> \"$RAN\"\nexit 1\n");
     assert_int_equal(chmod(path, S_IRWXU), 0);
 }
 
@@ -117,6 +117,7 @@ static void runs_only_a_compiler_on_the_path(void **state)
     put_program("bin/gcc-wrapper");
     char *bin = realpath("bin", NULL);
     setenv("PATH", format_text(fixture_arena(), ".:%s", bin), true);
+    setenv("RAN", format_text(fixture_arena(), "%s/../ran", bin), true);
     free(bin);
     static const char *const commands[] = {"./gcc", "ccache gcc", "tool", "gcc-wrapper"};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
