@@ -1,55 +1,68 @@
 #include "assemble/memo.h"
 
-#include "base/bits.h"
+/* Read from the right place, this keeps any number of a line's first bytes. */
+static const uint64_t masks[2 * MEMO_WORDS] = {UINT64_MAX, UINT64_MAX, UINT64_MAX,
+                                               UINT64_MAX, UINT64_MAX, UINT64_MAX};
 
-/* The first character goes in the low byte. */
-static uint64_t load_word(const char *at)
-{
-    uint64_t word;
-    memcpy(&word, at, sizeof word);
-    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(word) : word;
-}
-
-/* The lowest bit of the result is the top bit of the first zero byte. */
-static uint64_t zero_bytes(uint64_t word)
-{
-    return (word - EACH_BYTE(0x01)) & ~word & EACH_BYTE(0x80);
-}
-
-bool memo_search(Memo *memo, const Mode *mode, const char *at, MemoSearch *search)
+/* Copies the line and hashes it, with no branch on its length. */
+static uint64_t take_line(Text text, MemoLine *line)
 {
     const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+    const char *mask = (const char *)masks + sizeof *line - text.length;
     uint64_t hash = 0;
-    uint64_t ends = 0;
-    search->line = (MemoLine){0};
-    for (size_t i = 0; i < MEMO_WORDS && !ends; i++, at += sizeof ends) {
-        uint64_t word = load_word(at);
-        ends = zero_bytes(word) | zero_bytes(word ^ EACH_BYTE('\n'));
-        search->line.words[i] = word & (((ends & (0 - ends)) >> 7) - 1);
-        hash = (hash ^ hash >> 29 ^ search->line.words[i]) * golden_ratio;
+    for (size_t i = 0; i < MEMO_WORDS; i++) {
+        uint64_t word;
+        uint64_t kept;
+        memcpy(&word, text.start + i * sizeof word, sizeof word);
+        memcpy(&kept, mask + i * sizeof kept, sizeof kept);
+        line->words[i] = word & kept;
+        hash = (hash << 13 | hash >> 51) + line->words[i];
     }
-    if (!ends)
-        return false;
-    search->line_end = at - sizeof ends + first_bit(ends) / 8;
+    hash *= golden_ratio;
+    return (hash ^ hash >> 32) * golden_ratio;
+}
 
+static bool holds(const Memo *memo, const MemoEntry *entry, const MemoLine *line)
+{
+    uint64_t difference = entry->epoch ^ memo->epoch;
+    for (size_t i = 0; i < MEMO_WORDS; i++)
+        difference |= entry->line.words[i] ^ line->words[i];
+    return !difference;
+}
+
+bool memo_search(Memo *memo, const Mode *mode, Text rest, MemoSearch *search)
+{
+    if (rest.length < sizeof(MemoLine))
+        return false;
+    search->line_end = memchr(rest.start, '\n', sizeof(MemoLine));
+    if (!search->line_end)
+        return false;
+    uint64_t hash = take_line(text_between(rest.start, search->line_end + 1), &search->line);
+    MemoSlot *slot = &memo->slots[hash >> (64 - MEMO_SLOT_BITS)];
+    uint16_t tag = (uint16_t)(hash >> 32);
+    if (slot->tag != tag) {
+        *slot = (MemoSlot){.tag = tag};
+        return false;
+    }
     if (!same_mode(mode, &memo->mode)) {
         memo->mode = *mode;
         memo->epoch++;
     }
-    MemoEntry *entry = &memo->entries[hash >> (64 - MEMO_INDEX_BITS)];
-    uint64_t difference = entry->epoch ^ memo->epoch;
-    for (size_t i = 0; i < MEMO_WORDS; i++)
-        difference |= entry->line.words[i] ^ search->line.words[i];
-    search->entry = entry;
-    search->is_found = !difference && entry->size;
+    const MemoEntry *entry = slot->entry ? &memo->entries.items[slot->entry - 1] : NULL;
+    search->slot = slot;
+    search->found = entry && holds(memo, entry, &search->line) ? entry : NULL;
     return true;
 }
 
-void memo_store(const Memo *memo, const MemoSearch *search, const Encoding *encoding)
+void memo_store(Arena *arena, Memo *memo, const MemoSearch *search, const Encoding *encoding)
 {
-    MemoEntry *entry = search->entry;
+    size_t index = memo->stored++ % MEMO_ENTRY_COUNT;
+    if (index == memo->entries.count)
+        PUSH(arena, &memo->entries, (MemoEntry){0});
+    MemoEntry *entry = &memo->entries.items[index];
     entry->line = search->line;
     entry->epoch = memo->epoch;
     entry->size = encoding->size;
     memcpy(entry->bytes, encoding->bytes, sizeof entry->bytes);
+    search->slot->entry = (uint16_t)(index + 1);
 }

@@ -87,7 +87,7 @@ static bool read_instruction(Assembler *assembler, Text name, const MemoSearch *
     if (search && scanner->at == search->line_end && !encoding.fixup_count &&
         encoding.size <= MAX_INSTRUCTION_SIZE && scanner->symbols->mentions == mentions &&
         assembler->diagnostics->list.count == diagnostics && same_mode(&mode, &assembler->mode))
-        memo_store(assembler->memo, search, &encoding);
+        memo_store(assembler->arena, assembler->memo, search, &encoding);
     return true;
 }
 
@@ -102,7 +102,7 @@ bool read_instruction_directive(Assembler *assembler, Text name)
 static bool recall_instruction(Assembler *assembler, const MemoSearch *search)
 {
     align_instruction(assembler);
-    emit_encoded(assembler, search->entry->bytes, search->entry->size);
+    emit_encoded(assembler, search->found->bytes, search->found->size);
     assembler->scanner.at = search->line_end;
     return true;
 }
@@ -154,9 +154,10 @@ static StatementOutcome read_statement(Assembler *assembler)
     Scanner *scanner = &assembler->scanner;
     assembler->statement = scanner->at;
     MemoSearch search;
+    Text rest = text_after(scanner->passage->text, (size_t)(scanner->at - scanner->passage->text.start));
     bool is_searched = assembler->memo && *scanner->at != '.' &&
-                       memo_search(assembler->memo, &assembler->mode, scanner->at, &search);
-    if (is_searched && search.is_found)
+                       memo_search(assembler->memo, &assembler->mode, rest, &search);
+    if (is_searched && search.found)
         return outcome_of(recall_instruction(assembler, &search));
 
     scanner->symbols->here = current_position(assembler);
