@@ -26,6 +26,10 @@ typedef struct Filler {
     bool is_nops; /* instructions that do nothing take the pattern's place */
 } Filler;
 
+enum {
+    KEPT_CODE_SIZE = 8
+};
+
 typedef struct Gap {
     Anchor after; /* first, so that a label's anchor leads to the gap before it */
     GapKind kind;
@@ -34,12 +38,15 @@ typedef struct Gap {
     uint32_t index;  /* in its draft */
     uint32_t region; /* gaps in one region have nothing between them that absorbs growth */
     Span span;
+    bool has_code; /* `code` and `fixup` are the whole of a branch's encoding */
     const Mode *mode;
     union {
         struct {
             Instruction *instruction; /* may be cut off after its last operand */
-            Fixup fixup;              /* the one that can widen, if any is left */
-            Position target;          /* if that is a label plus a number; else it has no anchor */
+            Fixup fixup;              /* the one that can widen, or that could */
+            uint8_t code[KEPT_CODE_SIZE];
+            uint64_t fitted; /* where branches shrink: the value that its reach was chosen for */
+            Position target; /* if that is a label plus a number; else it has no anchor */
         };
         struct {
             Expression amount;
@@ -193,8 +200,8 @@ void emit_gap(Assembler *assembler, Gap gap);
 /* Copies as many operands as there are. */
 Instruction *copy_instruction(Instruction *to, const Instruction *from);
 
-/* The first fixup that can widen; NULL if there is none. */
-const Fixup *widening_fixup(const Encoding *encoding);
+/* Gives a branch its encoding at its present reach. */
+void set_branch_encoding(Gap *gap, const Encoding *encoding);
 
 /* bytes.c */
 

@@ -3,8 +3,6 @@
 
 #include "base/spelling.h"
 
-#include <stdlib.h>
-
 enum {
     MESSAGE_ERROR,
     MESSAGE_WARNING,
@@ -218,11 +216,13 @@ const size_t directive_count = COUNT_OF(directives);
 /* Families of directives that describe frames and sources to a debugger. */
 static const char *const ignored_prefixes[] = {".cfi_", ".seh_", ".cv_"};
 
-static int compare_names(const void *name, const void *directive)
+/* Words that compare as the characters in them do. */
+static uint64_t in_order(const char *characters)
 {
-    return memcmp(name, ((const Directive *)directive)->name, DIRECTIVE_NAME_SIZE);
+    return __builtin_bswap64(load_characters(characters));
 }
 
+/* The search has no branch to mispredict until it meets names whose first words are the same. */
 const Directive *find_directive(Text name)
 {
     char key[DIRECTIVE_NAME_SIZE] = {0};
@@ -230,7 +230,14 @@ const Directive *find_directive(Text name)
         return NULL;
     for (size_t i = 0; i < name.length; i++)
         key[i] = lower_case(name.start[i]);
-    return bsearch(key, directives, COUNT_OF(directives), sizeof *directives, compare_names);
+    uint64_t head = in_order(key);
+    const Directive *found = directives;
+    for (size_t left = COUNT_OF(directives); left > 1; left -= left / 2)
+        found += (in_order(found[left / 2 - 1].name) < head) * (left / 2);
+    for (; found < directives + COUNT_OF(directives) && in_order(found->name) == head; found++)
+        if (memcmp(found->name, key, sizeof key) == 0)
+            return found;
+    return NULL;
 }
 
 static bool has_ignored_prefix(Text name)

@@ -68,12 +68,22 @@ Instruction *copy_instruction(Instruction *to, const Instruction *from)
     return memcpy(to, from, instruction_size(from));
 }
 
-const Fixup *widening_fixup(const Encoding *encoding)
+static const Fixup *widening_fixup(const Encoding *encoding)
 {
     for (size_t i = 0; i < encoding->fixup_count; i++)
         if (encoding->fixups[i].can_widen)
             return &encoding->fixups[i];
     return NULL;
+}
+
+void set_branch_encoding(Gap *gap, const Encoding *encoding)
+{
+    gap->size = encoding->size;
+    gap->has_code = encoding->fixup_count == 1 && encoding->size <= sizeof gap->code;
+    memcpy(gap->code, encoding->bytes, sizeof gap->code);
+    const Fixup *fixup = gap->has_code ? encoding->fixups : widening_fixup(encoding);
+    if (fixup)
+        gap->fixup = *fixup;
 }
 
 /* Kept out of line, so that a plain instruction does not pay for its frame. */
@@ -90,13 +100,11 @@ __attribute__((noinline)) static void record_instruction(Assembler *assembler, c
     if (assembler->options->keeps_items && !encoding->is_data)
         kept = copy_instruction(NEW(assembler->arena, Instruction), instruction);
 
-    const Fixup *widening = widening_fixup(encoding);
     Gap *gap = NULL;
-    if (widening) {
-        gap = add_gap(assembler, draft,
-                      &(Gap){.kind = GAP_BRANCH, .size = encoding->size, .span = span});
+    if (widening_fixup(encoding)) {
+        gap = add_gap(assembler, draft, &(Gap){.kind = GAP_BRANCH, .span = span});
         gap->mode = keep_mode(assembler, mode);
-        gap->fixup = *widening;
+        set_branch_encoding(gap, encoding);
         gap->instruction =
             kept ? kept
                  : arena_copy(assembler->arena, instruction, 1, instruction_size(instruction));

@@ -51,13 +51,9 @@ static void set_reach(Assembler *assembler, Gap *gap, unsigned reach)
 {
     Encoding encoding;
     gap->instruction->reach = (uint8_t)reach;
-    gap->fixup.can_widen = false;
-    if (!encode_branch(assembler, gap, &encoding))
-        return;
-    gap->size = encoding.size;
-    const Fixup *fixup = widening_fixup(&encoding);
-    if (fixup)
-        gap->fixup = *fixup;
+    gap->fixup.can_widen = gap->has_code = false;
+    if (encode_branch(assembler, gap, &encoding))
+        set_branch_encoding(gap, &encoding);
 }
 
 static void widen(Assembler *assembler, Gap *gap)
@@ -118,10 +114,14 @@ static void refit(Assembler *assembler, Gap *gap, uint64_t start)
     const Gap *before;
     if (!find_target(gap, &target, &before))
         return;
+    uint64_t value = before ? target - start : target;
+    if (value && value == gap->fitted)
+        return;
+    gap->fitted = value;
     if (gap->instruction->reach)
         set_reach(assembler, gap, 0);
     for (unsigned reach = 0; gap->fixup.can_widen && gap->instruction->reach == reach; reach++)
-        widen_unless_it_fits(assembler, gap, before ? target - start : target, start);
+        widen_unless_it_fits(assembler, gap, value, start);
 }
 
 /* A size that is out of bounds may be right in a later pass. Resolving reports one that is not. */

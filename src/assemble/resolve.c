@@ -162,6 +162,11 @@ static void apply_patch(Assembler *assembler, SectionDraft *draft, const Fixup *
 
 static void write_branch(Assembler *assembler, SectionDraft *draft, const Gap *gap, uint64_t start)
 {
+    if (gap->has_code) {
+        memcpy(draft->bytes.items + start, gap->code, gap->size);
+        apply_patch(assembler, draft, &gap->fixup, start, 0);
+        return;
+    }
     Encoding encoding;
     if (!encode_branch(assembler, gap, &encoding)) {
         memset(draft->bytes.items + start, 0, gap->size);

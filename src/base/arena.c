@@ -7,10 +7,12 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum {
     SHARED_CHUNK_SIZE = 128 * 1024 - 64,
     LARGE_SIZE = 32 * 1024,
+    SMALLEST_PAGE_SIZE = 4096,
     /* An array starts with this many items, or with as many as fit in FIRST_SIZE. */
     FIRST_CAPACITY = 8,
     FIRST_SIZE = 96,
@@ -63,13 +65,28 @@ static size_t padded(size_t size)
     return (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
 }
 
+/* Pages that will soon be written cost less all at once than one fault at a time. */
+static void populate(char *memory, size_t size)
+{
+#ifdef MADV_POPULATE_WRITE
+    size_t skipped = (0 - (uintptr_t)memory) % SMALLEST_PAGE_SIZE;
+    madvise(memory + skipped, size - skipped, MADV_POPULATE_WRITE);
+#else
+    (void)memory;
+    (void)size;
+#endif
+}
+
 static void *take(Arena *arena, size_t size)
 {
     if (size >= LARGE_SIZE)
         return add_chunk(arena, size);
     size = padded(size);
     if (size >= arena->left) {
+        bool is_first = !arena->next;
         arena->next = add_chunk(arena, SHARED_CHUNK_SIZE);
+        if (!is_first)
+            populate(arena->next, SHARED_CHUNK_SIZE);
         arena->left = SHARED_CHUNK_SIZE;
     }
     void *memory = arena->next;
@@ -81,7 +98,10 @@ static void *take(Arena *arena, size_t size)
 void *arena_allocate(Arena *arena, size_t count, size_t size)
 {
     size_t total = total_size(arena, count, size);
-    return memset(take(arena, total), 0, total);
+    void *memory = take(arena, total);
+    if (total >= LARGE_SIZE)
+        populate(memory, total);
+    return memset(memory, 0, total);
 }
 
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size)

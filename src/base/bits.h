@@ -29,9 +29,12 @@ static inline unsigned bit_length(uint64_t set)
     return set ? 64 - (unsigned)__builtin_clzll(set) : 0;
 }
 
+/* Compilers make this one instruction where there is one; elsewhere their builtin is a call. */
 static inline unsigned count_bits(uint64_t set)
 {
-    return (unsigned)__builtin_popcountll(set);
+    set -= set >> 1 & EACH_BYTE(0x55);
+    set = (set & EACH_BYTE(0x33)) + (set >> 2 & EACH_BYTE(0x33));
+    return (unsigned)(((set + (set >> 4)) & EACH_BYTE(0x0f)) * EACH_BYTE(1) >> 56);
 }
 
 /* `bits` is from 1 to 64. */

@@ -6,21 +6,27 @@ enum {
 };
 
 typedef struct MapEntry {
-    Text key;
-    uint64_t hash; /* zero in a free entry */
+    const char *key;
+    uint32_t length;
+    uint32_t hash; /* zero in a free entry */
     void *value;
 } MapEntry;
 
-static uint64_t hash_of(Text key)
+static uint32_t hash_of(Text key)
 {
-    return text_hash(key) | (uint64_t)1 << 63;
+    return (uint32_t)text_hash(key) | (uint32_t)1 << 31;
 }
 
-static MapEntry *probe(const Map *map, Text key, uint64_t hash)
+static Text key_of(const MapEntry *entry)
+{
+    return (Text){entry->key, entry->length};
+}
+
+static MapEntry *probe(const Map *map, Text key, uint32_t hash)
 {
     for (size_t i = (size_t)hash;; i++) {
         MapEntry *entry = &map->entries[i & (map->capacity - 1)];
-        if (!entry->hash || (entry->hash == hash && text_equal(entry->key, key)))
+        if (!entry->hash || (entry->hash == hash && text_equal(key_of(entry), key)))
             return entry;
     }
 }
@@ -32,7 +38,7 @@ static void grow(Arena *arena, Map *map)
     map->entries = NEW_ARRAY(arena, MapEntry, map->capacity);
     for (size_t i = 0; i < old.capacity; i++)
         if (old.entries[i].hash)
-            *probe(map, old.entries[i].key, old.entries[i].hash) = old.entries[i];
+            *probe(map, key_of(&old.entries[i]), old.entries[i].hash) = old.entries[i];
 }
 
 void *map_find(const Map *map, Text key)
@@ -44,10 +50,10 @@ void **map_slot(Arena *arena, Map *map, Text key)
 {
     if (map->count * 2 >= map->capacity)
         grow(arena, map);
-    uint64_t hash = hash_of(key);
+    uint32_t hash = hash_of(key);
     MapEntry *entry = probe(map, key, hash);
     if (!entry->hash) {
-        *entry = (MapEntry){.key = key, .hash = hash};
+        *entry = (MapEntry){key.start, (uint32_t)key.length, .hash = hash};
         map->count++;
     }
     return &entry->value;

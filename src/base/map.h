@@ -1,4 +1,5 @@
-/* A hash table from text to a pointer. All zeros is an empty one. Keys are not copied. */
+/* A hash table from text to a pointer. All zeros is an empty one. Keys are not copied, and
+ * are shorter than 4 GiB. */
 #ifndef INLAY_BASE_MAP_H
 #define INLAY_BASE_MAP_H
 

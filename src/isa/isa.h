@@ -41,8 +41,11 @@ typedef struct Mode {
 
 static inline bool same_mode(const Mode *a, const Mode *b)
 {
-    return a->address_size == b->address_size && a->syntax == b->syntax && a->state == b->state &&
-           memcmp(&a->features, &b->features, sizeof a->features) == 0;
+    uint64_t difference = 0;
+    for (size_t i = 0; i < COUNT_OF(a->features.words); i++)
+        difference |= a->features.words[i] ^ b->features.words[i];
+    return !difference && a->address_size == b->address_size && a->syntax == b->syntax &&
+           a->state == b->state;
 }
 
 typedef enum RegisterRole {

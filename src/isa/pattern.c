@@ -11,45 +11,6 @@ uint32_t get_number(const Coding *coding, const Slot *slot)
     return number;
 }
 
-static inline const char *start_form(const PatternSet *set, Coding *coding, const Form *form)
-{
-    coding->form = form;
-    coding->word = form->pattern;
-    return set->start_encoding ? set->start_encoding(coding) : NULL;
-}
-
-/* Returns NULL or an objection, and in `accepted` how many operands came before it. */
-static inline const char *try_form(const PatternSet *set, Coding *coding, const Form *form,
-                                   size_t *accepted)
-{
-    const Slot *slots = &set->table->slots[form->operands];
-    coding->encoding->fixup_count = 0;
-    for (*accepted = 0; *accepted < form->operand_count; ++*accepted) {
-        const Slot *slot = &slots[*accepted];
-        const char *objection = set->codecs[slot->codec].encode(
-            coding, slot, &coding->instruction->operands[*accepted]);
-        if (objection)
-            return objection;
-    }
-    return set->finish_encoding ? set->finish_encoding(coding) : NULL;
-}
-
-static inline const Form *find_form(const PatternSet *set, Coding *coding, const uint64_t *classes)
-{
-    const Table *table = set->table;
-    const Instruction *instruction = coding->instruction;
-    const Mnemonic *mnemonic = &table->mnemonics[instruction->mnemonic];
-    const Form *form = &table->forms[mnemonic->first_form];
-    for (const Form *end = form + mnemonic->form_count; form < end; form++) {
-        size_t accepted;
-        if (takes_classes(table, form, instruction->operand_count, classes) &&
-            !missing_feature(form, &coding->mode->features) && set->has_form(coding->mode, form) &&
-            !start_form(set, coding, form) && !try_form(set, coding, form, &accepted))
-            return form;
-    }
-    return NULL;
-}
-
 /* An instruction with other values in one operand. */
 typedef struct Variation {
     const PatternSet *set;
@@ -63,7 +24,7 @@ static bool accepts_value(void *context, int64_t value)
     const Variation *variation = context;
     int64_t written = variation->operand->value.constant;
     variation->operand->value.constant = value;
-    bool is_accepted = find_form(variation->set, variation->coding, variation->classes);
+    bool is_accepted = pattern_find(variation->set, variation->coding, variation->classes);
     variation->operand->value.constant = written;
     return is_accepted;
 }
@@ -84,8 +45,8 @@ static bool refuse_operand(Variation variation, const char *objection, Diagnosti
 
 /* A missing feature is the best explanation, then the objection that came latest in a form. Among
  * equals the last form wins, as it is usually the most general. */
-static bool explain(const PatternSet *set, Coding *coding, const uint64_t *classes,
-                    Diagnostics *diagnostics)
+bool pattern_explain(const PatternSet *set, Coding *coding, const uint64_t *classes,
+                     Diagnostics *diagnostics)
 {
     const Table *table = set->table;
     const Instruction *instruction = coding->instruction;
@@ -103,13 +64,13 @@ static bool explain(const PatternSet *set, Coding *coding, const uint64_t *class
         form_list_add(&forms, table, form, false);
         if (!takes_classes(table, form, instruction->operand_count, classes))
             continue;
-        const char *objection = start_form(set, coding, form);
+        const char *objection = pattern_start(set, coding, form);
         if (objection) {
             unsuited = objection;
             continue;
         }
         size_t accepted;
-        objection = try_form(set, coding, form, &accepted);
+        objection = pattern_try(set, coding, form, &accepted);
         if (!objection && (!lacking || form->pattern_size > lacking->pattern_size))
             lacking = form;
         if (accepted >= furthest) {
@@ -133,16 +94,6 @@ static bool explain(const PatternSet *set, Coding *coding, const uint64_t *class
     return diagnose(
         diagnostics, instruction->span, "'%s' does not take these operands; it takes %s%s", name,
         buffer_text(&forms.text).start, suggest_operand(diagnostics->arena, table, instruction));
-}
-
-bool pattern_encode(const PatternSet *set, Coding *coding, const uint64_t *classes,
-                    Diagnostics *diagnostics)
-{
-    const Form *form = find_form(set, coding, classes);
-    if (!form)
-        return explain(set, coding, classes, diagnostics);
-    coding->instruction->form = form;
-    return true;
 }
 
 bool pattern_decode_as(const PatternSet *set, Coding *coding, const Form *form)

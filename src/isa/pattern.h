@@ -75,23 +75,64 @@ static inline void put_number(Coding *coding, const Slot *slot, uint64_t number)
 
 uint32_t get_number(const Coding *coding, const Slot *slot);
 
-static inline bool takes_classes(const Table *table, const Form *form, size_t count,
-                                 const uint64_t *classes)
+static ALWAYS_INLINE const char *pattern_start(const PatternSet *set, Coding *coding,
+                                               const Form *form)
 {
-    if (form->operand_count != count || (count > 0 && !(form->leading_classes[0] & classes[0])) ||
-        (count > 1 && !(form->leading_classes[1] & classes[1])))
-        return false;
-    for (size_t i = COUNT_OF(form->leading_classes); i < count; i++)
-        if (!(table->slots[form->operands + i].classes & classes[i]))
-            return false;
-    return true;
+    coding->form = form;
+    coding->word = form->pattern;
+    return set->start_encoding ? set->start_encoding(coding) : NULL;
 }
 
+/* Returns NULL or an objection, and in `accepted` how many operands came before it. */
+static ALWAYS_INLINE const char *pattern_try(const PatternSet *set, Coding *coding,
+                                             const Form *form, size_t *accepted)
+{
+    const Slot *slots = &set->table->slots[form->operands];
+    coding->encoding->fixup_count = 0;
+    for (*accepted = 0; *accepted < form->operand_count; ++*accepted) {
+        const Slot *slot = &slots[*accepted];
+        const char *objection = set->codecs[slot->codec].encode(
+            coding, slot, &coding->instruction->operands[*accepted]);
+        if (objection)
+            return objection;
+    }
+    return set->finish_encoding ? set->finish_encoding(coding) : NULL;
+}
+
+static ALWAYS_INLINE const Form *pattern_find(const PatternSet *set, Coding *coding,
+                                              const uint64_t *classes)
+{
+    const Table *table = set->table;
+    const Instruction *instruction = coding->instruction;
+    const Mnemonic *mnemonic = &table->mnemonics[instruction->mnemonic];
+    const Form *form = &table->forms[mnemonic->first_form];
+    for (const Form *end = form + mnemonic->form_count; form < end; form++) {
+        size_t accepted;
+        if (takes_classes(table, form, instruction->operand_count, classes) &&
+            !missing_feature(form, &coding->mode->features) && set->has_form(coding->mode, form) &&
+            !pattern_start(set, coding, form) && !pattern_try(set, coding, form, &accepted))
+            return form;
+    }
+    return NULL;
+}
+
+/* Reports why pattern_find finds none. Returns false. */
+bool pattern_explain(const PatternSet *set, Coding *coding, const uint64_t *classes,
+                     Diagnostics *diagnostics);
+
 /* Finds the first form of the instruction's mnemonic that takes its operands, which are each of any
- * of the `classes` given for them, and leaves it in the instruction and its word in `coding`. The
- * caller stores the word. */
-bool pattern_encode(const PatternSet *set, Coding *coding, const uint64_t *classes,
-                    Diagnostics *diagnostics);
+ * of the `classes` given for them (as for takes_classes), and leaves it in the instruction and its
+ * word in `coding`. The caller stores the word. It is inline so that, in the file that defines a
+ * set, it calls the set's functions directly. */
+static ALWAYS_INLINE bool pattern_encode(const PatternSet *set, Coding *coding,
+                                         const uint64_t *classes, Diagnostics *diagnostics)
+{
+    const Form *form = pattern_find(set, coding, classes);
+    if (!form)
+        return pattern_explain(set, coding, classes, diagnostics);
+    coding->instruction->form = form;
+    return true;
+}
 
 /* Fills in the instruction from `coding->word`, as `form`. False if it is not one. */
 bool pattern_decode_as(const PatternSet *set, Coding *coding, const Form *form);

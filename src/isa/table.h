@@ -6,6 +6,8 @@
 
 #include "isa/isa.h"
 
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
 typedef enum AccessFlags {
     ACCESS_READ = 1 << 0,
     ACCESS_WRITE = 1 << 1,
@@ -146,29 +148,6 @@ enum {
     NO_NAME = -1,
 };
 
-static inline uint64_t load_characters(const char *start)
-{
-    uint64_t word;
-    memcpy(&word, start, sizeof word);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    word = __builtin_bswap64(word);
-#endif
-    return word;
-}
-
-/* The name at `at`, as name_at finds it, but with no branch on the length of one that is short and
- * has only letters and digits, as registers do. */
-static inline Text short_name_at(const char *at)
-{
-    uint64_t word = load_characters(at);
-    uint64_t low = word & EACH_BYTE(0x7f);
-    uint64_t folded = low | EACH_BYTE(0x20);
-    uint64_t letters = (folded + EACH_BYTE(0x80 - 'a')) & ~(folded + EACH_BYTE(0x7f - 'z'));
-    uint64_t digits = (low + EACH_BYTE(0x80 - '0')) & ~(low + EACH_BYTE(0x7f - '9'));
-    size_t length = first_bit((~(letters | digits) | word) & EACH_BYTE(0x80)) / 8;
-    return character_is(at[length], CHARACTER_NAME) ? name_at(at) : (Text){at, length};
-}
-
 /* Up to eight characters in one word, with letter case folded. Eight bytes must be readable. */
 static inline uint64_t name_word(const char *start, size_t length)
 {
@@ -202,6 +181,21 @@ static inline int table_find_token(const Table *table, const Names *names, Text 
 static inline const char *table_mnemonic(const Table *table, unsigned mnemonic)
 {
     return table->text + table->spelling_names.names[mnemonic].text;
+}
+
+/* Whether a form takes `count` operands, each of any of its `classes`. The first two of those must
+ * not be empty where there is no such operand. Most forms fail at the one first branch. */
+static inline bool takes_classes(const Table *table, const Form *form, size_t count,
+                                 const uint64_t *classes)
+{
+    bool takes_first = form->leading_classes[0] & classes[0];
+    bool takes_second = form->leading_classes[1] & classes[1];
+    if (takes_first + takes_second + (form->operand_count == count) != 3)
+        return false;
+    for (size_t i = COUNT_OF(form->leading_classes); i < count; i++)
+        if (!(table->slots[form->operands + i].classes & classes[i]))
+            return false;
+    return true;
 }
 
 /* The first feature that a form needs and the set lacks; zero if there is none. */

@@ -271,7 +271,7 @@ static bool parse_factor(Scanner *scanner, int depth, Expression *result)
 static const OperatorToken *peek_operator(const Scanner *scanner)
 {
     const char *at = scanner->at;
-    if (*at == ',' || *at == '(' || *at == ']' || scanner_at_statement_end(scanner))
+    if (character_is(*at, CHARACTER_VALUE_END) || scanner_at_statement_end(scanner))
         return NULL;
     for (size_t i = 0; i < COUNT_OF(operator_tokens); i++) {
         const char *spelling = operator_tokens[i].spelling;
@@ -304,9 +304,23 @@ static bool parse_binary(Scanner *scanner, int precedence, int depth, Expression
     }
 }
 
+/* Most expressions are one short number, which needs no parser. */
+static inline bool take_lone_number(Scanner *scanner, Expression *result)
+{
+    bool is_negative = *scanner->at == '-';
+    uint64_t number;
+    const char *end = short_number_at(scanner->at + is_negative, &number);
+    if (!end || !character_is(*end, CHARACTER_STATEMENT_END | CHARACTER_VALUE_END))
+        return false;
+    *result = (Expression){.constant = is_negative ? -(int64_t)number : (int64_t)number};
+    scanner->at = scanner->token_end = end;
+    return true;
+}
+
 bool expression_parse(Scanner *scanner, Expression *result)
 {
-    return parse_binary(scanner, PRECEDENCE_LOGICAL_OR, 0, result);
+    return take_lone_number(scanner, result) ||
+           parse_binary(scanner, PRECEDENCE_LOGICAL_OR, 0, result);
 }
 
 bool expression_parse_summand(Scanner *scanner, Expression *result)
@@ -316,7 +330,7 @@ bool expression_parse_summand(Scanner *scanner, Expression *result)
 
 bool expression_parse_factor(Scanner *scanner, Expression *result)
 {
-    return parse_factor(scanner, 0, result);
+    return take_lone_number(scanner, result) || parse_factor(scanner, 0, result);
 }
 
 bool expression_parse_constant(Scanner *scanner, int64_t *result)
@@ -326,6 +340,9 @@ bool expression_parse_constant(Scanner *scanner, int64_t *result)
     Value value;
     if (!expression_parse(scanner, &expression))
         return false;
+    *result = expression.constant;
+    if (!expression.term)
+        return true;
     bool is_known = expression_is_known(expression, &value);
     *result = value.number;
     if (is_known)
@@ -438,6 +455,11 @@ static const char *evaluate_whole(Expression expression, bool is_laid_out, Value
 
 const char *expression_evaluate(Expression expression, Value *result)
 {
+    const Symbol *symbol = expression.term ? expression.term->symbol : NULL;
+    if (symbol && symbol->kind == SYMBOL_LABEL) {
+        *result = (Value){expression.constant, .plus = symbol};
+        return NULL;
+    }
     return evaluate_whole(expression, true, result);
 }
 

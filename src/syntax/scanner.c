@@ -5,6 +5,7 @@
 #define E CHARACTER_STATEMENT_END
 #define L (CHARACTER_NAME_START | CHARACTER_NAME)
 #define N CHARACTER_NAME
+#define V CHARACTER_VALUE_END
 #define SIXTEEN_LETTERS L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L
 
 /* Bytes above ASCII are letters, so that names may be in UTF-8. */
@@ -12,10 +13,10 @@
 const uint8_t character_classes[256] = {
     E, 0, 0, 0, 0, 0, 0, 0, 0, B, E, B, B, B, 0, 0,
     0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-    B, 0, 0, 0, N, 0, 0, 0, 0, 0, 0, 0, 0, 0, L, 0, /*  !"#$%&'()*+,-./ */
+    B, 0, 0, 0, N, 0, 0, 0, V, V, 0, 0, V, 0, L, 0, /*  !"#$%&'()*+,-./ */
     D, D, D, D, D, D, D, D, D, D, 0, E, 0, 0, 0, 0, /* 0123456789:;<=>? */
     0, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, /* @ABCDEFGHIJKLMNO */
-    L, L, L, L, L, L, L, L, L, L, L, 0, 0, 0, 0, L, /* PQRSTUVWXYZ[\]^_ */
+    L, L, L, L, L, L, L, L, L, L, L, 0, 0, V, 0, L, /* PQRSTUVWXYZ[\]^_ */
     0, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, /* `abcdefghijklmno */
     L, L, L, L, L, L, L, L, L, L, L, 0, 0, 0, 0, 0, /* pqrstuvwxyz{|}~  */
     SIXTEEN_LETTERS, SIXTEEN_LETTERS, SIXTEEN_LETTERS, SIXTEEN_LETTERS,

@@ -4,6 +4,7 @@
 #ifndef INLAY_SYNTAX_SCANNER_H
 #define INLAY_SYNTAX_SCANNER_H
 
+#include "base/bits.h"
 #include "base/diagnostics.h"
 #include "syntax/symbols.h"
 
@@ -24,6 +25,7 @@ enum {
     CHARACTER_NAME_START = 4,
     CHARACTER_NAME = 8,
     CHARACTER_STATEMENT_END = 16,
+    CHARACTER_VALUE_END = 32, /* often follows an expression, and is no operator */
 };
 
 extern const uint8_t character_classes[256];
@@ -71,6 +73,35 @@ static inline Text name_at(const char *at)
     return text_between(at, end);
 }
 
+/* Eight characters, with the first in the low byte. */
+static inline uint64_t load_characters(const char *start)
+{
+    uint64_t word;
+    memcpy(&word, start, sizeof word);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    return word;
+}
+
+/* How many of those, from the first, are letters and digits. */
+static inline size_t count_alphanumerics(uint64_t word)
+{
+    uint64_t low = word & EACH_BYTE(0x7f);
+    uint64_t folded = low | EACH_BYTE(0x20);
+    uint64_t letters = (folded + EACH_BYTE(0x80 - 'a')) & ~(folded + EACH_BYTE(0x7f - 'z'));
+    uint64_t digits = (low + EACH_BYTE(0x80 - '0')) & ~(low + EACH_BYTE(0x7f - '9'));
+    return first_bit((~(letters | digits) | word) & EACH_BYTE(0x80)) / 8;
+}
+
+/* The name at `at`, as name_at finds it, but with no branch on the length of one that is short and
+ * has only letters and digits, as registers do. */
+static inline Text short_name_at(const char *at)
+{
+    size_t length = count_alphanumerics(load_characters(at));
+    return character_is(at[length], CHARACTER_NAME) ? name_at(at) : (Text){at, length};
+}
+
 static inline Text scanner_take_name(Scanner *scanner)
 {
     Text name = name_at(scanner->at);
@@ -110,7 +141,31 @@ bool scanner_expect(Scanner *scanner, char c);
 /* An integer in base 2, 8, 10 or 16. The scanner is at a digit. */
 bool scanner_take_number(Scanner *scanner, uint64_t *value);
 
-/* The same for an integer of `size` bytes, stored with its low byte first. */
+/* The end of a decimal or hexadecimal number of up to eight digits at `at`, all of which are read
+ * at once. NULL if there is anything else. */
+static inline const char *short_number_at(const char *at, uint64_t *value)
+{
+    bool is_hexadecimal = (at[0] == '0') & (at[1] == 'x');
+    const char *digits = at + 2 * is_hexadecimal;
+    uint64_t word = load_characters(digits);
+    size_t length = count_alphanumerics(word);
+    if (!length || character_is(digits[length], CHARACTER_NAME))
+        return NULL;
+    word <<= 64 - 8 * length;
+    uint64_t letters = word >> 6 & EACH_BYTE(1);
+    uint64_t number = (word & EACH_BYTE(0x0f)) + 9 * letters;
+    uint64_t past_f = (number | (word & letters << 4)) & EACH_BYTE(0x10);
+    bool is_octal = (at[0] == '0') & (length > 1);
+    if (is_hexadecimal ? past_f : letters | is_octal)
+        return NULL;
+    uint64_t base = is_hexadecimal ? 16 : 10;
+    number = (number * base + (number >> 8)) & 0x00ff00ff00ff00ff;
+    number = (number * (base * base) + (number >> 16)) & 0x0000ffff0000ffff;
+    *value = (number * (base * base * base * base) + (number >> 32)) & UINT32_MAX;
+    return digits + length;
+}
+
+/* As scanner_take_number, for an integer of `size` bytes, stored with its low byte first. */
 bool scanner_take_wide_number(Scanner *scanner, uint8_t *bytes, size_t size);
 
 /* 'c or 'c', with C's escapes. The scanner is at the quote. */

@@ -34,6 +34,15 @@ class Expressions(EncodingTest):
         chance = random.Random(1)
         self.assert_like_gnu("\n".join(f".quad {expression(chance, 3, [])}" for _ in range(5000)))
 
+    def test_lone_numbers_of_every_length(self):
+        chance = random.Random(3)
+        forms = ["{}", "-{}", "0x{:x}", "-0x{:X}", "0x00{:x}", "0{:o}"]
+        self.assert_like_gnu("\n".join(f".quad {form.format(chance.getrandbits(bits))}"
+                                       for bits in range(1, 64) for form in forms * 4))
+        for text in "12a", "0x1g", "0x1p", "0xz", "0x", "09", "1_", "1.":
+            with self.subTest(text):
+                self.assertIn("is not a number", self.errors(f".long {text}")[0][2])
+
     def test_symbols_that_are_defined_later(self):
         chance = random.Random(2)
         lines = [f".quad {expression(chance, 2, ['x', 'y', '(b - a)'])}" for _ in range(3000)]

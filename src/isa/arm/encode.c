@@ -72,7 +72,7 @@ bool arm_encode(const Mode *mode, Instruction *instruction, Encoding *encoding,
     encoding->is_data = false;
     if (instruction->modifiers & IS_RAW)
         return encode_raw(mode, instruction, encoding, diagnostics);
-    uint64_t classes[MAX_OPERANDS];
+    uint64_t classes[MAX_OPERANDS] = {UINT64_MAX, UINT64_MAX};
     for (size_t i = 0; i < instruction->operand_count; i++)
         classes[i] = arm_classes_of(mode, &instruction->operands[i]);
     if (!is_thumb(mode) && instruction->operand_count == 1 && classes[0] == CLASS(CONDITION)) {
@@ -80,7 +80,7 @@ bool arm_encode(const Mode *mode, Instruction *instruction, Encoding *encoding,
         return true;
     }
     Coding coding = {mode, instruction, .encoding = encoding};
-    if (!pattern_encode(&arm_patterns, &coding, classes, diagnostics) ||
+    if (!arm_choose_form(&coding, classes, diagnostics) ||
         (is_thumb(mode) && condition_of(instruction) != block_condition(mode) &&
          !encode_condition(mode, instruction, encoding, diagnostics)))
         return false;

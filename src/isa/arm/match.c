@@ -290,3 +290,8 @@ static bool has_shared_form(const Mode *mode, const Form *form)
 const PatternSet arm_patterns = PATTERNS(has_form);
 const PatternSet arm_thumb_patterns = PATTERNS(has_own_form);
 const PatternSet arm_shared_patterns = PATTERNS(has_shared_form);
+
+bool arm_choose_form(Coding *coding, const uint64_t *classes, Diagnostics *diagnostics)
+{
+    return pattern_encode(&arm_patterns, coding, classes, diagnostics);
+}

@@ -8,6 +8,9 @@
 extern const PatternSet arm_thumb_patterns;
 extern const PatternSet arm_shared_patterns;
 
+/* As pattern_encode. */
+bool arm_choose_form(Coding *coding, const uint64_t *classes, Diagnostics *diagnostics);
+
 /* Why the architecture does not say what the instruction does; NULL if it does. */
 const char *arm_find_doubt(const Form *form, const Operand *operands);
 

@@ -47,21 +47,6 @@ static inline void skip_hashes(Scanner *scanner)
         scanner_advance_to(scanner, scanner->at + 1);
 }
 
-/* Nearly every one is a short decimal number by itself, which needs no parser. */
-static inline bool read_expression(Scanner *scanner, Expression *value)
-{
-    const char *end = scanner->at;
-    int64_t number = 0;
-    while (character_is(*end, CHARACTER_DIGIT) && number < INT32_MAX)
-        number = 10 * number + (*end++ - '0');
-    bool is_decimal = end > scanner->at && (*scanner->at != '0' || !number);
-    if (!is_decimal || (*end != ']' && *end != '\n'))
-        return expression_parse(scanner, value);
-    *value = (Expression){.constant = number};
-    scanner_advance_to(scanner, end);
-    return true;
-}
-
 static bool read_small(Scanner *scanner, int most, const char *what, int64_t *value)
 {
     skip_hashes(scanner);
@@ -131,7 +116,7 @@ static bool read_offset(Scanner *scanner, Operand *address)
     scanner->at = start;
     skip_hashes(scanner);
     is_negative = *scanner->at == '-';
-    if (!read_expression(scanner, &address->value))
+    if (!expression_parse(scanner, &address->value))
         return false;
     if (is_negative && !address->value.constant && !address->value.term)
         address->detail |= IS_NEGATIVE;
@@ -306,7 +291,7 @@ static bool read_value(Scanner *scanner, uint64_t classes, Operand *operand)
         return true;
     }
     if ((scanner_take(scanner, ':') && !read_half_operator(scanner, operand)) ||
-        !read_expression(scanner, &operand->value))
+        !expression_parse(scanner, &operand->value))
         return false;
     if (*scanner->at == '(' && text_is_any_case(name_at(scanner->at + 1), "plt")) {
         scanner_take(scanner, '(');

@@ -9,7 +9,7 @@ enum {
 
 static inline bool choose_form(Coding *coding, Diagnostics *diagnostics)
 {
-    uint64_t classes[MAX_OPERANDS];
+    uint64_t classes[MAX_OPERANDS] = {UINT64_MAX, UINT64_MAX};
     for (size_t i = 0; i < coding->instruction->operand_count; i++)
         classes[i] = class_of(&coding->instruction->operands[i]);
     return pattern_encode(&riscv_patterns, coding, classes, diagnostics);

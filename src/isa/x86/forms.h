@@ -86,7 +86,6 @@ enum {
     FIXUP_SIGNED = 0x10
 };
 
-#define ALWAYS_INLINE inline __attribute__((always_inline))
 #define CLASS(name) BIT(X86_CLASS_##name)
 #define MEMORY_CLASSES (2 * CLASS(M512) - CLASS(M8))
 

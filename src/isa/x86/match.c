@@ -164,13 +164,7 @@ static bool classify(Match *match, Diagnostics *diagnostics)
 static inline bool takes_operands(const Match *match, const Form *form)
 {
     size_t count = match->instruction->operand_count;
-    if (!(form->leading_classes[0] & match->classes[0]) ||
-        !(form->leading_classes[1] & match->classes[1]) || form->operand_count != count)
-        return false;
-    for (size_t i = 2; i < count; i++)
-        if (!(operand_slots(form)[i].classes & match->classes[i]))
-            return false;
-    return true;
+    return takes_classes(&x86_table, form, count, match->classes);
 }
 
 static const Slot *memory_slot(const Match *match, const Form *form)
