@@ -174,6 +174,15 @@ class Fixing(unittest.TestCase):
         self.assertEqual((report["repaired"], report["findings"]), (2, []))
         self.assertIn('REST : : "rax", "rdx", "rsi"\n', path.read_text())
 
+    def test_thousands_of_labels_are_renamed_unless_other_code_needs_one(self):
+        def source(suffix):
+            lines = "".join(f'"l{n}{suffix}: jz l{n}{suffix}\\n"\n' for n in range(2000))
+            return (f'void f(void) {{ asm volatile("kept: test %%esp, %%esp\\n"\n{lines} :); }}\n'
+                    '__asm__("jmp kept");\n')
+        path = self.write("a.c", source(""))
+        self.assertEqual(self.check("--fix", "a.c").returncode, 1)
+        self.assertEqual(path.read_text(), source("_%="))
+
     def test_refining_drops_registers_but_no_barrier(self):
         text = ('int f(int x) { asm("inc %0" : "+r"(x) : : "rcx", "memory", "%edx");\n'
                 'asm volatile("" : : : "memory", "rbx");\n'
