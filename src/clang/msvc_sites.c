@@ -4,6 +4,11 @@
 #include "clang/msvc_tokens.h"
 #include "clang/msvc_undefined.h"
 
+/* Clang never sees a block, so nothing else would stop its macros. */
+enum {
+    SITE_EXPANSION_LIMIT = 1 << 19
+};
+
 typedef struct SiteReader {
     MsvcIndex *index;
     Unit *unit;
@@ -280,6 +285,16 @@ static void keep_remains(SiteReader *reader, const Passage *file)
     site->remains = buffer_text(&remains).start;
 }
 
+static void refuse_if_overspent(SiteReader *reader)
+{
+    if (reader->expander.macros.budget)
+        return;
+    EACH (MsvcRun, run, reader->site.runs)
+        run->origin.obstacle =
+            format_text(reader->unit->arena, "its macros make too many tokens (the limit is %d)",
+                        SITE_EXPANSION_LIMIT);
+}
+
 static MsvcSite read_site(SiteReader *reader)
 {
     Unit *unit = reader->unit;
@@ -290,6 +305,7 @@ static MsvcSite read_site(SiteReader *reader)
     reader->site =
         (MsvcSite){unit_place(unit, start.span), .begin = start.span.begin - file->start};
     reader->expander = expander_start(unit, libclang.getCursorLocation(cursor));
+    reader->expander.macros.budget = SITE_EXPANSION_LIMIT;
     reader->comments.count = 0;
     /* A macro that counts as being expanded is not expanded again. */
     CMacros undefined = msvc_undefined(unit, start.span.begin, reader->expander.epoch);
@@ -312,6 +328,7 @@ static MsvcSite read_site(SiteReader *reader)
         reader->run.origin.obstacle = "inlay cannot follow the macros that make this block";
     }
     close_run(reader);
+    refuse_if_overspent(reader);
     EACH (CMacro *, macro, undefined)
         (*macro)->is_active = false;
     reader->site.after = take_code(reader);

@@ -58,8 +58,9 @@ void expand_macros(Preprocessor *preprocessor, CTokens tokens, CTokens *expanded
 {
     static const MacroHost host = {take, peek, find, NULL};
     Arena *arena = preprocessor->arena;
+    Arena scratch = arena_beside(arena);
     ListExpander list = {
-        {&host, arena, arena, .budget = preprocessor->budget}, preprocessor, .tokens = tokens};
+        {&host, arena, &scratch, .budget = preprocessor->budget}, preprocessor, .tokens = tokens};
     while (list.taken < tokens.count) {
         Location begin = tokens.items[list.taken].span.begin;
         do {
@@ -69,6 +70,9 @@ void expand_macros(Preprocessor *preprocessor, CTokens tokens, CTokens *expanded
             token.span = (Span){begin, tokens.items[list.taken - 1].span.end};
             PUSH(arena, expanded, token);
         } while (!macros_are_idle(&list.macros));
+        if (!list.macros.budget && !preprocessor->overrun.begin)
+            preprocessor->overrun = (Span){begin, tokens.items[list.taken - 1].span.end};
     }
+    arena_free(&scratch);
     preprocessor->budget = list.macros.budget;
 }

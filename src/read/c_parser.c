@@ -60,8 +60,8 @@ void c_skip(CParser *parser)
     int64_t depth = 0;
     do {
         const CToken *token = c_take(parser);
-        if (token->kind == C_MARK)
-            depth += c_is_among(token, "( [ {") - c_is_among(token, ") ] }");
+        int c = token->kind == C_MARK && token->text.length == 1 ? token->text.start[0] : 0;
+        depth += (c == '(' || c == '[' || c == '{') - (c == ')' || c == ']' || c == '}');
     } while (depth > 0 && c_peek(parser, 0)->kind != C_END);
 }
 

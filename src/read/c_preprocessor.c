@@ -7,7 +7,6 @@
 #include <sys/stat.h>
 
 enum {
-    EXPANSION_BUDGET = 1 << 20,
     HEADER_SIZE_LIMIT = 1 << 24,
     DEEPEST_INCLUDE = 64,
 };
@@ -184,6 +183,8 @@ static void read_passage(Preprocessor *preprocessor, const Passage *passage, con
 {
     Reader reader = {preprocessor, path, depth,
                      .lexer = c_lexer_of_file(preprocessor->arena, passage->text, passage->start)};
+    if (preprocessor->budget)
+        preprocessor->budget += passage->text.length;
     for (CToken token; (token = c_lexer_next(&reader.lexer)).kind != C_END;) {
         if (token.starts_line && token_is(&token, "#"))
             obey_directive(&reader, &token);
@@ -221,9 +222,8 @@ static void predefine(Preprocessor *preprocessor, Sources *sources, Text definit
 void preprocess(CFile *file, const Target *target, Preprocessor *preprocessor)
 {
     Arena *arena = file->sources->arena;
-    *preprocessor =
-        (Preprocessor){arena, file, target, .budget = EXPANSION_BUDGET + file->passage->text.length,
-                       .is_reached = NEW_ARRAY(arena, bool, file->inlay->marks.count)};
+    *preprocessor = (Preprocessor){arena, file, target, .budget = C_EXPANSION_LIMIT,
+                                   .is_reached = NEW_ARRAY(arena, bool, file->inlay->marks.count)};
     for (Text rest = text_of(usual_macros(arena, target)); rest.length;)
         predefine(preprocessor, file->sources, text_split(&rest, ' '));
     EACH (const char *, definition, file->settings->definitions)
@@ -241,7 +241,7 @@ CTokens preprocess_text(Preprocessor *preprocessor, const Passage *text, Locatio
 
 bool holds_in_build(Sources *sources, const CSettings *settings, const char *condition)
 {
-    Preprocessor preprocessor = {sources->arena, .budget = EXPANSION_BUDGET};
+    Preprocessor preprocessor = {sources->arena, .budget = C_EXPANSION_LIMIT};
     EACH (const char *, definition, settings->definitions)
         predefine(&preprocessor, sources, text_of(*definition));
     return condition_holds(&preprocessor, tokens_of(sources, condition));

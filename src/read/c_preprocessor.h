@@ -31,6 +31,11 @@ typedef struct CExcerpt {
     ARRAY(Text) names; /* that it defines; none for an #include */
 } CExcerpt;
 
+enum {
+    /* Tokens that macros may make, beyond one for each byte of the file and its headers. */
+    C_EXPANSION_LIMIT = 1 << 20
+};
+
 typedef struct Preprocessor {
     Arena *arena;
     CFile *file;
@@ -39,6 +44,7 @@ typedef struct Preprocessor {
     Map included;
     Location now;     /* in the file: macros are as they were here */
     size_t budget;    /* as a MacroExpander has */
+    Span overrun;     /* the use of a macro that spent the last of it */
     CTokens tokens;   /* of the file and its headers, without inlay's constructs */
     bool *is_reached; /* for each of the file's marks */
     ARRAY(CExcerpt) excerpts;

@@ -101,7 +101,7 @@ static void note_other_conventions(FunctionReading *reading)
     }
 }
 
-bool read_function(FunctionReading *reading)
+static bool read_arm(FunctionReading *reading)
 {
     const Preprocessor *preprocessor = &reading->scope->preprocessor;
     const Arm *arm = reading->arm;
@@ -136,6 +136,19 @@ bool read_function(FunctionReading *reading)
     }
     return diagnose(reading->diagnostics, arm->span,
                     "inlay cannot settle where this function's stack parameters are");
+}
+
+/* Once macros have stopped expanding, nothing that was read can be trusted, mistakes included. */
+bool read_function(FunctionReading *reading)
+{
+    const Preprocessor *preprocessor = &reading->scope->preprocessor;
+    size_t diagnostics = reading->diagnostics->list.count;
+    bool is_read = preprocessor->budget && read_arm(reading);
+    if (preprocessor->budget)
+        return is_read;
+    reading->diagnostics->list.count = diagnostics;
+    return diagnose(reading->diagnostics, preprocessor->overrun,
+                    "C's macros make too many tokens (the limit is %d)", C_EXPANSION_LIMIT);
 }
 
 bool has_foreign_convention(const FunctionReading *reading)

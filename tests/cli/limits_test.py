@@ -64,21 +64,22 @@ def apply_caps():
         resource.setrlimit(kind, (cap, cap))
 
 
-def run(command, text):
-    """AddressSanitizer cannot run under the caps."""
-    name, *options = command.split()
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "in.c").write_text(text)
+class Limits(unittest.TestCase):
+    def setUp(self):
+        self.folder = self.enterContext(tempfile.TemporaryDirectory())
+
+    def inlay(self, command, text):
+        """AddressSanitizer cannot run under the caps."""
+        name, *options = command.split()
+        Path(self.folder, "in.c").write_text(text)
         options += [] if "--target" in options else ["--target", "x86_64"]
         options += [] if name == "check" else ["-o", "out"]
-        return subprocess.run([os.environ["INLAY"], name, *options, "in.c"], cwd=folder, text=True,
-                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=300,
-                              preexec_fn=None if SANITIZED else apply_caps)
+        return subprocess.run([os.environ["INLAY"], name, *options, "in.c"], cwd=self.folder,
+                              text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                              timeout=300, preexec_fn=None if SANITIZED else apply_caps)
 
-
-class Limits(unittest.TestCase):
     def assert_refused(self, command, text, message):
-        result = run(command, text)
+        result = self.inlay(command, text)
         self.assertEqual(result.returncode, 0 if command == "check" else 1, result.stdout[:300])
         self.assertRegex(result.stdout[:1000], rf"(?m)^in\.c:2:\d+: (error|warning): .*{message}")
 
@@ -93,12 +94,34 @@ class Limits(unittest.TestCase):
             with self.subTest(text):
                 self.assert_refused("expand", function(quoted(text)), "the limit is 16777216")
 
+    def test_macros_of_c(self):
+        doubling = "".join(f"#define A{n + 1} A{n} A{n}\n" for n in range(50))
+        Path(self.folder, "doubling.h").write_text(doubling + "#define TWICE(x) x + x\n")
+        nested = "TWICE(" * 50 + "1" + ")" * 50
+        cases = [("build", "#if A50\n#endif\n" + function("nop")),
+                 ("translate --to gnu --target x86", "void f(void) { __asm mov eax, A50\n}\n")]
+        if SWEEP:
+            cases += [("expand", function(f"mov eax, {{const {text}}}").replace("\n", " ", 1))
+                      for text in ("A50", nested)]
+        for command, text in cases:
+            with self.subTest(command=command, text=text[:60]):
+                self.assert_refused(command, f'#include "{self.folder}/doubling.h"\n{text}',
+                                    "too many tokens")
+
+    def test_nesting_in_c(self):
+        for text, message in (
+                (function("mov eax, {const " + "(" * 9999 + "1" + ")" * 9999 + "}"), "200 deep"),
+                ("\nvoid f(void) {" + "asm { [else] c {" * 9999 + "}}" * 9999 + "}", "64 deep"),
+                ("void f(void) { asm emit(j) {\n;; " + "if (x) " * 9999 + ";\n}}", "256 deep")):
+            with self.subTest(text[:60]):
+                self.assert_refused("expand", text, message)
+
     def test_the_deepest_text_fits_a_small_stack(self):
         for expression in DEEPEST_EXPRESSION, LARGEST_EXPRESSION:
             text = (f".macro m n; .if \\n; m (\\n-1); .else; .skip {expression}; .endif; .endm;"
                     "m 198; x:")
             with self.subTest(expression[:20]):
-                result = run("encode", text)
+                result = self.inlay("encode", text)
                 self.assertEqual((result.returncode, result.stdout), (0, ""))
 
 
