@@ -2,6 +2,10 @@
 
 #include "block/exits.h"
 
+enum {
+    FOLLOWED_OUTPUT_LIMIT = 1024
+};
+
 bool same_object(const BlockOperand *a, const BlockOperand *b)
 {
     uint32_t root = operand_address(a).root;
@@ -41,22 +45,23 @@ static bool may_store_unseen(const Access *access, const BlockOperand *output)
            (!access->is_exact || !is_placed || access->runs[0].cell == NO_CELL);
 }
 
-bool followed_output(Analysis *analysis, const BlockOperand *output, Run runs[2])
+bool followed_output(Analysis *analysis, const BlockOperand *output, uint64_t start, Run runs[2])
 {
     CType type = output->value.type;
-    if (!output->is_output || !operand_is(output, CHOICE_MEMORY) || !type.size ||
-        type.size > MAX_LANES)
+    /* A floating type wider than a double may end in padding. */
+    uint64_t size =
+        type.class == TYPE_FLOAT && type.size > sizeof(double) ? sizeof(double) : type.size;
+    if (!output->is_output || !operand_is(output, CHOICE_MEMORY) || start >= size ||
+        size > FOLLOWED_OUTPUT_LIMIT)
         return false;
     EACH (const uint32_t, step, analysis->graph.order)
         for (size_t i = 0; i < analysis->graph.steps.items[*step].effects.memory.count; i++)
             if (may_store_unseen(&analysis->facts[*step].accesses[i], output))
                 return false;
-    /* A floating type wider than a double may end in padding. */
-    bool is_padded = type.class == TYPE_FLOAT && type.size > sizeof(double);
     int64_t offset;
     Space space = machine_operand_space(&analysis->machine, output, &offset);
-    machine_follow(&analysis->machine, space, offset,
-                   (unsigned)(is_padded ? sizeof(double) : type.size), false, runs);
+    machine_follow(&analysis->machine, space, (int64_t)((uint64_t)offset + start),
+                   size - start < MAX_LANES ? (unsigned)(size - start) : MAX_LANES, false, runs);
     return runs[0].cell != NO_CELL;
 }
 

@@ -47,8 +47,9 @@ Lanes live_after_if(const Analysis *analysis, const Liveness *liveness, uint32_t
 /* The lanes of a register's cell that a step may write. */
 Lanes written_by(Analysis *analysis, uint32_t step, unsigned cell);
 
-/* The bytes of a memory output, if every store to it is followed. */
-bool followed_output(Analysis *analysis, const BlockOperand *output, Run runs[2]);
+/* Up to MAX_LANES bytes of a memory output, from `start`. False past its end, or unless every store
+ * to it is followed. */
+bool followed_output(Analysis *analysis, const BlockOperand *output, uint64_t start, Run runs[2]);
 
 /* Whether two operands are known to lie in, or point into, the same object. */
 bool same_object(const BlockOperand *a, const BlockOperand *b);

@@ -250,7 +250,7 @@ static void use_output(Pass *pass, const BlockOperand *output)
     const Block *block = pass->analysis->block;
     Run runs[2];
     if (operand_is(output, CHOICE_MEMORY)) {
-        if (followed_output(pass->analysis, output, runs))
+        for (uint64_t at = 0; followed_output(pass->analysis, output, at, runs); at += MAX_LANES)
             use_runs(pass, runs, UINT64_MAX);
         return;
     }
@@ -379,7 +379,10 @@ static void make_output_cells(Analysis *analysis)
 {
     Run runs[2];
     EACH (const BlockOperand, output, analysis->block->operands) {
-        if (!output->is_output || followed_output(analysis, output, runs))
+        uint64_t followed = 0;
+        while (followed_output(analysis, output, followed, runs))
+            followed += MAX_LANES;
+        if (!output->is_output || followed)
             continue;
         Register reg = block_operand_register(analysis->block, output, 0);
         for (uint32_t exit = STEP_FALL_THROUGH; exit <= STEP_GOTO; exit++)

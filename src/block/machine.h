@@ -42,7 +42,7 @@ typedef struct Machine {
 typedef enum Depth {
     DEPTH_KNOWN,
     DEPTH_DIFFERS, /* between paths */
-    DEPTH_LOST,    /* after a call, or once the stack has been emptied */
+    DEPTH_LOST,    /* after a call, a restored state, or the emptying of inputs */
 } Depth;
 
 /* States share their rows, which never change once the state is complete. */

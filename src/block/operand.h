@@ -19,6 +19,13 @@ typedef enum Storage {
     STORAGE_STATIC,
 } Storage;
 
+/* A compiler cannot know that a volatile object gave what the caller had passed before. */
+typedef enum Provider {
+    PROVIDER_UNKNOWN,
+    PROVIDER_CALLER,
+    PROVIDER_VOLATILE_READ,
+} Provider;
+
 typedef struct CValue {
     CType type;       /* as written; an array that only memory may hold keeps its size */
     bool is_constant; /* an integer known at compile time */
@@ -37,6 +44,7 @@ typedef struct CValue {
     bool is_plain; /* __typeof__ of it is the type of a variable that it can be assigned to */
     bool is_spent; /* an input that is a local variable alone, whose value is never used again */
     bool is_unassigned; /* an output into a local variable that has been given no value before */
+    Provider provider;  /* of an input's value */
     Storage storage;    /* of an lvalue */
     CAddress object;    /* where an lvalue is */
     CAddress pointee;   /* where its value points, on entry to the statement */

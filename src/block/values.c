@@ -186,6 +186,30 @@ static void lend_stack(Execution *run)
     }
 }
 
+/* Whether an operand is on the register stack, and so goes too when that is emptied. */
+static bool has_stacked_input(const Machine *machine)
+{
+    EACH (const Cell, cell, machine->cells)
+        if (cell->input && register_role(machine->block->target, cell->reg) == ROLE_STACK)
+            return true;
+    return false;
+}
+
+static void move_register_stack(Execution *run)
+{
+    const Effects *effects = &run->step->effects;
+    State *after = &run->facts->after;
+    after->pushed += effects->pushes - effects->pops;
+    if (run->step->calls_out)
+        after->depth = DEPTH_LOST;
+    if (!(effects->traits & TRAIT_EMPTIES_STACK))
+        return;
+    bool restores = effects->memory.count && effects->memory.items[0].reads;
+    after->depth = restores || has_stacked_input(run->machine) ? DEPTH_LOST : DEPTH_KNOWN;
+    if (after->depth == DEPTH_KNOWN)
+        after->pushed = 0;
+}
+
 static void execute(Execution *run)
 {
     const Effects *effects = &run->step->effects;
@@ -193,9 +217,7 @@ static void execute(Execution *run)
     refine_effects(run);
     resolve(run);
     facts->after = state_copy(run->machine, &facts->before);
-    facts->after.pushed += effects->pushes - effects->pops;
-    if (effects->traits & TRAIT_EMPTIES_STACK || run->step->calls_out)
-        facts->after.depth = DEPTH_LOST;
+    move_register_stack(run);
 
     const Provenance none = {0};
     Access *accesses_end = facts->accesses + effects->memory.count;

@@ -63,6 +63,8 @@ static Handling handling_through_cast(const Node *lvalue, const Node *cast)
         outer = outer->parent;
     if (outer->direction)
         return HANDLING_READ | HANDLING_WRITE;
+    if (outer->parent->kind == CXCursor_AsmStmt && node_is_dependent(lvalue))
+        return HANDLING_READ;
     if (is_cast_to_void(cast) || is_cast_to_void(cast->parent))
         return HANDLING_NONE;
     /* A load drops qualifiers. A cast that keeps or adds one binds a reference. */
@@ -86,7 +88,8 @@ static Handling handling_of(const Node *reference)
     Handling handling = handling_as_target(lvalue);
     if (handling)
         return handling;
-    if (parent->kind == CXCursor_AsmStmt)
+    /* In a template, no cast shows that what is returned is read. */
+    if (parent->kind == CXCursor_AsmStmt || parent->kind == CXCursor_ReturnStmt)
         return HANDLING_READ;
     /* A child of a cast or a declaration, other than its value, is in a typeof. */
     bool is_declaration = parent->kind == CXCursor_VarDecl || parent->kind == CXCursor_TypedefDecl;
@@ -234,6 +237,12 @@ static size_t count_below(const Positions *positions, size_t limit)
     size_t count;
     COUNT_WHILE(count, positions->count, positions->items[count] < limit);
     return count;
+}
+
+bool flow_keeps_argument(const Variable *variable)
+{
+    return variable->declaration->kind == CXCursor_ParmDecl && !variable->escapes &&
+           variable->writes.count == 1;
 }
 
 bool flow_is_unassigned_before(const Variable *variable, const Node *statement)

@@ -46,6 +46,9 @@ bool flow_is_unused_after(const DataFlow *flow, const Variable *variable, const 
 /* Whether nothing that is written before the statement gives the variable a value. */
 bool flow_is_unassigned_before(const Variable *variable, const Node *statement);
 
+/* Whether it is a parameter that nothing changes. */
+bool flow_keeps_argument(const Variable *variable);
+
 /* The expression whose value the variable holds whenever the statement starts, and the window since
  * that was evaluated; or NULL. */
 const Node *flow_definition(const DataFlow *flow, const Variable *variable, const Node *statement,

@@ -17,6 +17,7 @@ typedef struct Formula {
     const char *terms; /* NULL if the offset is all */
     uint64_t offset;
     bool is_pointer;
+    Provider provider;
     Storage storage;    /* of the object whose address the root is */
     const char *symbol; /* of that object */
 } Formula;
@@ -133,7 +134,7 @@ static int64_t field_offset(Evaluator *evaluator, const Node *base, CXCursor fie
 static Formula load(Evaluator *evaluator, const Node *node, Formula address)
 {
     if (libclang.isVolatileQualifiedType(node_type(node)))
-        return unique(evaluator, node);
+        return (Formula){unique(evaluator, node).root, .provider = PROVIDER_VOLATILE_READ};
     evaluator->is_stale |= flow_may_change(evaluator->flow, NULL, evaluator->window);
     return (Formula){.root = format_text(evaluator->arena, "[%s:%" PRIu64 "]",
                                          spell(evaluator, address), type_of(evaluator, node).size)};
@@ -266,6 +267,8 @@ static Formula value_of_variable(Evaluator *evaluator, const Node *node, const V
     Window outer = evaluator->window;
     bool was_stale = evaluator->is_stale || flow_may_change(flow, variable, outer);
     Formula value = {.root = declaration_root(evaluator, "", variable->declaration->cursor)};
+    if (flow_keeps_argument(variable))
+        value.provider = PROVIDER_CALLER;
     const Node *source =
         was_stale && outer.end
             ? NULL
@@ -274,6 +277,7 @@ static Formula value_of_variable(Evaluator *evaluator, const Node *node, const V
         evaluator->is_stale = false;
         Formula copied = value_of(evaluator, source);
         value.is_pointer = copied.is_pointer;
+        value.provider = copied.terms ? PROVIDER_UNKNOWN : copied.provider;
         if (!evaluator->is_stale)
             value = copied;
     }
@@ -306,7 +310,8 @@ static Formula value_of_cast(Evaluator *evaluator, const Node *node)
         return value;
     return (Formula){.root = format_text(evaluator->arena, "%s as %d,%d,%" PRIu64,
                                          spell(evaluator, value), from.is_signed,
-                                         are_numbers ? 0 : (int)node_type(node).kind, to.size)};
+                                         are_numbers ? 0 : (int)node_type(node).kind, to.size),
+                     .provider = value.terms ? PROVIDER_UNKNOWN : value.provider};
 }
 
 /* An operator that has no side effect, applied to the node's children. */
@@ -498,6 +503,7 @@ static void describe(Evaluator *evaluator, const Node *expression, StatementOper
         return;
     facts->is_pointer = value.is_pointer;
     facts->is_constant = is_constant(value);
+    facts->provider = value.terms ? PROVIDER_UNKNOWN : value.provider;
     facts->symbol = value.terms ? NULL : value.symbol;
     facts->constant = facts->is_constant || facts->symbol ? (int64_t)value.offset : 0;
 }

@@ -97,6 +97,7 @@ static void carry_value(Wire *wire, CValue *value)
     CARRY(wire, value->is_plain);
     CARRY(wire, value->is_spent);
     CARRY(wire, value->is_unassigned);
+    CARRY(wire, value->provider);
     CARRY(wire, value->storage);
     carry_address(wire, &value->object);
     carry_address(wire, &value->pointee);

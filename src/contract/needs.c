@@ -207,7 +207,8 @@ static void narrow_outputs(Survey *survey)
 static bool needs_old_memory(Survey *survey, const BlockOperand *operand)
 {
     Run runs[2];
-    if (!followed_output(&survey->analysis, operand, runs))
+    if (operand->value.type.size > MAX_LANES ||
+        !followed_output(&survey->analysis, operand, 0, runs))
         return true;
     for (size_t i = 0; i < COUNT_OF(runs); i++)
         if (live_before(&survey->analysis.needed, STEP_ENTRY, runs[i].cell) & runs[i].lanes)

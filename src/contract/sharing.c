@@ -28,6 +28,10 @@ static bool may_be_equal(const BlockOperand *a, const BlockOperand *b)
     if (same_object(a, b))
         return a_is_memory || b_is_memory || !first.is_exact || !second.is_exact ||
                first.offset == second.offset;
+    Provider provider = a->value.provider;
+    if (!a_is_memory && !b_is_memory && provider && b->value.provider &&
+        provider != b->value.provider)
+        return false;
     if (points_to_variable(a) || points_to_variable(b))
         return false;
     return (a_is_memory || a->value.is_pointer) == (b_is_memory || b->value.is_pointer);
@@ -36,7 +40,9 @@ static bool may_be_equal(const BlockOperand *a, const BlockOperand *b)
 static uint64_t allowed_numbers(const Cell *cell)
 {
     const BlockOperand *operand = cell->output ? cell->output : cell->input;
-    return cell->reg.symbol ? operand->placement.choice.numbers : BIT(cell->reg.number);
+    if (!cell->reg.symbol)
+        return BIT(cell->reg.number);
+    return operand->placement.choice.numbers | operand->placement.shared_numbers;
 }
 
 /* The registers that could hold both an output and an input, given the pinned operands. */

@@ -48,6 +48,9 @@ static void report_output(Checker *checker, const BlockOperand *output, Run run,
         finding = report(checker, RULE_UNSET_OUTPUT, step, output,
                          "%s uses the old value of %s, which is only an output",
                          step_name(checker, step), label);
+    else if (operand_is(output, CHOICE_MEMORY) && output->value.type.size > count_bits(run.lanes))
+        finding = report(checker, RULE_UNSET_OUTPUT, step, output,
+                         "part of output %s may be left unwritten", label);
     else if (is_partial && !operand_is(output, CHOICE_FLAGS))
         finding = report(checker, RULE_UNSET_OUTPUT, step, output,
                          "%u of the %u bytes of output %s may be left unwritten", count_bits(unset),
@@ -139,10 +142,15 @@ static void check_register(Checker *checker, unsigned index)
         report_register(checker, index, unset);
 }
 
+static bool is_input_over(const BlockOperand *operand, const BlockOperand *output)
+{
+    return operand->is_input && operand_is(operand, CHOICE_MEMORY) && same_object(operand, output);
+}
+
 static bool is_also_input(const Checker *checker, const BlockOperand *output)
 {
     EACH (const BlockOperand, other, checker->block->operands)
-        if (other->is_input && operand_is(other, CHOICE_MEMORY) && same_object(other, output))
+        if (is_input_over(other, output))
             return true;
     return false;
 }
@@ -172,24 +180,44 @@ static void check_first_access(Checker *checker, const BlockOperand *output)
     }
 }
 
+/* The lanes of a run of an output that an input over the same bytes gives a value. */
+static Lanes given_memory(Checker *checker, const BlockOperand *output, Run run)
+{
+    int64_t first = cell_at(checker, run.cell)->chunk * MAX_LANES;
+    Lanes given = 0;
+    EACH (const BlockOperand, other, checker->block->operands) {
+        if (!is_input_over(other, output))
+            continue;
+        CAddress address = operand_address(other);
+        uint64_t size = other->value.type.size;
+        if (!size || !address.is_exact || !operand_address(output).is_exact || !address.root)
+            return UINT64_MAX;
+        EACH_BIT (lane, run.lanes)
+            given |= (Lanes)((uint64_t)first + lane - (uint64_t)address.offset < size) << lane;
+    }
+    return given;
+}
+
 static void check_memory_output(Checker *checker, const BlockOperand *output)
 {
     Run runs[2];
     /* With "memory", the compiler keeps the object's old value up to date all the same. */
     bool is_in_place = checker->block->contract.clobbers_memory && !output->has_other_kind;
-    if (is_in_place || is_also_input(checker, output))
+    if (is_in_place || output->is_input)
         return;
-    if (!followed_output(&checker->analysis, output, runs)) {
-        check_first_access(checker, output);
-        return;
-    }
-    for (size_t i = 0; i < COUNT_OF(runs); i++) {
-        Lanes unset = live_before(&checker->analysis.essential, STEP_ENTRY, runs[i].cell);
-        if (unset & runs[i].lanes) {
-            report_output(checker, output, runs[i], unset & runs[i].lanes);
-            return;
+    uint64_t start = 0;
+    for (; followed_output(&checker->analysis, output, start, runs); start += MAX_LANES) {
+        for (size_t i = 0; i < COUNT_OF(runs); i++) {
+            Lanes unset = live_before(&checker->analysis.essential, STEP_ENTRY, runs[i].cell) &
+                          runs[i].lanes & ~given_memory(checker, output, runs[i]);
+            if (unset) {
+                report_output(checker, output, runs[i], unset);
+                return;
+            }
         }
     }
+    if (!start && !is_also_input(checker, output))
+        check_first_access(checker, output);
 }
 
 void check_unset(Checker *checker)

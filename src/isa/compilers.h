@@ -55,6 +55,7 @@ static inline bool choice_allows(const Choice *choice, int64_t constant)
 /* Where an operand has been put, for printing. */
 typedef struct Placement {
     Choice choice;
+    uint64_t shared_numbers; /* not in the choice: a pinned input's, which an equal one may share */
     CType type;
     uint8_t numbers[2]; /* the registers, low half first; an address is based on the first */
     uint8_t shape; /* of an address. Zero is that register alone; the others are only assembled. */

@@ -127,22 +127,29 @@ static void take_registers(BlockOperand *operand, uint64_t numbers, RegisterSet 
     }
 }
 
-/* A pinned output keeps other outputs from its register, and a pinned input other inputs. */
+/* A pinned output keeps other outputs from its register, and a pinned input those other inputs
+ * that have another value. */
 static void exclude_pinned(const Block *block, BlockOperand *operand)
 {
     Choice *choice = &operand->placement.choice;
     bool is_output = operand->is_output && choice->kind == CHOICE_REGISTER;
     bool is_input = operand->is_input || choice->kind == CHOICE_MEMORY;
-    uint64_t numbers = choice->numbers;
+    uint64_t barred = 0;
+    uint64_t held = 0;
     EACH (const BlockOperand, other, block->operands) {
         const BlockOperand *owner = other->tied_to ? other->tied_to : other;
-        bool conflicts = (is_output && other->is_output) || (is_input && other->is_input) ||
-                         operand->is_early || other->is_early;
-        if (owner->is_pinned && owner->placement.choice.file == choice->file && conflicts)
-            numbers &= ~owner->placement.choice.numbers;
+        if (!owner->is_pinned || owner->placement.choice.file != choice->file)
+            continue;
+        if ((is_output && other->is_output) || operand->is_early || other->is_early)
+            barred |= owner->placement.choice.numbers;
+        else if (is_input && other->is_input)
+            held |= owner->placement.choice.numbers;
     }
-    if (fitting(operand, numbers))
-        choice->numbers = numbers;
+    uint64_t numbers = choice->numbers & ~barred;
+    if (!fitting(operand, numbers & ~held))
+        return;
+    operand->placement.shared_numbers = numbers & held;
+    choice->numbers = numbers & ~held;
 }
 
 /* Witnesses differ while there are registers enough. Narrow values go first, since only the first

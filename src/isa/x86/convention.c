@@ -226,8 +226,7 @@ static void refine_system_call(const Target *target, const Instruction *instruct
         add_kernel_effects(&x86_linux_32, knowledge, effects);
 }
 
-static void refine_cpuid(const Instruction *instruction, const Knowledge *knowledge,
-                         Effects *effects)
+static void refine_cpuid(const Knowledge *knowledge, Effects *effects)
 {
     static const uint32_t leaves_with_subleaves[] = {
         0x4,  0x7,  0xb,  0xd,  0xf,  0x10, 0x12, 0x14,       0x17,       0x18,
@@ -236,8 +235,7 @@ static void refine_cpuid(const Instruction *instruction, const Knowledge *knowle
     const Register eax = {.file = X86_GENERAL, .number = X86_AX, .size = 4};
     const Register ecx = {.file = X86_GENERAL, .number = X86_CX, .size = 4};
     uint64_t leaf;
-    if (!is_named(instruction, "cpuid") ||
-        knowledge->content(knowledge, eax, &leaf) != CONTENT_CONSTANT)
+    if (knowledge->content(knowledge, eax, &leaf) != CONTENT_CONSTANT)
         return;
     bool has_subleaves = false;
     for (size_t i = 0; i < COUNT_OF(leaves_with_subleaves); i++)
@@ -245,6 +243,47 @@ static void refine_cpuid(const Instruction *instruction, const Knowledge *knowle
     EACH (RegisterUse, read, effects->reads)
         if (same_register(read->reg, ecx))
             *read = (RegisterUse){.reg = ecx, .lanes = has_subleaves ? register_lanes(ecx) : 0};
+}
+
+/* A mask register counts as full if it is a constant, and a vector if each sign is known as set. */
+static bool has_full_mask(const Instruction *instruction, const Knowledge *knowledge)
+{
+    uint64_t bits;
+    Register part = instruction->predicate;
+    if (part.file) {
+        part.size = 1;
+        return knowledge->content(knowledge, part, &bits) == CONTENT_CONSTANT;
+    }
+    const Register mask = instruction->operands[2].reg;
+    unsigned element = instruction->form->element;
+    part = mask;
+    part.size = 1;
+    for (unsigned sign = element - 1; sign < mask.size; sign += element) {
+        part.offset = (uint8_t)sign;
+        if (knowledge->content(knowledge, part, &bits) != CONTENT_CONSTANT || bits <= INT8_MAX)
+            return false;
+    }
+    return true;
+}
+
+/* A gather keeps the old elements that its mask leaves out. */
+static void refine_gather(const Instruction *instruction, const Knowledge *knowledge,
+                          Effects *effects)
+{
+    if (has_full_mask(instruction, knowledge))
+        return;
+    EACH (RegisterUse, read, effects->reads)
+        if (same_register(read->reg, instruction->operands[0].reg))
+            read->is_optional = false;
+}
+
+static void refine_by_value(const Instruction *instruction, const Knowledge *knowledge,
+                            Effects *effects)
+{
+    if (is_named(instruction, "cpuid"))
+        refine_cpuid(knowledge, effects);
+    else if (effects->traits & TRAIT_DISTINCT_REGISTERS)
+        refine_gather(instruction, knowledge, effects);
 }
 
 const Compilers x86_compilers = {
@@ -270,5 +309,5 @@ const Compilers x86_compilers = {
     .print_mark = x86_print_gnu_mark,
     .refine_call = refine_call,
     .refine_system_call = refine_system_call,
-    .refine_by_value = refine_cpuid,
+    .refine_by_value = refine_by_value,
 };

@@ -72,3 +72,15 @@ void system_calls(char *buffer, long number, long argument)
     asm volatile("syscall" : "=a"(r) : "0"(3L), "D"(argument) : "rcx", "r11");
     asm volatile("syscall" : "=a"(r) : "0"(number), "D"(argument) : "rcx", "r11"); // memory-read memory-write
 }
+
+void parts_of_an_object(u64 *p, u64 v)
+{
+    asm("incq %0" : "=m"(p[0]) : "m"(p[0]));
+    asm("incq %0" : "=m"(p[0]) : "m"(p[1])); // unset-output
+    asm("incq %0" : "=m"(p[1]) : "m"(*(u64(*)[2])p));
+    asm("incq %0" : "=m"(p[v]) : "m"(p[v]));
+    asm("incq %1" : "=m"(p[0]), "+m"(p[1])); // unset-output
+    asm(".irp n,0,1,2,3,4,5,6,7,8,9; movq %2, 8*\\n(%1); .endr" : "=m"(*(u64(*)[10])p) : "r"(p), "r"(v));
+    asm(".irp n,0,1,2,3,4,5,6,7,8; movq %2, 8*\\n(%1); .endr" : "=m"(*(u64(*)[10])p) : "r"(p), "r"(v)); // unset-output
+    asm("movq %2, (%1)" : "=m"(*(u64(*)[])p) : "r"(p), "r"(v));
+}

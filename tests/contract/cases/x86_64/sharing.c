@@ -41,11 +41,33 @@ void read_write(u64 a, u64 b, u64 *p)
     use(a + one + *p);
 }
 
+void pinned(u64 a, u64 b, u64 c, volatile u64 *p)
+{
+    u64 r, seen = *p;
+    asm volatile("1: movq %3, %1; andq %0, %1; lock cmpxchgq %1, %2; jne 1b" : "+a"(seen), "=&r"(r), "+m"(*p) : "r"(c));
+    asm volatile("1: movq %3, %1; andq %0, %1; lock cmpxchgq %1, %2; jne 1b" : "+a"(b), "=&r"(r), "+m"(*p) : "r"(c)); // early-clobber
+    asm("mulq %2; divq %3" : "=a"(r) : "a"(a), "r"(b), "r"(c) : "rdx"); use(r); // early-clobber
+    asm("mulq %2; divq %3" : "=&a"(r) : "0"(a), "r"(b), "r"(c) : "rdx"); use(r);
+    asm("mulq %2; divq %3" : "=a"(r) : "a"(3L), "r"(b), "r"(7L) : "rdx"); use(r);
+    asm("shlq %%cl, %0; shlq %%cl, %0" : "+r"(a) : "c"(c)); use(a); // early-clobber
+}
+
 __attribute__((target("avx2"))) v4 gather(const int *table, v4 indices, v4 mask)
 {
     v4 r;
-    asm("vpgatherdd %1, (%2,%3,4), %0" : "=x"(r), "+&x"(mask) : "r"(table), "x"(indices) : "memory"); // early-clobber
+    asm("vpcmpeqd %1, %1, %1; vpgatherdd %1, (%2,%3,4), %0" : "=x"(r), "=&x"(mask) : "r"(table), "x"(indices) : "memory"); // early-clobber
     indices += r;
-    asm("vpgatherdd %1, (%2,%3,4), %0" : "=&x"(r), "+&x"(mask) : "r"(table), "x"(indices) : "memory");
+    asm("vpcmpeqd %1, %1, %1; vpgatherdd %1, (%2,%3,4), %0" : "=&x"(r), "=&x"(mask) : "r"(table), "x"(indices) : "memory");
+    mask = r;
+    asm("vpgatherdd %1, (%2,%3,4), %0" : "=&x"(r), "+&x"(mask) : "r"(table), "x"(indices) : "memory"); // unset-output
+    asm("vpgatherdd %1, (%2,%3,4), %0" : "+&x"(r), "+&x"(mask) : "r"(table), "x"(indices) : "memory");
     return r;
+}
+
+__attribute__((target("avx512f,avx512vl"))) v4 masked_gather(const int *table, v4 indices, int mask)
+{
+    v4 r, s;
+    asm("kxnorw %%k1, %%k1, %%k1; vpgatherdd (%1,%2,4), %0%{%%k1%}" : "=&x"(r) : "r"(table), "x"(indices) : "k1", "memory");
+    asm("kmovw %3, %%k1; vpgatherdd (%1,%2,4), %0%{%%k1%}" : "=&x"(s) : "r"(table), "x"(indices), "r"(mask) : "k1", "memory"); // unset-output
+    return r + s;
 }
