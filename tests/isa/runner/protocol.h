@@ -7,15 +7,30 @@
 
 #include <stdint.h>
 
+/* A runner for whole statements has more room than one for single instructions, and ends a run that
+ * has used PATIENCE microseconds of processor time. */
+#ifdef WHOLE_STATEMENTS
+enum {
+    MEMORY_SIZE = 8192,
+    MAPPED_SIZE = MEMORY_SIZE,
+    MOST_CODE = 4092,
+    PATIENCE = 20000,
+};
+#else
+enum {
+    MEMORY_SIZE = 1024,
+    MAPPED_SIZE = 16384, /* the rest is room for accesses that have no stated size */
+    MOST_CODE = 60,
+    PATIENCE = 0,
+};
+#endif
+
 /* The code ends where the memory starts. Only the code's page can be executed, so wherever control
  * goes next, a fault reports the place. */
 enum {
     MEMORY_ADDRESS = 0x23450000,
     RUNNER_ADDRESS = 0x51230000, /* where no drawn value points */
     CODE_PAGE_SIZE = 4096,
-    MEMORY_SIZE = 1024,
-    MAPPED_SIZE = 16384, /* the rest is room for accesses that have no stated size */
-    MOST_CODE = 60,
     MOST_STATES = 8,
 };
 

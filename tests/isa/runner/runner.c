@@ -18,6 +18,8 @@ enum {
     SIGNAL_BUS = 7,
     SIGNAL_ARITHMETIC = 8,
     SIGNAL_SEGMENT = 11,
+    SIGNAL_TIMER = 26,
+    TIMER_OF_USER_TIME = 1,
     CODE_UNMAPPED = 1,
     CODE_FORBIDDEN = 2,
     ACTION_WITH_CONTEXT = 0x4,
@@ -79,8 +81,17 @@ static void take_request(void)
     running = states;
 }
 
+/* Zero stops it. */
+static void set_timer(long microseconds)
+{
+    const long interval_and_delay[] = {0, 0, 0, microseconds};
+    if (PATIENCE != 0)
+        system_call(__NR_setitimer, TIMER_OF_USER_TIME, (long)interval_and_delay, 0, 0, 0);
+}
+
 static void on_signal(int number, const Signal *signal, Context *context)
 {
+    set_timer(0);
     if (running) {
         save_state(context, running);
         copy_bytes(running->image.memory, memory, MEMORY_SIZE);
@@ -99,6 +110,7 @@ static void on_signal(int number, const Signal *signal, Context *context)
     }
     copy_bytes(memory, running->image.memory, MEMORY_SIZE);
     load_state(context, running, MEMORY_ADDRESS - request.code_size);
+    set_timer(PATIENCE);
 }
 
 #ifdef __x86_64__
@@ -110,8 +122,8 @@ void restore_context(void);
 
 void start(void)
 {
-    static const uint8_t signals[] = {SIGNAL_ILLEGAL, SIGNAL_TRAP, SIGNAL_BUS, SIGNAL_ARITHMETIC,
-                                      SIGNAL_SEGMENT};
+    static const uint8_t signals[] = {SIGNAL_ILLEGAL,    SIGNAL_TRAP,    SIGNAL_BUS,
+                                      SIGNAL_ARITHMETIC, SIGNAL_SEGMENT, SIGNAL_TIMER};
     static uint8_t handler_stack[HANDLER_STACK_SIZE];
     static const ContextHead head = {.stack_base = handler_stack, .stack_size = HANDLER_STACK_SIZE};
     static Action action = {on_signal, RESTORER};

@@ -1,0 +1,191 @@
+"""Mutates a batch of statements, and puts what execution shows beside what inlay says."""
+import bisect
+import json
+import os
+import re
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+from typing import Any, NamedTuple, Optional
+
+from toolchains import attempt
+
+from .harvest import harvest
+from .machines import TARGETS, Machine
+from .mutants import mutants
+from .oracle import POINTER_AS_NUMBER, TRIALS, Experiment, Trial
+from .placing import Placement, Placer
+from .running import Runner, assemble
+from .statement import PRELUDE, Statement, Unsupported, function_in_c
+
+FUNCTION = re.compile(r"\bvoid statement(\d+)\(")
+ACCEPTED, LEFT, NOT_RUN = "accepted", "left with a reason", "not run"
+
+
+class Batch(NamedTuple):
+    target: str
+    source: str  # where its statements come from
+    statements: list[Statement]
+    runners: Path  # the folder that build_runner filled
+    options: tuple[str, ...] = ()  # for inlay
+
+
+class Outcome(NamedTuple):
+    """Of one mutant."""
+    target: str
+    source: str
+    element: str
+    mutant: Statement
+    need: str  # what a run showed, if anything
+    findings: tuple[str, ...]  # each a rule, a colon and a message
+    repair: str = ""  # ACCEPTED, LEFT, NOT_RUN, or what is wrong with it
+    repaired: Optional[Statement] = None
+
+
+class Result(NamedTuple):
+    fates: Counter[str]  # of the statements: "mutated", or why not
+    outcomes: list[Outcome]
+
+
+class Bench:
+    """The tools for one batch."""
+
+    def __init__(self, batch: Batch, folder: Path, runner: Runner) -> None:
+        self.batch, self.folder, self.runner = batch, folder, runner
+        self.machine: Machine = TARGETS[batch.target]
+        self.file = folder / "statements.c"
+        self.codes: dict[str, bytes] = {}
+        self.placements: dict[Statement, list[Placement]] = {}
+        self.obstacles: dict[Statement, str] = {}
+
+    def ask_inlay(self, *options: str) -> Any:
+        run = attempt(os.environ["INLAY"], "check", "--target", self.machine.target, "--format",
+                      "json", *self.batch.options, *options, self.file, "--", "-O2",
+                      "-ffreestanding", *self.machine.flags)
+        assert run.returncode in (0, 1), run.stderr
+        return json.loads(run.stdout)
+
+    def by_function(self, findings: Iterable[Any]) -> dict[int, list[Any]]:
+        starts = [number for number, line in enumerate(self.file.read_text().splitlines(), 1)
+                  if FUNCTION.search(line)]
+        found = defaultdict(list)
+        for finding in findings:
+            found[bisect.bisect(starts, finding["line"]) - 1].append(finding)
+        return found
+
+    def write(self, statements: Iterable[Statement]) -> None:
+        self.file.write_text(PRELUDE + "".join(function_in_c(statement, f"statement{number}")
+                                               for number, statement in enumerate(statements)))
+
+    def check(self, statements: list[Statement]) -> dict[Statement, tuple[str, ...]]:
+        self.write(statements)
+        report = self.ask_inlay()
+        assert not report["failures"], report["failures"]
+        found = self.by_function(report["findings"])
+        return {statement: tuple(f"{each['rule']}: {each['message']}" for each in found[number])
+                for number, statement in enumerate(statements)}
+
+    def prepare(self, statements: Iterable[Statement]) -> None:
+        """Gives each statement its placements and their code, or an obstacle."""
+        fresh = {}
+        for statement in set(statements) - self.placements.keys():
+            try:
+                fresh[statement] = Placer(self.machine, statement).placements()
+            except Unsupported as obstacle:
+                self.obstacles[statement] = str(obstacle)
+        texts = {placement.text for each in fresh.values() for placement in each}
+        self.codes |= assemble(self.machine, texts - self.codes.keys(), self.folder)
+        for statement, placements in fresh.items():
+            if placements[0].text in self.codes:
+                self.placements[statement] = placements
+            else:
+                self.obstacles[statement] = "GNU as refuses it, or it is too long"
+
+    def experiment(self, statement: Statement) -> Experiment:
+        return Experiment(self.machine, self.runner, statement, self.codes)
+
+    def find_trials(self, statement: Statement) -> list[Trial]:
+        """Those that it gets through."""
+        if statement not in self.placements:
+            raise Unsupported(self.obstacles[statement])
+        experiment = self.experiment(statement)
+        trials = [Trial(self.machine, statement, number) for number in range(TRIALS)]
+        trials = [each for each in trials if experiment.runs(each, self.placements[statement][0])]
+        if not trials:
+            raise Unsupported("every run faults or hangs")
+        return trials
+
+    def verdict(self, statement: Statement, trials: list[Trial],
+                original: Optional[Statement] = None) -> str:
+        """A mutant's need cannot come from a choice of registers that its original had too."""
+        plain, *others = self.placements[statement]
+        if original:
+            old = {(each.choice, bool(each.equal)) for each in self.placements[original]}
+            others = [each for each in others if not (each.equal and (each.choice, True) in old)]
+        return self.experiment(statement).verdict(trials, plain, others)
+
+    def correct_ones(self, fates: Counter[str]) -> dict[Statement, list[Trial]]:
+        self.prepare(self.batch.statements)
+        correct = {}
+        for statement in self.batch.statements:
+            try:
+                trials = self.find_trials(statement)
+                if self.verdict(statement, trials) not in ("", POINTER_AS_NUMBER):
+                    raise Unsupported("a run shows a fault in it")
+                correct[statement] = trials
+            except Unsupported as obstacle:
+                fates[str(obstacle)] += 1
+        for statement, findings in self.check(list(correct)).items():
+            fates["it has a finding" if findings else "mutated"] += 1
+            if findings:
+                del correct[statement]
+        return correct
+
+    def repair(self, faulty: list[Statement]) -> dict[Statement, tuple[str, Optional[Statement]]]:
+        """Runs --fix, reads the statements back, and runs each as if it were new."""
+        self.write(faulty)
+        left = self.by_function(self.ask_inlay("--fix")["findings"])
+        assert all(each.get("not_repaired") for found in left.values() for each in found)
+        command = [self.machine.prefix + "gcc", *self.machine.flags]
+        repaired = {}
+        number = 0
+        for lead, statement in harvest(self.machine, command, self.file.read_text(), self.folder):
+            number = int([number, *FUNCTION.findall(lead)][-1])
+            if statement and number not in left:
+                repaired[number] = statement._replace(is_wide=faulty[number].is_wide)
+        self.prepare(repaired.values())
+        verdicts = {statement: self.judge_repair(statement) for statement in set(repaired.values())}
+        return {statement: (verdicts[repaired[number]], repaired[number]) if number in repaired
+                else (LEFT if number in left else NOT_RUN, None)
+                for number, statement in enumerate(faulty)}
+
+    def judge_repair(self, statement: Statement) -> str:
+        try:
+            verdict = self.verdict(statement, self.find_trials(statement))
+        except Unsupported:
+            return NOT_RUN
+        return ACCEPTED if verdict in ("", POINTER_AS_NUMBER) else verdict
+
+    def survey(self) -> Result:
+        fates: Counter[str] = Counter()
+        correct = self.correct_ones(fates)
+        made = [(original, element, mutant) for original in correct
+                for element, mutant in mutants(self.machine, original)]
+        self.prepare(mutant for _, _, mutant in made)
+        made = [each for each in made if each[2] in self.placements]
+        findings = self.check(list(dict.fromkeys(mutant for _, _, mutant in made)))
+        reported = {mutant: tuple(each for each in found if not each.startswith("not-analysed"))
+                    for mutant, found in findings.items()}
+        repaired = self.repair([each for each in reported if reported[each]])
+        return Result(fates, [Outcome(self.batch.target, self.batch.source, element, mutant,
+                                      self.verdict(mutant, correct[original], original),
+                                      reported[mutant], *repaired.get(mutant, ("", None)))
+                              for original, element, mutant in made])
+
+
+def survey(batch: Batch) -> Result:
+    with (tempfile.TemporaryDirectory() as folder,
+          closing(Runner(TARGETS[batch.target], batch.runners)) as runner):
+        return Bench(batch, Path(folder), runner).survey()
