@@ -1,5 +1,6 @@
 /* Small allocations are cut from shared chunks. A large one has a chunk to itself, so that a large
- * array grows with realloc and leaves no copies behind. */
+ * array grows with realloc and leaves no copies behind. Under AddressSanitizer, all of a shared
+ * chunk is poisoned but the allocations in use, and these have gaps between them. */
 #include "base/arena.h"
 
 #include <stdalign.h>
@@ -8,6 +9,15 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#define GAP_SIZE 16
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
+#define GAP_SIZE 0
+#endif
 
 enum {
     SHARED_CHUNK_SIZE = 128 * 1024 - 64,
@@ -77,21 +87,28 @@ static void populate(char *memory, size_t size)
 #endif
 }
 
+static void start_cutting(Arena *arena, char *bytes)
+{
+    arena->next = bytes;
+    arena->left = SHARED_CHUNK_SIZE;
+    ASAN_POISON_MEMORY_REGION(bytes, SHARED_CHUNK_SIZE);
+}
+
 static void *take(Arena *arena, size_t size)
 {
     if (size >= LARGE_SIZE)
         return add_chunk(arena, size);
-    size = padded(size);
-    if (size >= arena->left) {
-        bool is_first = !arena->next;
-        arena->next = add_chunk(arena, SHARED_CHUNK_SIZE);
-        if (!is_first)
-            populate(arena->next, SHARED_CHUNK_SIZE);
-        arena->left = SHARED_CHUNK_SIZE;
+    size_t room = padded(size) + GAP_SIZE;
+    if (room >= arena->left) {
+        char *bytes = add_chunk(arena, SHARED_CHUNK_SIZE);
+        if (arena->next)
+            populate(bytes, SHARED_CHUNK_SIZE);
+        start_cutting(arena, bytes);
     }
     void *memory = arena->next;
-    arena->next += size;
-    arena->left -= size;
+    arena->next += room;
+    arena->left -= room;
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
     return memory;
 }
 
@@ -111,7 +128,8 @@ void *arena_copy(Arena *arena, const void *items, size_t count, size_t size)
     return total ? memcpy(copy, items, total) : copy;
 }
 
-/* The last small allocation can change its size where it stands. */
+/* The last small allocation can change its size where it stands. A gap prevents that, so the
+ * sanitizer sees every pointer that growing could have left stale. */
 static bool resize_last(Arena *arena, char *memory, size_t old_size, size_t size)
 {
     size_t room = arena->left + padded(old_size);
@@ -149,6 +167,7 @@ void *arena_grow(Arena *arena, void *items, size_t *capacity, size_t needed, siz
         moved = take(arena, total);
         if (old_total)
             memcpy(moved, items, old_total);
+        ASAN_POISON_MEMORY_REGION(items, old_total);
     }
     *capacity = grown;
     return moved;
@@ -167,8 +186,7 @@ void arena_reset(Arena *arena)
     *arena = (Arena){.out_of_memory = arena->out_of_memory};
     if (kept) {
         *kept = (ArenaChunk){.size = SHARED_CHUNK_SIZE};
-        arena->next = link_chunk(arena, kept);
-        arena->left = SHARED_CHUNK_SIZE;
+        start_cutting(arena, link_chunk(arena, kept));
     }
 }
 

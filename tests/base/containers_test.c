@@ -3,6 +3,9 @@
 #include "base/spelling.h"
 
 #include <cmocka.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
 
 enum {
     MANY = 100000
@@ -36,6 +39,28 @@ static void an_impossible_size_reaches_the_handler(void **state)
     fail();
 }
 
+#ifdef __SANITIZE_ADDRESS__
+static void the_sanitizer_sees_overruns_and_stale_items(void **state)
+{
+    (void)state;
+    Arena arena = {0};
+    for (size_t size = 1; size < MANY; size += size / 4 + 1) {
+        char *bytes = NEW_ARRAY(&arena, char, size);
+        NEW(&arena, int);
+        assert_null(__asan_region_is_poisoned(bytes, size));
+        assert_true(__asan_address_is_poisoned(bytes + size));
+    }
+    ARRAY(int) numbers = {0};
+    PUSH(&arena, &numbers, 1);
+    const int *first = numbers.items;
+    RESERVE(&arena, &numbers, numbers.capacity);
+    assert_true(__asan_address_is_poisoned(first));
+    arena_reset(&arena);
+    assert_true(__asan_address_is_poisoned(numbers.items));
+    arena_free(&arena);
+}
+#endif
+
 static void only_a_near_name_is_suggested(void **state)
 {
     (void)state;
@@ -53,6 +78,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arrays_and_maps_keep_their_items_as_they_grow),
         cmocka_unit_test(an_impossible_size_reaches_the_handler),
+#ifdef __SANITIZE_ADDRESS__
+        cmocka_unit_test(the_sanitizer_sees_overruns_and_stale_items),
+#endif
         cmocka_unit_test(only_a_near_name_is_suggested),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
