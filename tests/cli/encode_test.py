@@ -34,6 +34,9 @@ class Encode(unittest.TestCase):
         self.assertEqual(effects("ret")["flow"], {"return"})
         self.assertIn("fence", effects("mfence")["traits"])
 
+    def test_a_decoded_prefix_that_is_overridden_keeps_what_overrides_it(self):
+        self.assertIn("data16 rex.w pop %rbx", listing(".byte 0x66, 0x48, 0x5b", "--effects")[0])
+
     def test_data_in_code_has_effects(self):
         self.assertEqual(effects(".byte 0x0f; .byte 0x31"), effects("rdtsc"))
         self.assertEqual(effects("rep; movsb"), effects("rep movsb"))

@@ -389,6 +389,9 @@ static bool settle_prefixes(const Decoder *decoder, const Form *form, Instructio
     }
     if (x86_address(form))
         left &= ~WITH_ADDRESS_SIZE;
+    /* Without the REX.W that overrides it, this prefix would make `push` a 16-bit one. */
+    if (left & WITH_DATA_SIZE && decoder->modifiers & REX_W && x86_w(form) != X86_W_1)
+        left |= WITH_REX | REX_W;
     if (left & (WITH_REP | WITH_REPNE) && (!x86_rep(form) || (form->flow && left & WITH_REPNE)))
         left |= WITH_HINT;
     instruction->modifiers = left;
