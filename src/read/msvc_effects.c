@@ -294,6 +294,20 @@ static bool may_be_balanced(Study *study)
     return true;
 }
 
+/* To the rules, the result's register is an output. A block may leave part of it alone, as
+ * `mov al, 1` does, but may not compute with that part. */
+static void report_unset_result(Study *study, Span use)
+{
+    const MsvcLine *line = line_at(study, use);
+    if (!line)
+        return;
+    const char *message = format_text(
+        study->reader->arena,
+        "'%s' reads a part of the result's register that this block has not set", line->words);
+    msvc_report(study->reader, line->token,
+                (Finding){RULE_UNSET_REGISTER, .message = message, .fix = unset_advice});
+}
+
 static void report_faults(Study *study)
 {
     MsvcReader *reader = study->reader;
@@ -315,6 +329,8 @@ static void report_faults(Study *study)
         } else if (finding->rule == RULE_UNSET_REGISTER && !reader->has_unknown_instruction) {
             finding->fix = unset_advice;
             pass_on(study, *finding);
+        } else if (finding->rule == RULE_UNSET_OUTPUT && !reader->has_unknown_instruction) {
+            report_unset_result(study, finding->span);
         } else if (finding->rule == RULE_MACHINE_STATE) {
             pass_on(study, *finding);
         }

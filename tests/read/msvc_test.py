@@ -157,6 +157,14 @@ class Msvc(unittest.TestCase):
                 self.assertRegex(result.stdout + result.stderr,
                                  f"{place}: error: .*{re.escape(message)}")
 
+    def test_a_result_is_not_computed_from_an_unset_register(self) -> None:
+        source = self.folder / "results.c"
+        source.write_text("int wrong(void) { __asm add eax, 1 }\n"
+                          "int partial(void) { __asm mov al, 1 }\n")
+        result = attempt(*self.translation(source))
+        self.assertRegex(result.stderr, r"results.c:1:25: error: 'add' reads .*\[unset-register]")
+        self.assertNotIn("results.c:2:", result.stderr)
+
     def test_unknown_instruction_clobbers_everything(self) -> None:
         result = attempt(*self.translation(self.write_blocks(["frobnicate eax"])))
         self.assertEqual(result.returncode, 0)
