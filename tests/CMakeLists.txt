@@ -10,12 +10,24 @@ find_library(LLVM_MC_LIBRARY LLVM-22 HINTS /usr/lib/llvm-22/lib REQUIRED)
 add_executable(describe_functions contract/driver/describe_functions.c)
 target_link_libraries(describe_functions PRIVATE inlay_tools)
 
+# libFuzzer needs no coverage to mutate its seeds, so any build can link it. ./dev fuzz adds that.
+find_program(CLANG_PROGRAM clang-22 REQUIRED)
+execute_process(COMMAND ${CLANG_PROGRAM} -print-runtime-dir
+                OUTPUT_VARIABLE clang_runtimes OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_library(FUZZER_LIBRARY NAMES clang_rt.fuzzer clang_rt.fuzzer-${CMAKE_SYSTEM_PROCESSOR}
+             HINTS ${clang_runtimes} ${clang_runtimes}/../linux REQUIRED)
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c)
+add_executable(fuzzer ${fuzz_sources})
+target_link_libraries(fuzzer PRIVATE ${FUZZER_LIBRARY} inlay_tools stdc++ m)
+target_link_options(fuzzer PRIVATE LINKER:--wrap=stat)
+
 set(core_folders base syntax isa assemble)
 set(environment
     INLAY=$<TARGET_FILE:inlay>
     INLAY_BUILD=${PROJECT_BINARY_DIR}
     INLAY_LIBRARY=$<TARGET_FILE:libinlay>
     INLAY_DESCRIBE_FUNCTIONS=$<TARGET_FILE:describe_functions>
+    INLAY_FUZZER=$<TARGET_FILE:fuzzer>
     INLAY_SANITIZED=$<BOOL:${INLAY_SANITIZE}>
     PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support
     PYTHONDONTWRITEBYTECODE=1

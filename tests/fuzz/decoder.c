@@ -1,0 +1,79 @@
+/* Machine code. What decodes must have effects, and must print as text that assembles to the same
+ * instruction. */
+#include "fuzz.h"
+
+#include "assemble/flat.h"
+
+#include <fnmatch.h>
+
+/* Where GNU as too chooses another instruction that does the same. */
+static const struct {
+    const char *first;
+    const char *second;
+} respellings[] = {
+    {"*", "c.*"},           {"?ext.? *", "slli *"},        {"* #-0*", "*"},
+    {"*xchg *", "*xchg *"}, {"*xchg *ax, *ax", "*nop"},    {"*int *3", "*int3"},
+    {"nop", "mov r8, r8"},  {"*mov * ptr ?s:*", "*mov *"},
+};
+
+/* The bytes are copied, so that reading past them is caught. NULL if they are no instruction. */
+static const char *decoded_text(Arena *arena, const Target *target, Text bytes, size_t *size)
+{
+    const Isa *isa = target->isa;
+    const uint8_t *copy = arena_copy(arena, bytes.start, bytes.length, 1);
+    Mode mode = target->mode;
+    Instruction instruction;
+    *size = isa->decode(&mode, copy, bytes.length, &instruction);
+    if (!*size)
+        return NULL;
+    REQUIRE(*size <= bytes.length && *size <= MAX_INSTRUCTION_SIZE);
+    touch(isa->mnemonic(&instruction));
+    describe_effects(isa, &target->mode, &instruction, &(Effects){.arena = arena});
+    Buffer text = {.arena = arena};
+    isa->print(&target->mode, &instruction, &text);
+    return buffer_text(&text).start;
+}
+
+/* NULL if the line needs an extension that the mode lacks, which stops no decoder. */
+static const char *reassembled(Arena *arena, const Target *target, const char *line)
+{
+    Sources sources = {.arena = arena};
+    Diagnostics diagnostics = {.arena = arena};
+    Assembly assembly;
+    const Passage *passage = sources_add(&sources, "line", text_of(line));
+    if (!assemble(&sources, passage, target, &(AssemblyOptions){0}, &diagnostics, &assembly)) {
+        const char *refusal = diagnostics.list.items->message;
+        if (fnmatch("* needs the * extension", refusal, 0) != 0)
+            broken("'%s' is refused: %s", line, refusal);
+        return NULL;
+    }
+    Text bytes = {(const char *)assembly.sections.items->bytes, assembly.sections.items->size};
+    size_t size;
+    const char *text = decoded_text(arena, target, bytes, &size);
+    if (!text)
+        broken("'%s' assembles to no instruction", line);
+    return text;
+}
+
+static bool is_respelling(const char *first, const char *second)
+{
+    for (size_t i = 0; i < COUNT_OF(respellings); i++)
+        if (fnmatch(respellings[i].first, first, 0) == 0 &&
+            fnmatch(respellings[i].second, second, 0) == 0)
+            return true;
+    return strcmp(first, second) == 0;
+}
+
+void fuzz_decoder(const Input *input)
+{
+    Arena *arena = input->arena;
+    size_t size;
+    const char *text = decoded_text(arena, &input->target, input->text, &size);
+    if (!text)
+        return;
+    const char *alone = decoded_text(arena, &input->target, (Text){input->text.start, size}, &size);
+    REQUIRE(alone && strcmp(alone, text) == 0);
+    const char *again = reassembled(arena, &input->target, text);
+    if (again && !is_respelling(text, again))
+        broken("'%s' assembles to '%s'", text, again);
+}
