@@ -45,6 +45,7 @@ typedef struct MsvcFunction {
     uint32_t end; /* in its last site's file, if a declaration can follow it there; else zero */
     ARRAY(MsvcSite) sites;
     ARRAY(const char *) gotos; /* the labels that C jumps to and does not define */
+    bool may_be_retargeted;    /* by inlining: some function near it has a `target` attribute */
 } MsvcFunction;
 
 #endif

@@ -9,6 +9,7 @@ typedef struct Finder {
     const Words *pragmas;
     Map seen; /* an instantiation starts where its template does */
     MsvcFunctions functions;
+    bool has_target_attribute;
 } Finder;
 
 static enum CXChildVisitResult stop_at_mask(CXCursor cursor, CXCursor parent, CXClientData unit)
@@ -71,13 +72,17 @@ static void add_function(Finder *finder, CXCursor cursor)
 {
     Unit *unit = finder->index.unit;
     CXSourceLocation start = libclang.getCursorLocation(cursor);
-    if (!libclang.visitChildren(cursor, stop_at_mask, unit) ||
-        !set_add(unit->arena, &finder->seen,
-                 (Text){(const char *)&start.int_data, sizeof start.int_data}))
+    if (libclang.Location_isInSystemHeader(start) &&
+        !libclang.visitChildren(cursor, stop_at_mask, unit))
         return;
     if (!finder->pragmas)
         finder->pragmas = attributes_read_pragmas(unit);
     Attributes attributes = attributes_of(unit, finder->pragmas, cursor);
+    finder->has_target_attribute |= attributes.target.count != 0;
+    if (!libclang.visitChildren(cursor, stop_at_mask, unit) ||
+        !set_add(unit->arena, &finder->seen,
+                 (Text){(const char *)&start.int_data, sizeof start.int_data}))
+        return;
     Statement shared = statement_with_settings(unit, &attributes);
     Tree tree = tree_build(unit->arena, cursor);
     shared.kind = attributes.is_naked ? STATEMENT_NAKED : STATEMENT_EXTENDED;
@@ -109,5 +114,7 @@ MsvcFunctions msvc_collect(Unit *unit)
     if (unit->is_masked)
         EACH (const CXCursor, cursor, unit->declarations)
             add_declaration(*cursor, *cursor, &finder);
+    EACH (MsvcFunction, function, finder.functions)
+        function->may_be_retargeted = finder.has_target_attribute;
     return finder.functions;
 }

@@ -237,6 +237,7 @@ static void carry_msvc(Wire *wire, MsvcFunction *function)
 {
     carry_string(wire, &function->name);
     CARRY(wire, function->end);
+    CARRY(wire, function->may_be_retargeted);
     CARRY_ARRAY(wire, function->sites, carry_msvc_site);
     CARRY_ARRAY(wire, function->gotos, carry_string);
 }

@@ -49,6 +49,12 @@ typedef struct Guard {
 /* Lines for a GNU template: in the system assembler's syntax, with `%` doubled. */
 typedef ARRAY(const char *) TemplateLines;
 
+/* A part that is NULL will do as it is. */
+typedef struct Respelled {
+    const char *mnemonic;
+    const char *ending; /* to follow the last operand */
+} Respelled;
+
 typedef struct Dialect {
     const View *views; /* general registers first; within a file, narrow before wide */
     size_t view_count;
@@ -97,6 +103,10 @@ typedef struct Dialect {
      * all do. */
     const char *(*clobber_condition)(const Target *target, Register reg);
 
+    /* A function's `target` attribute can give it registers that such a condition knows nothing
+     * of. This gives a statement that fails to build in that function, or NULL. It may be NULL. */
+    const char *(*absence_check)(const char *condition);
+
     /* The arguments are a template's text for whole general registers. No flag changes. */
     void (*move)(Arena *arena, const Target *target, const char *to, const char *from,
                  TemplateLines *lines);
@@ -130,11 +140,14 @@ typedef struct Dialect {
                     const Blank *blanks, size_t blank_count, Buffer *text,
                     Diagnostics *diagnostics);
 
-    /* What LLVM must be given in place of the mnemonic `written`, or NULL if that will do.
-     * `is_guessed` is whether GNU as has a doubt about it. NULL where there is never a need. */
-    const char *(*respell)(Arena *arena, const Mode *mode, const Instruction *instruction,
-                           Text written, bool is_guessed);
+    /* What LLVM must be given for an instruction whose mnemonic is `written`. `is_guessed` is
+     * whether GNU as has a doubt about it. NULL where there is never a need. */
+    Respelled (*respell)(Arena *arena, const Mode *mode, const Instruction *instruction,
+                         Text written, bool is_guessed);
 } Dialect;
+
+/* Dialect.absence_check is for GCC alone, and not for a libclang that poses as GCC. */
+#define ABSENCE_CHECK_CONDITION "(!%s && !defined(__is_target_arch))"
 
 /* Adds literal text to a GNU template. */
 void template_add_escaped(const Target *target, Text literal, Buffer *template);

@@ -30,7 +30,8 @@ typedef struct MsvcBlock {
      * receive that, and its type. Otherwise NULL. */
     const char *result;
     CType result_type;
-    Words entries; /* the block's labels that other code jumps to, as C is to spell them */
+    Words entries;          /* the block's labels that other code jumps to, as C is to spell them */
+    bool may_be_retargeted; /* as in MsvcFunction */
 } MsvcBlock;
 
 typedef struct MsvcFinding {
@@ -55,6 +56,7 @@ typedef struct MsvcTranslation {
     Words kept;
     /* For each clobber, NULL or an #if condition for the builds whose compiler accepts it. */
     Words clobber_conditions;
+    Words absence_checks; /* #if groups, to follow the statement in its braces */
     bool sets_result;
     ARRAY(MsvcFinding) findings;
     ARRAY(MsvcMistake) mistakes;

@@ -169,6 +169,13 @@ static void add_clobber(MsvcReader *reader, const char *name, const char *condit
     Statement *statement = &reader->translation->statement;
     PUSH(reader->arena, &statement->clobbers, (Clobber){name, statement->place});
     PUSH(reader->arena, &reader->translation->clobber_conditions, condition);
+    const char *check = condition && reader->block->may_be_retargeted
+                            ? reader->target.isa->dialect->absence_check(condition)
+                            : NULL;
+    if (check)
+        words_add_once(reader->arena, &reader->translation->absence_checks,
+                       format_text(reader->arena, "#if " ABSENCE_CHECK_CONDITION "\n%s\n#endif",
+                                   condition, check));
 }
 
 static RegisterSet changed_registers(const MsvcReader *reader)
@@ -201,12 +208,25 @@ static void leave_out(const MsvcReader *reader, RegisterSet *set, const char *na
     set->numbers[reg.file] &= ~BIT(reg.number);
 }
 
+/* What the function's own attribute gives it, whatever the flags of a later build. */
+static RegisterSet attributed_registers(const MsvcReader *reader)
+{
+    ARRAY(Setting) attributes = {0};
+    EACH (const Setting, setting, reader->block->origin.settings)
+        if (setting->kind == SETTING_ATTRIBUTE)
+            PUSH(reader->arena, &attributes, *setting);
+    Target target = reader->target;
+    target_configure(&target, attributes.items, attributes.count);
+    return attributes.count ? target.allocatable : (RegisterSet){0};
+}
+
 static void add_register_clobbers(MsvcReader *reader, char result, bool has_table)
 {
     Target target = reader->target;
     FeatureSet baseline;
     target.isa->dialect->generalise(&target, &baseline);
     RegisterSet set = changed_registers(reader);
+    RegisterSet attributed = attributed_registers(reader);
     leave_out(reader, &set, "esp");
     leave_out(reader, &set, "ebp");
     if (has_table || result == 'a' || result == 'A')
@@ -217,7 +237,9 @@ static void add_register_clobbers(MsvcReader *reader, char result, bool has_tabl
         EACH_BIT (number, target.allocatable.numbers[file] ? set.numbers[file] : 0) {
             Register reg = {file, .number = (uint8_t)number};
             add_clobber(reader, target.isa->compilers->clobber_name(&target, reg),
-                        target.isa->dialect->clobber_condition(&target, reg));
+                        has_register(&attributed, reg)
+                            ? NULL
+                            : target.isa->dialect->clobber_condition(&target, reg));
         }
     }
 }

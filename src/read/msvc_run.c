@@ -126,7 +126,8 @@ bool msvc_read_run(Arena *arena, const MsvcFunction *function, const MsvcRun *ru
                        .origin = run->origin,
                        .scope = {&lookup, find, find_field},
                        .result = run->result_spelling ? MSVC_RESULT_NAME : NULL,
-                       .result_type = run->result_type};
+                       .result_type = run->result_type,
+                       .may_be_retargeted = function->may_be_retargeted};
     Words labels = msvc_labels(arena, block.text.text);
     EACH (const char *, label, labels)
         if (is_entered(&lookup, text_of(*label)))

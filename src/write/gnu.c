@@ -212,6 +212,22 @@ static bool check_statement_count(const Portable *portable)
     return true;
 }
 
+static void write_absence_checks(GnuWriter *writer)
+{
+    const Portable *portable = writer->portable;
+    Words conditions = {0};
+    EACH (const Clobbered, clobber, portable->clobbers)
+        if (clobber->condition && portable->dialect->absence_check)
+            words_add_once(writer->arena, &conditions, clobber->condition);
+    EACH (const char *, condition, conditions) {
+        const char *check = portable->dialect->absence_check(*condition);
+        const char *when = format_text(writer->arena, ABSENCE_CHECK_CONDITION, *condition);
+        if (check)
+            write_line(&writer->out, 0, "INLAY_IF_%s(%s)", prelude_condition(writer->prelude, when),
+                       check);
+    }
+}
+
 static bool write_body(GnuWriter *writer)
 {
     const Portable *portable = writer->portable;
@@ -222,6 +238,7 @@ static bool write_body(GnuWriter *writer)
     EACH (Binding *, binding, portable->bindings)
         if (has_holder(*binding))
             write_holder(writer, *binding);
+    write_absence_checks(writer);
     write_pins(writer);
     if (!write_for_scarce_views(writer))
         return false;

@@ -146,7 +146,8 @@ Text msvc_write_kept(Arena *arena, const char *name, const Words *kept)
 static void write_run(SiteWriter *writer, const MsvcRun *run, const MsvcTranslation *translation)
 {
     Buffer *output = &writer->output;
-    bool has_braces = translation->sets_result || translation->preparation.count;
+    bool has_braces = translation->sets_result || translation->preparation.count ||
+                      translation->absence_checks.count;
     buffer_format(output, "%s%s%s", run->before, *run->before ? " " : "", has_braces ? "{ " : "");
     if (translation->sets_result)
         buffer_format(output,
@@ -156,6 +157,8 @@ static void write_run(SiteWriter *writer, const MsvcRun *run, const MsvcTranslat
         buffer_format(output, "%s ", *line);
     write_statement(writer, translation,
                     run == &writer->site->runs.items[writer->site->runs.count - 1]);
+    EACH (const char *, check, translation->absence_checks)
+        buffer_format(output, "\n%s\n#line %u\n", *check, writer->line);
     if (translation->sets_result)
         buffer_add(output, text_of(" return " MSVC_RESULT_NAME ";"));
     if (has_braces)

@@ -1,6 +1,6 @@
 /* Both rustc and llc hand a template to LLVM's assembler, which takes fewer spellings than GNU as.
  * The text is assembled as GNU as would, and the dialect says which mnemonics to write otherwise.
- * Operands are left alone, so the result is right in whatever registers they get. */
+ * Operands are only added to, so the result is right in whatever registers they get. */
 #include "assemble/assembly.h"
 #include "base/map.h"
 #include "isa/dialect.h"
@@ -20,7 +20,7 @@ typedef struct Respeller {
     Diagnostics doubts;
     Map guessed;       /* where a doubt starts */
     Map mended;        /* the same, of those that a new mnemonic settles */
-    Respelling *edits; /* for each byte of the text; set where a mnemonic starts */
+    Respelling *edits; /* for each byte of the text; set where a mnemonic or an ending goes */
 } Respeller;
 
 static Text key_of(const Span *span)
@@ -28,25 +28,46 @@ static Text key_of(const Span *span)
     return (Text){(const char *)&span->begin, sizeof span->begin};
 }
 
+static void refuse_in_macro(const Respeller *respeller, Text written)
+{
+    respeller->lowered->refusal =
+        format_text(respeller->arena,
+                    "LLVM does not take '%.*s' as it stands, and a macro makes it, so it "
+                    "cannot be rewritten",
+                    TEXT_ARGUMENTS(written));
+}
+
+/* The whole instruction must be spelled in one piece, from `offset` on. */
+static void note_ending(Respeller *respeller, const Instruction *instruction, size_t offset,
+                        const char *ending)
+{
+    Span last = instruction->operands[instruction->operand_count - 1].span;
+    Text whole = sources_text(&respeller->sources, (Span){instruction->span.begin, last.end});
+    Text text = respeller->passage->text;
+    if (offset < text.length && strncmp(text.start + offset, whole.start, whole.length) == 0)
+        respeller->edits[offset + whole.length].wanted = ending;
+    else
+        refuse_in_macro(respeller, whole);
+}
+
 /* A mnemonic in a macro is written once and may be assembled many times. */
 static void note_instruction(Respeller *respeller, const Item *item)
 {
     const Span *span = &item->instruction->span;
     Text written = sources_text(&respeller->sources, *span);
-    const char *wanted = respeller->lowered->target->isa->dialect->respell(
+    Respelled respelled = respeller->lowered->target->isa->dialect->respell(
         respeller->arena, &item->mode, item->instruction, written,
         map_find(&respeller->guessed, key_of(span)) != NULL);
+    const char *wanted = respelled.mnemonic;
     Span place = sources_spelling(&respeller->sources, *span);
     size_t offset = place.begin - respeller->passage->start;
     bool is_spelled = offset < respeller->passage->text.length &&
                       text_equal(sources_text(&respeller->sources, place), written);
     Respelling *edit = is_spelled ? &respeller->edits[offset] : &(Respelling){written, NULL};
     if (edit->written.length && strcmp(edit->wanted ? edit->wanted : "", wanted ? wanted : "") != 0)
-        respeller->lowered->refusal =
-            format_text(respeller->arena,
-                        "LLVM does not take '%.*s' as it stands, and a macro makes it, so it "
-                        "cannot be rewritten",
-                        TEXT_ARGUMENTS(written));
+        refuse_in_macro(respeller, written);
+    if (respelled.ending)
+        note_ending(respeller, item->instruction, offset, respelled.ending);
     *edit = (Respelling){written, wanted};
     if (wanted)
         *map_slot(respeller->arena, &respeller->mended, key_of(span)) = respeller;
@@ -70,12 +91,15 @@ static void rewrite_pieces(const Respeller *respeller)
             buffer_add(&text, text_of(edits[at].wanted));
             done = at + edits[at].written.length;
         }
-        if (done) {
+        if (text.bytes.count) {
             buffer_add(&text, text_after(old, done));
             piece->text = buffer_text(&text).start;
         }
         edits += old.length;
     }
+    if (edits->wanted)
+        PUSH(respeller->arena, &respeller->lowered->pieces,
+             (LoweredPiece){PIECE_TEXT, .text = edits->wanted});
 }
 
 /* False if the text could not be read, or leaves the assembler in another mode. */

@@ -176,18 +176,20 @@ class Rust(unittest.TestCase):
         build.run(program)
 
     def test_divided_thumb_still_sets_the_flags(self) -> None:
-        source = self.source(r"""void f(void) {
-            __asm__ volatile("mov r0, #1; mov r1, r0; add r1, r0; mov ip, r1"
-                             ::: "r0", "r1", "ip", "cc");
+        source = self.source(r"""void f(int a, int b) {
+            __asm__ volatile("mov r0, #1; mov r1, r0 @ a\n add r1, r0; mov ip, r1; mov %0, %1"
+                             : "=l"(a) : "l"(b) : "r0", "r1", "ip", "cc");
         }""")
         for language in ("rust", "llvm"):
             run = attempt(os.environ["INLAY"], "translate", "--to", language, "--target",
                           "thumbv6m-none-eabi", source)
-            self.assertRegex(run.stdout, r"(?s)movs r0.*movs r1.*adds r1.*mov ip", run.stderr)
+            self.assertRegex(run.stdout, r"(?s)movs r0, #1.*adds r1, r0, #0.*adds r1, r0[^,]"
+                             r".*mov ip.*adds [^ ,]+, [^ ,]+, #0", run.stderr)
 
     def test_a_spelling_that_cannot_be_rewritten_is_refused(self) -> None:
         for target, template, reason in (
                 ("thumb", r".irp c, eq\n ldr\\c\\()b r0, [r0]\n.endr", "'ldreqb'"),
+                ("thumbv6m-none-eabi", r".irp r, r0\n mov r1, \\r\n.endr", "'mov r1, r0'"),
                 ("x86_64", "movb $300, %al", "would become 0x2c")):
             source = self.source(f'\n__asm__("{template}");')
             for language in ("rust", "llvm"):

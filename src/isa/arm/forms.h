@@ -201,8 +201,8 @@ bool arm_pack_constant(uint32_t value, bool in_thumb, uint32_t *bits);
 void arm_print(const Mode *mode, const Instruction *instruction, Buffer *text);
 bool arm_reprint(const Sources *sources, const Mode *mode, const Instruction *instruction,
                  const Blank *blanks, size_t blank_count, Buffer *text, Diagnostics *diagnostics);
-const char *arm_respell(Arena *arena, const Mode *mode, const Instruction *instruction,
-                        Text written, bool is_guessed);
+Respelled arm_respell(Arena *arena, const Mode *mode, const Instruction *instruction, Text written,
+                      bool is_guessed);
 void arm_effects(const Mode *mode, const Instruction *instruction, Effects *effects);
 
 /* features.c. Each is false for a name that it does not know. */

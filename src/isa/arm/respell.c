@@ -47,10 +47,9 @@ static bool lacks_s(Arena *arena, const Mode *mode, const Instruction *instructi
            encoding_in(arena, unified, instruction, SETS_FLAGS).size;
 }
 
-const char *arm_respell(Arena *arena, const Mode *mode, const Instruction *instruction,
-                        Text written, bool is_guessed)
+static const char *unified_mnemonic(Arena *arena, const Mode *mode, const Instruction *instruction,
+                                    Text written)
 {
-    (void)is_guessed;
     Condition condition = condition_of(instruction);
     Text rest = written;
     Text stem = text_split(&rest, '.');
@@ -67,4 +66,14 @@ const char *arm_respell(Arena *arena, const Mode *mode, const Instruction *instr
         instruction->mnemonic == ARM_MNEMONIC_BKPT)
         return unified;
     return format_text(arena, "it %s\n\t%s", name, unified ? unified : text_copy(arena, written));
+}
+
+Respelled arm_respell(Arena *arena, const Mode *mode, const Instruction *instruction, Text written,
+                      bool is_guessed)
+{
+    (void)is_guessed;
+    /* Between low registers this is an addition, which clears the C and V that `movs` keeps. */
+    if (instruction->mnemonic == ARM_MNEMONIC_MOV && arm_divided_only(instruction->form))
+        return (Respelled){"adds", ", #0"};
+    return (Respelled){.mnemonic = unified_mnemonic(arena, mode, instruction, written)};
 }

@@ -19,6 +19,7 @@ typedef enum VectorLevel {
 typedef struct Units {
     VectorLevel level;
     bool mmx;
+    bool refuses_mmx; /* which SSE would otherwise bring */
     bool x87;
 } Units;
 
@@ -62,6 +63,7 @@ static void enable(Units *units, const char *name)
     VectorLevel level = level_of(name);
     if (level > units->level)
         units->level = level;
+    units->mmx |= level && *name != '_' && !units->refuses_mmx;
     units->mmx |= strcmp(name, "__MMX__") == 0 || strcmp(name, "mmx") == 0;
 }
 
@@ -73,7 +75,8 @@ static void disable(Units *units, Text name)
         if (text_is(name, level_switches[below]))
             units->level = below;
     if (text_is(name, "general-regs-only"))
-        *units = (Units){0};
+        *units = (Units){.refuses_mmx = true};
+    units->refuses_mmx |= text_is(name, "no-mmx");
     units->mmx &= !text_is(name, "no-mmx");
     units->x87 &= !text_is(name, "no-80387") && !text_is(name, "soft-float");
 }

@@ -70,16 +70,36 @@ static const char *pinning_constraint(const Target *target, Register reg)
     return reg.file == X86_VECTOR && !reg.number ? "Yz" : NULL;
 }
 
+#define HAS_AVX512 "(defined(__AVX512F__) || defined(__clang__))"
+#define HAS_SSE "(defined(__SSE__) || defined(__clang__))"
+#define HAS_MMX "(defined(__MMX__) || defined(__clang__))"
+
 static const char *clobber_condition(const Target *target, Register reg)
 {
     if (reg.file == X86_MASK || (reg.file == X86_VECTOR && reg.number >= VEX_REGISTER_COUNT))
-        return "(defined(__AVX512F__) || defined(__clang__))";
+        return HAS_AVX512;
     (void)target;
     if (reg.file == X86_VECTOR)
-        return "(defined(__SSE__) || defined(__clang__))";
+        return HAS_SSE;
     if (reg.file == X86_MMX)
-        return "(defined(__MMX__) || defined(__clang__))";
+        return HAS_MMX;
     return reg.file == X86_X87 ? "!defined(_SOFT_FLOAT)" : NULL;
+}
+
+/* GCC loads the zero into a register of the class if the function has any, and else into a general
+ * one, whose name lacks the letter. `#i` keeps it a constant until that choice is made. */
+#define ABSENCE_CHECK(class, letter, zero, flag)                                           \
+    "__asm__ __volatile__(\".irpc c,\\\"%0\\\"; .ifc \\\\c," letter "; .error \\\"this "   \
+    "function's target attribute gives it registers that a block changes; build the file " \
+    "with " flag "\\\"; .endif; .endr\" : : \"" class ",!r,#i\"(" zero "));"
+
+static const char *absence_check(const char *condition)
+{
+    if (strcmp(condition, HAS_AVX512) == 0)
+        return ABSENCE_CHECK("k", "k", "(short)0", "-mavx512f");
+    if (strcmp(condition, HAS_SSE) == 0)
+        return ABSENCE_CHECK("x", "m", "0", "-msse");
+    return strcmp(condition, HAS_MMX) == 0 ? ABSENCE_CHECK("y", "m", "0", "-mmmx") : NULL;
 }
 
 static void move(Arena *arena, const Target *target, const char *to, const char *from,
@@ -186,6 +206,7 @@ const Dialect x86_dialect = {
     .allow_extension = allow_extension,
     .pinning_constraint = pinning_constraint,
     .clobber_condition = clobber_condition,
+    .absence_check = absence_check,
     .spills_stack_copy = true,
     .move = move,
     .swap = swap,

@@ -247,8 +247,8 @@ size_t x86_decode(Mode *mode, const uint8_t *bytes, size_t size, Instruction *in
 void x86_print(const Mode *mode, const Instruction *instruction, Buffer *text);
 bool x86_reprint(const Sources *sources, const Mode *mode, const Instruction *instruction,
                  const Blank *blanks, size_t blank_count, Buffer *text, Diagnostics *diagnostics);
-const char *x86_respell(Arena *arena, const Mode *mode, const Instruction *instruction,
-                        Text written, bool is_guessed);
+Respelled x86_respell(Arena *arena, const Mode *mode, const Instruction *instruction, Text written,
+                      bool is_guessed);
 void x86_effects(const Mode *mode, const Instruction *instruction, Effects *effects);
 
 /* The form that GNU as would choose, or NULL. `diagnostics` may be NULL. */

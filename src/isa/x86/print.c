@@ -342,12 +342,13 @@ bool x86_reprint(const Sources *sources, const Mode *mode, const Instruction *in
 }
 
 /* LLVM does not guess an operand's size. */
-const char *x86_respell(Arena *arena, const Mode *mode, const Instruction *instruction,
-                        Text written, bool is_guessed)
+Respelled x86_respell(Arena *arena, const Mode *mode, const Instruction *instruction, Text written,
+                      bool is_guessed)
 {
     if (!is_guessed || mode->syntax != X86_ATT)
-        return NULL;
+        return (Respelled){0};
     Buffer text = {.arena = arena};
     put_mnemonic(&(Printer){mode, instruction, instruction->form, &text, true, NULL});
-    return text_equal(buffer_text(&text), written) ? NULL : buffer_text(&text).start;
+    Text sized = buffer_text(&text);
+    return (Respelled){.mnemonic = text_equal(sized, written) ? NULL : sized.start};
 }
