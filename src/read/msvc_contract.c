@@ -2,6 +2,7 @@
  * compiler's own address for it must stay right: the block moves neither esp nor ebp, leaves the
  * compiler registers enough, and stays inside the variable. Otherwise the block has a frame, and
  * its one input is a table of addresses. */
+#include "contract/goto_barrier.h"
 #include "isa/dialect.h"
 #include "read/msvc_reader.h"
 
@@ -244,8 +245,7 @@ static void add_register_clobbers(MsvcReader *reader, char result, bool has_tabl
     }
 }
 
-/* GCC 12 at -Os hoists a load that every edge of an `asm goto` shares to before the statement. So
- * each jump passes a barrier of its own. */
+/* Each jump goes by way of a label of its own, which has a barrier. */
 static void guard_gotos(MsvcReader *reader)
 {
     Statement *statement = &reader->translation->statement;
@@ -256,10 +256,8 @@ static void guard_gotos(MsvcReader *reader)
             format_text(reader->arena, "inlay_to_%s_%u_%u_%u", label, place.line, place.column,
                         (unsigned)(text_hash(reader->block->text.text) % GUARD_NAMES));
         PUSH(reader->arena, &reader->translation->preparation,
-             format_text(reader->arena,
-                         "if (0) { %s: __asm__ __volatile__(\"\" : : \"i\"(%zu) : \"memory\"); "
-                         "goto %s; }",
-                         guard, i, label));
+             format_text(reader->arena, "if (0) { %s: %s goto %s; }", guard,
+                         goto_barrier(reader->arena, i), label));
         statement->labels.items[i] = guard;
     }
 }

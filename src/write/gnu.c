@@ -4,6 +4,7 @@
  * nothing that the instructions do to a holder can reach them by accident. */
 #include "write/gnu_writer.h"
 
+#include "contract/goto_barrier.h"
 #include "syntax/scanner.h"
 
 enum {
@@ -106,6 +107,14 @@ static void write_edge_marker(GnuWriter *writer, const Binding *binding)
                TEXT_ARGUMENTS(letter), binding->name);
 }
 
+static bool may_write_memory(const Portable *portable)
+{
+    EACH (Binding *, binding, portable->bindings)
+        if (is_in_memory(*binding) && (*binding)->is_written)
+            return true;
+    return portable->needs.is_barrier;
+}
+
 static void write_stores(GnuWriter *writer, bool on_goto)
 {
     const Portable *portable = writer->portable;
@@ -122,6 +131,11 @@ static void write_stores(GnuWriter *writer, bool on_goto)
     if (has_goto && carries_values)
         write_line(&writer->out, 0, "INLAY_AFTER_GOTO;");
     writer->edge_count++;
+    /* Where control falls through, the barrier costs no jump. */
+    if (has_goto && on_goto != portable->needs.falls_through && may_write_memory(portable))
+        write_line(&writer->out, 0, "INLAY_IF_%s(%s)",
+                   prelude_condition(writer->prelude, "!defined(__clang__)"),
+                   goto_barrier(writer->arena, writer->edge_count));
     EACH (Binding *, binding, portable->bindings)
         if (has_goto && is_stored(*binding, true))
             write_edge_marker(writer, *binding);

@@ -124,6 +124,33 @@ again:
     return rounds + count;
 }
 
+/* To save space, GCC would do the load that both edges share before the block that changes it. */
+APART Word load_on_both_edges(Word *cell, Word a)
+{
+    asm {
+        [x86_64, x86] add [{cell}], {cell}; test {a}, {a}; jz {goto zero}
+        [aarch64]     str {cell}, [{cell}]; cbz {a}, {goto zero}
+        [thumb]       str {cell}, [{cell}]; cmp {a}, #0; beq {goto zero}
+        [riscv64]     sd {cell}, 0({cell}); beqz {a}, {goto zero}
+    }
+    return *cell + 1;
+zero:
+    return *cell + 7;
+}
+
+__attribute__((cold)) APART Word memory_output_on_both_edges(Word *cell, Word a)
+{
+    asm {
+        [x86_64, x86] out m = *cell : mem; mov {m}, {a}; test {a}, {a}; jz {goto zero}
+        [aarch64]     out m = *cell : mem; str {a}, {m}; cbz {a}, {goto zero}
+        [thumb]       out m = *cell : mem; str {a}, {m}; cmp {a}, #0; beq {goto zero}
+        [riscv64]     out m = *cell : mem; sd {a}, {m}; beqz {a}, {goto zero}
+    }
+    return *cell + 1;
+zero:
+    return *cell + 7;
+}
+
 int main(void)
 {
     assert(flag_on_both_edges(opaque(5), opaque(4)) == 10);
@@ -141,6 +168,9 @@ int main(void)
     assert(!store_on_the_edge(cells) && cells[1] == 1);
     assert(store_on_the_edge(cells) && cells[1] == 0);
     assert(jump_with_unused_output(opaque(1)) && !jump_with_unused_output(opaque(2)));
+    assert(load_on_both_edges(cells, opaque(0)) == (Word)cells + 7);
+    assert(memory_output_on_both_edges(cells, opaque(3)) == 4);
+    assert(memory_output_on_both_edges(cells, opaque(0)) == 7);
     assert(jump_backwards(opaque(4)) == 12);
     return 0;
 }
