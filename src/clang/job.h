@@ -6,12 +6,31 @@
 #include "clang/project.h"
 #include "clang/toolchain.h"
 
+typedef struct FileIdentity {
+    uint64_t device;
+    uint64_t inode;
+} FileIdentity;
+
+typedef struct ThinnedFile {
+    const char *path;
+    FileIdentity identity;
+    Text original;
+    const char *blanked; /* as long as the original */
+} ThinnedFile;
+
+/* Headers that libclang reads with some of their declarations blanked out. See skim.h. */
+typedef struct Thinning {
+    ARRAY(ThinnedFile) files;
+    Words flags; /* that they need */
+} Thinning;
+
 typedef struct Job {
     const char *name; /* of the file, as it is shown */
     Entry entry;
     Command command;
     Toolchain *toolchain;
     const char *copy_path; /* Project.copy_path, made absolute */
+    Thinning thinning;
 } Job;
 
 typedef struct RewrittenFile {
@@ -22,6 +41,8 @@ typedef struct RewrittenFile {
     bool is_header; /* so any later file may include it */
     bool is_reported;
 } RewrittenFile;
+
+typedef struct Skimmer Skimmer;
 
 typedef struct Worker {
     Arena arena;
@@ -37,6 +58,7 @@ typedef struct Worker {
     Map offered; /* to its rewriter, by path */
     ARRAY(RewrittenFile *) rewritten;
     const RewrittenFile *rewritten_main; /* the last file that was not a header */
+    Skimmer *skimmer;                    /* NULL until a job is skimmed */
 } Worker;
 
 #endif

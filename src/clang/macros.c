@@ -21,8 +21,7 @@ static void index_macros(Unit *unit)
     }
 }
 
-/* A definition from the command line is in no file, but libclang has its tokens. */
-static const char *rebuild_definition(const Unit *unit, CXCursor definition)
+const char *macros_spell_definition(const Unit *unit, CXCursor definition)
 {
     CXToken *tokens;
     unsigned count;
@@ -48,7 +47,7 @@ static void read_macro(Unit *unit, CMacro *macro)
     CLexer lexer =
         name ? c_lexer_at(unit->arena, &unit->worker->sources, name)
              : c_lexer_of(unit->arena,
-                          rebuild_definition(unit, unit->definitions.items[macro->position]));
+                          macros_spell_definition(unit, unit->definitions.items[macro->position]));
     CTokens line = c_lexer_rest_of_line(&lexer);
     macro_define(unit->arena, macro, line);
 }

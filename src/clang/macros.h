@@ -8,6 +8,9 @@
 
 size_t macros_epoch(const Unit *unit, CXSourceLocation location);
 
+/* What follows `#define`. A predefined macro is in no file, but libclang has its tokens. */
+const char *macros_spell_definition(const Unit *unit, CXCursor definition);
+
 /* The last definition of `name` before `epoch`, or NULL. libclang keeps no record of #undef or of
  * `#pragma pop_macro`, so what is expanded with it must be checked against Clang's result. */
 CMacro *macros_find(Unit *unit, Text name, size_t epoch);

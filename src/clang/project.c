@@ -1,10 +1,8 @@
-/* Turns the files and the database into jobs, has workers read them, and hands what they find to
- * the visitor. All that can be refused without parsing is refused here, first. */
+/* Turns the files and the database into jobs. All that can be refused without parsing is refused
+ * here, first. */
 #include "clang/project.h"
 
-#include "clang/reader.h"
-#include "clang/wire.h"
-#include "clang/workers.h"
+#include "clang/jobs.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -17,10 +15,7 @@ typedef struct Plan {
     Paths paths;
     Words flags;
     Toolchains toolchains;
-    ARRAY(Job) jobs;
-    Worker *worker; /* only in a worker process */
-    Map delivered;
-    size_t parsed_count;
+    Jobs jobs;
 } Plan;
 
 static void refuse(const Plan *plan, const char *file, const char *message)
@@ -118,30 +113,6 @@ static void plan_database(Plan *plan)
         refuse(plan, database.name, "the compilation database has no C or C++ command");
 }
 
-static Text run_job(void *context, size_t job)
-{
-    Plan *plan = context;
-    if (!plan->worker)
-        plan->worker = worker_start(&plan->paths, plan->project);
-    return worker_read(plan->worker, &plan->jobs.items[job]);
-}
-
-static void finish_job(void *context, size_t job, Text result)
-{
-    Plan *plan = context;
-    plan->parsed_count += wire_deliver(plan->arena, result, &plan->delivered, plan->visitor);
-    if (plan->visitor->finished)
-        plan->visitor->finished(plan->visitor->context, plan->jobs.items[job].name, job + 1,
-                                plan->jobs.count);
-}
-
-static void fail_job(void *context, size_t job, const char *reason)
-{
-    const Plan *plan = context;
-    refuse(plan, plan->jobs.items[job].name,
-           format_text(plan->arena, "the parser crashed on this file (%s)", reason));
-}
-
 size_t project_read(Arena *arena, const Project *project, const ProjectVisitor *visitor)
 {
     Plan plan = {.arena = arena, .project = project, .visitor = visitor};
@@ -164,6 +135,5 @@ size_t project_read(Arena *arena, const Project *project, const ProjectVisitor *
         plan_database(&plan);
     else
         plan_files(&plan);
-    workers_run(arena, &(Work){&plan, plan.jobs.count, run_job, finish_job, fail_job});
-    return plan.parsed_count;
+    return jobs_run(&plan.paths, project, plan.jobs, visitor);
 }

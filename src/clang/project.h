@@ -34,6 +34,9 @@ typedef struct Project {
     /* What that command's compiler has said of itself, and `target` is then what it builds for.
      * If this is NULL, a compiler of that name is looked for in PATH and asked. */
     const CompilerFacts *facts;
+    /* Only what may hold a statement that has not been met need be parsed, so errors in the rest of
+     * the C go unreported. Not for use with drafts or a copy. */
+    bool may_skim;
 } Project;
 
 typedef enum Failure {
@@ -60,7 +63,7 @@ typedef struct ProjectVisitor {
 } ProjectVisitor;
 
 /* Parses on every core, and calls the visitor from this thread, in the same order on every run.
- * A file that fails does not stop the others. Returns how many files were parsed. */
+ * A file that fails does not stop the others. Returns how many files were read. */
 size_t project_read(Arena *arena, const Project *project, const ProjectVisitor *visitor);
 
 #endif

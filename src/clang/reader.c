@@ -2,6 +2,7 @@
 
 #include "clang/msvc_functions.h"
 #include "clang/recovery.h"
+#include "clang/skim.h"
 #include "clang/statements.h"
 #include "clang/wire.h"
 
@@ -9,6 +10,7 @@
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum {
@@ -16,8 +18,28 @@ enum {
     SAMPLE_SIZE = 4096,
     KEPT_HEAP_SIZE = 1 << 30,
     LARGEST_HEAP_BLOCK = 1 << 25,
+    PREPARED_BLOCK_SIZE = 30 << 20,
+    PREPARED_BLOCK_COUNT = 8,
     BYTES_PER_CONTROL = 50, /* text has fewer control characters than one in this many bytes */
 };
+
+/* A parse touches tens of megabytes, and a fault for each small page is a tenth of its time. */
+static void prepare_heap(void)
+{
+    /* Memory that one file gave back to the system would be faulted in again for the next. */
+    mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_SIZE);
+    mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
+    uintptr_t page_size = (uintptr_t)sysconf(_SC_PAGESIZE);
+    char *blocks[PREPARED_BLOCK_COUNT];
+    for (size_t i = 0; i < COUNT_OF(blocks); i++)
+        blocks[i] = malloc(PREPARED_BLOCK_SIZE);
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        if (blocks[i])
+            madvise(blocks[i] - (uintptr_t)blocks[i] % page_size, PREPARED_BLOCK_SIZE + page_size,
+                    MADV_HUGEPAGE);
+        free(blocks[i]);
+    }
+}
 
 Worker *worker_start(const Paths *paths, const Project *project)
 {
@@ -26,9 +48,7 @@ Worker *worker_start(const Paths *paths, const Project *project)
     worker->paths.arena = &worker->arena;
     worker->project = project;
     worker->sources.arena = &worker->arena;
-    /* Memory that one file gave back to the system would be faulted in again for the next. */
-    mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_SIZE);
-    mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
+    prepare_heap();
     /* The process is the guard against crashes, so libclang needs no thread or handler for them. */
     setenv("LIBCLANG_NOTHREADS", "1", true);
     /* Excluding declarations from precompiled headers has a side effect that is wanted: the unit's
@@ -79,7 +99,16 @@ static void write_errors(const Unit *unit, Buffer *output)
             format_text(unit->arena, "further errors in this file: %zu", count - ERROR_LIMIT));
 }
 
-/* False if libclang gave no tree. */
+static bool has_error(const Unit *unit)
+{
+    EACH (const Error, error, unit->errors)
+        if (!error->is_excused)
+            return true;
+    return false;
+}
+
+/* False if libclang gave no tree, or if a thinned unit has an error, which may be the thinning's.
+ */
 static bool read_unit(Worker *worker, const Job *job, PatchedFiles patched, Buffer *output)
 {
     Unit *unit = unit_parse(worker, job, patched);
@@ -93,6 +122,8 @@ static bool read_unit(Worker *worker, const Job *job, PatchedFiles patched, Buff
     unit_close(unit);
     if (again.count && read_unit(worker, job, again, output))
         return true;
+    if (job->thinning.files.count && (again.count || has_error(unit)))
+        return false;
     wire_parsed(output);
     write_errors(unit, output);
     EACH (const Statement, statement, harvest.statements)
@@ -106,20 +137,32 @@ static bool read_unit(Worker *worker, const Job *job, PatchedFiles patched, Buff
     return true;
 }
 
-Text worker_read(Worker *worker, const Job *job)
+static bool read_job(Worker *worker, Job *job, Caller *caller, Buffer *output)
+{
+    if (caller && !skim_job(worker, job, caller)) {
+        wire_parsed(output);
+        return true;
+    }
+    if (job->thinning.files.count && read_unit(worker, job, (PatchedFiles){0}, output))
+        return true;
+    job->thinning = (Thinning){0};
+    return read_unit(worker, job, (PatchedFiles){0}, output);
+}
+
+Text worker_read(Worker *worker, Job job, Caller *caller)
 {
     Arena *arena = &worker->job_arena;
     arena_reset(arena);
     Buffer output = {.arena = arena};
-    FilePlace file = {.file = job->name};
-    const char *problem = why_not_source(job->entry.file);
-    if (chdir(job->entry.directory))
+    FilePlace file = {.file = job.name};
+    const char *problem = why_not_source(job.entry.file);
+    if (chdir(job.entry.directory))
         wire_failure(&output, FAILURE_OF_TOOL, file,
                      format_text(arena, "cannot enter the command's directory '%s': %s",
-                                 job->entry.directory, strerror(errno)));
+                                 job.entry.directory, strerror(errno)));
     else if (problem)
         wire_failure(&output, FAILURE_OF_INPUT, file, problem);
-    else if (!read_unit(worker, job, (PatchedFiles){0}, &output))
+    else if (!read_job(worker, &job, caller, &output))
         wire_failure(&output, FAILURE_OF_TOOL, file, "libclang could not parse this file");
     EACH (RewrittenFile *, rewritten, worker->rewritten) {
         if (!(*rewritten)->is_reported)

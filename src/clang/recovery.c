@@ -143,11 +143,11 @@ static void write_tokens(Buffer *text, const Site *site, TokenRange range)
 
 /* The site's own tokens are blanked one by one, which keeps the lines and the directives among
  * them, and its expansion is inserted before them. */
-static PatchedFile patch_file(Arena *arena, const Passage *passage, Site *const *sites,
-                              size_t count)
+static PatchedFile patch_file(Arena *arena, PatchedFile patched, Site *const *sites, size_t count)
 {
-    PatchedFile patched = {.original = passage};
-    char *blanked = text_copy(arena, passage->text);
+    const Passage *passage = patched.original;
+    const char *as_read = patched.thinned ? patched.thinned->blanked : passage->text.start;
+    char *blanked = text_copy(arena, (Text){as_read, passage->text.length});
     Buffer text = {.arena = arena};
     uint32_t copied = 0;
     for (size_t i = 0; i < count; i++) {
@@ -184,9 +184,8 @@ PatchedFiles recovery_patch(Unit *unit, Sites sites)
         const char *path = unit_only_inclusion(unit, passage);
         if (!path)
             continue;
-        PatchedFile patched = patch_file(unit->arena, passage, sites.items + first, end - first);
-        patched.path = path;
-        PUSH(unit->arena, &files, patched);
+        PatchedFile file = {passage, path, .thinned = unit_thinned_file(unit, path)};
+        PUSH(unit->arena, &files, patch_file(unit->arena, file, sites.items + first, end - first));
     }
     return files;
 }

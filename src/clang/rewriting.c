@@ -31,12 +31,13 @@ static const Text *find_draft(const Worker *worker, const char *path)
     return drafts->count ? map_find(drafts, text_of(paths_name(&worker->paths, path))) : NULL;
 }
 
-static RewrittenFile *rewrite(Worker *worker, const char *path)
+/* `text` has no start unless the file has been read already. */
+static RewrittenFile *rewrite(Worker *worker, const char *path, Text text)
 {
     const Rewriter *rewriter = &worker->project->rewriter;
     const Text *draft = find_draft(worker, path);
-    Text text = draft ? *draft : (Text){0};
-    if (!draft && file_read(&worker->scratch, path, SOURCES_SIZE_LIMIT, &text))
+    text = draft ? *draft : text;
+    if (!draft && !text.start && file_read(&worker->scratch, path, SOURCES_SIZE_LIMIT, &text))
         return NULL;
     const Passage *passage =
         rewriter->rewrite ? rewriter->rewrite(rewriter->context, &worker->scratch, path, text)
@@ -60,24 +61,37 @@ static RewrittenFile *rewrite(Worker *worker, const char *path)
     return file;
 }
 
-bool rewrite_file(Worker *worker, const char *path, bool is_header)
+static RewrittenFile *offer(Worker *worker, const char *path, Text text)
 {
     static RewrittenFile plain;
     RewrittenFile *file = map_find(&worker->offered, text_of(path));
     if (!file) {
         path = text_copy(&worker->arena, text_of(path));
-        file = rewrite(worker, path);
+        file = rewrite(worker, path, text);
         file = file ? file : &plain;
         *map_slot(&worker->arena, &worker->offered, text_of(path)) = file;
         arena_reset(&worker->scratch);
     }
-    if (file == &plain)
+    return file == &plain ? NULL : file;
+}
+
+bool rewrite_file(Worker *worker, const char *path, bool is_header)
+{
+    RewrittenFile *file = offer(worker, path, (Text){0});
+    if (!file)
         return false;
     if (!is_header)
         worker->rewritten_main = file;
     bool is_new = is_header && !file->is_header;
     file->is_header |= is_header;
     return is_new;
+}
+
+const RewrittenFile *rewrite_text(Worker *worker, const char *path, Text text, bool is_header)
+{
+    const RewrittenFile *file = offer(worker, path, text);
+    rewrite_file(worker, path, is_header);
+    return file;
 }
 
 typedef struct Inclusions {

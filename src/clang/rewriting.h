@@ -9,6 +9,9 @@
  * whose rewritten text libclang has not been given so far. */
 bool rewrite_file(Worker *worker, const char *path, bool is_header);
 
+/* The same for a file that has been read. NULL if libclang is to read it as it is. */
+const RewrittenFile *rewrite_text(Worker *worker, const char *path, Text text, bool is_header);
+
 /* The same for every file that a unit has read. */
 bool rewrite_inclusions(Worker *worker, const Job *job, CXTranslationUnit translation);
 

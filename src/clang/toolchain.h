@@ -25,7 +25,9 @@ typedef struct Toolchain {
 
     /* Each worker finds these out for itself. */
     bool is_tried;
-    Words features; /* those of Compilers.macros that are predefined */
+    Words features;         /* those of Compilers.macros that are predefined */
+    const char *predefined; /* for the skim: every macro, as directives */
+    Map answers;            /* for the skim: the values of __has_builtin and the like */
 } Toolchain;
 
 typedef struct Toolchains {

@@ -4,6 +4,7 @@
 #include "clang/rewriting.h"
 
 #include <limits.h>
+#include <sys/stat.h>
 
 /* Warnings are off, those that Clang counts as errors too. One is kept, to find GCC's pragmas. */
 static const char *const fixed_flags[] = {
@@ -35,6 +36,17 @@ static UnitFile *find_file(Unit *unit, CXFile file)
     return found;
 }
 
+const ThinnedFile *unit_thinned_file(const Unit *unit, const char *path)
+{
+    struct stat status;
+    if (!unit->job->thinning.files.count || stat(path, &status))
+        return NULL;
+    EACH (const ThinnedFile, file, unit->job->thinning.files)
+        if (file->identity.inode == status.st_ino && file->identity.device == status.st_dev)
+            return file;
+    return NULL;
+}
+
 /* A patched file was read in the first parse, so what is kept is always the original. */
 static const Passage *load_passage(const Unit *unit, const UnitFile *file)
 {
@@ -46,8 +58,11 @@ static const Passage *load_passage(const Unit *unit, const UnitFile *file)
     const char *name = paths_name(&worker->paths, file->path);
     void **slot = map_slot(arena, &worker->passages, text_of(name));
     if (!*slot) {
-        Text contents = {0};
-        contents.start = libclang.getFileContents(unit->translation, file->file, &contents.length);
+        const ThinnedFile *thinned = unit_thinned_file(unit, file->path);
+        Text contents = thinned ? thinned->original : (Text){0};
+        if (!thinned)
+            contents.start =
+                libclang.getFileContents(unit->translation, file->file, &contents.length);
         Buffer copy = {.arena = arena};
         RESERVE(arena, &copy.bytes, contents.length + TEXT_PADDING);
         buffer_add(&copy, contents);
@@ -201,12 +216,28 @@ static bool is_patched(const Unit *unit, const Passage *passage)
     return false;
 }
 
+static bool is_patched_at(const Unit *unit, const ThinnedFile *thinned)
+{
+    EACH (const PatchedFile, patched, unit->patched)
+        if (patched->thinned == thinned)
+            return true;
+    return false;
+}
+
 static bool call_libclang(Unit *unit, const char *file, const Words *arguments)
 {
     Arena *arena = unit->arena;
     Worker *worker = unit->worker;
     ARRAY(struct CXUnsavedFile) contents = {0};
-    PUSH(arena, &contents, (struct CXUnsavedFile){trial_file, "", 0});
+    if (unit->trial_text)
+        PUSH(arena, &contents,
+             (struct CXUnsavedFile){trial_file, unit->trial_text, strlen(unit->trial_text)});
+    else
+        EACH (const ThinnedFile, thinned, unit->job->thinning.files)
+            if (!is_patched_at(unit, thinned))
+                PUSH(arena, &contents,
+                     (struct CXUnsavedFile){thinned->path, thinned->blanked,
+                                            thinned->original.length});
     EACH (const Overlay, overlay, unit->job->toolchain->overlays)
         PUSH(arena, &contents,
              (struct CXUnsavedFile){overlay->path, overlay->text, strlen(overlay->text)});
@@ -281,7 +312,7 @@ static void take_features(const Unit *trial)
 /* Parses an empty file. With no real compiler to ask, Clang's macros tell the features. */
 static bool accepts_flags(Worker *worker, const Job *job, const Words *flags)
 {
-    Unit trial = {.arena = &worker->job_arena, .worker = worker, .job = job};
+    Unit trial = {.arena = &worker->job_arena, .worker = worker, .job = job, .trial_text = ""};
     if (!parse(&trial, trial_file, flags))
         return false;
     if (!trial.errors.count && !job->toolchain->was_asked)
@@ -307,6 +338,15 @@ static void drop_refused_flags(Worker *worker, const Job *job)
     toolchain->dialect = accepted;
 }
 
+Unit *unit_parse_text(Worker *worker, const Job *job, const char *text)
+{
+    if (!job->toolchain->is_tried)
+        drop_refused_flags(worker, job);
+    Unit *unit = NEW(&worker->job_arena, Unit);
+    *unit = (Unit){.arena = &worker->job_arena, .worker = worker, .job = job, .trial_text = text};
+    return parse(unit, trial_file, &job->toolchain->dialect) ? unit : NULL;
+}
+
 Unit *unit_parse(Worker *worker, const Job *job, PatchedFiles patched)
 {
     Arena *arena = &worker->job_arena;
@@ -318,6 +358,7 @@ Unit *unit_parse(Worker *worker, const Job *job, PatchedFiles patched)
     words_add(arena, &flags, &toolchain->macros);
     words_add(arena, &flags, &job->command.preprocessor);
     words_add(arena, &flags, &toolchain->headers);
+    words_add(arena, &flags, &job->thinning.flags);
     rewrite_file(worker, job->entry.file, false);
     Unit *unit = NEW(arena, Unit);
     *unit = (Unit){.arena = arena, .worker = worker, .job = job, .patched = patched};

@@ -16,6 +16,7 @@ typedef struct InsertedRange {
 typedef struct PatchedFile {
     const Passage *original;
     const char *path;
+    const ThinnedFile *thinned; /* what was patched, if not the original */
     Text text;
     ARRAY(InsertedRange) insertions; /* in order */
 } PatchedFile;
@@ -35,6 +36,7 @@ typedef struct Unit {
     Worker *worker;
     const Job *job;
     PatchedFiles patched;
+    const char *trial_text; /* if it is parsed in place of the job's file */
     CXTranslationUnit translation;
     unsigned pointer_size;
     bool is_masked;                  /* it may read a file that has MSVC blocks */
@@ -57,6 +59,10 @@ typedef struct Unit {
 /* Parses the job's file, with `patched` in place of some files. NULL if libclang gives up. The
  * worker is in the job's directory. */
 Unit *unit_parse(Worker *worker, const Job *job, PatchedFiles patched);
+
+/* Parses a few lines of its own for the job's target and dialect, with only Clang's own macros. */
+Unit *unit_parse_text(Worker *worker, const Job *job, const char *text);
+
 void unit_close(Unit *unit);
 
 /* Both give zero for what is in no file. */
@@ -70,6 +76,9 @@ const char *unit_system_file(Unit *unit, Span span);
 
 /* The path by which libclang read a file, or NULL if it was included more than once. */
 const char *unit_only_inclusion(Unit *unit, const Passage *passage);
+
+/* NULL unless libclang reads the file at that path with blanks in it. */
+const ThinnedFile *unit_thinned_file(const Unit *unit, const char *path);
 
 /* Whether a location is in one of Clang's own headers, which the real compiler does not read. */
 bool unit_is_foreign(Unit *unit, CXSourceLocation location);

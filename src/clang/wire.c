@@ -299,11 +299,11 @@ void wire_failure(Buffer *bytes, Failure failure, FilePlace place, const char *m
     carry_report(&(Wire){.is_writing = true, .output = bytes}, &(Report){failure, place, message});
 }
 
-bool wire_deliver(Arena *arena, Text bytes, Map *seen, const ProjectVisitor *visitor)
+Delivery wire_deliver(Arena *arena, Text bytes, Map *seen, const ProjectVisitor *visitor)
 {
     Arena scratch = arena_beside(arena);
     Wire wire = {.input = bytes, .arena = &scratch};
-    bool was_parsed = text_strip_prefix(&wire.input, "P");
+    Delivery delivery = {.was_parsed = text_strip_prefix(&wire.input, "P")};
     while (wire.input.length) {
         if (text_strip_prefix(&wire.input, "S")) {
             Statement statement = {0};
@@ -335,10 +335,11 @@ bool wire_deliver(Arena *arena, Text bytes, Map *seen, const ProjectVisitor *vis
             Report report = {0};
             wire.input = text_after(wire.input, 1);
             carry_report(&wire, &report);
+            delivery.has_failure = true;
             visitor->failure(visitor->context, report.failure, report.place, report.message);
         }
         arena_reset(&scratch);
     }
     arena_free(&scratch);
-    return was_parsed;
+    return delivery;
 }

@@ -15,8 +15,13 @@ void wire_msvc(Buffer *bytes, const MsvcFunction *function);
 void wire_rewritten(Buffer *bytes, const char *file);
 void wire_failure(Buffer *bytes, Failure failure, FilePlace place, const char *message);
 
+typedef struct Delivery {
+    bool was_parsed; /* the bytes start with wire_parsed */
+    bool has_failure;
+} Delivery;
+
 /* Calls the visitor for all that was written, but not for a statement whose identity is in `seen`,
- * a set that grows in `arena`. Returns whether the bytes start with wire_parsed. */
-bool wire_deliver(Arena *arena, Text bytes, Map *seen, const ProjectVisitor *visitor);
+ * a set that grows in `arena`. */
+Delivery wire_deliver(Arena *arena, Text bytes, Map *seen, const ProjectVisitor *visitor);
 
 #endif

@@ -1,10 +1,9 @@
 /* Workers take job numbers from a counter in shared memory, so none waits for the caller to hand
- * out the next. Each sends its results down its own pipe. A pipe that closes while its worker holds
- * a job means that the job killed it, and another worker takes its place. */
+ * out the next. Each has a socket for its results and questions. One that closes while its worker
+ * holds a job means that the job killed it, and another worker takes its place. */
 #include "clang/workers.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
@@ -12,12 +11,13 @@
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum {
     WORKER_LIMIT = 256,
-    PIPE_SIZE = 1 << 20,
+    SOCKET_SIZE = 1 << 20,
 };
 
 typedef struct Board {
@@ -25,14 +25,31 @@ typedef struct Board {
     atomic_size_t held[WORKER_LIMIT]; /* the job that each worker took last, plus one */
 } Board;
 
+typedef enum Message {
+    MESSAGE_RESULT,
+    MESSAGE_QUESTION,
+    MESSAGE_NO_QUESTION,
+    MESSAGE_ANSWER,
+} Message;
+
 typedef struct Header {
+    size_t message;
     size_t job;
     size_t length;
 } Header;
 
+struct Caller {
+    int socket;
+    size_t job;
+    bool has_asked;
+};
+
 typedef struct WorkerOutcome {
     bool is_known;
+    bool has_asked; /* or has said that it will not */
     Arena arena;
+    Text question;
+    int asker; /* the socket at which the answer is awaited */
     Text result;
     const char *failure;
 } WorkerOutcome;
@@ -44,16 +61,17 @@ typedef struct Pool {
     WorkerOutcome *outcomes;
     size_t size;
     size_t running;
+    size_t next_to_answer;
     const char *last_failure; /* for jobs that no worker was left to take */
     pid_t processes[WORKER_LIMIT];
-    struct pollfd pipes[WORKER_LIMIT];
+    struct pollfd sockets[WORKER_LIMIT];
 } Pool;
 
 static bool transfer(int descriptor, char *bytes, size_t length, bool is_writing)
 {
     while (length) {
-        ssize_t count =
-            is_writing ? write(descriptor, bytes, length) : read(descriptor, bytes, length);
+        ssize_t count = is_writing ? send(descriptor, bytes, length, MSG_NOSIGNAL)
+                                   : read(descriptor, bytes, length);
         if (count < 0 && errno == EINTR)
             continue;
         if (count <= 0)
@@ -62,6 +80,39 @@ static bool transfer(int descriptor, char *bytes, size_t length, bool is_writing
         length -= (size_t)count;
     }
     return true;
+}
+
+static bool send_message(int socket, Message message, size_t job, Text text)
+{
+    Header header = {message, job, text.length};
+    return transfer(socket, (char *)&header, sizeof header, true) &&
+           transfer(socket, (char *)text.start, text.length, true);
+}
+
+static bool receive_text(int socket, Arena *arena, size_t length, Text *text)
+{
+    char *bytes = NEW_ARRAY(arena, char, length);
+    *text = (Text){bytes, length};
+    return transfer(socket, bytes, length, false);
+}
+
+Text workers_ask(Caller *caller, Arena *arena, Text question)
+{
+    Header header;
+    Text answer;
+    caller->has_asked = true;
+    if (!send_message(caller->socket, MESSAGE_QUESTION, caller->job, question) ||
+        !transfer(caller->socket, (char *)&header, sizeof header, false) ||
+        !receive_text(caller->socket, arena, header.length, &answer))
+        _exit(0);
+    return answer;
+}
+
+void workers_ask_nothing(Caller *caller)
+{
+    if (!caller->has_asked)
+        send_message(caller->socket, MESSAGE_NO_QUESTION, caller->job, (Text){0});
+    caller->has_asked = true;
 }
 
 /* A crash must end the worker and leave no core file, whatever the caller had arranged. */
@@ -78,14 +129,12 @@ static _Noreturn void serve(const Pool *pool, size_t worker, int output)
     expect_crashes();
     pool->arena->out_of_memory = NULL;
     for (size_t i = 0; i < pool->size; i++)
-        if (pool->pipes[i].fd >= 0)
-            close(pool->pipes[i].fd);
+        if (pool->sockets[i].fd >= 0)
+            close(pool->sockets[i].fd);
     for (size_t job; (job = pool->board->next_job++) < pool->work->job_count;) {
         pool->board->held[worker] = job + 1;
-        Text result = pool->work->run(pool->work->context, job);
-        Header header = {job, result.length};
-        if (!transfer(output, (char *)&header, sizeof header, true) ||
-            !transfer(output, (char *)result.start, result.length, true))
+        Text result = pool->work->run(pool->work->context, job, &(Caller){output, .job = job});
+        if (!send_message(output, MESSAGE_RESULT, job, result))
             break;
     }
     _exit(0);
@@ -94,14 +143,14 @@ static _Noreturn void serve(const Pool *pool, size_t worker, int output)
 static void start_worker(Pool *pool, size_t worker)
 {
     int ends[2];
-    if (pipe2(ends, O_CLOEXEC)) {
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)) {
         pool->last_failure = strerror(errno);
         return;
     }
-    fcntl(ends[0], F_SETPIPE_SZ, PIPE_SIZE);
+    setsockopt(ends[1], SOL_SOCKET, SO_SNDBUF, &(int){SOCKET_SIZE}, sizeof(int));
     fflush(NULL);
     pool->board->held[worker] = 0;
-    pool->pipes[worker].fd = ends[0];
+    pool->sockets[worker].fd = ends[0];
     pool->processes[worker] = fork();
     if (pool->processes[worker] == 0)
         serve(pool, worker, ends[1]);
@@ -110,15 +159,15 @@ static void start_worker(Pool *pool, size_t worker)
     } else {
         pool->last_failure = strerror(errno);
         close(ends[0]);
-        pool->pipes[worker].fd = -1;
+        pool->sockets[worker].fd = -1;
     }
     close(ends[1]);
 }
 
 static void retire_worker(Pool *pool, size_t worker)
 {
-    close(pool->pipes[worker].fd);
-    pool->pipes[worker].fd = -1;
+    close(pool->sockets[worker].fd);
+    pool->sockets[worker].fd = -1;
     pool->running--;
     int status = 0;
     waitpid(pool->processes[worker], &status, 0);
@@ -143,18 +192,38 @@ static bool receive(Pool *pool, int input)
         return false;
     WorkerOutcome *outcome = &pool->outcomes[header.job];
     outcome->arena.out_of_memory = pool->arena->out_of_memory;
-    char *bytes = NEW_ARRAY(&outcome->arena, char, header.length);
-    outcome->result = (Text){bytes, header.length};
-    return outcome->is_known = transfer(input, bytes, header.length, false);
+    if (header.message == MESSAGE_RESULT)
+        return outcome->is_known =
+                   receive_text(input, &outcome->arena, header.length, &outcome->result);
+    outcome->has_asked = true;
+    outcome->asker = input;
+    return header.message == MESSAGE_NO_QUESTION ||
+           receive_text(input, &outcome->arena, header.length, &outcome->question);
 }
 
-static void wait_for_news(Pool *pool)
+static void answer_in_order(Pool *pool)
 {
-    if (poll(pool->pipes, pool->size, -1) <= 0)
+    const Work *work = pool->work;
+    for (; pool->next_to_answer < work->job_count; pool->next_to_answer++) {
+        size_t job = pool->next_to_answer;
+        WorkerOutcome *outcome = &pool->outcomes[job];
+        if (!outcome->is_known && !outcome->has_asked)
+            return;
+        if (!outcome->is_known && outcome->question.start)
+            send_message(outcome->asker, MESSAGE_ANSWER, job,
+                         work->answer(work->context, job, outcome->question, &outcome->arena));
+    }
+}
+
+/* The timeout is as poll takes it. */
+static void take_news(Pool *pool, int timeout)
+{
+    if (poll(pool->sockets, pool->size, timeout) <= 0)
         return;
     for (size_t i = 0; i < pool->size; i++)
-        if (pool->pipes[i].revents && !receive(pool, pool->pipes[i].fd))
+        if (pool->sockets[i].revents && !receive(pool, pool->sockets[i].fd))
             retire_worker(pool, i);
+    answer_in_order(pool);
 }
 
 static size_t core_count(void)
@@ -173,14 +242,15 @@ void workers_run(Arena *arena, const Work *work)
     if (pool.board != MAP_FAILED)
         pool.size = core_count() < work->job_count ? core_count() : work->job_count;
     for (size_t i = 0; i < pool.size; i++)
-        pool.pipes[i] = (struct pollfd){.fd = -1, .events = POLLIN};
+        pool.sockets[i] = (struct pollfd){.fd = -1, .events = POLLIN};
     for (size_t i = 0; i < pool.size; i++)
         start_worker(&pool, i);
 
     for (size_t job = 0; job < work->job_count; job++) {
         WorkerOutcome *outcome = &pool.outcomes[job];
+        take_news(&pool, 0);
         while (!outcome->is_known && pool.running)
-            wait_for_news(&pool);
+            take_news(&pool, -1);
         if (outcome->is_known && !outcome->failure)
             work->finish(work->context, job, outcome->result);
         else
@@ -188,7 +258,7 @@ void workers_run(Arena *arena, const Work *work)
         arena_free(&outcome->arena);
     }
     while (pool.running)
-        wait_for_news(&pool);
+        take_news(&pool, -1);
     if (pool.board != MAP_FAILED)
         munmap(pool.board, sizeof(Board));
 }

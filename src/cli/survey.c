@@ -240,6 +240,7 @@ bool survey_run(Arena *arena, const SurveyPlan *plan, Report *report, int *statu
     if (!plan->is_of_one_command)
         survey.progress = progress_start();
     survey.expander.options.omits_file_name = true;
+    project.may_skim = !project.file_count && !plan->drafts;
     project.rewriter = (Rewriter){&survey.expander, expander_rewrite};
     report->files = project_read(arena, &project,
                                  &(ProjectVisitor){&survey, visit_statement, visit_failure,

@@ -1,0 +1,123 @@
+/* A job that is skimmed leaves out the statements that an earlier job has too, and so relies on
+ * that job. If that one fails, it is put off to another round. In the last round nothing is left
+ * out. */
+#include "clang/jobs.h"
+
+#include "clang/reader.h"
+#include "clang/wire.h"
+
+enum {
+    SKIMMED_ROUNDS = 2
+};
+
+typedef struct Standing {
+    ARRAY(const struct Standing *) relied_on;
+    const struct Standing *last_dependant;
+    bool has_failed; /* or has been put off */
+} Standing;
+
+typedef struct Reading {
+    Arena *arena;
+    const Paths *paths;
+    const Project *project;
+    const ProjectVisitor *visitor;
+    Worker *worker; /* only in a worker process */
+    Map delivered;
+    size_t read_count;
+    size_t finished_count;
+    size_t total;
+} Reading;
+
+typedef struct Round {
+    Reading *reading;
+    Jobs jobs;
+    bool skims;
+    Standing *standings;
+    Map owners; /* the standing of the first job to have each fingerprint */
+    Jobs put_off;
+} Round;
+
+static Text run_job(void *context, size_t job, Caller *caller)
+{
+    Round *round = context;
+    Reading *reading = round->reading;
+    if (!reading->worker)
+        reading->worker = worker_start(reading->paths, reading->project);
+    return worker_read(reading->worker, round->jobs.items[job], round->skims ? caller : NULL);
+}
+
+static Text answer(void *context, size_t job, Text question, Arena *scratch)
+{
+    Round *round = context;
+    Arena *arena = round->reading->arena;
+    Standing *asker = &round->standings[job];
+    size_t count = question.length / sizeof(uint64_t);
+    char *is_new = NEW_ARRAY(scratch, char, count);
+    for (size_t i = 0; i < count; i++) {
+        Text fingerprint = {question.start + i * sizeof(uint64_t), sizeof(uint64_t)};
+        Standing *owner = map_find(&round->owners, fingerprint);
+        if (!owner) {
+            fingerprint.start = text_copy(arena, fingerprint);
+            owner = *map_slot(arena, &round->owners, fingerprint) = asker;
+        }
+        is_new[i] = (char)(owner == asker);
+        if (owner != asker && owner->last_dependant != asker)
+            PUSH(arena, &asker->relied_on, owner);
+        owner->last_dependant = asker;
+    }
+    return (Text){is_new, count};
+}
+
+static bool is_let_down(const Standing *standing)
+{
+    EACH (const Standing *const, other, standing->relied_on)
+        if ((*other)->has_failed)
+            return true;
+    return false;
+}
+
+static void finish_job(void *context, size_t job, Text result)
+{
+    Round *round = context;
+    Reading *reading = round->reading;
+    const ProjectVisitor *visitor = reading->visitor;
+    Standing *standing = &round->standings[job];
+    standing->has_failed = is_let_down(standing);
+    if (standing->has_failed) {
+        PUSH(reading->arena, &round->put_off, round->jobs.items[job]);
+        return;
+    }
+    Delivery delivery = wire_deliver(reading->arena, result, &reading->delivered, visitor);
+    reading->read_count += delivery.was_parsed;
+    reading->finished_count++;
+    standing->has_failed = delivery.has_failure;
+    if (visitor->finished)
+        visitor->finished(visitor->context, round->jobs.items[job].name, reading->finished_count,
+                          reading->total);
+}
+
+static void fail_job(void *context, size_t job, const char *reason)
+{
+    Round *round = context;
+    Reading *reading = round->reading;
+    round->standings[job].has_failed = true;
+    reading->finished_count++;
+    reading->visitor->failure(
+        reading->visitor->context, FAILURE_OF_TOOL,
+        (FilePlace){.file = round->jobs.items[job].name},
+        format_text(reading->arena, "the parser crashed on this file (%s)", reason));
+}
+
+size_t jobs_run(const Paths *paths, const Project *project, Jobs jobs,
+                const ProjectVisitor *visitor)
+{
+    Arena *arena = paths->arena;
+    Reading reading = {arena, paths, project, visitor, .total = jobs.count};
+    for (size_t number = 0; jobs.count; number++) {
+        Round round = {&reading, jobs, project->may_skim && number < SKIMMED_ROUNDS,
+                       .standings = NEW_ARRAY(arena, Standing, jobs.count)};
+        workers_run(arena, &(Work){&round, jobs.count, run_job, answer, finish_job, fail_job});
+        jobs = round.put_off;
+    }
+    return reading.read_count;
+}

@@ -1,0 +1,114 @@
+#include "clang/skim.h"
+
+#include "clang/skim_outline.h"
+
+typedef ARRAY(uint64_t) Fingerprints;
+
+/* What the last unit left in atoms and files was in its arena, which is gone. */
+static Skimmer *fresh_skimmer(Worker *worker)
+{
+    if (!worker->skimmer) {
+        worker->skimmer = NEW(&worker->arena, Skimmer);
+        worker->skimmer->spelling.arena = &worker->arena;
+        skim_lexicon_start(&worker->arena, &worker->skimmer->lexicon);
+    }
+    Skimmer *skimmer = worker->skimmer;
+    EACH (Atom *, touched, skimmer->touched) {
+        (*touched)->macro = NULL;
+        (*touched)->meaning = NULL;
+        (*touched)->is_expanding = false;
+    }
+    if (skimmer->main_file)
+        skimmer->main_file->text = NULL;
+    skimmer->main_file = NULL;
+    skimmer->touched.count = skimmer->spelling.bytes.count = 0;
+    skimmer->unit++;
+    return skimmer;
+}
+
+/* In C++ a statement's meaning depends on overloads and instantiations, so the first one settles
+ * it. */
+static bool has_statement(Skim *skim)
+{
+    bool is_found = false;
+    size_t judged = 0;
+    for (bool has_more = true; has_more;) {
+        has_more = skim_advance(skim);
+        while (!is_found && judged < skim->keywords.count)
+            is_found = skim_is_statement(skim, skim->keywords.items[judged++]);
+        skim_require(skim, !is_found || skim->job->command.language == LANGUAGE_C);
+    }
+    return is_found;
+}
+
+/* Workers are forked, so a toolchain has one address in all of them. */
+static uint64_t hash_of_command(const Job *job)
+{
+    uint64_t hash = skim_mix(0, (uintptr_t)job->toolchain);
+    EACH (const char *const, setting, job->command.settings)
+        hash = skim_mix(hash, text_hash(text_of(*setting)));
+    return hash;
+}
+
+/* Two for each declaration that has a statement: its own, and its file's. */
+static Fingerprints take_fingerprints(Outline *outline)
+{
+    Arena *arena = outline->skim->arena;
+    Fingerprints fingerprints = {0};
+    uint64_t context = hash_of_command(outline->skim->job);
+    EACH (SkimDeclaration, declaration, outline->declarations) {
+        if (!declaration->has_statement)
+            continue;
+        uint64_t own = skim_mix(context, outline_fingerprint(outline, declaration));
+        PUSH(arena, &fingerprints, own);
+        PUSH(arena, &fingerprints,
+             skim_mix((uintptr_t)outline->skim->job->toolchain,
+                      skim_hash_of(declaration->inclusion->file)));
+        if (declaration->is_file_scope_asm)
+            context = own;
+    }
+    return fingerprints;
+}
+
+/* False if nothing is new. The job's own file is always read whole. */
+static bool take_answer(Outline *outline, Text answer)
+{
+    bool has_news = false;
+    const char *next = answer.start;
+    EACH (SkimDeclaration, declaration, outline->declarations) {
+        bool is_own = !declaration->inclusion->outer;
+        SkimFileUse *file = &declaration->inclusion->file->in_unit;
+        file->is_whole |= is_own;
+        if (!declaration->has_statement)
+            continue;
+        declaration->is_new = *next++ || is_own;
+        file->is_whole |= *next++;
+        has_news |= declaration->is_new;
+    }
+    return has_news;
+}
+
+static bool read_unit(Skim *skim, Job *job, Caller *caller)
+{
+    skim_require(skim, job->toolchain->was_asked && !job->command.is_cl);
+    skim_start(skim);
+    if (!has_statement(skim))
+        return false;
+    Outline outline = outline_make(skim);
+    Fingerprints fingerprints = take_fingerprints(&outline);
+    Text question = {(const char *)fingerprints.items, fingerprints.count * sizeof(uint64_t)};
+    if (!take_answer(&outline, workers_ask(caller, skim->arena, question)))
+        return false;
+    job->thinning = outline_thin(&outline);
+    return true;
+}
+
+bool skim_job(Worker *worker, Job *job, Caller *caller)
+{
+    Skim *skim = NEW(&worker->job_arena, Skim);
+    *skim = (Skim){&worker->job_arena, worker, job, .skimmer = fresh_skimmer(worker)};
+    if (!setjmp(skim->unsure))
+        return read_unit(skim, job, caller);
+    workers_ask_nothing(caller);
+    return true;
+}

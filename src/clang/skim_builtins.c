@@ -1,0 +1,159 @@
+/* The macros that are built into Clang, and _Pragma. */
+#include "clang/skim_unit.h"
+
+void skim_expect(Skim *skim, AtomRole role)
+{
+    skim_require(skim, skim_take(skim).atom->role == role);
+}
+
+static bool respell(Skim *skim, SkimToken *token, const char *spelling, uint16_t flags)
+{
+    token->atom = skim_atom(&skim->skimmer->lexicon, text_of(spelling));
+    token->flags |= flags;
+    return true;
+}
+
+static bool give_number(Skim *skim, SkimToken *token, uint32_t number, uint16_t flags)
+{
+    return respell(skim, token, format_text(skim->arena, "%u", number), flags);
+}
+
+static bool give_counter(Skim *skim, SkimToken *token)
+{
+    return give_number(skim, token, skim->counter++, SKIM_COUNTED);
+}
+
+/* Which line counts is left open where the use of a macro has several. */
+static bool give_line(Skim *skim, SkimToken *token)
+{
+    SkimInclusion *inclusion = skim->inclusion;
+    const char *text = inclusion->text->text.start;
+    const SkimToken *last = inclusion->next - 1;
+    uint32_t end = last->origin - inclusion->text->origin;
+    uint32_t start = skim->use_origin - inclusion->text->origin;
+    for (; inclusion->line_offset < end; inclusion->line_offset++)
+        inclusion->line += text[inclusion->line_offset] == '\n';
+    bool is_vague = inclusion->is_renumbered || last->flags & SKIM_DIRECTIVE ||
+                    memchr(text + start, '\n', end - start);
+    return give_number(skim, token, inclusion->line, is_vague ? SKIM_VAGUE : 0);
+}
+
+/* These differ between units only where the path of the file or of the unit does. */
+static bool give_file(Skim *skim, SkimToken *token)
+{
+    bool is_of_unit = text_is(token->atom->text, "__BASE_FILE__");
+    const char *path = is_of_unit ? skim->job->entry.file : skim->inclusion->path;
+    return respell(skim, token, format_text(skim->arena, "\"%s\"", path), SKIM_VAGUE);
+}
+
+static bool give_depth(Skim *skim, SkimToken *token)
+{
+    return give_number(skim, token, skim->inclusion->depth, SKIM_VAGUE);
+}
+
+static bool give_time(Skim *skim, SkimToken *token)
+{
+    return respell(skim, token, "\"now\"", SKIM_VAGUE);
+}
+
+static bool give_up(Skim *skim, SkimToken *token)
+{
+    (void)token;
+    skim_require(skim, false);
+    return false;
+}
+
+static bool give_presence(Skim *skim, SkimToken *token)
+{
+    skim_require(skim, skim->isolation);
+    skim_expect(skim, ATOM_OPEN);
+    bool is_there = skim_find_header(skim, text_is(token->atom->text, "__has_include_next")).file;
+    skim_expect(skim, ATOM_CLOSE);
+    return respell(skim, token, is_there ? "1" : "0", 0);
+}
+
+static bool ask_about_operand(Skim *skim, SkimToken *token, SkimToken (*next)(Skim *))
+{
+    Buffer operand = {.arena = skim->arena};
+    skim_expect(skim, ATOM_OPEN);
+    for (const Atom *atom; (atom = next(skim).atom)->role != ATOM_CLOSE;) {
+        skim_require(skim,
+                     skim_is_name(atom) || atom->role == ATOM_STRING || text_is(atom->text, "::"));
+        buffer_add(&operand, atom->text);
+    }
+    token->atom = skim_ask(skim, token->atom, buffer_text(&operand).start);
+    return true;
+}
+
+static bool ask_as_written(Skim *skim, SkimToken *token)
+{
+    return ask_about_operand(skim, token, skim_take);
+}
+
+static bool ask_as_expanded(Skim *skim, SkimToken *token)
+{
+    return ask_about_operand(skim, token, skim_next);
+}
+
+/* A pragma can change it. */
+static bool ask_float_method(Skim *skim, SkimToken *token)
+{
+    skim_require(skim, !skim->pragmas.count);
+    token->atom = skim_ask(skim, token->atom, NULL);
+    return true;
+}
+
+/* In an argument it waits until the replacement is read. */
+static bool obey_pragma_operator(Skim *skim, SkimToken *token)
+{
+    (void)token;
+    if (skim->isolation)
+        return true;
+    skim_require(skim, skim_next(skim).atom->role == ATOM_OPEN);
+    Text string = skim_next(skim).atom->text;
+    skim_require(skim, string.length > 1 && *string.start == '"' &&
+                           skim_next(skim).atom->role == ATOM_CLOSE);
+    Buffer line = {.arena = skim->arena};
+    buffer_add(&line, text_of("#pragma "));
+    for (size_t i = 1; i + 1 < string.length; i++) {
+        i += string.start[i] == '\\' && strchr("\\\"", string.start[i + 1]);
+        buffer_add_char(&line, string.start[i]);
+    }
+    const SkimText *text = skim_text(skim->arena, &skim->skimmer->lexicon, buffer_text(&line), 0);
+    skim->pool_end = skim->run->pool_end;
+    skim_obey_pragma(skim, text->tokens.items->directive->line);
+    return false;
+}
+
+static const struct {
+    const char *names;
+    SkimMacro macro;
+} builtins[] = {
+    {"__COUNTER__", {.evaluate = give_counter}},
+    {"__LINE__", {.evaluate = give_line}},
+    {"__FILE__ __FILE_NAME__ __BASE_FILE__", {.evaluate = give_file}},
+    {"__INCLUDE_LEVEL__", {.evaluate = give_depth}},
+    {"__DATE__ __TIME__ __TIMESTAMP__", {.evaluate = give_time}},
+    {"__has_embed", {.evaluate = give_up}},
+    {"__has_include __has_include_next", {.evaluate = give_presence}},
+    {"__has_builtin __has_constexpr_builtin __has_feature __has_extension __has_warning "
+     "__is_identifier __building_module __is_target_arch __is_target_vendor __is_target_os "
+     "__is_target_environment __is_target_variant_os __is_target_variant_environment",
+     {.evaluate = ask_as_written}},
+    {"__has_attribute __has_declspec_attribute", {.evaluate = ask_as_expanded}},
+    {"__FLT_EVAL_METHOD__", {.evaluate = ask_float_method}},
+    {"_Pragma", {.evaluate = obey_pragma_operator}},
+};
+
+void skim_define_builtins(Skim *skim)
+{
+    static const SkimMacro has_standard_attribute = {.evaluate = ask_as_expanded};
+    Lexicon *lexicon = &skim->skimmer->lexicon;
+    for (size_t i = 0; i < COUNT_OF(builtins); i++)
+        for (Text rest = text_of(builtins[i].names); rest.length;)
+            skim_set_macro(skim, skim_atom(lexicon, text_split(&rest, ' ')), &builtins[i].macro);
+    bool is_c = skim->job->command.language == LANGUAGE_C;
+    skim_set_macro(skim,
+                   skim_atom(lexicon, text_of(is_c ? "__has_c_attribute" : "__has_cpp_attribute")),
+                   &has_standard_attribute);
+}
