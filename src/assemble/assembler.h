@@ -30,6 +30,14 @@ enum {
     KEPT_CODE_SIZE = 8
 };
 
+/* The last test of whether a branch reaches its target. */
+typedef struct ReachTrial {
+    int32_t value;
+    uint8_t phase; /* of its address */
+    uint8_t reach;
+    bool is_made;
+} ReachTrial;
+
 typedef struct Gap {
     Anchor after; /* first, so that a label's anchor leads to the gap before it */
     GapKind kind;
@@ -45,7 +53,7 @@ typedef struct Gap {
             Instruction *instruction; /* may be cut off after its last operand */
             Fixup fixup;              /* the one that can widen, or that could */
             uint8_t code[KEPT_CODE_SIZE];
-            uint64_t fitted; /* where branches shrink: the value that its reach was chosen for */
+            ReachTrial trial;
             Position target; /* if that is a label plus a number; else it has no anchor */
         };
         struct {
@@ -189,8 +197,9 @@ static inline void emit_encoded(Assembler *assembler, const uint8_t *bytes, size
 /* Adds an empty section, which is not yet the current one. */
 SectionDraft *add_draft(Assembler *assembler, Section section);
 
-void emit_instruction(Assembler *assembler, const Mode *mode, const Instruction *instruction,
-                      Encoding *encoding);
+/* For an instruction of which more than its bytes must be kept. */
+void record_instruction(Assembler *assembler, const Mode *mode, const Instruction *instruction,
+                        Encoding *encoding);
 void emit_integer(Assembler *assembler, Expression value, uint8_t size, Span span);
 void emit_bytes(Assembler *assembler, const void *bytes, size_t size, Span span);
 

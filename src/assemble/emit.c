@@ -86,10 +86,8 @@ void set_branch_encoding(Gap *gap, const Encoding *encoding)
         gap->fixup = *fixup;
 }
 
-/* Kept out of line, so that a plain instruction does not pay for its frame. */
-__attribute__((noinline)) static void record_instruction(Assembler *assembler, const Mode *mode,
-                                                         const Instruction *instruction,
-                                                         Encoding *encoding)
+void record_instruction(Assembler *assembler, const Mode *mode, const Instruction *instruction,
+                        Encoding *encoding)
 {
     SectionDraft *draft = assembler->section.current;
     if (encoding->fixup_count && encoding->fixups[0].literal_size)
@@ -120,16 +118,6 @@ __attribute__((noinline)) static void record_instruction(Assembler *assembler, c
     if (fixup && !(fixup->is_relative && fixup->value.constant))
         item.value = fixup->value;
     add_item(assembler, item, start, gap);
-}
-
-void emit_instruction(Assembler *assembler, const Mode *mode, const Instruction *instruction,
-                      Encoding *encoding)
-{
-    if (encoding->fixup_count || assembler->options->keeps_items ||
-        encoding->size > MAX_INSTRUCTION_SIZE)
-        record_instruction(assembler, mode, instruction, encoding);
-    else
-        emit_encoded(assembler, encoding->bytes, encoding->size);
 }
 
 static void add_data_item(Assembler *assembler, Span span, Expression value, Position start)

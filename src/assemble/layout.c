@@ -91,6 +91,18 @@ static void widen_unless_it_fits(Assembler *assembler, Gap *gap, uint64_t value,
         widen(assembler, gap);
 }
 
+/* Notes a trial, and returns whether it is the same as the last, as most are from one pass to the
+ * next. Of the branch's own place, only that within a word can matter. */
+static bool was_tried(Gap *gap, uint64_t value, uint64_t start)
+{
+    ReachTrial trial = {(int32_t)value, (uint8_t)(start % 4), gap->instruction->reach,
+                        .is_made = true};
+    bool is_same = gap->trial.is_made && gap->trial.value == (int64_t)value &&
+                   gap->trial.phase == trial.phase && gap->trial.reach == trial.reach;
+    gap->trial = trial;
+    return is_same;
+}
+
 /* `stretch` is how far this pass has moved the branch. What lies ahead has not moved yet. */
 static void relax(Assembler *assembler, Gap *gap, uint64_t start, int64_t stretch)
 {
@@ -104,7 +116,9 @@ static void relax(Assembler *assembler, Gap *gap, uint64_t start, int64_t stretc
         else if (target <= start)
             return;
     }
-    widen_unless_it_fits(assembler, gap, before ? target - start : target, start);
+    uint64_t value = before ? target - start : target;
+    if (!was_tried(gap, value, start))
+        widen_unless_it_fits(assembler, gap, value, start);
 }
 
 /* For Isa.branches_shrink: the shortest form that reaches where the target last was. */
@@ -115,9 +129,8 @@ static void refit(Assembler *assembler, Gap *gap, uint64_t start)
     if (!find_target(gap, &target, &before))
         return;
     uint64_t value = before ? target - start : target;
-    if (value && value == gap->fitted)
+    if (was_tried(gap, value, start))
         return;
-    gap->fitted = value;
     if (gap->instruction->reach)
         set_reach(assembler, gap, 0);
     for (unsigned reach = 0; gap->fixup.can_widen && gap->instruction->reach == reach; reach++)

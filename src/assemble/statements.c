@@ -83,9 +83,13 @@ static bool read_instruction(Assembler *assembler, Text name, const MemoSearch *
         !assembler->isa->encode(&mode, &instruction, &encoding, assembler->diagnostics))
         return false;
     align_instruction(assembler);
-    emit_instruction(assembler, &mode, &instruction, &encoding);
-    if (search && scanner->at == search->line_end && !encoding.fixup_count &&
-        encoding.size <= MAX_INSTRUCTION_SIZE && scanner->symbols->mentions == mentions &&
+    if (encoding.fixup_count || assembler->options->keeps_items ||
+        encoding.size > MAX_INSTRUCTION_SIZE) {
+        record_instruction(assembler, &mode, &instruction, &encoding);
+        return true;
+    }
+    emit_encoded(assembler, encoding.bytes, encoding.size);
+    if (search && scanner->at == search->line_end && scanner->symbols->mentions == mentions &&
         assembler->diagnostics->list.count == diagnostics && same_mode(&mode, &assembler->mode))
         memo_store(assembler->arena, assembler->memo, search, &encoding);
     return true;
@@ -154,7 +158,8 @@ static StatementOutcome read_statement(Assembler *assembler)
     Scanner *scanner = &assembler->scanner;
     assembler->statement = scanner->at;
     MemoSearch search;
-    Text rest = text_after(scanner->passage->text, (size_t)(scanner->at - scanner->passage->text.start));
+    Text rest =
+        text_after(scanner->passage->text, (size_t)(scanner->at - scanner->passage->text.start));
     bool is_searched = assembler->memo && *scanner->at != '.' &&
                        memo_search(assembler->memo, &assembler->mode, rest, &search);
     if (is_searched && search.found)
@@ -173,6 +178,16 @@ static StatementOutcome read_statement(Assembler *assembler)
     const Macro *macro = assembler->macros.count ? find_macro(assembler, name) : NULL;
     return outcome_of(macro ? call_macro(assembler, macro)
                             : read_instruction(assembler, name, is_searched ? &search : NULL));
+}
+
+/* As next_statement, but quicker where a name starts the next line, as one usually does. */
+static inline bool go_to_next_statement(Assembler *assembler)
+{
+    Scanner *scanner = &assembler->scanner;
+    if (scanner->at < assembler->end && *scanner->at == '\n')
+        scanner_advance_to(scanner, scanner->at + 1);
+    return (scanner->at < assembler->end && character_is(*scanner->at, CHARACTER_NAME)) ||
+           next_statement(assembler);
 }
 
 static void recover(Assembler *assembler)
@@ -197,7 +212,7 @@ void read_statements(Assembler *assembler, const Passage *passage, Text text)
     scanner_advance_to(scanner, text.start);
     assembler->end = text.start + text.length;
     assembler->outer_conditions = assembler->conditions.count;
-    while (!assembler->has_stopped && !assembler->is_leaving && next_statement(assembler)) {
+    while (!assembler->has_stopped && !assembler->is_leaving && go_to_next_statement(assembler)) {
         StatementOutcome outcome = read_statement(assembler);
         if (outcome == OUTCOME_READ && !scanner_at_statement_end(scanner))
             outcome = outcome_of(scanner_expected(scanner, "the end of the statement"));

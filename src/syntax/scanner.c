@@ -5,6 +5,7 @@
 #define E CHARACTER_STATEMENT_END
 #define L (CHARACTER_NAME_START | CHARACTER_NAME)
 #define N CHARACTER_NAME
+#define S CHARACTER_SLASH
 #define V CHARACTER_VALUE_END
 #define SIXTEEN_LETTERS L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L
 
@@ -13,7 +14,7 @@
 const uint8_t character_classes[256] = {
     E, 0, 0, 0, 0, 0, 0, 0, 0, B, E, B, B, B, 0, 0,
     0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-    B, 0, 0, 0, N, 0, 0, 0, V, V, 0, 0, V, 0, L, 0, /*  !"#$%&'()*+,-./ */
+    B, 0, 0, 0, N, 0, 0, 0, V, V, 0, 0, V, 0, L, S, /*  !"#$%&'()*+,-./ */
     D, D, D, D, D, D, D, D, D, D, 0, E, 0, 0, 0, 0, /* 0123456789:;<=>? */
     0, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, /* @ABCDEFGHIJKLMNO */
     L, L, L, L, L, L, L, L, L, L, L, 0, 0, V, 0, L, /* PQRSTUVWXYZ[\]^_ */

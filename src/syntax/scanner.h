@@ -26,6 +26,7 @@ enum {
     CHARACTER_NAME = 8,
     CHARACTER_STATEMENT_END = 16,
     CHARACTER_VALUE_END = 32, /* often follows an expression, and is no operator */
+    CHARACTER_SLASH = 64,
 };
 
 extern const uint8_t character_classes[256];
@@ -41,7 +42,9 @@ const char *skip_comments(const Scanner *scanner, const char *at);
 /* Ends the current token at `end`. */
 static inline void scanner_advance_to(Scanner *scanner, const char *end)
 {
-    scanner->token_end = end;
+    scanner->at = scanner->token_end = end;
+    if (!character_is(*end, CHARACTER_BLANK | CHARACTER_SLASH))
+        return;
     while (character_is(*end, CHARACTER_BLANK))
         end++;
     scanner->at = *end == '/' ? skip_comments(scanner, end) : end;
@@ -146,7 +149,7 @@ bool scanner_take_number(Scanner *scanner, uint64_t *value);
 static inline const char *short_number_at(const char *at, uint64_t *value)
 {
     bool is_hexadecimal = (at[0] == '0') & (at[1] == 'x');
-    const char *digits = at + 2 * is_hexadecimal;
+    const char *digits = is_hexadecimal ? at + 2 : at;
     uint64_t word = load_characters(digits);
     size_t length = count_alphanumerics(word);
     if (!length || character_is(digits[length], CHARACTER_NAME))
