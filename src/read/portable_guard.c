@@ -214,6 +214,10 @@ static void choose_stack_copy(Portable *portable)
         }
     }
     portable->stack_copy = add_temporary(portable, "static_stack");
+    /* Aligning may borrow an argument's register, so no equal input is to share that. */
+    EACH (Binding *, binding, portable->bindings)
+        (*binding)->is_early |=
+            (*binding)->pin.file && (*binding)->is_input && (*binding)->is_output;
 }
 
 static bool check_room(const Portable *portable, RegisterSet *taken)
