@@ -1,53 +1,106 @@
-"""Times `inlay encode` beside GNU as and llvm-mc, on the instructions of real libraries."""
+"""Times `inlay encode` and <inlay/assemble.h> beside GNU as, llvm-mc and fasm."""
 from functools import partial
 from pathlib import Path
+from typing import Iterator
 
 import instructions
+from assembler_inputs import (COMPILER_FLAGS, PROJECT, compiled, drop_refused, fasm_text,
+                              taken_by_fasm)
 from timing import Setup, best_costs, peak_megabytes, print_heading, print_row, run
 
-LIBRARIES = Path("/usr/lib/x86_64-linux-gnu")
-# A target, a binary, and how many of its instructions to take.
-INPUTS = [("x86_64", LIBRARIES / "libc.so.6", 1000),
-          ("x86_64", LIBRARIES / "libcrypto.so.3", None),
-          ("x86_64", LIBRARIES / "libaom.so.3", None),
-          *((target, Path(tools.libc), None)
-            for target, tools in instructions.TOOLS.items())]
-RUNS = 5
+INLAY_RUNS = 9
+PEER_RUNS = 3
+START_RUNS = 20
+SMALL_LINES = 10
+SMALL_CALLS = 20000
+
+# By target and input, the lines that every tool takes.
+Texts = dict[tuple[str, str], list[str]]
 
 
-def drop_refused(commands: list[list[str]], source: Path, lines: list[str]) -> int:
-    """Leaves in `source` the lines that every tool takes, and returns how many they are."""
-    while True:
-        source.write_text("\n".join(lines) + "\n")
-        reports = [line.split(":") for command in commands
-                   for line in run(command, (0, 1)).splitlines()]
-        refused = {int(parts[1]) - 1 for parts in reports
-                   if parts[0] == str(source) and parts[1].isdigit()}
-        if not refused:
-            return len(lines)
-        lines = [line for index, line in enumerate(lines) if index not in refused]
+class Tools:
+    """The commands, which all read one file."""
+
+    def __init__(self, setup: Setup):
+        self.inlay = setup.inlay
+        self.source, self.output = setup.folder / "in.s", setup.folder / "out"
+        self.driver = str(setup.folder / "assemble")
+        run(["gcc", "-O2", f"-I{PROJECT}/include", f"{PROJECT}/bench/drivers/assemble.c",
+             str(Path(setup.inlay).with_name("libinlay.a")), "-o", self.driver])
+
+    def ours(self, target: str) -> list[list[str]]:
+        return [[self.inlay, "encode", "--target", target, str(self.source), "-o",
+                 str(self.output)], [self.driver, target, str(self.source)]]
+
+    def peers(self, target: str) -> list[list[str]]:
+        return [instructions.assembler(target, self.source, self.output),
+                ["llvm-mc-22", *instructions.TOOLS[target].llvm_flags.split(), "-filetype=obj",
+                 str(self.source), "-o", str(self.output)]]
 
 
-def time_encoders(inlay: str, folder: Path, target: str, lines: list[str]) -> list[str]:
-    source, output = folder / "in.s", folder / "out"
-    commands = [
-        [inlay, "encode", "--target", target, str(source), "-o", str(output)],
-        instructions.assembler(target, source, output),
-        ["llvm-mc-22", *instructions.TOOLS[target].llvm_flags.split(), "-filetype=obj",
-         str(source), "-o", str(output)],
-    ]
-    count = drop_refused(commands, source, lines)
-    best = [cost.cpu for cost in best_costs([partial(run, each) for each in commands], RUNS)]
-    cells = [f"{cpu * 1000:.1f}, {peak_megabytes(command):.1f}"
-             for cpu, command in zip(best, commands)]
-    return [f"{count:,}", *cells, f"{min(best[1:]) / best[0]:.1f}"]
+def best_times(commands: list[list[str]], runs: int) -> list[float]:
+    return [cost.cpu for cost in best_costs([partial(run, each) for each in commands], runs)]
+
+
+def race(ours: list[list[str]], peers: list[list[str]]) -> list[str]:
+    """A cell for each command, then a ratio for each of ours. Short runs are repeated more."""
+    rounds = [best_times(ours, INLAY_RUNS // PEER_RUNS) + best_times(peers, 1)
+              for _ in range(PEER_RUNS)]
+    best = [min(times) for times in zip(*rounds)]
+    return [*(f"{cpu * 1000:.1f}, {peak_megabytes(command):.1f}"
+              for cpu, command in zip(best, ours + peers)),
+            *(f"{min(best[len(ours):]) / cpu:.1f}" for cpu in best[:len(ours)])]
+
+
+def inputs(target: str, folder: Path) -> Iterator[tuple[str, list[str]]]:
+    for syntax in instructions.syntaxes(target):
+        name = "libc, Intel" if syntax else "libc"
+        lines = instructions.instructions(target, instructions.TOOLS[target].libc, syntax)
+        yield name, lines
+        yield f"{name}, distinct", list(dict.fromkeys(lines))
+    if target in COMPILER_FLAGS:
+        yield "`gcc -S`", compiled(target, folder)
+
+
+def compare_large(tools: Tools) -> Texts:
+    print_heading("Encoding: CPU milliseconds and peak megabytes", ["Target", "Input"],
+                  ["Lines", "Command", "Library", "GNU as", "llvm-mc", "Ratio", "Library's"])
+    texts: Texts = {}
+    for target in instructions.TOOLS:
+        ours, peers = tools.ours(target), tools.peers(target)
+        for name, lines in inputs(target, tools.source.parent):
+            lines = drop_refused([ours[0], *peers], tools.source, lines)
+            texts[target, name] = lines
+            print_row(f"`{target}`", name, f"{len(lines):,}", *race(ours, peers))
+    return texts
+
+
+def compare_fasm(tools: Tools, text: list[str]) -> None:
+    print_heading("Encoding x86-64 in Intel syntax: CPU milliseconds and peak megabytes",
+                  ["Input"], ["Lines", "Command", "Library", "fasm", "Ratio", "Library's"])
+    source = tools.source.with_suffix(".asm")
+    fasm = ["fasm", "-m", "262144", str(source), str(tools.output)]
+    header, *lines = text
+    lines = taken_by_fasm(fasm, source, lines)
+    for name, chosen in ("libc", lines), ("libc, distinct", list(dict.fromkeys(lines))):
+        tools.source.write_text("\n".join([header, *chosen]) + "\n")
+        source.write_text(fasm_text(chosen))
+        print_row(name, f"{len(chosen):,}", *race(tools.ours("x86_64"), [fasm]))
+
+
+def compare_small(tools: Tools, texts: Texts) -> None:
+    print_heading(f"Encoding {SMALL_LINES} lines: CPU microseconds", ["Target"],
+                  ["Command", "GNU as", "llvm-mc", "A call of the library"])
+    for target in instructions.TOOLS:
+        tools.source.write_text("\n".join(texts[target, "libc"][:SMALL_LINES]) + "\n")
+        command, library = tools.ours(target)
+        times = best_times([command, *tools.peers(target)], START_RUNS)
+        call = best_times([[*library, str(SMALL_CALLS)]], PEER_RUNS)[0] / SMALL_CALLS
+        print_row(f"`{target}`", *(f"{cpu * 1e6:,.0f}" for cpu in times), f"{call * 1e6:.1f}")
 
 
 def compare(setup: Setup) -> None:
-    print_heading(f"Encoding: CPU milliseconds (best of {RUNS}) and peak megabytes",
-                  ["Target", "Input"], ["Lines", "inlay", "GNU as", "llvm-mc", "Ratio"])
-    for target, binary, count in INPUTS:
-        for syntax in instructions.syntaxes(target):
-            lines = instructions.instructions(target, binary, syntax)[:count]
-            print_row(f"`{target}`", f"{binary.name.partition('.')[0]} {syntax}".strip(),
-                      *time_encoders(setup.inlay, setup.folder, target, lines))
+    tools = Tools(setup)
+    texts = compare_large(tools)
+    compare_fasm(tools, texts["x86_64", "libc, Intel"])
+    compare_small(tools, texts)
