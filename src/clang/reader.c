@@ -20,6 +20,7 @@ enum {
     LARGEST_HEAP_BLOCK = 1 << 25,
     PREPARED_BLOCK_SIZE = 30 << 20,
     PREPARED_BLOCK_COUNT = 8,
+    ESCAPE = 0x1b,          /* strings for a terminal may hold it */
     BYTES_PER_CONTROL = 50, /* text has fewer control characters than one in this many bytes */
 };
 
@@ -71,7 +72,8 @@ static const char *why_not_source(const char *path)
         return problem;
     size_t controls = 0;
     for (size_t i = 0; i < length; i++)
-        controls += sample[i] < '\t' || (sample[i] > '\r' && sample[i] < ' ');
+        controls +=
+            sample[i] < '\t' || (sample[i] > '\r' && sample[i] < ' ' && sample[i] != ESCAPE);
     bool is_binary = controls > 1 && controls * BYTES_PER_CONTROL > length;
     return is_binary ? "this is a binary file, not C or C++" : NULL;
 }

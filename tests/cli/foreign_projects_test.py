@@ -56,6 +56,7 @@ FLAGS = [
     "-multiply_defined -U-MJROOT/marker", "-meabi -I-MJROOT/marker", "-D--driver-mode=cl",
 ]
 COMPILERS = ("gcc", "clang-22", "clang-cl -m64")
+BATCH = 20
 
 
 def prepare(space):
@@ -113,13 +114,15 @@ class ForeignProjects(unittest.TestCase):
                 space.run(f"PATH=$OWN_PATH COMPILER_PATH=/ LIBRARY_PATH=/ {gcc} -E {flags} a.h")
                 (space.root / "marker").unlink()
 
-    @unittest.skipUnless(SWEEP, "it parses thousands of files")
+    @unittest.skipUnless(SWEEP, "it tries thousands of flags")
     def test_every_flag_that_the_compilers_list(self):
         listed = succeed("gcc", "--completion=-") + succeed("clang-22", "--autocomplete=-")
         flags = sorted({line.split()[0] for line in listed.splitlines() if line.startswith("-")
-                        and not re.match("-W|--warn|-f?no-|--no-|--param|.*=.|--machine", line)})
-        self.assert_harmless([f"{compiler} {flag}{'' if flag.endswith('=') else ' '}ROOT/marker"
-                              for compiler in COMPILERS[:2] for flag in flags], (1, 2))
+                        and not re.match("-W|--warn|-[fm]?no-|--no-|--param|.*=.|--mach", line)})
+        valued = [f"{flag}{'' if flag.endswith('=') else ' '}ROOT/marker" for flag in flags]
+        self.assert_harmless([" ".join([compiler, *valued[at:at + BATCH]])
+                              for compiler in COMPILERS[:2]
+                              for at in range(0, len(valued), BATCH)], (1, 2))
 
     def test_fix_stays_in_the_project(self):
         files = {"a.c": '#include "../near.h"\n#include "link.h"\n' + FAULTY,

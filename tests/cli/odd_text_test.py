@@ -12,7 +12,8 @@ PIECES = ['"', "'", "\\", "\\n", "*/", "/*", "??/", "\n", "\r", "\t", " ", "%s%n
           "}", "|", "=", ",", "#", ";", ":", "\033[31m", "é", "\u202e", "\udce9"]
 TEXTS = ["a".join(["", *PIECES, ""]), *(f"a{piece}b" for piece in PIECES if SWEEP)]
 # GCC itself fails on a carriage return in __FILE__.
-NAMES = [f"{text}/{text.replace('/', '')}".replace("\r", "") for text in TEXTS] + ["-x", "@x"]
+NAMES = [f"{text}/{text.replace('/', '')}".replace("\r", "") for text in TEXTS]
+NAMES += ["-x", "@x"] if SWEEP else ["-x/@x"]
 
 GNU = r'''#include "near.h"
 int f(int x) { __asm__("xor %%ecx, %%ecx; add %1, %0" : "+r"(x) : "r"(NEAR)); return x; }
