@@ -10,7 +10,7 @@ import shutil
 import unittest
 
 from toolchains import SWEEP, succeed
-from workspace import FAULTY, workspace
+from workspace import FAULTY, starts_inlay_often, workspace
 
 SCRIPT = "#!/bin/sh\n: > 'ROOT/marker'\nexit 1\n"
 SPECS = "*cpp_options:\n+ -MD ROOT/marker\n\n"
@@ -78,6 +78,7 @@ def with_flags(compiler, flags):
     return " ".join([compiler, *(f'"/clang:{word}"' for word in shlex.split(flags))])
 
 
+@starts_inlay_often
 class ForeignProjects(unittest.TestCase):
     def assert_harmless(self, commands, statuses=(1,)):
         with workspace({}) as space:

@@ -6,7 +6,7 @@ import unittest
 from urllib.parse import unquote_to_bytes
 
 from toolchains import SWEEP, check_all
-from workspace import workspace
+from workspace import starts_inlay_often, workspace
 
 PIECES = ['"', "'", "\\", "\\n", "*/", "/*", "??/", "\n", "\r", "\t", " ", "%s%n%0", "$x${0}", "{",
           "}", "|", "=", ",", "#", ";", ":", "\033[31m", "é", "\u202e", "\udce9"]
@@ -51,6 +51,7 @@ def beside(name, text):
     return {name + ".c": text, os.path.join(os.path.dirname(name), "near.h"): "#define NEAR 1\n"}
 
 
+@starts_inlay_often
 class OddText(unittest.TestCase):
     def assert_fit_for_a_terminal(self, output):
         self.assertNotRegex(output.decode(), "[\033\r\u202e]")

@@ -4,7 +4,7 @@ import re
 import unittest
 
 from toolchains import SWEEP
-from workspace import workspace
+from workspace import starts_inlay_often, workspace
 
 # «» marks what may be in upper case, and ¶ the end of a comment that may hold an accent.
 FILES = {
@@ -163,6 +163,7 @@ def results(forms, folder, baseline=None):
                           for command in COMMANDS}
 
 
+@starts_inlay_often
 class SavedFiles(unittest.TestCase):
     maxDiff = None
 

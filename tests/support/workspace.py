@@ -2,11 +2,14 @@
 import os
 import subprocess
 import tempfile
+import unittest
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from toolchains import TIMEOUT
+from toolchains import SANITIZED, SWEEP, TIMEOUT
+
+starts_inlay_often = unittest.skipIf(SANITIZED and not SWEEP, "a sanitized inlay starts slowly")
 
 FAULTY = 'void f(void) { __asm__ volatile("xor %%ecx, %%ecx" ::: "cc"); }\n'
 
