@@ -211,12 +211,14 @@ static void show_registers(Pass *pass, uint32_t index)
 static Lanes live_if_skipped(const Pass *pass, uint32_t index, const RegisterUse *write)
 {
     const Effects *effects = &pass->step->effects;
-    /* Flags are skipped for a count of zero, which the caller may well rule out. */
+    /* Flags are skipped for a count of zero, which the caller may well rule out: their old value
+     * may be needed, but is not essential. */
     bool is_flags = register_role(pass->analysis->block->target, write->reg) == ROLE_FLAGS;
     if (effects->traits & TRAIT_MAY_KEEP_RESULT && !is_flags && !pass->is_essential &&
         pass->analysis->block->contract.is_inferred)
         return UINT64_MAX;
-    if (!write->is_optional || (is_flags && !effects->condition))
+    if (!write->is_optional ||
+        (is_flags && !effects->condition && (pass->is_essential || pass->step->calls_out)))
         return 0;
     if (effects->condition)
         return live_after_if(pass->analysis, pass->liveness, index, written_cell(pass, write->reg),

@@ -78,11 +78,23 @@ static bool destroys(Checker *checker, uint32_t step, unsigned written, Lanes la
     return false;
 }
 
-static bool must_differ(Checker *checker, uint32_t step, unsigned other)
+/* A store that moves its base is unpredictable if it also stores that register. */
+static bool stores_through(const Effects *effects, Register stored, Register base)
+{
+    EACH (const Transfer, transfer, effects->transfers)
+        if (transfer->to.kind == SLICE_MEMORY && transfer->a.kind == SLICE_REGISTER &&
+            same_register(transfer->a.reg, stored) &&
+            same_register(effects->memory.items[transfer->to.access].address.base, base))
+            return true;
+    return false;
+}
+
+static bool must_differ(Checker *checker, uint32_t step, unsigned written, unsigned other)
 {
     const Effects *effects = &step_at(checker, step)->effects;
-    return effects->traits & TRAIT_DISTINCT_REGISTERS &&
-           lanes_read(effects, cell_at(checker, other)->reg);
+    Register reg = cell_at(checker, other)->reg;
+    return (effects->traits & TRAIT_DISTINCT_REGISTERS && lanes_read(effects, reg)) ||
+           stores_through(effects, reg, cell_at(checker, written)->reg);
 }
 
 static const char *input_name(const Checker *checker, const BlockOperand *input)
@@ -99,7 +111,7 @@ static bool check_output(Checker *checker, uint32_t step, unsigned written, Lane
         const Cell *other = cell_at(checker, index);
         if (!other->input || other->output)
             continue;
-        bool differs = must_differ(checker, step, index);
+        bool differs = must_differ(checker, step, written, index);
         if ((!differs && !destroys(checker, step, written, lanes, index)) ||
             !shared_numbers(checker, cell, other))
             continue;

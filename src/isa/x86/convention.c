@@ -1,6 +1,9 @@
-/* The x86 targets: which registers a compiler uses under which flags, and what calls, system calls
- * and cpuid do. */
+/* The x86 targets: which registers a compiler uses under which flags, what calls and system calls
+ * do, and what known values say about cpuid, gathers and string instructions. */
 #include "isa/x86/convention.h"
+
+#include "isa/uses.h"
+#include "isa/x86/forms.h"
 
 enum {
     RED_ZONE_SIZE = 128,
@@ -280,11 +283,26 @@ static void refine_gather(const Instruction *instruction, const Knowledge *knowl
             read->is_optional = false;
 }
 
+/* With no repeat, a string instruction steps by its size, the way that the direction flag says. */
+static void refine_string(const Knowledge *knowledge, Effects *effects)
+{
+    const MemoryUse *use = effects->memory.items;
+    uint64_t is_downward;
+    if (use->repeats.file ||
+        knowledge->content(knowledge, x86_compilers.pinned.flag, &is_downward) != CONTENT_CONSTANT)
+        return;
+    EACH (Transfer, transfer, effects->transfers)
+        if (transfer->kind == TRANSFER_ADD && !transfer->b.kind)
+            transfer->b = constant_slice(is_downward ? -(int64_t)use->size : use->size);
+}
+
 static void refine_by_value(const Instruction *instruction, const Knowledge *knowledge,
                             Effects *effects)
 {
     if (is_named(instruction, "cpuid"))
         refine_cpuid(knowledge, effects);
+    else if (x86_string(instruction->form))
+        refine_string(knowledge, effects);
     else if (effects->traits & TRAIT_DISTINCT_REGISTERS)
         refine_gather(instruction, knowledge, effects);
 }

@@ -17,8 +17,8 @@ from .survey import ACCEPTED, LEFT, NOT_RUN, Batch, Outcome, Result, survey
 BATCH_SIZE = 100
 # Statements by target and by source.
 Supply = dict[tuple[str, str], list[Statement]]
-COMPUTED_ADDRESS = re.compile(r"\b\db\b|\brep|gather|\bbt[src]? |xlat|\([^()]*,[^()]*\)|"
-                              r", lsl #\d\]|andi \S+ \S+ 24")
+COMPUTED_ADDRESS = re.compile(r"\b\db\b|\brep|gather|\bbt[src]?[wlq]? |xlat|maskmov|"
+                              r"\([^()]*,[^()]*\)|, lsl #\d\]|andi \S+ \S+ 24")
 UNEXPLAINED = "unexplained"
 
 
@@ -37,12 +37,14 @@ def assumption(outcome: Outcome) -> str:
     mutant = outcome.mutant
     if outcome.need == POINTER_AS_NUMBER:
         return "a pointer and a number are not equal"
-    is_about_memory = outcome.need in ("memory changes", "a result depends on memory")
+    is_about_memory = outcome.need.startswith(("memory changes", "a result depends on memory"))
     if (is_about_memory and COMPUTED_ADDRESS.search(mutant.template) and
             any(operand.is_memory for operand in mutant.operands)):
-        return "an access at a computed offset stays in its operand, and fills it"
+        return "a computed or masked access stays in its operand, and fills it"
     if "register" in outcome.need and re.search(r"\bbs[fr]", mutant.template):
         return "the source of bsf or bsr is not zero"
+    if outcome.element == "volatile" and "cpuid" in mutant.template:
+        return "cpuid gives the same on every processor"
     return UNEXPLAINED
 
 

@@ -69,3 +69,10 @@ void vectors(v4 a, int *p, double d)
     asm volatile("ld2 {v0.4s, v1.4s}, [%0]" : : "r"(p) : "v0", "memory"); // clobbered-register
     asm volatile("st1 {v3.4s}, [%0]" : : "r"(p) : "memory"); // unset-register
 }
+
+void writing_back(void **list, void *item)
+{
+    asm volatile("str %1, [%0], #8" : "+r"(list) : "r"(item) : "memory"); // early-clobber
+    asm volatile("str %1, [%0], #8" : "+&r"(list) : "r"(item) : "memory");
+    asm volatile("str %1, [%0]" : "+r"(list) : "r"(item) : "memory");
+}

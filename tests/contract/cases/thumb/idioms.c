@@ -53,3 +53,10 @@ void overlap(int *p, v4 a, float f, double d)
     asm("vsqrt.f32 %0, %0" : "+t"(f)); use(f);
     asm("vsqrt.f64 %P0, %P0" : "+w"(d)); use(d);
 }
+
+void writing_back(void **list, void *item)
+{
+    asm volatile("str %1, [%0], #8" : "+r"(list) : "r"(item) : "memory"); // early-clobber
+    asm volatile("str %1, [%0], #8" : "+&r"(list) : "r"(item) : "memory");
+    asm volatile("str %1, [%0]" : "+r"(list) : "r"(item) : "memory");
+}

@@ -83,4 +83,8 @@ void parts_of_an_object(u64 *p, u64 v)
     asm(".irp n,0,1,2,3,4,5,6,7,8,9; movq %2, 8*\\n(%1); .endr" : "=m"(*(u64(*)[10])p) : "r"(p), "r"(v));
     asm(".irp n,0,1,2,3,4,5,6,7,8; movq %2, 8*\\n(%1); .endr" : "=m"(*(u64(*)[10])p) : "r"(p), "r"(v)); // unset-output
     asm("movq %2, (%1)" : "=m"(*(u64(*)[])p) : "r"(p), "r"(v));
+    asm("movq %1, %%rdi; stosq; stosq" : "=m"(*(u64(*)[2])p) : "r"(p), "a"(v) : "rdi");
+    asm("movq %1, %%rdi; stosq; stosq" : "=m"(*(u64(*)[3])p) : "r"(p), "a"(v) : "rdi"); // unset-output
+    asm("movq %1, %%rdi; stosq; stosq" : "=m"(*p) : "r"(p), "a"(v) : "rdi"); // memory-write
+    asm("leaq 8(%1), %%rdi; std; stosq; stosq; cld" : "=m"(*(u64(*)[2])p) : "r"(p), "a"(v) : "rdi");
 }

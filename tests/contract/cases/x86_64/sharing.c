@@ -50,6 +50,7 @@ void pinned(u64 a, u64 b, u64 c, volatile u64 *p)
     asm("mulq %2; divq %3" : "=&a"(r) : "0"(a), "r"(b), "r"(c) : "rdx"); use(r);
     asm("mulq %2; divq %3" : "=a"(r) : "a"(3L), "r"(b), "r"(7L) : "rdx"); use(r);
     asm("shlq %%cl, %0; shlq %%cl, %0" : "+r"(a) : "c"(c)); use(a); // early-clobber
+    asm("movl $0, %k0; cmpq %2, %3; rolq %%cl, %1; setc %b0" : "=r"(r), "+&r"(a) : "r"(b), "r"(c), "c"(c)); use(a + (char)r); // early-clobber
 }
 
 __attribute__((target("avx2"))) v4 gather(const int *table, v4 indices, v4 mask)
