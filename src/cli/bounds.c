@@ -4,41 +4,57 @@
 
 #include <unistd.h>
 
-static const char *const checkout_marks[] = {".git", ".hg", ".svn", ".jj"};
+static const char checkout_marks[] = ".git .hg .svn .jj";
+static const char build_files[] = "CMakeLists.txt Makefile configure meson.build";
 
-/* The top of the checkout that holds a folder, or else the folder. Neither ends in a slash. */
-static Text checkout_of(Arena *arena, const char *folder)
+static bool has_any(Arena *arena, Text folder, const char *names)
 {
-    for (size_t length = strlen(folder); length > 1; length--) {
-        if (folder[length] && folder[length] != '/')
-            continue;
-        for (size_t i = 0; i < COUNT_OF(checkout_marks); i++) {
-            const char *mark =
-                format_text(arena, "%.*s/%s", (int)length, folder, checkout_marks[i]);
-            if (access(mark, F_OK) == 0)
-                return (Text){folder, length};
-        }
+    for (Text rest = text_of(names); rest.length;) {
+        Text name = text_split(&rest, ' ');
+        if (!access(format_text(arena, "%.*s/%.*s", TEXT_ARGUMENTS(folder), TEXT_ARGUMENTS(name)),
+                    F_OK))
+            return true;
     }
-    return text_of(folder);
+    return false;
 }
 
-/* `place` is a folder, or a file that stands for the folder in which its name lies. */
-static bool is_near(Arena *arena, const char *place, const char *real_path)
+/* The top of the checkout that holds a folder. Failing that, the highest of the nearest folders
+ * that have build files; or else the folder itself. None ends in a slash. */
+static Text top_of(Arena *arena, const char *folder)
 {
+    Text built = {0};
+    bool is_past_build = false;
+    for (Text above = text_of(folder); above.length > 1; above.length--) {
+        if (folder[above.length] && folder[above.length] != '/')
+            continue;
+        if (has_any(arena, above, checkout_marks))
+            return above;
+        if (!is_past_build && has_any(arena, above, build_files))
+            built = above;
+        else
+            is_past_build = built.length;
+    }
+    return built.length ? built : text_of(folder);
+}
+
+void bounds_add(Bounds *bounds, const char *place)
+{
+    Arena *arena = bounds->arena;
     const char *folder = format_text(arena, "%s/.", place);
     if (access(folder, F_OK) != 0)
         folder = format_text(arena, "%.*s.", TEXT_ARGUMENTS(path_directory(place)));
-    Text top = checkout_of(arena, path_resolve(arena, folder));
-    return strncmp(real_path, top.start, top.length) == 0 && real_path[top.length] == '/';
+    if (set_add(arena, &bounds->folders, text_of(folder)))
+        words_add_once(arena, &bounds->tops,
+                       text_copy(arena, top_of(arena, path_resolve(arena, folder))));
 }
 
-bool is_within_bounds(Arena *arena, const Project *project, const char *file)
+bool bounds_hold(const Bounds *bounds, const char *file)
 {
-    const char *real_path = path_resolve(arena, file);
-    bool is_within = !project->build_dirs.count || is_near(arena, ".", real_path);
-    for (size_t i = 0; i < project->build_dirs.count && !is_within; i++)
-        is_within = is_near(arena, project->build_dirs.items[i], real_path);
-    for (size_t i = 0; i < project->file_count && !is_within; i++)
-        is_within = is_near(arena, project->files[i], real_path);
-    return is_within;
+    const char *real_path = path_resolve(bounds->arena, file);
+    EACH (const char *, top, bounds->tops) {
+        Text rest = text_of(real_path);
+        if (text_strip_prefix(&rest, *top) && text_strip_prefix(&rest, "/"))
+            return true;
+    }
+    return false;
 }

@@ -1,12 +1,22 @@
-/* Where --fix may write. A database can name any file and any folder of headers, and a project can
- * hold a link to anywhere, so only what the user has pointed at counts as part of the project. */
+/* Where --fix may write. A project's commands reach headers that are not its own, through -I and
+ * through links, and those are left alone. */
 #ifndef INLAY_CLI_BOUNDS_H
 #define INLAY_CLI_BOUNDS_H
 
-#include "clang/project.h"
+#include "base/map.h"
+#include "base/words.h"
 
-/* Whether the file, with its links followed, is beneath the working directory, the folder of a
- * database or that of a named file, or in the same checkout. Without a database any file is. */
-bool is_within_bounds(Arena *arena, const Project *project, const char *file);
+/* Start one as `Bounds bounds = {.arena = arena}`. */
+typedef struct Bounds {
+    Arena *arena;
+    Map folders; /* that have been added */
+    Words tops;
+} Bounds;
+
+/* Adds a folder, or that of a file, with the rest of the project that it is in. */
+void bounds_add(Bounds *bounds, const char *place);
+
+/* Follows links. */
+bool bounds_hold(const Bounds *bounds, const char *file);
 
 #endif

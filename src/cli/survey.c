@@ -25,6 +25,7 @@ typedef struct Survey {
     Sieve sieve;
     FileExpander expander;
     Progress progress;
+    Bounds bounds;
     Mending *mending; /* NULL if no repairs are wanted */
     int status;
 } Survey;
@@ -152,6 +153,8 @@ static void visit_rewritten(void *context, const char *file)
 static void visit_finished(void *context, const char *file, size_t done, size_t total)
 {
     Survey *survey = context;
+    if (survey->plan->drafts)
+        bounds_add(&survey->bounds, file);
     sieve_note_file(&survey->sieve, &survey->scratch, file);
     arena_reset(&survey->scratch);
     progress_show(&survey->progress, done, total);
@@ -191,8 +194,9 @@ static const char *why_untouchable(void *context, const char *file)
     Arena *arena = survey->report->arena;
     if (sieve_is_filtered(&survey->sieve, arena, file))
         return "is left out of this check";
-    bool is_chosen = !plan->drafts || plan->policy.included.count;
-    return is_chosen || is_within_bounds(arena, &plan->project, file)
+    bool is_chosen =
+        !plan->drafts || plan->policy.included.count || !plan->project.build_dirs.count;
+    return is_chosen || bounds_hold(&survey->bounds, file)
                ? NULL
                : "is outside the project (name it with --include)";
 }
@@ -203,6 +207,8 @@ static void add_repairs(Survey *survey, const Project *project)
     Mending *mending = survey->mending;
     Report *report = survey->report;
     Drafts *drafts = survey->plan->drafts;
+    if (drafts)
+        bounds_add(&survey->bounds, ".");
     EACH (const PlacedFinding, placed, report->findings)
         mending_want(mending, &placed->finding, placed->place);
     mending_plan(mending);
@@ -227,6 +233,7 @@ bool survey_run(Arena *arena, const SurveyPlan *plan, Report *report, int *statu
     Project project = plan->project;
     Survey survey = {.plan = plan,
                      .report = report,
+                     .bounds = {.arena = arena},
                      .scratch = arena_beside(arena),
                      .sieve = {&plan->policy, .allowances = {.report = report}},
                      .expander = {arena, &project, .options = plan->expanding}};

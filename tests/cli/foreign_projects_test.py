@@ -132,6 +132,8 @@ class ForeignProjects(unittest.TestCase):
             ("inlay check -p . --fix", ["a.c"]),
             ("cd ../tmp; inlay check -p ../project --fix", ["a.c"]),
             ("mkdir .git b; mv *.json b; cd b; inlay check -p . --fix", ["a.c"]),
+            ("mv *.json ../tmp; cd ../tmp; inlay check -p . --fix", ["a.c"]),
+            ("touch ../Makefile; inlay check -p . --fix", ["a.c", "../near.h", "../far.h"]),
             ("cd ..; inlay check -p project --fix", ["a.c", "../near.h", "../far.h"]),
             ("inlay check -p . --fix --include '*/near.h'", ["../near.h"]),
         ]:
