@@ -39,7 +39,7 @@ if(NOT PROJECT_IS_TOP_LEVEL AND NOT INLAY_INSTALL AND NOT INLAY_TESTS)
 endif()
 
 function(inlay_folder folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${folder}/*.c)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${folder}/*.c)
   add_library(inlay_${folder} OBJECT ${sources})
 endfunction()
 

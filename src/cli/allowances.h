@@ -2,7 +2,7 @@
 #ifndef INLAY_CLI_ALLOWANCES_H
 #define INLAY_CLI_ALLOWANCES_H
 
-#include "write/report.h"
+#include "write/report/report.h"
 
 /* Start one as `Allowances allowances = {.report = report}`. Faulty comments become warnings. */
 typedef struct Allowances {

@@ -2,8 +2,8 @@
 
 #include "base/bits.h"
 #include "base/file.h"
-#include "write/identity.h"
-#include "write/json_values.h"
+#include "write/report/identity.h"
+#include "write/report/json_values.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
 #ifndef INLAY_CLI_BASELINE_H
 #define INLAY_CLI_BASELINE_H
 
-#include "read/c_preprocessor.h"
-#include "write/report.h"
+#include "read/scope/preprocessor.h"
+#include "write/report/report.h"
 
 /* Start one as `Baseline baseline = {.path = path}`. */
 typedef struct Baseline {

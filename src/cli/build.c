@@ -1,5 +1,5 @@
 /* `inlay build`: writes an object file of one file's functions of assembly. */
-#include "write/build.h"
+#include "write/expansion/build.h"
 #include "cli/cli.h"
 #include "cli/outputs.h"
 #include "cli/source_request.h"

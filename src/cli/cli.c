@@ -1,8 +1,8 @@
 #include "cli/cli.h"
 
 #include "base/spelling.h"
-#include "write/excerpt.h"
-#include "write/expansion.h"
+#include "write/expansion/expansion.h"
+#include "write/report/excerpt.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #ifndef INLAY_CLI_CLI_H
 #define INLAY_CLI_CLI_H
 
-#include "read/c_preprocessor.h"
+#include "read/scope/preprocessor.h"
 #include "clang/project.h"
 
 #include <getopt.h>

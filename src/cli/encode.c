@@ -4,8 +4,8 @@
 #include "assemble/flat.h"
 #include "base/file.h"
 #include "cli/outputs.h"
-#include "write/excerpt.h"
-#include "write/listing.h"
+#include "write/report/excerpt.h"
+#include "write/report/listing.h"
 
 enum {
     MOST_ERRORS_SHOWN = 1000

@@ -2,7 +2,7 @@
 #include "cli/cli.h"
 #include "cli/outputs.h"
 #include "cli/source_request.h"
-#include "read/inlay.h"
+#include "read/inlay/inlay.h"
 
 int expand_command(Arena *arena, int argc, char **argv)
 {

@@ -2,7 +2,7 @@
 #ifndef INLAY_CLI_EXPANDER_H
 #define INLAY_CLI_EXPANDER_H
 
-#include "write/expansion.h"
+#include "write/expansion/expansion.h"
 #include "clang/paths.h"
 #include "clang/project.h"
 

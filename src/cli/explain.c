@@ -2,7 +2,7 @@
 
 #include "cli/allowances.h"
 #include "cli/cli.h"
-#include "write/explanation.h"
+#include "write/report/explanation.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "cli/outputs.h"
-#include "write/diff.h"
+#include "write/report/diff.h"
 
 /* A repair waits for the next round if another has changed the text that it needs. */
 enum {

@@ -1,6 +1,6 @@
 #include "cli/progress.h"
 
-#include "write/excerpt.h"
+#include "write/report/excerpt.h"
 
 #include <stdlib.h>
 #include <time.h>

@@ -2,7 +2,7 @@
 #ifndef INLAY_CLI_SOURCE_REQUEST_H
 #define INLAY_CLI_SOURCE_REQUEST_H
 
-#include "write/expansion.h"
+#include "write/expansion/expansion.h"
 
 typedef struct SourceRequest {
     ExpansionOptions options; /* less the target and its platform */

@@ -7,8 +7,8 @@
 #include "cli/expander.h"
 #include "cli/progress.h"
 #include "cli/sieve.h"
-#include "read/gnu_check.h"
-#include "read/msvc_run.h"
+#include "read/gnu/check.h"
+#include "read/msvc/run.h"
 
 #include <unistd.h>
 

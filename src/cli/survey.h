@@ -4,8 +4,8 @@
 
 #include "cli/policy.h"
 #include "repair/mending.h"
-#include "write/expansion.h"
-#include "write/report.h"
+#include "write/expansion/expansion.h"
+#include "write/report/report.h"
 #include "clang/project.h"
 
 typedef struct SurveyPlan {

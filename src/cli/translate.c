@@ -2,7 +2,7 @@
 #include "cli/cli.h"
 #include "cli/outputs.h"
 #include "cli/translating.h"
-#include "write/msvc.h"
+#include "write/msvc/msvc.h"
 
 static const Translator translators[] = {
     {"rust", translate_to_rust, true},

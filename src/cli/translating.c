@@ -4,9 +4,9 @@
 #include "cli/cli.h"
 #include "cli/expander.h"
 #include "cli/outputs.h"
-#include "write/callers.h"
-#include "write/msvc.h"
-#include "write/report.h"
+#include "write/msvc/msvc.h"
+#include "write/report/report.h"
+#include "write/translation/callers.h"
 
 typedef struct TranslationJob {
     Arena *arena;

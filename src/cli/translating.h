@@ -3,7 +3,7 @@
 #ifndef INLAY_CLI_TRANSLATING_H
 #define INLAY_CLI_TRANSLATING_H
 
-#include "write/translation.h"
+#include "write/translation/translation.h"
 #include "clang/project.h"
 
 typedef struct Translator {

@@ -4,7 +4,7 @@
 #include "launch/compilation.h"
 
 #include "base/file.h"
-#include "write/expansion.h"
+#include "write/expansion/expansion.h"
 #include "clang/command_line.h"
 
 #include <errno.h>

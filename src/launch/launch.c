@@ -9,7 +9,7 @@
 #include "launch/porting.h"
 #include "launch/replacing.h"
 #include "launch/scan.h"
-#include "write/excerpt.h"
+#include "write/report/excerpt.h"
 #include "clang/own_headers.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef INLAY_LAUNCH_LAUNCH_H
 #define INLAY_LAUNCH_LAUNCH_H
 
-#include "write/expansion.h"
+#include "write/expansion/expansion.h"
 #include "clang/project.h"
 
 /* Sees each source that may have assembly, before the compiler does. */

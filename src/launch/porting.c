@@ -1,6 +1,6 @@
 #include "launch/porting.h"
 
-#include "write/msvc.h"
+#include "write/msvc/msvc.h"
 #include "clang/msvc_scan.h"
 #include "clang/paths.h"
 

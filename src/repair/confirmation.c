@@ -3,7 +3,7 @@
 #include "repair/mending.h"
 
 #include "base/bits.h"
-#include "read/gnu_check.h"
+#include "read/gnu/check.h"
 
 /* The statements that should have one text. */
 typedef struct Forecast {

@@ -4,7 +4,7 @@
 
 #include "base/bits.h"
 #include "isa/dialect.h"
-#include "read/gnu_constraints.h"
+#include "read/gnu/constraints.h"
 
 /* One constraint of one or a few characters. A mark, such as `&` or a comma, has no choices. */
 typedef struct Letter {

@@ -3,8 +3,8 @@
 #include "base/bits.h"
 #include "block/analysis.h"
 #include "isa/dialect.h"
-#include "read/gnu_constraints.h"
-#include "read/gnu_template.h"
+#include "read/gnu/constraints.h"
+#include "read/gnu/template.h"
 
 enum {
     GCC_OPERAND_LIMIT = 30

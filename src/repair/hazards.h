@@ -3,7 +3,7 @@
 #ifndef INLAY_REPAIR_HAZARDS_H
 #define INLAY_REPAIR_HAZARDS_H
 
-#include "read/gnu.h"
+#include "read/gnu/gnu.h"
 #include "repair/revision.h"
 
 /* How many general registers the compiler must set aside for a statement. */

@@ -1,6 +1,6 @@
 #include "repair/revision.h"
 
-#include "read/gnu_template.h"
+#include "read/gnu/template.h"
 #include "repair/constraints.h"
 #include "repair/template.h"
 

@@ -3,7 +3,7 @@
 #include "repair/search.h"
 
 #include "base/bits.h"
-#include "read/gnu_check.h"
+#include "read/gnu/check.h"
 #include "repair/constraints.h"
 #include "repair/hazards.h"
 #include "repair/template.h"

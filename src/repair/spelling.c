@@ -5,7 +5,7 @@
 
 #include "base/bits.h"
 #include "base/c_string.h"
-#include "read/gnu.h"
+#include "read/gnu/gnu.h"
 #include "repair/copies.h"
 #include "repair/layout.h"
 #include "repair/template.h"

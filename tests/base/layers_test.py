@@ -6,6 +6,10 @@ from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2] / "src"
 LAYERS = "jit base syntax isa assemble block contract c clang read repair write launch cli".split()
+SUBFOLDERS = {
+    "read": "gnu lowering msvc inlay scope portable function template".split(),
+    "write": "report object portable template expansion msvc translation llvm rust".split(),
+}
 
 
 class Layers(unittest.TestCase):
@@ -18,6 +22,14 @@ class Layers(unittest.TestCase):
                     parts = header.split("/")
                     self.assertIn(parts[0], LAYERS[:LAYERS.index(layer) + 1])
                     self.assertFalse(parts[0] == "isa" != layer and len(parts) > 2)
+
+    def test_includes_among_subfolders(self):
+        for layer, order in SUBFOLDERS.items():
+            self.assertEqual({path.name for path in (SOURCE / layer).glob("*/") if path.is_dir()},
+                             set(order))
+            for path in (SOURCE / layer).glob("*/*.[ch]"):
+                for folder in re.findall(f'^#include "{layer}/(.+)/', path.read_text(), re.M):
+                    self.assertIn(folder, order[:order.index(path.parent.name) + 1], path)
 
     def test_any_two_headers_can_meet(self):
         """Only different instruction sets may give one name to different types."""

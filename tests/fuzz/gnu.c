@@ -7,9 +7,9 @@
 #include "fuzz.h"
 
 #include "base/bits.h"
-#include "read/lowering.h"
+#include "read/lowering/lowering.h"
 #include "repair/revision.h"
-#include "write/translation.h"
+#include "write/translation/translation.h"
 
 #include <stdlib.h>
 

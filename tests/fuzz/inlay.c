@@ -1,7 +1,7 @@
 /* A C file with `asm { }`, `asm func` and `asm emit`, through its expansion. */
 #include "fuzz.h"
 
-#include "write/expansion.h"
+#include "write/expansion/expansion.h"
 
 #include <sys/stat.h>
 

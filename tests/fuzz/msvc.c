@@ -2,8 +2,8 @@
  * libclang, a name's first letter says what C declares it as. */
 #include "fuzz.h"
 
-#include "read/gnu_check.h"
-#include "write/msvc_statement.h"
+#include "read/gnu/check.h"
+#include "write/msvc/statement.h"
 #include "clang/msvc_scan.h"
 #include "clang/msvc_tokens.h"
 

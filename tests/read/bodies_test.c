@@ -1,6 +1,6 @@
 /* How a body is cut into arms, lines, parts and declarations, and that no text can upset that. */
-#include "read/inlay.h"
-#include "write/expansion.h"
+#include "read/inlay/inlay.h"
+#include "write/expansion/expansion.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

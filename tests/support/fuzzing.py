@@ -136,12 +136,12 @@ TARGETS = {
     "riscv": assembler("riscv", "riscv64", "riscv64gc", "riscv32", "riscv32gc"),
     "decoder": Target("decoder", tuple(CASES), decoder_seeds, 36),
     "gnu": Target("gnu", (*PLATFORMS, "x86_64 intel"), gnu_seeds, 384,
-                  ("read/gnu*.c", "assemble/*.c", "isa/*/gnu*.c", "isa/x86/table/base.txt")),
+                  ("read/gnu/*.c", "assemble/*.c", "isa/*/gnu*.c", "isa/x86/table/base.txt")),
     "inlay": Target("inlay", ("any", *PLATFORMS), inlay_seeds, 1024,
-                    ("read/inlay*.c", "read/c_*.c", "read/template*.c", "read/function*.c",
+                    ("read/inlay/*.c", "read/scope/*.c", "read/template/*.c", "read/function/*.c",
                      "assemble/directives.c", "isa/platform.c", "isa/*/dialect.c")),
     "msvc": Target("msvc", ("x86",), msvc_seeds, 384,
-                   ("read/msvc*.c", "clang/msvc_[st]*.c", "isa/x86/table/base.txt",
+                   ("read/msvc/*.c", "clang/msvc_[st]*.c", "isa/x86/table/base.txt",
                     "isa/x86/table/x87.txt")),
 }
 

@@ -1,0 +1,360 @@
+/* Finds what an MSVC block does. Its lines are read as a GNU statement that declares everything,
+ * with each C variable as a symbol, so only the rules that no contract can satisfy find a fault. */
+#include "block/analysis.h"
+#include "contract/check.h"
+#include "read/gnu/gnu.h"
+#include "read/msvc/reader.h"
+
+typedef struct Study {
+    MsvcReader *reader;
+    Statement statement; /* its template has a run for each line, after one of its own */
+    GnuReading *reading;
+    Block *block;
+    Analysis analysis;
+    bool *is_loaded; /* by the slot of a variable */
+} Study;
+
+static const char unset_advice[] =
+    "set it in this block, as registers do not keep their values in C";
+
+static const char *studied_symbol(const MsvcReader *reader, const MsvcLine *line,
+                                  const MsvcSymbol *symbol)
+{
+    if (symbol->is_own)
+        return msvc_label_reference(reader, line, symbol);
+    if (symbol->name.kind == MSVC_LABEL)
+        return format_text(reader->arena, "%%l[%s]", symbol->name.spelling);
+    return format_text(reader->arena, "inlay_object%zu", symbol->slot);
+}
+
+/* What C says about the function that a line calls, or NULL. */
+static const MsvcName *callee_of(const MsvcLine *line)
+{
+    if (line->effects.flow != FLOW_CALL)
+        return NULL;
+    const MsvcOperand *operand = line->operands.items;
+    if (operand->type)
+        return operand->type->type.class == TYPE_POINTER ? operand->type : NULL;
+    return operand->symbol ? &operand->symbol->name : NULL;
+}
+
+static void add_studied_line(const MsvcReader *reader, const MsvcLine *line, Buffer *text)
+{
+    const char *symbols[MAX_OPERANDS] = {0};
+    for (size_t i = 0; i < line->operands.count; i++)
+        if (line->operands.items[i].symbol)
+            symbols[i] = studied_symbol(reader, line, line->operands.items[i].symbol);
+    buffer_format(text, "%s\n",
+                  line->kind == MSVC_LINE_UNKNOWN ? "nop" : msvc_spell(reader, line, symbols));
+    const MsvcName *callee = callee_of(line);
+    if (callee && callee->popped)
+        buffer_format(text, "lea esp, [esp+%u]\n", callee->popped);
+    if (callee && callee->never_returns)
+        buffer_add(text, text_of("ud2\n"));
+}
+
+static void make_statement(Study *study)
+{
+    static const char *const widest[] = {"__AVX512F__", "__MMX__", "__SSE__"};
+    MsvcReader *reader = study->reader;
+    Arena *arena = reader->arena;
+    Statement *statement = &study->statement;
+    *statement = (Statement){.place = reader->block->origin.place, .is_volatile = true};
+    statement->triple = reader->block->origin.triple;
+    APPEND(arena, &statement->labels, reader->translation->statement.labels);
+    statement->is_goto = statement->labels.count;
+    for (size_t i = 0; i < COUNT_OF(widest); i++)
+        PUSH(arena, &statement->settings, (Setting){SETTING_MACRO, widest[i]});
+    PUSH(arena, &statement->clobbers, (Clobber){.name = "memory"});
+    Buffer text = {.arena = arena};
+    PUSH(arena, &statement->template.runs, (LiteralRun){0, statement->place});
+    buffer_add(&text, text_of(".intel_syntax noprefix\n"));
+    EACH (const MsvcLine, line, reader->lines) {
+        PUSH(arena, &statement->template.runs,
+             (LiteralRun){(uint32_t)text.bytes.count, msvc_place(reader, line->token)});
+        add_studied_line(reader, line, &text);
+    }
+    buffer_add(&text, text_of(".att_syntax\n"));
+    statement->template.text = buffer_text(&text);
+}
+
+/* NULL if the span is of no line. */
+static MsvcLine *line_at(const Study *study, Span span)
+{
+    const GnuReading *reading = study->reading;
+    span = sources_spelling(&reading->sources, span);
+    if (!span.begin || sources_passage(&reading->sources, span.begin) != reading->template)
+        return NULL;
+    size_t run = literal_run(&study->statement.template, span.begin - reading->template->start);
+    return run ? &study->reader->lines.items[run - 1] : NULL;
+}
+
+static FilePlace place_at(const Study *study, Span span)
+{
+    const MsvcLine *line = line_at(study, span);
+    return line ? msvc_place(study->reader, line->token) : study->statement.place;
+}
+
+static void pass_on(const Study *study, Finding finding)
+{
+    MsvcReader *reader = study->reader;
+    FilePlace place = place_at(study, finding.span);
+    finding.span = (Span){0};
+    finding.operand = 0;
+    PUSH(reader->arena, &reader->translation->findings, (MsvcFinding){place, finding});
+}
+
+static bool give_up(const Study *study, Span span, const char *reason)
+{
+    pass_on(study, (Finding){RULE_NOT_ANALYSED, span, .message = reason});
+    return false;
+}
+
+static bool read_statement(Study *study)
+{
+    MsvcReader *reader = study->reader;
+    study->reading = NEW(reader->arena, GnuReading);
+    gnu_read(reader->arena, &study->statement, study->reading);
+    if (!study->reading->blocks.count) {
+        const Finding *finding = study->reading->findings.items;
+        if (finding->rule != RULE_BAD_CONSTRAINT)
+            return give_up(study, finding->span, finding->message);
+        PUSH(reader->arena, &reader->translation->mistakes,
+             (MsvcMistake){place_at(study, finding->span),
+                           finding->consequence ? finding->consequence : finding->message});
+        return false;
+    }
+    study->block = study->reading->blocks.items[0];
+    study->block->contract.is_inferred = true;
+    return true;
+}
+
+static unsigned cell_of(Study *study, const char *name)
+{
+    return machine_register_cell(&study->analysis.machine, msvc_register(study->reader, name), 0);
+}
+
+static bool has_changed(Study *study, uint32_t step, const char *name)
+{
+    Analysis *analysis = &study->analysis;
+    unsigned cell = cell_of(study, name);
+    return is_reached(analysis, step) &&
+           state_changed_lanes(&analysis->machine, &analysis->facts[step].before, cell);
+}
+
+static MsvcPosition position_at(Study *study, uint32_t step)
+{
+    Analysis *analysis = &study->analysis;
+    if (!is_reached(analysis, step))
+        return (MsvcPosition){.is_exact = true};
+    Provenance stack = state_stack_position(&analysis->machine, &analysis->facts[step].before);
+    return (MsvcPosition){has_changed(study, step, "ebp"), stack.anchor && stack.is_exact,
+                          -stack.offset};
+}
+
+static bool names_object(const MsvcLine *line)
+{
+    EACH (const MsvcOperand, operand, line->operands)
+        if (msvc_names_object(operand) && operand->is_memory)
+            return true;
+    return false;
+}
+
+static void study_accesses(Study *study, uint32_t index, const MsvcLine *line)
+{
+    MsvcReader *reader = study->reader;
+    const Step *step = &study->analysis.graph.steps.items[index];
+    Register base = reader->target.frame_pointer;
+    bool stores = false;
+    bool reads_frame = false;
+    for (size_t i = 0; i < step->effects.memory.count; i++) {
+        const Access *access = &study->analysis.facts[index].accesses[i];
+        bool is_stack = access->region == REGION_STACK;
+        stores |= access->use->writes;
+        reads_frame |= is_stack && access->is_exact && access->offset >= 0 && !step->calls_out;
+        reads_frame |=
+            same_register(access->use->address.base, base) && !line->before.has_lost_base;
+        reader->touches_other_memory |=
+            !(is_stack && access->offset < 0) && !(names_object(line) && access->use->span.begin);
+    }
+    /* To store ebp may only be to save it. */
+    reads_frame |= !stores && !line->before.has_lost_base && lanes_read(&step->effects, base) &&
+                   used_by(&study->analysis.essential, index, cell_of(study, "ebp"));
+    if (reads_frame)
+        msvc_refuse(reader, line->token,
+                    "this depends on how MSVC lays out the function's frame; name the variable");
+}
+
+/* An instruction that names a variable has another length than MSVC gave it. */
+static bool counts_bytes(const Step *step, const MsvcLine *line)
+{
+    if (line->kind == MSVC_LINE_DIRECTIVE)
+        return step->effects.target;
+    EACH (const MsvcOperand, operand, line->operands)
+        if (operand->symbol && operand->symbol->is_own && operand->constant)
+            return !step->effects.target || operand->constant != (int64_t)step->fetched.size ||
+                   strcmp(operand->symbol->name.spelling, "$") != 0;
+    return false;
+}
+
+/* Bytes that are given by number may take the next instruction as the rest of their own. */
+static bool runs_into_object(const Study *study, const Step *step)
+{
+    Place last = {step->place.section, step->place.offset + step->fetched.size - 1};
+    const MsvcLine *line = line_at(study, item_at(study->block, last)->span);
+    return line && names_object(line) && item_at(study->block, last)->offset != step->place.offset;
+}
+
+static void note_loads(Study *study)
+{
+    const MsvcReader *reader = study->reader;
+    study->is_loaded = NEW_ARRAY(reader->arena, bool, reader->addresses.count + 1);
+    EACH (const MsvcLine, line, reader->lines)
+        EACH (const MsvcOperand, operand, line->operands)
+            EACH (const MemoryUse, use, line->effects.memory)
+                if (msvc_names_object(operand) && use->span.begin && use->reads)
+                    study->is_loaded[operand->symbol->slot] = true;
+}
+
+/* The rules take any store for the saving of a register. One to a variable that the block never
+ * reads back is a result. */
+static void check_stored_register(Study *study, uint32_t index, const MsvcLine *line)
+{
+    MsvcReader *reader = study->reader;
+    Machine *machine = &study->analysis.machine;
+    const MsvcOperand *operands = line->operands.items;
+    if (line->operands.count < 2 || !msvc_names_object(&operands[0]) || !operands[1].reg ||
+        study->is_loaded[operands[0].symbol->slot] || reader->has_unknown_instruction)
+        return;
+    Register reg = msvc_register(reader, operands[1].reg);
+    unsigned cell = machine_register_cell(machine, reg, 0);
+    Lane lane = state_row(machine, &study->analysis.facts[index].before, cell)[reg.offset];
+    if (register_role(&reader->target, reg) != ROLE_VALUE ||
+        !lane_is_entry(&machine->quantities, lane, &cell) || cell == machine->stack_pointer ||
+        !machine->cells.items[cell].reg.file)
+        return;
+    const char *message =
+        format_text(reader->arena, "'%s' stores %s, which holds nothing that this block has set",
+                    line->words, operands[1].reg);
+    msvc_report(reader, line->token,
+                (Finding){RULE_UNSET_REGISTER, .message = message, .fix = unset_advice});
+}
+
+static void study_step(Study *study, uint32_t index)
+{
+    MsvcReader *reader = study->reader;
+    const Step *step = &study->analysis.graph.steps.items[index];
+    MsvcLine *line = step->fetched.instruction ? line_at(study, step->fetched.span) : NULL;
+    if (!line || line->is_reached)
+        return;
+    if (reader->addresses.count && (counts_bytes(step, line) || runs_into_object(study, step)))
+        msvc_refuse(reader, line->token,
+                    "this depends on how MSVC encodes the instructions that name C's variables");
+    line->is_reached = true;
+    line->before = position_at(study, index);
+    line->after = step->edges.count ? position_at(study, step->edges.items[0].to) : line->before;
+    line->calls_out = step->calls_out && step->effects.flow == FLOW_CALL;
+    reader->has_unknown_callee |= line->calls_out && !callee_of(line);
+    if (step->escapes)
+        msvc_refuse(reader, line->token, "only a naked function can be left from inside a block");
+    else
+        study_accesses(study, index, line);
+    check_stored_register(study, index, line);
+}
+
+static const char *result_constraint(Study *study)
+{
+    CType type = study->reader->block->result_type;
+    if (!study->reader->block->result || !is_reached(&study->analysis, STEP_FALL_THROUGH))
+        return NULL;
+    const State *exit = &study->analysis.facts[STEP_FALL_THROUGH].before;
+    if (type.class == TYPE_FLOAT)
+        return exit->pushed == 1 || exit->depth == DEPTH_LOST ? "t" : NULL;
+    if (count_bits(type.size) != 1 || type.size > 2ULL * MSVC_WORD ||
+        !(has_changed(study, STEP_FALL_THROUGH, "eax") || study->reader->has_unknown_instruction))
+        return NULL;
+    return type.size > MSVC_WORD ? "A" : "a";
+}
+
+/* The frame puts the stack pointer back, so what the analysis cannot follow is no fault. */
+static bool may_be_balanced(Study *study)
+{
+    static const uint32_t exits[] = {STEP_FALL_THROUGH, STEP_GOTO};
+    Analysis *analysis = &study->analysis;
+    for (size_t i = 0; i < COUNT_OF(exits); i++) {
+        MsvcPosition position = position_at(study, exits[i]);
+        if (position.is_exact && !position.depth)
+            continue;
+        bool is_replaced =
+            !state_stack_position(&analysis->machine, &analysis->facts[exits[i]].before).anchor;
+        bool may_be_popped = study->reader->has_unknown_callee && position.depth > 0;
+        if (position.has_lost_base || !(is_replaced || may_be_popped))
+            return false;
+    }
+    return true;
+}
+
+/* To the rules, the result's register is an output. A block may leave part of it alone, as
+ * `mov al, 1` does, but may not compute with that part. */
+static void report_unset_result(Study *study, Span use)
+{
+    const MsvcLine *line = line_at(study, use);
+    if (!line)
+        return;
+    const char *message = format_text(
+        study->reader->arena,
+        "'%s' reads a part of the result's register that this block has not set", line->words);
+    msvc_report(study->reader, line->token,
+                (Finding){RULE_UNSET_REGISTER, .message = message, .fix = unset_advice});
+}
+
+static void report_faults(Study *study)
+{
+    MsvcReader *reader = study->reader;
+    if (reader->result_constraint) {
+        StatementOperand result = {
+            .constraint = format_text(reader->arena, "=%s", reader->result_constraint),
+            .value = {reader->block->result_type, .is_lvalue = true},
+        };
+        PUSH(reader->arena, &study->statement.operands, result);
+        study->statement.output_count++;
+    }
+    Findings findings = {0};
+    reader->has_failed |= !read_statement(study);
+    check_block(study->block, false, &findings);
+    EACH (Finding, finding, findings) {
+        if (finding->rule == RULE_UNBALANCED_STACK && !may_be_balanced(study)) {
+            pass_on(study, *finding);
+            reader->has_failed = true;
+        } else if (finding->rule == RULE_UNSET_REGISTER && !reader->has_unknown_instruction) {
+            finding->fix = unset_advice;
+            pass_on(study, *finding);
+        } else if (finding->rule == RULE_UNSET_OUTPUT && !reader->has_unknown_instruction) {
+            report_unset_result(study, finding->span);
+        } else if (finding->rule == RULE_MACHINE_STATE) {
+            pass_on(study, *finding);
+        }
+    }
+}
+
+bool msvc_analyse(MsvcReader *reader)
+{
+    Study study = {.reader = reader};
+    Diagnostics diagnostics = {.arena = reader->arena};
+    make_statement(&study);
+    if (!read_statement(&study))
+        return false;
+    if (!find_needs(study.block, &reader->needs, &diagnostics) ||
+        !analyse(study.block->sources->arena, study.block, &study.analysis, &diagnostics))
+        return give_up(&study, diagnostics.list.items->span, diagnostics.list.items->message);
+    note_loads(&study);
+    EACH (const uint32_t, index, study.analysis.graph.order)
+        study_step(&study, *index);
+    if (reader->has_failed)
+        return false;
+    reader->fall_through = position_at(&study, STEP_FALL_THROUGH);
+    reader->goto_exit = position_at(&study, STEP_GOTO);
+    reader->result_constraint = result_constraint(&study);
+    report_faults(&study);
+    return !reader->has_failed;
+}

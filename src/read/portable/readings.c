@@ -1,0 +1,223 @@
+/* Tries every view of each value in a line, and keeps those that assemble. The tables thus decide
+ * what `{x}` can mean, and nothing here knows an instruction. */
+#include "read/portable/stages.h"
+
+/* The first stands for an access of any other size, or for none. */
+static const View memory_views[] = {
+    {.file = FILE_MEMORY, .size = 0},  {.file = FILE_MEMORY, .size = 1},
+    {.file = FILE_MEMORY, .size = 2},  {.file = FILE_MEMORY, .size = 4},
+    {.file = FILE_MEMORY, .size = 8},  {.file = FILE_MEMORY, .size = 16},
+    {.file = FILE_MEMORY, .size = 32}, {.file = FILE_MEMORY, .size = 64},
+};
+
+typedef struct Search {
+    Portable *portable;
+    Row *row;
+    bool wants_all;
+    bool has_memory;
+    Arena *scratch; /* for the probes, most of which fail */
+    Witness witnesses[ROW_USE_LIMIT];
+    Reading reading;
+    Mode *after;
+} Search;
+
+bool view_suits(const View *view, const BindingUse *use)
+{
+    Text written = use->part->view.text;
+    if (!written.length)
+        return !view->is_explicit && view->is_before_dot == use->is_before_dot;
+    return view->names && text_is_among(written, view->names);
+}
+
+static bool overlap(Span a, Span b)
+{
+    return a.begin < b.end && b.begin < a.end;
+}
+
+static bool is_within(Location location, Span span)
+{
+    return span.begin <= location && location < span.end;
+}
+
+static Span blank_span(const Row *row, const Probe *probe, size_t use)
+{
+    const Blank *blank = probe->blanks.items;
+    EACH (const Segment, segment, row->segments) {
+        bool is_use = segment->kind == SEGMENT_USE;
+        if (is_use && segment->use == use)
+            break;
+        blank +=
+            is_use ? !row->uses.items[segment->use].is_machines : segment->kind == SEGMENT_LABEL;
+    }
+    return blank->span;
+}
+
+static const MemoryUse *access_at(const Effects *effects, Span span)
+{
+    EACH (const MemoryUse, access, effects->memory)
+        if (overlap(access->span, span))
+            return access;
+    return NULL;
+}
+
+static bool has_its_size(const View *view, const MemoryUse *access)
+{
+    uint32_t size = access ? access->size : 0;
+    bool has_view_of_its_own = count_bits(size) == 1 && size <= MAX_LANES;
+    return view && view->size == (has_view_of_its_own ? size : 0);
+}
+
+/* The members of a list have no locations. */
+static bool writes_register(const Effects *effects, const View *view, Witness witness, Span span)
+{
+    EACH (const RegisterUse, write, effects->writes)
+        if (write->reg.file == view->file && write->reg.number == witness.number &&
+            (!write->reg.at || is_within(write->reg.at, span)))
+            return true;
+    return false;
+}
+
+static void note_use(Search *search, const Probe *probe, const Effects *effects, size_t index)
+{
+    BindingUse *use = &search->row->uses.items[index];
+    Binding *binding = use->binding;
+    Span span = blank_span(search->row, probe, index);
+    const MemoryUse *access = is_in_memory(binding) ? access_at(effects, span) : NULL;
+    bool is_named = false;
+    for (size_t i = 0; i < probe->instruction.operand_count; i++) {
+        const Operand *operand = &probe->instruction.operands[i];
+        bool is_here = is_within(operand->reg.at, span) || is_within(operand->index.at, span);
+        is_named |= is_here && operand->kind != OPERAND_LIST;
+        use->is_in_address |= is_here && operand->kind == OPERAND_MEMORY && !is_in_memory(binding);
+        use->is_in_list |= operand->kind == OPERAND_LIST && overlap(operand->span, span) &&
+                           count_bits((uint64_t)operand->value.constant) > 1;
+    }
+    EACH (const RegisterUse, write, effects->writes)
+        use->is_written |= is_named && is_within(write->reg.at, span);
+    if (!is_named)
+        use->is_written |=
+            writes_register(effects, search->reading.views[index], search->witnesses[index], span);
+    if (access && !search->reading.views[index]->size && access->size > binding->access_size)
+        binding->access_size = access->size;
+    use->is_written |= access && access->writes;
+    binding->is_written |= use->is_written;
+}
+
+static bool try_reading(Search *search)
+{
+    Portable *portable = search->portable;
+    Row *row = search->row;
+    arena_reset(search->scratch);
+    Sources sources = {.arena = search->scratch};
+    Diagnostics ignored = {.arena = search->scratch};
+    Effects effects = {.arena = search->scratch};
+    Probe probe;
+    if (row->is_hopeless)
+        return false;
+    if (!probe_row(portable, &sources, row, &search->reading, search->witnesses, &probe,
+                   &ignored)) {
+        const Diagnostic *fault = &ignored.list.items[0];
+        row->is_hopeless = fault->kind == DIAGNOSTIC_UNSUPPORTED &&
+                           row->segments.items[0].text.length &&
+                           fault->span.begin == sources.passages.items[0]->start;
+        return false;
+    }
+    if (probe.instruction.form && (search->has_memory || search->wants_all))
+        portable->target->isa->effects(&row->mode, &probe.instruction, &effects);
+    for (size_t i = 0; i < row->uses.count; i++)
+        if (has_view(&row->uses.items[i]) && is_in_memory(row->uses.items[i].binding) &&
+            !has_its_size(search->reading.views[i],
+                          access_at(&effects, blank_span(row, &probe, i))))
+            return false;
+    *search->after = probe.mode;
+    if (!probe.instruction.form && directive_name(row).length)
+        row->kind = ROW_DIRECTIVE;
+    for (size_t i = 0; search->wants_all && i < row->uses.count; i++)
+        if (has_view(&row->uses.items[i]))
+            note_use(search, &probe, &effects, i);
+    return true;
+}
+
+static bool try_constants(Search *search)
+{
+    unsigned count = witness_count(search->portable, search->row);
+    choose_row_witnesses(search->portable, search->row, &search->reading, search->witnesses);
+    for (unsigned witness = 0; witness < count; witness++) {
+        search->reading.witness = (uint8_t)witness;
+        if (!try_reading(search))
+            continue;
+        if (search->wants_all)
+            PUSH(search->portable->arena, &search->row->readings, search->reading);
+        return true;
+    }
+    return false;
+}
+
+static bool try_views(Search *search, size_t index)
+{
+    if (index == search->row->uses.count)
+        return try_constants(search);
+    const BindingUse *use = &search->row->uses.items[index];
+    if (!has_view(use))
+        return try_views(search, index + 1);
+    const Dialect *dialect = search->portable->dialect;
+    bool is_memory = is_in_memory(use->binding);
+    if (is_memory && use->is_in_brackets)
+        return false;
+    const View *views = is_memory ? memory_views : dialect->views;
+    size_t count = is_memory ? COUNT_OF(memory_views) : dialect->view_count;
+    bool is_found = false;
+    for (const View *view = views; view < views + count; view++) {
+        if (view->file != use->binding->file || !view_suits(view, use))
+            continue;
+        search->reading.views[index] = view;
+        is_found |= try_views(search, index + 1);
+        if (is_found && !search->wants_all)
+            break;
+    }
+    return is_found;
+}
+
+/* `[{p}]` means the whole register though a part could be an address too. A value that was declared
+ * in a register is no wider than the view that was named, and is just that view unless its type
+ * can choose. */
+static unsigned preference(const Portable *portable, const BindingUse *use, const View *view)
+{
+    const Binding *binding = use->binding;
+    bool is_general_value = is_general(portable, binding);
+    if (use->is_in_address && is_general_value)
+        return view->size;
+    if (!binding->pin.file)
+        return 0;
+    bool fits = is_general_value && binding->expression ? view->size <= binding->pin.size
+                                                        : view->size == binding->pin.size;
+    return fits ? UINT8_MAX : view->size;
+}
+
+static void keep_preferred(const Portable *portable, Row *row, size_t index)
+{
+    const BindingUse *use = &row->uses.items[index];
+    unsigned best = 0;
+    EACH (const Reading, reading, row->readings)
+        if (preference(portable, use, reading->views[index]) > best)
+            best = preference(portable, use, reading->views[index]);
+    size_t kept = 0;
+    EACH (const Reading, reading, row->readings)
+        if (preference(portable, use, reading->views[index]) == best)
+            row->readings.items[kept++] = *reading;
+    row->readings.count = kept;
+}
+
+bool find_readings(Portable *portable, Row *row, bool wants_all, Mode *after)
+{
+    Search search = {portable, row, wants_all, .scratch = &portable->scratch, .after = after};
+    EACH (const BindingUse, use, row->uses)
+        search.has_memory |= has_view(use) && is_in_memory(use->binding);
+    bool is_found = try_views(&search, 0);
+    search.reading.spells_size = true;
+    is_found = is_found || (search.has_memory && try_views(&search, 0));
+    for (size_t i = 0; wants_all && i < row->uses.count; i++)
+        if (has_view(&row->uses.items[i]))
+            keep_preferred(portable, row, i);
+    return is_found;
+}

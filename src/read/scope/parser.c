@@ -1,0 +1,81 @@
+/* Small steps that every part of the C reader takes. */
+#include "read/scope/parser.h"
+
+enum {
+    DEEPEST_NESTING = 200
+};
+
+const char c_packing_token[] = "#pragma pack";
+
+const CToken *c_peek(const CParser *parser, size_t ahead)
+{
+    static const CToken end = {{"", 0}, .kind = C_END};
+    size_t at = parser->at + ahead;
+    return at < parser->tokens.count && !parser->complaint ? &parser->tokens.items[at] : &end;
+}
+
+const CToken *c_take(CParser *parser)
+{
+    const CToken *token = c_peek(parser, 0);
+    parser->at += token->kind != C_END;
+    return token;
+}
+
+bool c_is_at(const CParser *parser, const char *spelling)
+{
+    return text_is(c_peek(parser, 0)->text, spelling);
+}
+
+bool c_is_among(const CToken *token, const char *words)
+{
+    return text_is_among(token->text, words);
+}
+
+bool c_take_if(CParser *parser, const char *spelling)
+{
+    return c_is_at(parser, spelling) && c_take(parser);
+}
+
+void c_complain(CParser *parser, const CToken *token, const char *format, ...)
+{
+    if (parser->complaint)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    parser->complaint = format_text_list(parser->arena, format, arguments);
+    va_end(arguments);
+    bool is_past_end = token->kind == C_END && parser->tokens.count;
+    parser->complaint_span =
+        (is_past_end ? &parser->tokens.items[parser->tokens.count - 1] : token)->span;
+}
+
+void c_require(CParser *parser, const char *spelling)
+{
+    if (!c_take_if(parser, spelling))
+        c_complain(parser, c_peek(parser, 0), "expected '%s'", spelling);
+}
+
+void c_skip(CParser *parser)
+{
+    int64_t depth = 0;
+    do {
+        const CToken *token = c_take(parser);
+        int c = token->kind == C_MARK && token->text.length == 1 ? token->text.start[0] : 0;
+        depth += (c == '(' || c == '[' || c == '{') - (c == ')' || c == ']' || c == '}');
+    } while (depth > 0 && c_peek(parser, 0)->kind != C_END);
+}
+
+bool c_enter(CParser *parser)
+{
+    if (parser->depth == DEEPEST_NESTING)
+        c_complain(parser, c_peek(parser, 0), "this is nested more than %d deep", DEEPEST_NESTING);
+    parser->depth += !parser->complaint;
+    return !parser->complaint;
+}
+
+void c_define(CParser *parser, Map *names, const CToken *name, const void *meaning)
+{
+    *map_slot(parser->arena, names, name->text) = (void *)meaning;
+    if (parser->excerpt)
+        PUSH(parser->arena, &parser->excerpt->names, name->text);
+}

@@ -1,0 +1,82 @@
+#include "write/report/report.h"
+
+#include <stdlib.h>
+
+static const char *keep(const Report *report, const char *text)
+{
+    return text ? text_copy(report->arena, text_of(text)) : NULL;
+}
+
+/* Adds the key if it is new, and returns whether it was. */
+static bool is_new(Report *report, Map *seen, Text key)
+{
+    void **slot = map_slot(report->arena, seen, key);
+    bool is_first = !*slot;
+    *slot = report;
+    return is_first;
+}
+
+void report_add_finding(Report *report, const PlacedFinding *placed)
+{
+    PlacedFinding kept = *placed;
+    Finding *finding = &kept.finding;
+    if (!is_new(report, &report->seen, finding_key(report->arena, finding, kept.place)))
+        return;
+    const char **texts[] = {&finding->subject, &finding->message, &finding->consequence,
+                            &finding->fix,     &kept.place.file,  &kept.use.file};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        *texts[i] = keep(report, *texts[i]);
+    report->by_severity[rule_severity(finding->rule)]++;
+    PUSH(report->arena, &report->findings, kept);
+}
+
+void report_add_trouble(Report *report, FilePlace place, const char *message)
+{
+    Finding as_finding = {RULE_COUNT, .subject = message};
+    if (!is_new(report, &report->seen, finding_key(report->arena, &as_finding, place)))
+        return;
+    place.file = keep(report, place.file);
+    PUSH(report->arena, &report->troubles, (Trouble){place, keep(report, message)});
+}
+
+void report_add_warning(Report *report, FilePlace place, const char *message)
+{
+    place.file = keep(report, place.file);
+    report->by_severity[SEVERITY_WARNING]++;
+    PUSH(report->arena, &report->warnings, (Trouble){place, keep(report, message)});
+}
+
+void report_hide_finding(Report *report, const PlacedFinding *placed, Hiding hiding)
+{
+    Text key = finding_key(report->arena, &placed->finding, placed->place);
+    report->hidden[hiding] += is_new(report, &report->seen_hidden, key);
+}
+
+bool report_fails(const Report *report)
+{
+    return report->by_severity[SEVERITY_ERROR] ||
+           (report->fails_on_warning && report->by_severity[SEVERITY_WARNING]);
+}
+
+static int compare_numbers(uint32_t a, uint32_t b)
+{
+    return (a > b) - (a < b);
+}
+
+static int compare_findings(const void *left, const void *right)
+{
+    const PlacedFinding *a = left;
+    const PlacedFinding *b = right;
+    int order = strcmp(a->place.file ? a->place.file : "", b->place.file ? b->place.file : "");
+    order = order ? order : compare_numbers(a->place.line, b->place.line);
+    order = order ? order : compare_numbers(a->place.column, b->place.column);
+    order = order ? order : compare_numbers(a->finding.rule, b->finding.rule);
+    return order ? order : strcmp(a->finding.message, b->finding.message);
+}
+
+void report_sort(Report *report)
+{
+    if (report->findings.count)
+        qsort(report->findings.items, report->findings.count, sizeof *report->findings.items,
+              compare_findings);
+}
