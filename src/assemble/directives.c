@@ -42,12 +42,13 @@ static bool read_message(Assembler *assembler, int variant)
 {
     Scanner *scanner = &assembler->scanner;
     Buffer text = {.arena = assembler->arena};
-    if (scanner_at_statement_end(scanner))
-        buffer_format(&text, "'%.*s' was reached", TEXT_ARGUMENTS(name_at(assembler->statement)));
-    else if (!scanner_take_string(scanner, &text))
+    if (!scanner_at_statement_end(scanner) && !scanner_take_string(scanner, &text))
         return false;
     Remark remark = {variant == MESSAGE_WARNING, statement_span(assembler),
                      buffer_text(&text).start};
+    if (!*remark.message && (variant == MESSAGE_ERROR || remark.is_warning))
+        remark.message = format_text(assembler->arena, "'%.*s' was reached",
+                                     TEXT_ARGUMENTS(name_at(assembler->statement)));
     if (variant == MESSAGE_ERROR)
         return diagnose(assembler->diagnostics, remark.span, "%s", remark.message);
     PUSH(assembler->arena, &assembler->assembly->remarks, remark);

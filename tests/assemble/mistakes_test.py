@@ -46,6 +46,7 @@ MISTAKES = [
     (".macro m; .endm; .macro M; .endm", 25, "already a macro"),
     (r".macro m a, b; .byte \b; .endm; m 1, 999", 38, "999 does not fit"),
     ('.error "stop here"', 1, "stop here"),
+    ('.error ""', 1, "'.error' was reached"),
     ("nop /* open", 5, "expected"),
     ("; /* open", 3, "never closed"),
     ("nop\0nop", 4, "NUL byte"),
