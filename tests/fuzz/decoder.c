@@ -11,9 +11,21 @@ static const struct {
     const char *first;
     const char *second;
 } respellings[] = {
-    {"*", "c.*"},           {"?ext.? *", "slli *"},        {"* #-0*", "*"},
-    {"*xchg *", "*xchg *"}, {"*xchg *ax, *ax", "*nop"},    {"*int *3", "*int3"},
-    {"nop", "mov r8, r8"},  {"*mov * ptr ?s:*", "*mov *"},
+    {"*", "c.*"},           /* RISC-V: compressed */
+    {"?ext.? *", "slli *"}, /* without Zbb */
+    {"* #-0*", "*"},        /* Thumb: zero loses its sign */
+    {"nop", "mov r8, r8"},  /* Armv6-M */
+    {"*xchg *", "*xchg *"}, /* x86: the short form, in either order */
+    {"*xchg *ax, *ax", "*nop"},
+    {"*int *3", "*int3"},
+    {"*mov * ptr ?s:*", "*mov *"},    /* the accumulator's own form */
+    {"*mov %?s, %r*", "*mov %?s, *"}, /* these drop a needless REX.W */
+    {"*mov r*, ?s", "*mov *, ?s"},
+    {"*mov %r*, %?s", "*mov *, %?s"},
+    {"*mov ?s, r*", "*mov ?s, *"},
+    {"*sldt *", "*sldt *"},
+    {"*str *r[!,][!,]", "*str *"},
+    {"*str *r[89]", "*str *"},
 };
 
 /* The bytes are copied, so that reading past them is caught. NULL if they are no instruction. */

@@ -4,9 +4,11 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum {
-    LEAVE_OUT_OF_CORPUS = -1
+    LEAVE_OUT_OF_CORPUS = -1,
+    SLOW_CLOCKS = CLOCKS_PER_SEC / 8,
 };
 
 static const struct {
@@ -18,7 +20,8 @@ static const struct {
 };
 
 static void (*run)(const Input *input);
-static const char *machines; /* the first lines that are allowed, with commas between */
+static const char *machines;   /* the first lines that are allowed, with commas between */
+static bool drops_slow_inputs; /* whose mutants would spend the run on reaching the same limit */
 
 void broken(const char *format, ...)
 {
@@ -79,6 +82,7 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
     const char *name = getenv("INLAY_FUZZ_PARSER");
     const char *words = getenv("INLAY_FUZZ_WORDS");
     machines = getenv("INLAY_FUZZ_MACHINES");
+    drops_slow_inputs = getenv("INLAY_FUZZ_DROPS_SLOW") != NULL;
     for (size_t i = 0; name && i < COUNT_OF(parsers); i++)
         if (strcmp(parsers[i].name, name) == 0)
             run = parsers[i].run;
@@ -94,6 +98,7 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     static Arena arena;
+    clock_t start = clock();
     Input input = {.arena = &arena};
     Text rest = {(const char *)bytes, size};
     bool is_usable = size && choose_machine(text_split(&rest, '\n'), &input);
@@ -103,5 +108,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         run(&input);
     }
     arena_reset(&arena);
-    return is_usable ? 0 : LEAVE_OUT_OF_CORPUS;
+    bool is_dropped = drops_slow_inputs && clock() - start > SLOW_CLOCKS;
+    return is_usable && !is_dropped ? 0 : LEAVE_OUT_OF_CORPUS;
 }

@@ -186,8 +186,9 @@ def fuzz(program: Path, folder: Path, names: list[str], seconds: int) -> list[st
         target = TARGETS[name]
         prepare(target, folder / name)
         options = (f"-max_total_time={seconds}", "-entropic_scale_per_exec_time=1")
+        settings = environment(target, folder / name) | {"INLAY_FUZZ_DROPS_SLOW": "1"}
         if subprocess.call(command(program, target, folder / name, *options),
-                           env=os.environ | environment(target, folder / name)):
+                           env=os.environ | settings):
             failed.append(name)
     return failed
 
