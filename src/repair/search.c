@@ -11,8 +11,7 @@
 #include <unistd.h>
 
 enum {
-    TRIALS_PER_FAULT = 200,
-    FEW_LABELS = 8, /* these are renamed one by one */
+    TRIALS_PER_FAULT = 200
 };
 
 /* A finding, in terms that outlast changes to its statement. */
@@ -284,15 +283,28 @@ static bool pursue(Search *search, const Fault *fault, RepairTrial *result)
     return false;
 }
 
-/* A long statement may have thousands, and a trial for each would take a square of the time. */
-static void rename_labels_together(Search *search)
+static bool is_routine(const Search *search, const Fault *fault)
 {
-    EACH (const Fault, fault, search->accepted.faults)
-        if (fault->wanted && !fault->use && fault->remedy.kind == REMEDY_LOCAL_LABEL &&
-            !is_public(search, fault))
-            PUSH(search->arena, &search->repair,
-                 (Change){REMEDY_LOCAL_LABEL, .name = fault->remedy.names});
-    if (search->repair.count > FEW_LABELS) {
+    RemedyKind kind = fault->remedy.kind;
+    return kind == REMEDY_CLOBBER || kind == REMEDY_VOLATILE ||
+           (kind == REMEDY_LOCAL_LABEL && !is_public(search, fault));
+}
+
+/* A long statement may have thousands of faults, and a trial for each would take a square of the
+ * time. Those with one answer that seldom fails are first tried all at once. */
+static void repair_routine_faults(Search *search)
+{
+    Map answered = {0};
+    EACH (const Fault, fault, search->accepted.faults) {
+        const char *in_any_use = strchr(fault->key, ' ');
+        if (!fault->wanted || !is_routine(search, fault) ||
+            !set_add(search->arena, &answered, text_of(in_any_use)))
+            continue;
+        Candidates candidates = candidates_for(search, fault);
+        EACH (const Change, change, *candidates.items)
+            PUSH(search->arena, &search->repair, *change);
+    }
+    if (answered.count > 1) {
         RepairTrial trial = run_trial(search);
         if (!trial.obstacle && !first_new_fault(search, &trial)) {
             search->accepted = trial;
@@ -313,7 +325,7 @@ Solution search_repair(Workshop *workshop, const Uses *uses)
         if (!gnu_find_target(arena, uses->items[i], &search.targets[i]))
             return (Solution){0};
     RepairTrial first = search.accepted = run_trial(&search);
-    rename_labels_together(&search);
+    repair_routine_faults(&search);
     Map obstacles = {0};
     EACH (const Fault, fault, first.faults) {
         Text key = text_of(fault->key);
