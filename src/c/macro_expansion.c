@@ -227,7 +227,7 @@ static CTokens substitute(const Call *call, CTokens body)
     CTokens result = {0};
     size_t left_start = 0; /* where the tokens that ## would paste to start */
     bool has_space = false;
-    for (size_t next = 0; next < body.count && expander->budget;) {
+    for (size_t next = 0; next < body.count;) {
         bool pastes = next && next + 1 < body.count && token_is(&body.items[next], "##");
         const CToken *first = &body.items[next += pastes];
         /* In GNU C, `, ## __VA_ARGS__` pastes nothing, and drops the comma if there are none. */
@@ -236,6 +236,8 @@ static CTokens substitute(const Call *call, CTokens body)
                              argument_named(call, first) == variable_arguments(call);
         CTokens operand = take_operand(call, body, &next, pastes);
         spend(expander, operand.count + 1);
+        if (!expander->budget)
+            return (CTokens){0};
         if (follows_comma && !operand.count)
             result.count = left_start;
         if (!pastes || follows_comma)

@@ -100,9 +100,8 @@ class Limits(unittest.TestCase):
         nested = "TWICE(" * 50 + "1" + ")" * 50
         cases = [("build", "#if A50\n#endif\n" + function("nop")),
                  ("translate --to gnu --target x86", "void f(void) { __asm mov eax, A50\n}\n")]
-        if SWEEP:
-            cases += [("expand", function(f"mov eax, {{const {text}}}").replace("\n", " ", 1))
-                      for text in ("A50", nested)]
+        cases += [("expand", function(f"mov eax, {{const {text}}}").replace("\n", " ", 1))
+                  for text in [nested] + ["A50"] * SWEEP]
         for command, text in cases:
             with self.subTest(command=command, text=text[:60]):
                 self.assert_refused(command, f'#include "{self.folder}/doubling.h"\n{text}',
