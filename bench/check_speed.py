@@ -1,25 +1,107 @@
-"""Times `inlay check -p` beside `gcc -fsyntax-only`, on the databases of the corpus."""
+"""Times `inlay check -p` beside `gcc -fsyntax-only`, on the corpus and on many small files."""
 import json
 import os
-from concurrent.futures import ThreadPoolExecutor
+import subprocess
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import corpus
-from timing import Setup, cost_of, print_heading, print_row, run
+from timing import Setup, best_costs, cost_of, peak_megabytes, print_heading, print_row, run
+
+ROOT = Path(__file__).resolve().parent.parent
+FILE_COUNTS = (1000, 10_000)
+STATEMENT_SPACING = 10  # one small file in so many has a statement of its own
+SHARED_HEADER = """#include <stdint.h>
+static inline uint32_t swapped(uint32_t x) { __asm__("bswap %0" : "+r"(x)); return x; }
+"""
+
+
+class Row(NamedTuple):
+    """All but the first are seconds."""
+    statements: float
+    analysis: float
+    ours: float
+    theirs: float
+    on_one_core: float
+    on_two_cores: float
+
+
+def build_stopwatch(setup: Setup) -> Path:
+    program = setup.folder / "analysis"
+    run(["gcc", "-O2", f"-I{ROOT}/src", f"-I{ROOT}/include", f"{ROOT}/bench/analysis/main.c",
+         f"-L{Path(setup.inlay).parent}", "-linlay_tools", "-linlay_core", "-linlay_runtime",
+         "-ljansson", "-o", str(program)])
+    return program
+
+
+def check_command(setup: Setup, database: Path, core_count: int) -> list[str]:
+    cores = ",".join(map(str, sorted(os.sched_getaffinity(0))[:core_count]))
+    return ["taskset", "-c", cores, setup.inlay, "check", "-p", str(database)]
 
 
 def syntax_check(database: Path) -> None:
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        list(pool.map(lambda entry: run([*entry["arguments"], "-fsyntax-only"], (0, 1),
-                                        entry["directory"]), json.loads(database.read_text())))
+    for entry in json.loads(database.read_text()):
+        run([*entry["arguments"], "-fsyntax-only"], (0, 1), entry["directory"])
+
+
+def measure(setup: Setup, stopwatch: Path, database: Path) -> Row:
+    count, seconds = map(float, subprocess.check_output([stopwatch, database]).split())
+    one, two = (cost_of(partial(run, check_command(setup, database, cores), (0, 1)))
+                for cores in (1, 2))
+    return Row(count, seconds, two.cpu, cost_of(lambda: syntax_check(database)).cpu,
+               one.wall, two.wall)
+
+
+def print_total(name: str, rows: list[Row]) -> None:
+    total = Row(*map(sum, zip(*rows)))
+    print_row(name, f"{total.ours:.2f}", f"{total.theirs:.2f}", f"{total.ours / total.theirs:.2f}",
+              f"{total.on_one_core:.2f}", f"{total.on_two_cores:.2f}",
+              f"{total.statements:,.0f}", f"{total.analysis / total.statements * 1e6:.0f}")
+
+
+def compare_corpus(setup: Setup) -> None:
+    stopwatch = build_stopwatch(setup)
+    print_heading("Checking: seconds", ["Package"],
+                  ["inlay, CPU", "GCC, CPU", "Ratio", "Wall, one core", "Wall, two cores",
+                   "Statements", "µs for each"])
+    everything = []
+    for package, recipe in corpus.RECIPES.items():
+        rows = [measure(setup, stopwatch, corpus.database(setup.corpus, package, target))
+                for target in recipe.targets]
+        print_total(package, rows)
+        everything += rows
+    print_total("all", everything)
+
+
+def write_small_files(folder: Path, count: int) -> Path:
+    folder.mkdir()
+    (folder / "shared.h").write_text(SHARED_HEADER)
+    entries = []
+    for number in range(count):
+        name = f"{number}.c"
+        statement = "" if number % STATEMENT_SPACING else \
+            f'__asm__("addl ${number}, %0" : "+r"(x));'
+        (folder / name).write_text(f'#include "shared.h"\nuint32_t f{number}(uint32_t x)\n'
+                                   f"{{ {statement} return swapped(x); }}\n")
+        entries.append({"directory": str(folder), "file": name,
+                        "arguments": [f"{corpus.X86_64.tool_prefix}gcc", "-O2", "-c", name]})
+    database = folder / "compile_commands.json"
+    database.write_text(json.dumps(entries))
+    return database
+
+
+def compare_sizes(setup: Setup) -> None:
+    print_heading("Checking many small files: seconds, and peak megabytes of the largest process",
+                  [], ["Files", "CPU", "Wall, one core", "Wall, two cores", "Memory"])
+    for count in FILE_COUNTS:
+        database = write_small_files(setup.folder / str(count), count)
+        commands = [check_command(setup, database, cores) for cores in (1, 2)]
+        one, two = best_costs([partial(run, command) for command in commands], 1)
+        print_row(f"{count:,}", f"{two.cpu:.2f}", f"{one.wall:.2f}", f"{two.wall:.2f}",
+                  f"{peak_megabytes(commands[1]):.0f}")
 
 
 def compare(setup: Setup) -> None:
-    print_heading("Checking: CPU seconds", ["Package"], ["inlay", "GCC", "Ratio"])
-    for package, recipe in corpus.RECIPES.items():
-        ours = theirs = 0.0
-        for target in recipe.targets:
-            database = corpus.database(setup.corpus, package, target)
-            ours += cost_of(lambda: run([setup.inlay, "check", "-p", str(database)], (0, 1))).cpu
-            theirs += cost_of(lambda: syntax_check(database)).cpu
-        print_row(package, f"{ours:.2f}", f"{theirs:.2f}", f"{ours / theirs:.2f}")
+    compare_corpus(setup)
+    compare_sizes(setup)
