@@ -1,6 +1,6 @@
 /* A job that is skimmed leaves out the statements that an earlier job has too, and so relies on
- * that job. If that one fails, it is put off to another round. In the last round nothing is left
- * out. */
+ * that job. If that one crashes or has an error of syntax, it is put off to another round. In the
+ * last round nothing is left out. */
 #include "clang/jobs.h"
 
 #include "clang/reader.h"
@@ -90,7 +90,7 @@ static void finish_job(void *context, size_t job, Text result)
     Delivery delivery = wire_deliver(reading->arena, result, &reading->delivered, visitor);
     reading->read_count += delivery.was_parsed;
     reading->finished_count++;
-    standing->has_failed = delivery.has_failure;
+    standing->has_failed = delivery.is_incomplete;
     if (visitor->finished)
         visitor->finished(visitor->context, round->jobs.items[job].name, reading->finished_count,
                           reading->total);

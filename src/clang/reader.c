@@ -101,10 +101,10 @@ static void write_errors(const Unit *unit, Buffer *output)
             format_text(unit->arena, "further errors in this file: %zu", count - ERROR_LIMIT));
 }
 
-static bool has_error(const Unit *unit)
+static bool has_error(const Unit *unit, bool must_be_of_syntax)
 {
     EACH (const Error, error, unit->errors)
-        if (!error->is_excused)
+        if (!error->is_excused && (error->is_of_syntax || !must_be_of_syntax))
             return true;
     return false;
 }
@@ -124,9 +124,11 @@ static bool read_unit(Worker *worker, const Job *job, PatchedFiles patched, Buff
     unit_close(unit);
     if (again.count && read_unit(worker, job, again, output))
         return true;
-    if (job->thinning.files.count && (again.count || has_error(unit)))
+    if (job->thinning.files.count && (again.count || has_error(unit, false)))
         return false;
     wire_parsed(output);
+    if (has_error(unit, true))
+        wire_incomplete(output);
     write_errors(unit, output);
     EACH (const Statement, statement, harvest.statements)
         wire_statement(output, statement);

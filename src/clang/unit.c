@@ -191,6 +191,7 @@ static void add_diagnostic(Unit *unit, CXDiagnostic diagnostic)
         .used = unit_used(unit, location),
         .message = take_string(arena, libclang.getDiagnosticSpelling(diagnostic)),
         .is_about_asm = strcmp(category, "Inline Assembly Issue") == 0,
+        .is_of_syntax = strcmp(category, "Semantic Issue") != 0,
     };
     PUSH(arena, &unit->errors, error);
 }
@@ -269,6 +270,7 @@ static bool parse(Unit *unit, const char *file, const Words *flags)
         PUSH(arena, &arguments, fixed_flags[i]);
     words_add(arena, &arguments, &unit->job->toolchain->base);
     words_add(arena, &arguments, flags);
+    words_add(arena, &arguments, &unit->job->toolchain->headers);
     for (;;) {
         if (!call_libclang(unit, file, &arguments))
             return false;
@@ -357,7 +359,6 @@ Unit *unit_parse(Worker *worker, const Job *job, PatchedFiles patched)
     words_add(arena, &flags, &toolchain->dialect);
     words_add(arena, &flags, &toolchain->macros);
     words_add(arena, &flags, &job->command.preprocessor);
-    words_add(arena, &flags, &toolchain->headers);
     words_add(arena, &flags, &job->thinning.flags);
     rewrite_file(worker, job->entry.file, false);
     Unit *unit = NEW(arena, Unit);

@@ -28,7 +28,8 @@ typedef struct Error {
     Location used; /* at the outermost macro */
     const char *message;
     bool is_about_asm;
-    bool is_excused; /* it does not mean that the file is wrong */
+    bool is_of_syntax; /* so Clang may have passed over what follows */
+    bool is_excused;   /* it does not mean that the file is wrong */
 } Error;
 
 typedef struct Unit {

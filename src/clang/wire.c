@@ -261,6 +261,11 @@ void wire_identity(Buffer *bytes, const Statement *statement)
     carry_identity(&(Wire){.is_writing = true, .output = bytes}, &copy);
 }
 
+void wire_incomplete(Buffer *bytes)
+{
+    buffer_add(bytes, text_of("I"));
+}
+
 void wire_parsed(Buffer *bytes)
 {
     buffer_add(bytes, text_of("P"));
@@ -304,6 +309,7 @@ Delivery wire_deliver(Arena *arena, Text bytes, Map *seen, const ProjectVisitor 
     Arena scratch = arena_beside(arena);
     Wire wire = {.input = bytes, .arena = &scratch};
     Delivery delivery = {.was_parsed = text_strip_prefix(&wire.input, "P")};
+    delivery.is_incomplete = !delivery.was_parsed || text_strip_prefix(&wire.input, "I");
     while (wire.input.length) {
         if (text_strip_prefix(&wire.input, "S")) {
             Statement statement = {0};
@@ -335,7 +341,6 @@ Delivery wire_deliver(Arena *arena, Text bytes, Map *seen, const ProjectVisitor 
             Report report = {0};
             wire.input = text_after(wire.input, 1);
             carry_report(&wire, &report);
-            delivery.has_failure = true;
             visitor->failure(visitor->context, report.failure, report.place, report.message);
         }
         arena_reset(&scratch);

@@ -9,6 +9,7 @@
 void wire_identity(Buffer *bytes, const Statement *statement);
 
 void wire_parsed(Buffer *bytes);
+void wire_incomplete(Buffer *bytes);
 void wire_statement(Buffer *bytes, const Statement *statement);
 void wire_copy(Buffer *bytes, Copy copy);
 void wire_msvc(Buffer *bytes, const MsvcFunction *function);
@@ -16,8 +17,9 @@ void wire_rewritten(Buffer *bytes, const char *file);
 void wire_failure(Buffer *bytes, Failure failure, FilePlace place, const char *message);
 
 typedef struct Delivery {
-    bool was_parsed; /* the bytes start with wire_parsed */
-    bool has_failure;
+    bool was_parsed;    /* the bytes start with wire_parsed */
+    bool is_incomplete; /* statements may be missing: wire_incomplete follows, or it was not parsed
+                         */
 } Delivery;
 
 /* Calls the visitor for all that was written, but not for a statement whose identity is in `seen`,
