@@ -14,7 +14,7 @@ TARGET = ["--target", corpus.X86_64.name]
 GCC = [f"{corpus.X86_64.tool_prefix}gcc"]
 CLANG = ["clang-22", "--target=x86_64-linux-gnu"]
 ROUNDS = 5
-COPIES = 300
+COPIES = 100
 
 
 def repeated(example: Path, names: str, folder: Path) -> Path:

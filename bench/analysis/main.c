@@ -1,6 +1,6 @@
 /* Prints how many statements a compilation database has, and the CPU seconds that it takes to read,
  * assemble, analyse and check them all, once libclang has found them. */
-#include "read/gnu_check.h"
+#include "read/gnu/check.h"
 #include "clang/project.h"
 
 #include <stdio.h>
