@@ -2,7 +2,7 @@
 
 #include "clang/msvc_functions.h"
 #include "clang/recovery.h"
-#include "clang/skim.h"
+#include "clang/skim/skim.h"
 #include "clang/statements.h"
 #include "clang/wire.h"
 

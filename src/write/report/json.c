@@ -1,3 +1,4 @@
+/* A report as one JSON document. */
 #include "write/report/report.h"
 
 #include "write/report/json_values.h"

@@ -1,6 +1,6 @@
 /* What only Clang knows: its predefined macros, and the values of __has_builtin and the like. Each
  * is found once for a toolchain, by parsing a few lines. */
-#include "clang/skim_unit.h"
+#include "clang/skim/unit.h"
 
 #include "clang/macros.h"
 

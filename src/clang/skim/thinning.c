@@ -1,6 +1,6 @@
 /* Finds what libclang must read, and turns the rest of each header into blanks. Every offset, line
  * and directive stays as it was, and __COUNTER__ counts as it did. */
-#include "clang/skim_outline.h"
+#include "clang/skim/outline.h"
 
 /* Followed by a number, it names a macro that uses __COUNTER__ so often and stands for nothing. */
 #define COUNTING_PREFIX "_$"

@@ -1,5 +1,5 @@
 /* Walks through a unit's files, obeying directives and noting where the output can be cut. */
-#include "clang/skim_unit.h"
+#include "clang/skim/unit.h"
 
 /* Pragmas that change nothing in a statement, and those whose effect the skim cannot follow. */
 static const char idle_pragmas[] = "diagnostic visibility message region endregion";

@@ -1,6 +1,6 @@
 /* The standard's algorithm for macros, on stacks. A replacement is put together at the end of the
  * output, and then takes the place of its arguments in the pool. */
-#include "clang/skim_unit.h"
+#include "clang/skim/unit.h"
 
 /* A unit that needs more is left to libclang. */
 enum {

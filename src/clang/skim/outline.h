@@ -3,7 +3,7 @@
 #ifndef INLAY_CLANG_SKIM_OUTLINE_H
 #define INLAY_CLANG_SKIM_OUTLINE_H
 
-#include "clang/skim_unit.h"
+#include "clang/skim/unit.h"
 
 typedef enum NameSpace {
     SPACE_ORDINARY,
@@ -55,7 +55,7 @@ typedef struct Outline {
     size_t stamp; /* counts lists of mentions and searches */
 } Outline;
 
-/* skim_outline.c */
+/* skim/outline.c */
 
 /* Whether the keyword at that index of the output may start a statement, and is not a label. */
 bool skim_is_statement(const Skim *skim, size_t keyword);
@@ -68,7 +68,7 @@ Meaning *outline_meaning(Outline *outline, Atom *name);
 /* Where the name is, or would be, after `struct`, `union` or `enum`. */
 size_t outline_tag_name(const Outline *outline, size_t keyword);
 
-/* skim_meaning.c */
+/* skim/meaning.c */
 
 const Mentions *outline_head_mentions(Outline *outline, SkimDeclaration *declaration);
 Mentions outline_body_mentions(Outline *outline, const SkimDeclaration *declaration);
@@ -77,7 +77,7 @@ Mentions outline_body_mentions(Outline *outline, const SkimDeclaration *declarat
  * and all that it can refer to is declared alike. */
 uint64_t outline_fingerprint(Outline *outline, SkimDeclaration *declaration);
 
-/* skim_thinning.c */
+/* skim/thinning.c */
 
 /* Blanks, in headers, what no new statement and no whole file needs. */
 Thinning outline_thin(Outline *outline);

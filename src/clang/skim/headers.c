@@ -1,6 +1,6 @@
 /* Finds headers where Clang would, and keeps what it learns of the file system for the next unit.
  */
-#include "clang/skim_unit.h"
+#include "clang/skim/unit.h"
 
 #include "base/file.h"
 #include "clang/rewriting.h"

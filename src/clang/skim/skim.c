@@ -1,6 +1,6 @@
-#include "clang/skim.h"
+#include "clang/skim/skim.h"
 
-#include "clang/skim_outline.h"
+#include "clang/skim/outline.h"
 
 typedef ARRAY(uint64_t) Fingerprints;
 

@@ -1,5 +1,5 @@
 /* The value of the condition of an #if. */
-#include "clang/skim_unit.h"
+#include "clang/skim/unit.h"
 
 #include "base/bits.h"
 

@@ -1,5 +1,5 @@
 /* The macros that are built into Clang, and _Pragma. */
-#include "clang/skim_unit.h"
+#include "clang/skim/unit.h"
 
 void skim_expect(Skim *skim, AtomRole role)
 {

@@ -1,4 +1,4 @@
-#include "clang/skim_text.h"
+#include "clang/skim/text.h"
 
 #include "c/lexemes.h"
 #include "c/tokens.h"

@@ -1,5 +1,5 @@
 /* What a declaration mentions, and a fingerprint of all that gives its statements their meaning. */
-#include "clang/skim_outline.h"
+#include "clang/skim/outline.h"
 
 static AtomRole role_of(const Outline *outline, size_t index)
 {

@@ -1,5 +1,5 @@
 /* Cuts a unit into declarations, and finds the names that each declares. */
-#include "clang/skim_outline.h"
+#include "clang/skim/outline.h"
 
 #include "base/search.h"
 

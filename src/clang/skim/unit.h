@@ -7,7 +7,7 @@
 #define INLAY_CLANG_SKIM_UNIT_H
 
 #include "clang/job.h"
-#include "clang/skim_text.h"
+#include "clang/skim/text.h"
 
 typedef struct Skim Skim;
 
@@ -151,7 +151,7 @@ static inline void skim_require(Skim *skim, bool is_known)
         longjmp(skim->unsure, 1);
 }
 
-/* skim_directives.c */
+/* skim/directives.c */
 
 /* Sets the predefined macros, and enters the job's file. */
 void skim_start(Skim *skim);
@@ -165,7 +165,7 @@ SkimToken skim_take_written(Skim *skim);
 void skim_set_macro(Skim *skim, Atom *name, const SkimMacro *macro);
 void skim_obey_pragma(Skim *skim, SkimRange line);
 
-/* skim_macros.c */
+/* skim/macros.c */
 
 void skim_reserve_stacks(Skim *skim);
 
@@ -190,18 +190,18 @@ void skim_end_isolation(Skim *skim);
 
 bool skim_is_defined(Skim *skim, const char *name);
 
-/* skim_builtins.c */
+/* skim/builtins.c */
 
 void skim_define_builtins(Skim *skim);
 
 /* Takes the parenthesis after an operator such as __has_include, and the one after its operand. */
 void skim_expect(Skim *skim, AtomRole role);
 
-/* skim_condition.c */
+/* skim/condition.c */
 
 bool skim_holds(Skim *skim, SkimRange condition);
 
-/* skim_headers.c */
+/* skim/headers.c */
 
 void skim_set_search_path(Skim *skim);
 
@@ -217,7 +217,7 @@ void skim_enter(Skim *skim, SkimInclusion inclusion);
 /* Text that is in no file, cut up once for all units. */
 SkimText *skim_made_up(Skim *skim, const char *text);
 
-/* skim_questions.c */
+/* skim/questions.c */
 
 /* Clang's own predefined macros and then the toolchain's, as directives. */
 const char *skim_predefined(Skim *skim);
