@@ -217,7 +217,7 @@ static void choose_stack_copy(Portable *portable)
     /* Aligning may borrow an argument's register, so no equal input is to share that. */
     EACH (Binding *, binding, portable->bindings)
         (*binding)->is_early |=
-            (*binding)->pin.file && (*binding)->is_input && (*binding)->is_output;
+            (*binding)->pin.file && (*binding)->is_input && (*binding)->is_written;
 }
 
 static bool check_room(const Portable *portable, RegisterSet *taken)
