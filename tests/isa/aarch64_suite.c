@@ -23,7 +23,7 @@ static const Exception beyond_gnu_as[] = {
 };
 
 static const Exception never_chosen[] = {
-    {"ldr ?, literal", "the value is not in the word, so cases/ has these"},
+    {"ldr ?N, =value", "the value is not in the word, so cases/ has these"},
     {0},
 };
 

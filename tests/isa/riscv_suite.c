@@ -42,7 +42,7 @@ static const char *prologue(Arena *arena, const char *line, uint64_t *seed)
 }
 
 static const Exception never_chosen[] = {
-    {"* *symbol*|* *callee*|l[ai] x, imm|lla x, imm|.insn|add *tprel_add",
+    {"* *symbol*|* *callee*|l[ai] xN, imm|lla xN, imm|.insn|add *tprel_add",
      "no bits hold one of its operands, so riscv_text_test.py and cases/ write it out"},
     {0},
 };
