@@ -38,6 +38,10 @@ static bool is_open(const Assembler *assembler, const SectionDraft *draft)
 static bool accept_value(Assembler *assembler, const SectionDraft *draft, const char *failure,
                          const Value *value, Span span)
 {
+    if (value->is_too_large) {
+        assembler->has_stopped = true; /* each further use would take as long to refuse */
+        return diagnose_as(assembler->diagnostics, DIAGNOSTIC_UNSUPPORTED, span, "%s", failure);
+    }
     const Symbol *undefined = value->undefined;
     bool is_nowhere = undefined && undefined->is_numeric && assembler->options->keeps_relocations;
     if (undefined && is_open(assembler, draft) && !is_nowhere)
@@ -49,10 +53,7 @@ static bool accept_value(Assembler *assembler, const SectionDraft *draft, const 
         return diagnose(assembler->diagnostics, span, "'%.*s' is not defined%s",
                         TEXT_ARGUMENTS(undefined->name),
                         suggest_symbol(assembler, undefined->name));
-    return !failure ||
-           diagnose_as(assembler->diagnostics,
-                       value->is_too_large ? DIAGNOSTIC_UNSUPPORTED : DIAGNOSTIC_INVALID, span,
-                       "%s", failure);
+    return !failure || diagnose(assembler->diagnostics, span, "%s", failure);
 }
 
 /* The same for a value that no linker can supply. */
@@ -132,13 +133,16 @@ static bool find_paired_number(Assembler *assembler, const SectionDraft *draft, 
     /* The partner reports its own mistakes. */
     size_t reported = assembler->diagnostics->list.count;
     bool is_found = find_number(assembler, draft, &whole, offset, result);
-    assembler->diagnostics->list.count = reported;
+    if (!assembler->has_stopped)
+        assembler->diagnostics->list.count = reported;
     return is_found;
 }
 
 static void apply_patch(Assembler *assembler, SectionDraft *draft, const Fixup *fixup,
                         uint64_t offset, size_t data_size)
 {
+    if (assembler->has_stopped)
+        return;
     uint8_t *bytes = draft->bytes.items + offset;
     int64_t number = 0;
     size_t reported = assembler->diagnostics->list.count;

@@ -68,6 +68,9 @@ PAST_LIMITS = [
 
 
 class Mistakes(EncodingTest):
+    def test_an_expression_past_the_limit_ends_the_work(self):
+        self.assertEqual(len(self.errors("n = n + 1\n" + ".byte n\n" * 9)), 1)
+
     def test_places(self):
         for text, column, message in MISTAKES:
             with self.subTest(text):

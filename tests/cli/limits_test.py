@@ -24,6 +24,7 @@ QUICK_RUNAWAYS = [
     (".p2align 40", "too large"),
     (".byte " + "(" * 100_000, "nested more than"),
     ("x: .long " + "x+x-" * 50_000 + "1", "too large"),
+    ("n = n + 1; .rept 100000; .byte n; .endr", "in terms of itself"),
 ]
 SLOW_RUNAWAYS = [
     (r".macro m n; .if \n; m (\n-1); m (\n-1); .endif; .endm; m 40", "too many bytes of text"),
