@@ -49,6 +49,8 @@ MISTAKES = [
     ("^push 1", "[unbalanced-stack]"),
     ("^mov n, ebx", "[unset-register]"),
     ("^add n, ecx", "[unset-register]"),
+    ("^xchg eax, n", "[unset-register]"),
+    ("^XCHG n, ebx", "[unset-register]"),
     ("^mov eax, [edx] __asm mov n, eax", "[unset-register]"),
     ("^std", "[machine-state]"),
 ]

@@ -11,7 +11,7 @@ typedef struct Study {
     GnuReading *reading;
     Block *block;
     Analysis analysis;
-    bool *is_loaded; /* by the slot of a variable */
+    size_t *loads; /* by the slot of a variable */
 } Study;
 
 static const char unset_advice[] =
@@ -208,12 +208,12 @@ static bool runs_into_object(const Study *study, const Step *step)
 static void note_loads(Study *study)
 {
     const MsvcReader *reader = study->reader;
-    study->is_loaded = NEW_ARRAY(reader->arena, bool, reader->addresses.count + 1);
+    study->loads = NEW_ARRAY(reader->arena, size_t, reader->addresses.count + 1);
     EACH (const MsvcLine, line, reader->lines)
         EACH (const MsvcOperand, operand, line->operands)
             EACH (const MemoryUse, use, line->effects.memory)
                 if (msvc_names_object(operand) && use->span.begin && use->reads)
-                    study->is_loaded[operand->symbol->slot] = true;
+                    study->loads[operand->symbol->slot]++;
 }
 
 /* The rules take any store for the saving of a register. One to a variable that the block never
@@ -222,11 +222,16 @@ static void check_stored_register(Study *study, uint32_t index, const MsvcLine *
 {
     MsvcReader *reader = study->reader;
     Machine *machine = &study->analysis.machine;
-    const MsvcOperand *operands = line->operands.items;
-    if (line->operands.count < 2 || !msvc_names_object(&operands[0]) || !operands[1].reg ||
-        study->is_loaded[operands[0].symbol->slot] || reader->has_unknown_instruction)
+    if (line->operands.count < 2 || reader->has_unknown_instruction)
         return;
-    Register reg = msvc_register(reader, operands[1].reg);
+    bool is_exchange = text_is_among(text_of("xchg"), line->words);
+    bool is_reversed = is_exchange && line->operands.items[0].reg;
+    const MsvcOperand *variable = &line->operands.items[is_reversed];
+    const char *stored = line->operands.items[!is_reversed].reg;
+    if (!msvc_names_object(variable) || !stored ||
+        study->loads[variable->symbol->slot] > is_exchange)
+        return;
+    Register reg = msvc_register(reader, stored);
     unsigned cell = machine_register_cell(machine, reg, 0);
     Lane lane = state_row(machine, &study->analysis.facts[index].before, cell)[reg.offset];
     if (register_role(&reader->target, reg) != ROLE_VALUE ||
@@ -235,7 +240,7 @@ static void check_stored_register(Study *study, uint32_t index, const MsvcLine *
         return;
     const char *message =
         format_text(reader->arena, "'%s' stores %s, which holds nothing that this block has set",
-                    line->words, operands[1].reg);
+                    line->words, stored);
     msvc_report(reader, line->token,
                 (Finding){RULE_UNSET_REGISTER, .message = message, .fix = unset_advice});
 }
