@@ -99,6 +99,11 @@ static AddressPart linked_part(const Form *form)
                                                       : RELOCATION_GOT_PCREL_HI;
 }
 
+static const Operand *last_of(const Operand *operands, size_t count)
+{
+    return &operands[count ? count - 1 : 0];
+}
+
 static void add_far(const PseudoExpansion *expansion, uint32_t word)
 {
     const Form *form = expansion->whole->form;
@@ -106,7 +111,7 @@ static void add_far(const PseudoExpansion *expansion, uint32_t word)
     const Slot *last = &riscv_table.slots[form->slots + form->slot_count - 1];
     uint32_t temporary = last->place != RISCV_PLACE_TEMPORARY ? operands[0].reg.number
                          : last->is_implicit ? last->number
-                                             : operands[form->operand_count - 1].reg.number;
+                                             : last_of(operands, form->operand_count)->reg.number;
     add_word(expansion->encoding, OPCODE_AUIPC | temporary << DESTINATION_SHIFT, WORD_SIZE);
     add_word(expansion->encoding, word | temporary << SOURCE_SHIFT, WORD_SIZE);
     Fixup *fixup = expansion->encoding->fixups;
@@ -142,7 +147,7 @@ static void add_comparison(const PseudoExpansion *expansion, uint32_t word)
 static bool add_literal(const PseudoExpansion *expansion)
 {
     const Instruction *whole = expansion->whole;
-    const Operand *value = &whole->operands[whole->operand_count - 1];
+    const Operand *value = last_of(whole->operands, whole->operand_count);
     size_t length = instruction_length((uint64_t)value->value.constant);
     if (!length)
         return diagnose_as(expansion->diagnostics, DIAGNOSTIC_UNSUPPORTED, value->span,
