@@ -46,7 +46,8 @@ static const char *decoded_text(Arena *arena, const Target *target, Text bytes, 
     return buffer_text(&text).start;
 }
 
-/* NULL if the line needs an extension that the mode lacks, which stops no decoder. */
+/* NULL if the line needs an extension that the mode lacks, or repeats a register where that traps.
+ * Neither stops a decoder. */
 static const char *reassembled(Arena *arena, const Target *target, const char *line)
 {
     Sources sources = {.arena = arena};
@@ -55,7 +56,8 @@ static const char *reassembled(Arena *arena, const Target *target, const char *l
     const Passage *passage = sources_add(&sources, "line", text_of(line));
     if (!assemble(&sources, passage, target, &(AssemblyOptions){0}, &diagnostics, &assembly)) {
         const char *refusal = diagnostics.list.items->message;
-        if (fnmatch("* needs the * extension", refusal, 0) != 0)
+        if (fnmatch("* needs the * extension", refusal, 0) != 0 &&
+            !strstr(refusal, "to differ from"))
             broken("'%s' is refused: %s", line, refusal);
         return NULL;
     }
