@@ -84,9 +84,10 @@ static void take_request(void)
 /* Zero stops it. */
 static void set_timer(long microseconds)
 {
+    if (PATIENCE == 0)
+        return;
     const long interval_and_delay[] = {0, 0, 0, microseconds};
-    if (PATIENCE != 0)
-        system_call(__NR_setitimer, TIMER_OF_USER_TIME, (long)interval_and_delay, 0, 0, 0);
+    system_call(__NR_setitimer, TIMER_OF_USER_TIME, (long)interval_and_delay, 0, 0, 0);
 }
 
 static void on_signal(int number, const Signal *signal, Context *context)
