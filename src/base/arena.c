@@ -21,6 +21,7 @@
 
 enum {
     SHARED_CHUNK_SIZE = 128 * 1024 - 64,
+    SPARE_LIMIT = 16, /* shared chunks */
     LARGE_SIZE = 32 * 1024,
     SMALLEST_PAGE_SIZE = 4096,
     /* An array starts with this many items, or with as many as fit in FIRST_SIZE. */
@@ -87,24 +88,35 @@ static void populate(char *memory, size_t size)
 #endif
 }
 
-static void start_cutting(Arena *arena, char *bytes)
+static Arena *keeper_of_spares(Arena *arena)
 {
-    arena->next = bytes;
-    arena->left = SHARED_CHUNK_SIZE;
-    ASAN_POISON_MEMORY_REGION(bytes, SHARED_CHUNK_SIZE);
+    return arena->lender ? arena->lender : arena;
 }
 
-static void *take(Arena *arena, size_t size)
+static void add_shared_chunk(Arena *arena)
+{
+    Arena *keeper = keeper_of_spares(arena);
+    ArenaChunk *spare = keeper->spares;
+    bool is_first = !arena->next;
+    if (spare) {
+        keeper->spares = spare->next;
+        keeper->spare_count--;
+        *spare = (ArenaChunk){.next = arena->chunks, .size = SHARED_CHUNK_SIZE};
+    }
+    arena->next = spare ? link_chunk(arena, spare) : add_chunk(arena, SHARED_CHUNK_SIZE);
+    arena->left = SHARED_CHUNK_SIZE;
+    if (!spare && !is_first)
+        populate(arena->next, SHARED_CHUNK_SIZE);
+    ASAN_POISON_MEMORY_REGION(arena->next, SHARED_CHUNK_SIZE);
+}
+
+static inline void *take(Arena *arena, size_t size)
 {
     if (size >= LARGE_SIZE)
         return add_chunk(arena, size);
     size_t room = padded(size) + GAP_SIZE;
-    if (room >= arena->left) {
-        char *bytes = add_chunk(arena, SHARED_CHUNK_SIZE);
-        if (arena->next)
-            populate(bytes, SHARED_CHUNK_SIZE);
-        start_cutting(arena, bytes);
-    }
+    if (room >= arena->left)
+        add_shared_chunk(arena);
     void *memory = arena->next;
     arena->next += room;
     arena->left -= room;
@@ -175,24 +187,29 @@ void *arena_grow(Arena *arena, void *items, size_t *capacity, size_t needed, siz
 
 void arena_reset(Arena *arena)
 {
-    ArenaChunk *kept = NULL;
+    Arena *keeper = keeper_of_spares(arena);
     for (ArenaChunk *chunk = arena->chunks, *next; chunk; chunk = next) {
         next = chunk->next;
-        if (!kept && chunk->size == SHARED_CHUNK_SIZE)
-            kept = chunk;
-        else
+        if (chunk->size != SHARED_CHUNK_SIZE || keeper->spare_count == SPARE_LIMIT) {
             free(chunk);
+            continue;
+        }
+        ASAN_POISON_MEMORY_REGION(chunk->bytes, SHARED_CHUNK_SIZE);
+        chunk->next = keeper->spares;
+        keeper->spares = chunk;
+        keeper->spare_count++;
     }
-    *arena = (Arena){.out_of_memory = arena->out_of_memory};
-    if (kept) {
-        *kept = (ArenaChunk){.size = SHARED_CHUNK_SIZE};
-        start_cutting(arena, link_chunk(arena, kept));
-    }
+    arena->chunks = NULL;
+    arena->next = NULL;
+    arena->left = 0;
 }
 
 void arena_free(Arena *arena)
 {
     arena_reset(arena);
-    free(arena->chunks);
-    *arena = (Arena){.out_of_memory = arena->out_of_memory};
+    for (ArenaChunk *next; arena->spares; arena->spares = next) {
+        next = arena->spares->next;
+        free(arena->spares);
+    }
+    arena->spare_count = 0;
 }

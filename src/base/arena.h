@@ -12,12 +12,15 @@ typedef struct Arena {
     char *next;
     size_t left;
     jmp_buf *out_of_memory;
+    struct ArenaChunk *spares; /* dropped, and kept for the next job */
+    size_t spare_count;
+    struct Arena *lender; /* if it is not NULL, the spares are that arena's */
 } Arena;
 
 void *arena_allocate(Arena *arena, size_t count, size_t size);
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size);
 
-/* Both drop every allocation; a reset keeps one chunk for the next job. */
+/* Both drop every allocation; a reset keeps some memory for the next job. */
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);
 
@@ -25,6 +28,14 @@ void arena_free(Arena *arena);
 static inline Arena arena_beside(const Arena *arena)
 {
     return (Arena){.out_of_memory = arena->out_of_memory};
+}
+
+/* The same for a short part, which shares the job's spare memory. It must be freed first, and stay
+ * on the same thread. */
+static inline Arena arena_within(Arena *arena)
+{
+    return (Arena){.out_of_memory = arena->out_of_memory,
+                   .lender = arena->lender ? arena->lender : arena};
 }
 
 #define NEW(arena, Type) ((Type *)arena_allocate(arena, 1, sizeof(Type)))

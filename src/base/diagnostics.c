@@ -1,12 +1,19 @@
 #include "base/diagnostics.h"
 
+static void add(Diagnostics *diagnostics, DiagnosticKind kind, Span span, const char *format,
+                va_list arguments)
+{
+    const char *message =
+        diagnostics->is_wordless ? "" : format_text_list(diagnostics->arena, format, arguments);
+    PUSH(diagnostics->arena, &diagnostics->list, (Diagnostic){kind, span, message});
+}
+
 bool diagnose(Diagnostics *diagnostics, Span span, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const char *message = format_text_list(diagnostics->arena, format, arguments);
+    add(diagnostics, DIAGNOSTIC_INVALID, span, format, arguments);
     va_end(arguments);
-    PUSH(diagnostics->arena, &diagnostics->list, (Diagnostic){DIAGNOSTIC_INVALID, span, message});
     return false;
 }
 
@@ -14,9 +21,8 @@ bool diagnose_as(Diagnostics *diagnostics, DiagnosticKind kind, Span span, const
 {
     va_list arguments;
     va_start(arguments, format);
-    const char *message = format_text_list(diagnostics->arena, format, arguments);
+    add(diagnostics, kind, span, format, arguments);
     va_end(arguments);
-    PUSH(diagnostics->arena, &diagnostics->list, (Diagnostic){kind, span, message});
     return false;
 }
 

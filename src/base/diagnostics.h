@@ -21,6 +21,7 @@ typedef struct Diagnostic {
 typedef struct Diagnostics {
     Arena *arena;
     ARRAY(Diagnostic) list;
+    bool is_wordless; /* only kinds and places are wanted, so messages are left empty */
 } Diagnostics;
 
 /* Both return false, so that a failing function can end with `return diagnose(...)`. */

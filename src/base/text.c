@@ -98,21 +98,22 @@ __attribute__((format(printf, 2, 0))) static void
 buffer_format_list(Buffer *buffer, const char *format, va_list arguments)
 {
     enum {
-        USUAL_LENGTH = 64
+        USUAL_LENGTH = 1024
     };
-    for (size_t needed = USUAL_LENGTH;;) {
-        RESERVE(buffer->arena, &buffer->bytes, needed);
-        size_t room = buffer->bytes.capacity - buffer->bytes.count;
-        va_list attempt;
-        va_copy(attempt, arguments);
-        int length = vsnprintf(buffer->bytes.items + buffer->bytes.count, room, format, attempt);
-        va_end(attempt);
-        needed = length < 0 ? 1 : (size_t)length + 1;
-        if (needed <= room) {
-            buffer->bytes.count += needed - 1;
-            return;
-        }
-    }
+    char usual[USUAL_LENGTH];
+    va_list attempt;
+    va_copy(attempt, arguments);
+    int printed = vsnprintf(usual, sizeof usual, format, attempt);
+    va_end(attempt);
+    size_t length = printed < 0 ? 0 : (size_t)printed;
+    RESERVE(buffer->arena, &buffer->bytes, length + 1);
+    char *end = buffer->bytes.items + buffer->bytes.count;
+    if (length < sizeof usual)
+        memcpy(end, usual, length);
+    else
+        vsnprintf(end, length + 1, format, arguments);
+    end[length] = 0;
+    buffer->bytes.count += length;
 }
 
 char *text_copy_lower(Arena *arena, Text text)

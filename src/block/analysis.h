@@ -16,7 +16,7 @@ typedef struct Analysis {
     Graph graph; /* its order holds only the steps that values reach */
     Machine machine;
     Facts *facts;
-    Liveness needed;    /* lanes that anything may read to some purpose */
+    Liveness needed;    /* lanes that anything may read to some purpose; none in a function */
     Liveness essential; /* lanes that surely reach a result: not those saved, or maybe arguments */
 } Analysis;
 

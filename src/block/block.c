@@ -62,23 +62,6 @@ Lanes clobbered_lanes(const Contract *contract, Register reg)
     return lanes;
 }
 
-size_t named_registers(Instruction *instruction, Register *found[MAX_NAMED_REGISTERS])
-{
-    size_t count = 0;
-    for (size_t i = 0; i < instruction->operand_count; i++) {
-        Operand *operand = &instruction->operands[i];
-        if (operand->kind != OPERAND_REGISTER && operand->kind != OPERAND_MEMORY)
-            continue;
-        if (operand->reg.file)
-            found[count++] = &operand->reg;
-        if (operand->index.file)
-            found[count++] = &operand->index;
-    }
-    if (instruction->predicate.file)
-        found[count++] = &instruction->predicate;
-    return count;
-}
-
 enum {
     MOST_LISTED = 64
 };

@@ -6,6 +6,7 @@
 #include "assemble/assembly.h"
 #include "block/operand.h"
 #include "isa/abi.h"
+#include "isa/numbers.h"
 
 typedef struct BlockOperand {
     const char *label; /* how messages name it: "%0" or "%[sum]" */
@@ -89,12 +90,5 @@ static inline bool operand_is(const BlockOperand *operand, ChoiceKind kind)
 {
     return operand->placement.choice.kind == kind;
 }
-
-enum {
-    MAX_NAMED_REGISTERS = 2 * MAX_OPERANDS + 1
-};
-
-/* Lists the registers that an instruction names, and returns how many there are. */
-size_t named_registers(Instruction *instruction, Register *found[MAX_NAMED_REGISTERS]);
 
 #endif

@@ -6,7 +6,10 @@
 static Lanes spread(Lanes wanted, unsigned element, bool is_whole)
 {
     Lanes lanes = 0;
-    for (unsigned i = 0; element && i < MAX_LANES; i += element) {
+    bool is_prefix = !(wanted & (wanted + 1));
+    if (element == 1 || (element && is_prefix && bit_length(wanted) % element == 0))
+        return wanted;
+    for (unsigned i = 0; element && i < bit_length(wanted); i += element) {
         Lanes part = wanted >> i & low_bits(element);
         if (part)
             lanes |= bit_run(i, is_whole ? element : bit_length(part));
@@ -14,14 +17,16 @@ static Lanes spread(Lanes wanted, unsigned element, bool is_whole)
     return lanes;
 }
 
-static Lanes lanes_holding(Machine *machine, const Facts *facts, const Slice *slice, Lane constant)
+/* Those of the wanted lanes in which a slice holds something else than a constant. */
+static Lanes lanes_without(Machine *machine, const Facts *facts, const Slice *slice, Lane constant,
+                           Lanes wanted)
 {
     Lane lanes[MAX_LANES];
-    Lanes found = 0;
     read_slice(machine, facts, slice, lanes);
-    for (unsigned i = 0; i < MAX_LANES; i++)
-        found |= (Lanes)(lanes[i] == constant) << i;
-    return found;
+    for (unsigned i = bit_length(wanted); i--;)
+        if (lanes[i] == constant)
+            wanted &= ~BIT(i);
+    return wanted;
 }
 
 /* The lane of an element that a bit of the result comes from, as a set. */
@@ -100,8 +105,8 @@ LaneDemand transfer_demand(Machine *machine, const Facts *facts, const Effects *
         return (LaneDemand){lanes, lanes, ALL_LANES};
     case TRANSFER_AND:
     case TRANSFER_OR:
-        return (LaneDemand){wanted & ~lanes_holding(machine, facts, b, absorbing),
-                            wanted & ~lanes_holding(machine, facts, a, absorbing), ALL_LANES};
+        return (LaneDemand){lanes_without(machine, facts, b, absorbing, wanted),
+                            lanes_without(machine, facts, a, absorbing, wanted), ALL_LANES};
     case TRANSFER_SHIFT_LEFT:
     case TRANSFER_SHIFT_RIGHT:
     case TRANSFER_SHIFT_RIGHT_SIGNED:

@@ -200,7 +200,8 @@ Frame derive_frame(Analysis *analysis)
     const Abi *abi = analysis->block->abi;
     Framer framer = {analysis, &analysis->machine, .abi = abi};
     EACH (const Register, reg, abi->preserved)
-        if (!has_register(&abi->target.fixed, *reg))
+        if (!has_register(&abi->target.fixed, *reg) &&
+            machine_find_cell(framer.machine, *reg) != NO_CELL)
             add_owed(&framer, *reg, false);
     if (abi->link.file) {
         add_owed(&framer, abi->link, false);

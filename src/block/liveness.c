@@ -12,6 +12,10 @@ typedef struct Pass {
     const bool *is_written; /* by cell: whether any step writes it */
     bool dumps_registers;
     bool has_loop;
+    /* For each step, the number of its last visit, and of the last that made more live. */
+    uint32_t *visited_at;
+    uint32_t *grown_at;
+    uint32_t visit_count;
     /* The step in hand. */
     const Step *step;
     const Facts *facts;
@@ -279,14 +283,34 @@ static void use_result(Pass *pass)
         use_transfer(pass, transfer);
 }
 
+static bool is_followed(const Analysis *analysis, const Liveness *liveness, const Step *from,
+                        const Edge *edge)
+{
+    return from->effects.flow != FLOW_STOP && (!edge->is_trap || liveness == &analysis->needed);
+}
+
 Lanes live_after(const Analysis *analysis, const Liveness *liveness, uint32_t step, unsigned cell)
 {
     const Step *from = &analysis->graph.steps.items[step];
     Lanes lanes = 0;
     EACH (const Edge, edge, from->edges)
-        if (from->effects.flow != FLOW_STOP && (!edge->is_trap || liveness == &analysis->needed))
+        if (is_followed(analysis, liveness, from, edge))
             lanes |= live_before(liveness, edge->to, cell);
     return lanes;
+}
+
+/* As live_after, for every cell. */
+static void gather_live(Pass *pass)
+{
+    size_t count = pass->liveness->cell_count;
+    Lanes *restrict live = memset(pass->live, 0, count * sizeof *live);
+    EACH (const Edge, edge, pass->step->edges) {
+        if (!is_followed(pass->analysis, pass->liveness, pass->step, edge))
+            continue;
+        const Lanes *next = pass->liveness->before + edge->to * count;
+        for (size_t cell = 0; cell < count; cell++)
+            live[cell] |= next[cell];
+    }
 }
 
 /* Returns whether more is live before the step than was. */
@@ -297,8 +321,7 @@ static bool visit(Pass *pass, uint32_t index)
     pass->step = &analysis->graph.steps.items[index];
     pass->facts = &analysis->facts[index];
     pass->used = pass->liveness->used + index * count;
-    for (unsigned cell = 0; cell < count; cell++)
-        pass->live[cell] = live_after(analysis, pass->liveness, index, cell);
+    gather_live(pass);
 
     /* On a goto edge an output may be left unwritten. */
     if (index == STEP_FALL_THROUGH || index == STEP_GOTO)
@@ -318,14 +341,24 @@ static bool visit(Pass *pass, uint32_t index)
     show_registers(pass, index);
     forget_written(pass, index);
 
-    bool grows = false;
-    Lanes *before = pass->liveness->before + index * count;
-    for (unsigned cell = 0; cell < count; cell++) {
+    Lanes added = 0;
+    Lanes *restrict before = pass->liveness->before + index * count;
+    for (size_t cell = 0; cell < count; cell++) {
         Lanes lanes = pass->live[cell] | pass->used[cell];
-        grows |= (lanes & ~before[cell]) != 0;
+        added |= lanes & ~before[cell];
         before[cell] |= lanes;
     }
-    return grows;
+    return added != 0;
+}
+
+/* A conditional step also looks beyond its successors. */
+static bool is_due(const Pass *pass, uint32_t index)
+{
+    const Step *step = &pass->analysis->graph.steps.items[index];
+    EACH (const Edge, edge, step->edges)
+        if (pass->grown_at[edge->to] >= pass->visited_at[index])
+            return true;
+    return !pass->visited_at[index] || step->effects.condition;
 }
 
 bool has_loop(const Analysis *analysis)
@@ -368,11 +401,21 @@ static void run_pass(Pass pass)
     *pass.liveness = (Liveness){NEW_ARRAY(arena, Lanes, graph->steps.count * count),
                                 NEW_ARRAY(arena, Lanes, graph->steps.count * count), count};
     pass.live = NEW_ARRAY(arena, Lanes, count);
+    pass.visited_at = NEW_ARRAY(arena, uint32_t, graph->steps.count);
+    pass.grown_at = NEW_ARRAY(arena, uint32_t, graph->steps.count);
     bool grows;
     do {
         grows = false;
-        for (size_t i = graph->order.count; i--;)
-            grows |= visit(&pass, graph->order.items[i]);
+        for (size_t i = graph->order.count; i--;) {
+            uint32_t index = graph->order.items[i];
+            if (!is_due(&pass, index))
+                continue;
+            pass.visited_at[index] = ++pass.visit_count;
+            if (visit(&pass, index)) {
+                pass.grown_at[index] = pass.visit_count;
+                grows = true;
+            }
+        }
     } while (grows && pass.has_loop);
 }
 
@@ -410,7 +453,8 @@ void compute_liveness(Analysis *analysis)
                  .dumps_registers = dumps_registers(analysis),
                  .has_loop = has_loop(analysis)};
     pass.liveness = &analysis->needed;
-    run_pass(pass);
+    if (!analysis->block->abi)
+        run_pass(pass);
     pass.liveness = &analysis->essential;
     pass.is_essential = true;
     run_pass(pass);

@@ -65,22 +65,36 @@ static void set_entry_constant(const Block *block, const Cell *cell)
     word_store(constant_word((uint64_t)input->value.constant), entry, width);
 }
 
-unsigned machine_register_cell(Machine *machine, Register reg, int pushed)
+unsigned machine_find_cell(const Machine *machine, Register reg)
 {
-    const Block *block = machine->block;
-    const RegisterFile *file = &block->target->isa->files[reg.file];
-    if (file->role == ROLE_STACK && !reg.symbol)
-        reg.number = (uint8_t)(((reg.number - pushed) % file->count + file->count) % file->count);
     for (unsigned i = 0; i < machine->cells.count; i++)
         if (same_register(machine->cells.items[i].reg, reg))
             return i;
+    return NO_CELL;
+}
 
-    Cell cell = {.reg = {reg.file, reg.number, .symbol = reg.symbol}, .lane_count = file->lanes};
+static unsigned add_register_cell(Machine *machine, Register reg)
+{
+    const Block *block = machine->block;
+    Cell cell = {.reg = {reg.file, reg.number, .symbol = reg.symbol},
+                 .lane_count = block->target->isa->files[reg.file].lanes};
     find_operands(block, &cell);
     bool is_anchor = same_register(reg, block->target->stack_pointer) ||
                      (cell.input && is_address(block, cell.input));
     unsigned index = add_cell(machine, cell, is_anchor);
     set_entry_constant(block, &machine->cells.items[index]);
+    return index;
+}
+
+unsigned machine_make_cell(Machine *machine, Register reg, int pushed)
+{
+    const RegisterFile *file = &machine->block->target->isa->files[reg.file];
+    if (file->role == ROLE_STACK && !reg.symbol)
+        reg.number = (uint8_t)(((reg.number - pushed) % file->count + file->count) % file->count);
+    unsigned index = machine_find_cell(machine, reg);
+    if (index == NO_CELL)
+        index = add_register_cell(machine, reg);
+    machine->hints[cell_hint_index(reg)] = (uint16_t)index;
     return index;
 }
 
@@ -128,7 +142,7 @@ void machine_start(Arena *arena, Machine *machine, const Block *block)
     *machine = (Machine){.arena = arena,
                          .block = block,
                          .quantities = quantities_start(arena, block->target->red_zone)};
-    machine->stack_pointer = machine_register_cell(machine, block->target->stack_pointer, 0);
+    machine->stack_pointer = machine_make_cell(machine, block->target->stack_pointer, 0);
     machine->own_data = add_cell(machine, (Cell){.lane_count = 1}, true);
     EACH (const BlockOperand, operand, block->operands)
         for (unsigned part = 0; part < operand_register_count(operand); part++)
@@ -164,8 +178,8 @@ State state_copy(const Machine *machine, const State *state)
     State copy = *state;
     copy.row_count = (unsigned)machine->cells.count;
     copy.rows = NEW_ARRAY(machine->arena, const Lane *, copy.row_count);
-    for (unsigned i = 0; i < state->row_count; i++)
-        copy.rows[i] = state->rows[i];
+    if (state->row_count)
+        memcpy(copy.rows, state->rows, state->row_count * sizeof *copy.rows);
     return copy;
 }
 
@@ -175,7 +189,8 @@ static const Lane *join_rows(Machine *machine, const Lane *row, const Lane *othe
     Lane joined[MAX_LANES];
     bool changes = false;
     for (unsigned i = 0; row != other && i < count; i++) {
-        joined[i] = lane_join(&machine->quantities, row[i], other[i]);
+        bool is_settled = row[i] == other[i] || row[i] == LANE_UNKNOWN;
+        joined[i] = is_settled ? row[i] : lane_join(&machine->quantities, row[i], other[i]);
         changes |= joined[i] != row[i];
     }
     return changes ? arena_copy(machine->arena, joined, count, sizeof *joined) : row;

@@ -26,6 +26,7 @@ enum {
     /* Memory past these limits is not followed. */
     STACK_CELL_LIMIT = 128,
     MEMORY_CELL_LIMIT = 64,
+    CELL_HINT_COUNT = 128,
 };
 
 typedef struct Machine {
@@ -37,6 +38,8 @@ typedef struct Machine {
     unsigned own_data;      /* a cell that stands for the address of any of the block's labels */
     unsigned stack_cell_count;
     unsigned memory_cell_count;
+    uint16_t
+        hints[CELL_HINT_COUNT]; /* by a hash of a register, the cell that it is likely to have */
 } Machine;
 
 typedef enum Depth {
@@ -81,8 +84,29 @@ typedef struct Access {
 
 void machine_start(Arena *arena, Machine *machine, const Block *block);
 
+/* NO_CELL if nothing has used the register, which then holds what it did on entry throughout. */
+unsigned machine_find_cell(const Machine *machine, Register reg);
+
+/* For machine_register_cell, when the hint is wrong. */
+unsigned machine_make_cell(Machine *machine, Register reg, int pushed);
+
+static inline unsigned cell_hint_index(Register reg)
+{
+    enum {
+        FILE_STEP = 37,
+        SYMBOL_STEP = 53,
+    };
+    return (reg.number + reg.file * FILE_STEP + reg.symbol * (unsigned)SYMBOL_STEP) %
+           CELL_HINT_COUNT;
+}
+
 /* The cell that `reg` names when the register stack has grown by `pushed`. */
-unsigned machine_register_cell(Machine *machine, Register reg, int pushed);
+static inline unsigned machine_register_cell(Machine *machine, Register reg, int pushed)
+{
+    unsigned hint = machine->hints[cell_hint_index(reg)];
+    bool is_right = !pushed && same_register(machine->cells.items[hint].reg, reg);
+    return is_right ? hint : machine_make_cell(machine, reg, pushed);
+}
 
 /* Fills in the runs for up to MAX_LANES bytes at an offset in a space. */
 void machine_follow(Machine *machine, Space space, int64_t offset, unsigned size, bool is_stack,

@@ -108,7 +108,7 @@ static bool run_rules(Arena *scratch, const Block *block, bool refine, Findings 
 
 bool check_block(const Block *block, bool refine, Findings *findings)
 {
-    Arena scratch = arena_beside(block->sources->arena);
+    Arena scratch = arena_within(block->sources->arena);
     bool is_trusting = run_rules(&scratch, block, refine, findings);
     arena_free(&scratch);
     return is_trusting;

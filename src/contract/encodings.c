@@ -1,5 +1,5 @@
 /* bad-constraint, for the choices within one kind of place: each instruction is encoded again with
- * every register that its operands may be given. The reader tries the kinds themselves. */
+ * the registers that its operands may be given. The reader tries the kinds themselves. */
 #include "contract/rules.h"
 
 /* NULL, or why not. */
@@ -12,26 +12,28 @@ static const char *try_encoding(const Checker *checker, const Item *item, Instru
     return diagnostics.list.items[diagnostics.list.count - 1].message;
 }
 
-/* Moves a symbolic register to `number`, and whichever had that number to the one set free. False
- * if the other may not go there. */
-static bool move_register(const Block *block, Instruction *instruction, Register moved,
-                          uint8_t number)
+static const char *try_number(const Checker *checker, const Item *item, Register moved,
+                              unsigned number)
 {
+    Instruction changed = instruction_copy(item->instruction);
+    move_register(&changed, moved, number);
+    return try_encoding(checker, item, &changed);
+}
+
+/* The numbers of the instruction's other registers that cannot change places with one. */
+static uint64_t stuck_numbers(const Block *block, Instruction *instruction, Register moved)
+{
+    uint64_t numbers = 0;
     Register *registers[MAX_NAMED_REGISTERS];
-    size_t count = named_registers(instruction, registers);
-    for (size_t i = 0; i < count; i++) {
-        Register *reg = registers[i];
-        if (same_register(*reg, moved)) {
-            reg->number = number;
-        } else if (reg->file == moved.file && reg->number == number) {
-            const Choice *other =
-                reg->symbol ? &block->operands.items[reg->symbol - 1].placement.choice : NULL;
-            if (!other || other->count > 1 || !(other->numbers & BIT(moved.number)))
-                return false;
-            reg->number = moved.number;
-        }
+    for (size_t i = named_registers(instruction, registers); i--;) {
+        const Register *reg = registers[i];
+        const Choice *other =
+            reg->symbol ? &block->operands.items[reg->symbol - 1].placement.choice : NULL;
+        if (reg->file == moved.file &&
+            (!other || other->count > 1 || !(other->numbers & BIT(moved.number))))
+            numbers |= BIT(reg->number);
     }
-    return true;
+    return numbers;
 }
 
 /* The halves of a pair do not move one at a time, so they stay where they are. */
@@ -44,16 +46,25 @@ static uint64_t paired_numbers(const Block *block, uint8_t file)
     return numbers;
 }
 
+static bool takes_all(const Checker *checker, const Item *item, Register reg, uint64_t numbers)
+{
+    EACH_BIT (number, telling_numbers(item->instruction, item->size, reg, numbers))
+        if (try_number(checker, item, reg, (unsigned)number))
+            return false;
+    return true;
+}
+
 static bool check_register(Checker *checker, const Item *item, Register reg)
 {
-    const BlockOperand *operand = &checker->block->operands.items[reg.symbol - 1];
+    const Block *block = checker->block;
+    const BlockOperand *operand = &block->operands.items[reg.symbol - 1];
     const Choice *choice = &operand->placement.choice;
-    uint64_t paired = paired_numbers(checker->block, reg.file);
-    EACH_BIT (number, choice->count > 1 ? 0 : choice->numbers & ~paired & ~BIT(reg.number)) {
-        Instruction changed = *item->instruction;
-        if (!move_register(checker->block, &changed, reg, (uint8_t)number))
-            continue;
-        const char *failure = try_encoding(checker, item, &changed);
+    uint64_t numbers = choice->numbers & ~BIT(reg.number) & ~paired_numbers(block, reg.file) &
+                       ~stuck_numbers(block, item->instruction, reg);
+    if (choice->count > 1 || takes_all(checker, item, reg, numbers))
+        return false;
+    EACH_BIT (number, numbers) {
+        const char *failure = try_number(checker, item, reg, (unsigned)number);
         if (!failure)
             continue;
         Register tried = {reg.file, .number = (uint8_t)number};

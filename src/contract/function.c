@@ -62,7 +62,7 @@ void check_function(const Function *function, Frame *frame, Findings *findings)
     Diagnostics obstacles = {.arena = arena};
     size_t first = findings->count;
     bool is_checked = abi->kind != ABI_NONE;
-    Arena scratch = arena_beside(arena);
+    Arena scratch = arena_within(arena);
     bool is_analysed = analyse(&scratch, &block, &checker.analysis, &obstacles);
 
     /* No unwinder could follow the frame that the processor makes for a handler. */

@@ -332,7 +332,7 @@ static bool survey_block(Arena *scratch, Block *block, Needs *needs, Diagnostics
 
 bool find_needs(Block *block, Needs *needs, Diagnostics *diagnostics)
 {
-    Arena scratch = arena_beside(block->sources->arena);
+    Arena scratch = arena_within(block->sources->arena);
     bool is_analysed = survey_block(&scratch, block, needs, diagnostics);
     arena_free(&scratch);
     return is_analysed;

@@ -52,6 +52,8 @@ bool pattern_explain(const PatternSet *set, Coding *coding, const uint64_t *clas
     const Instruction *instruction = coding->instruction;
     const Mnemonic *mnemonic = &table->mnemonics[instruction->mnemonic];
     const char *name = table_mnemonic(table, instruction->mnemonic);
+    if (diagnostics->is_wordless)
+        return diagnose(diagnostics, instruction->span, "no form suits");
     const char *nearest = NULL;
     const char *unsuited = NULL;
     const Form *lacking = NULL; /* the longest, as a short form is only a saving */

@@ -405,7 +405,9 @@ const Form *x86_match(const Mode *mode, const Instruction *instruction, Diagnost
         return NULL;
     const Form *form = next_match(&match, forms);
     if (!form) {
-        if (diagnostics)
+        if (diagnostics && diagnostics->is_wordless)
+            diagnose(diagnostics, instruction->span, "no form suits");
+        else if (diagnostics)
             explain(&match, diagnostics);
         return NULL;
     }

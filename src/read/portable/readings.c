@@ -109,7 +109,7 @@ static bool try_reading(Search *search)
     Row *row = search->row;
     arena_reset(search->scratch);
     Sources sources = {.arena = search->scratch};
-    Diagnostics ignored = {.arena = search->scratch};
+    Diagnostics ignored = {.arena = search->scratch, .is_wordless = true};
     Effects effects = {.arena = search->scratch};
     Probe probe;
     if (row->is_hopeless)

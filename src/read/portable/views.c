@@ -339,7 +339,7 @@ static void drop_machine_words(Portable *portable)
 bool find_views(Portable *portable)
 {
     size_t first = portable->diagnostics->list.count;
-    portable->scratch.out_of_memory = portable->arena->out_of_memory;
+    portable->scratch = arena_within(portable->arena);
     while (!place_rows(portable))
         continue;
     drop_machine_words(portable);

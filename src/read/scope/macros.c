@@ -58,7 +58,7 @@ void expand_macros(Preprocessor *preprocessor, CTokens tokens, CTokens *expanded
 {
     static const MacroHost host = {take, peek, find, NULL};
     Arena *arena = preprocessor->arena;
-    Arena scratch = arena_beside(arena);
+    Arena scratch = arena_within(arena);
     ListExpander list = {
         {&host, arena, &scratch, .budget = preprocessor->budget}, preprocessor, .tokens = tokens};
     while (list.taken < tokens.count) {
