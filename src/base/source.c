@@ -1,11 +1,18 @@
 #include "base/source.h"
 
-static Passage *add_passage(Sources *sources, Passage passage)
+/* The end of a text is a place too, so one location is left between passages. */
+static Location next_start(const Sources *sources)
 {
     size_t count = sources->passages.count;
-    const Passage *last = count ? sources->passages.items[count - 1] : NULL;
-    /* The end of a text is a place too, so one location is left between passages. */
-    passage.start = last ? last->start + (Location)last->text.length + 1 : 1;
+    if (!count)
+        return sources->outer ? next_start(sources->outer) : 1;
+    const Passage *last = sources->passages.items[count - 1];
+    return last->start + (Location)last->text.length + 1;
+}
+
+static Passage *add_passage(Sources *sources, Passage passage)
+{
+    passage.start = next_start(sources);
     if (passage.start + passage.text.length > SOURCES_SIZE_LIMIT)
         return NULL;
     Passage *added = arena_copy(sources->arena, &passage, 1, sizeof passage);
@@ -70,8 +77,17 @@ const Passage *sources_add_derived(Sources *sources, Derivation *derivation, Spa
         (found) = low;                                    \
     } while (0)
 
+static const Sources *owner_of(const Sources *sources, Location location)
+{
+    while (sources->outer &&
+           (!sources->passages.count || location < sources->passages.items[0]->start))
+        sources = sources->outer;
+    return sources;
+}
+
 static Passage *find_passage(const Sources *sources, Location location)
 {
+    sources = owner_of(sources, location);
     if (!location || !sources->passages.count)
         return NULL;
     size_t i;
@@ -117,6 +133,10 @@ Span sources_spelling(const Sources *sources, Span span)
         if (!passage || passage->name)
             return span;
         Span first = byte_origin(passage, span.begin);
+        if (span.end - span.begin == 1) {
+            span = first;
+            continue;
+        }
         Span last = span.end > span.begin ? byte_origin(passage, span.end - 1) : first;
         bool together = last.end > first.begin &&
                         find_passage(sources, first.begin) == find_passage(sources, last.begin);
@@ -139,10 +159,12 @@ static Passage *index_lines(const Sources *sources, Location location)
     Passage *passage = find_passage(sources, location);
     if (!passage || passage->line_starts.count)
         return passage;
-    PUSH(sources->arena, &passage->line_starts, 0);
-    for (size_t i = 0; i < passage->text.length; i++)
-        if (passage->text.start[i] == '\n')
-            PUSH(sources->arena, &passage->line_starts, (uint32_t)i + 1);
+    Arena *arena = owner_of(sources, location)->arena;
+    const char *text = passage->text.start;
+    const char *end = text + passage->text.length;
+    PUSH(arena, &passage->line_starts, 0);
+    for (const char *at = text; (at = memchr(at, '\n', (size_t)(end - at)));)
+        PUSH(arena, &passage->line_starts, (uint32_t)(++at - text));
     return passage;
 }
 

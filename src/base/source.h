@@ -36,6 +36,9 @@ typedef struct Passage {
 typedef struct Sources {
     Arena *arena;
     ARRAY(Passage *) passages;
+    /* Of a part of the job that is freed apart: the job's own, which these go on from. Outside the
+     * part, a span means nothing until sources_spelling has led it back. */
+    const struct Sources *outer;
 } Sources;
 
 enum {

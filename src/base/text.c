@@ -38,8 +38,9 @@ Text text_split(Text *rest, char separator)
 
 bool text_is_among(Text word, const char *words)
 {
-    for (Text rest = text_of(words); rest.length;)
-        if (text_equal(text_split(&rest, ' '), word))
+    for (const char *at = words; word.length && *word.start && (at = strchr(at, *word.start)); at++)
+        if ((at == words || at[-1] == ' ') && strcspn(at, " ") == word.length &&
+            memcmp(at, word.start, word.length) == 0)
             return true;
     return false;
 }

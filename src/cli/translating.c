@@ -48,10 +48,12 @@ static void visit_rewritten(void *context, const char *file)
     TranslationJob *job = context;
     Text text;
     Expansion expansion;
+    ExpansionOptions options = *expander_options(&job->expander);
+    options.keeps_functions = true;
     const char *reason = file_read(job->arena, file, EXPANSION_TEXT_LIMIT, &text);
     if (reason) {
         visit_failure(job, FAILURE_OF_TOOL, (FilePlace){.file = file}, reason);
-    } else if (!expand_file(job->arena, file, text, expander_options(&job->expander), &expansion)) {
+    } else if (!expand_file(job->arena, file, text, &options, &expansion)) {
         expansion_print_messages(&expansion, stderr);
         job->status = job->status ? job->status : STATUS_MISTAKE;
     } else {

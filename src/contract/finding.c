@@ -45,6 +45,15 @@ Severity rule_severity(Rule rule)
     return rules[rule].severity;
 }
 
+Finding finding_copy(Arena *arena, Finding finding)
+{
+    const char **texts[] = {&finding.subject, &finding.message, &finding.consequence, &finding.fix,
+                            &finding.remedy.names};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        *texts[i] = *texts[i] ? text_copy(arena, text_of(*texts[i])) : NULL;
+    return finding;
+}
+
 bool has_error_since(const Findings *findings, size_t first)
 {
     for (size_t i = first; i < findings->count; i++)

@@ -85,6 +85,9 @@ Severity rule_severity(Rule rule);
 /* Equal for findings that are one to the user, though several statements may have given them. */
 Text finding_key(Arena *arena, const Finding *finding, FilePlace place);
 
+/* With texts of its own. */
+Finding finding_copy(Arena *arena, Finding finding);
+
 bool has_error_since(const Findings *findings, size_t first);
 
 #endif

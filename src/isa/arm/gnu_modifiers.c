@@ -15,7 +15,7 @@ static const char *print_core(const Placement *placement, char modifier, Buffer 
     unsigned low = placement->numbers[0];
     bool is_pair = placement->choice.count > 1;
     if (!modifier || modifier == 'Q')
-        buffer_format(text, "%s", core_name(low));
+        buffer_add(text, text_of(core_name(low)));
     else if (modifier == 'R' || modifier == 'H')
         buffer_format(text, "%s", core_name(is_pair ? placement->numbers[1] : low + 1));
     else if (modifier == 'a')

@@ -38,7 +38,8 @@ static const char *print_register(const Target *target, Register reg, char modif
         name = modifier == 'y' && reg.number == 0 ? "st(0)" : x86_clobber_name(target, reg);
     if (!name)
         return "its register has no such part";
-    buffer_format(text, "%s%s", prefix, name);
+    buffer_add(text, text_of(prefix));
+    buffer_add(text, text_of(name));
     if (modifier == 'd' && target->used_lanes[X86_VECTOR] > X86_XMM_SIZE)
         buffer_format(text, ", %s%s", prefix, name);
     return NULL;

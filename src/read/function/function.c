@@ -85,7 +85,7 @@ static void note_other_conventions(FunctionReading *reading)
 {
     const CScope *scope = reading->scope;
     const Target *target = scope->preprocessor.target;
-    Arena *arena = scope->preprocessor.arena;
+    Arena *arena = reading->sources->arena;
     bool is_foreign = has_foreign_convention(reading);
     Abi *other = NEW(arena, Abi);
     if ((!is_foreign && !scope->foreign.count) ||
@@ -101,21 +101,30 @@ static void note_other_conventions(FunctionReading *reading)
     }
 }
 
+static bool read_head(FunctionReading *reading)
+{
+    if (!reading->head)
+        return read_prototype(reading->scope, reading->construct, &reading->prototype,
+                              &reading->assumptions, reading->diagnostics);
+    reading->prototype = reading->head->prototype;
+    APPEND(reading->scope->preprocessor.arena, &reading->assumptions, reading->head->assumptions);
+    return true;
+}
+
 static bool read_arm(FunctionReading *reading)
 {
     const Preprocessor *preprocessor = &reading->scope->preprocessor;
     const Arm *arm = reading->arm;
     Prototype *prototype = &reading->prototype;
-    FunctionBody body = {reading, .arena = preprocessor->arena};
+    FunctionBody body = {reading, .arena = reading->sources->arena};
     size_t findings = reading->findings->count;
     size_t diagnostics = reading->diagnostics->list.count;
-    if (!read_prototype(reading->scope, reading->construct, prototype, &reading->assumptions,
-                        reading->diagnostics) ||
+    if (!read_head(reading) ||
         !abi_find(preprocessor->target, arm->abi, arm->abi_span.begin ? arm->abi_span : arm->span,
                   &prototype->signature, &reading->abi, reading->diagnostics))
         return false;
     reading->function = (Function){prototype->name, arm->span, &prototype->signature, &reading->abi,
-                                   .sources = preprocessor->file->sources};
+                                   .sources = reading->sources};
     if (!settle_operands(&body))
         return false;
 

@@ -6,6 +6,12 @@
 #include "contract/function.h"
 #include "read/scope/scope.h"
 
+/* What read_prototype gives. */
+typedef struct Head {
+    Prototype prototype;
+    Assumptions assumptions;
+} Head;
+
 typedef struct FunctionReading {
     /* Given. */
     CScope *scope; /* which has the target */
@@ -14,6 +20,8 @@ typedef struct FunctionReading {
     const ArmTarget *heading;
     Diagnostics *diagnostics;
     Findings *findings;
+    Sources *sources; /* the file's, or some that go on from them; its arena is the reading's */
+    const Head *head; /* if it has been read before; otherwise NULL */
 
     /* Found. */
     Prototype prototype;

@@ -1,5 +1,5 @@
-/* Checks the whole file as expansion does, and then takes from each function that the preprocessor
- * reaches the first arm that suits the target. */
+/* Checks and assembles the whole file as expansion does, and then takes from each function that the
+ * preprocessor reaches the first arm that suits the target. */
 #include "write/expansion/build.h"
 
 #include "write/expansion/writer.h"
@@ -26,15 +26,10 @@ static void build_function(Plan *plan, Build *build, const Construct *construct,
         omit(build, arm->span, "this one, whose arm is C");
         return;
     }
-    FunctionReading *reading = NEW(plan->arena, FunctionReading);
-    *reading = (FunctionReading){build->scope,
-                                 construct,
-                                 arm,
-                                 heading,
-                                 &expansion->diagnostics,
-                                 .findings = &expansion->findings};
-    if (!define_function(reading, functions))
-        return;
+    const BuiltFunction *built =
+        map_find(&plan->built, (Text){(const char *)&heading, sizeof heading});
+    const FunctionReading *reading = built->reading;
+    APPEND(plan->arena, functions, built->parts);
     if (!construct->head->is_static)
         PUSH(plan->arena, &build->exports, (Export){construct->head, reading});
     EACH (Symbol *const, symbol, reading->function.assembly.symbols.all) {
@@ -49,14 +44,14 @@ static void build_function(Plan *plan, Build *build, const Construct *construct,
 bool build_object(Arena *arena, const char *path, Text text, const ExpansionOptions *options,
                   Build *build)
 {
-    Plan plan;
+    Plan plan = {.is_for_object = true};
     ObjectFunctions functions = {0};
     Buffer bytes = {.arena = arena};
     Expansion *expansion = &build->expansion;
     *build = (Build){0};
     if (!plan_expansion(arena, path, text, options, expansion, &plan) || has_error(expansion))
         return false;
-    build->scope = plan_scope(&plan, NULL);
+    build->scope = plan_scope(&plan, NULL)->c;
     EACH (const Mark, mark, plan.file.marks) {
         if (!mark->construct || !mark->construct->head)
             continue;

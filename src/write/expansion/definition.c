@@ -33,16 +33,15 @@ static const char *inner_name(Arena *arena, Text name)
 /* Bodies of one foreign convention call each other in it, and so past the adapters. */
 static void bypass_adapters(const FunctionReading *reading)
 {
-    const Preprocessor *preprocessor = &reading->scope->preprocessor;
     EACH (Symbol *const, symbol, reading->function.assembly.symbols.all)
         if ((*symbol)->kind == SYMBOL_UNDEFINED &&
             map_find(&reading->scope->adapted, (*symbol)->name))
-            (*symbol)->name = text_of(inner_name(preprocessor->arena, (*symbol)->name));
+            (*symbol)->name = text_of(inner_name(reading->sources->arena, (*symbol)->name));
 }
 
 bool define_function(FunctionReading *reading, ObjectFunctions *functions)
 {
-    Arena *arena = reading->scope->preprocessor.arena;
+    Arena *arena = reading->sources->arena;
     const Prototype *prototype = &reading->prototype;
     size_t findings = reading->findings->count;
     if (!read_function(reading) || has_error_since(reading->findings, findings))

@@ -69,40 +69,51 @@ static void add_failure(Plan *plan, Branch *branch, Text message, Location origi
     PUSH(plan->arena, &branch->code, (CodeLine){statement, 1, .origin = origin});
 }
 
-/* Instructions are written for each target apart, even one that is not kept, to check them. */
-static void plan_lines(Plan *plan, const Construct *construct, const Arm *arm,
-                       const ArmTarget *target, Branches *branches)
+static void add_block_branch(Plan *plan, const Arm *arm, const ArmTarget *target,
+                             const Draft *draft, Branches *branches)
 {
-    if (construct->head) {
-        plan_function_lines(plan, construct, arm, target, branches);
-        return;
-    }
-    if (construct->emit) {
-        plan_template_lines(plan, construct, target, start_branch(plan, arm), branches);
-        return;
-    }
-    Expansion *expansion = plan->expansion;
-    Code code = {0};
-    bool keeps = !target || is_kept(plan, target);
-    Prelude dropped = {.arena = plan->arena};
-    gnu_write_arm(&expansion->sources, construct, arm, target, keeps ? &plan->prelude : &dropped,
-                  &code, &expansion->diagnostics, &expansion->findings);
-    if (!keeps)
-        return;
     Branch branch = start_branch(plan, arm);
     branch.condition = lines_condition(plan, target);
+    size_t first = branch.code.count;
+    keep_draft_code(plan, draft, &branch.code);
     Location origin = arm->span.begin;
-    EACH (const CodeLine, line, code) {
-        if (line->origin)
-            origin =
-                sources_spelling(&expansion->sources, (Span){line->origin, line->origin}).begin;
-        PUSH(plan->arena, &branch.code, (CodeLine){line->text, line->depth + 1, .origin = origin});
+    for (size_t i = first; i < branch.code.count; i++) {
+        CodeLine *line = &branch.code.items[i];
+        line->origin = origin = line->origin ? line->origin : origin;
+        line->depth++;
     }
     if (target) {
         branch.name = arm_target_name(plan->arena, target);
         branch.platform = target->platform;
     }
     add_branch(plan, branches, branch);
+}
+
+static void plan_block_lines(Plan *plan, const Construct *construct, const Arm *arm,
+                             const ArmTarget *target, Branches *branches)
+{
+    bool keeps = !target || is_kept(plan, target);
+    Draft draft;
+    start_draft(plan, &draft, false);
+    Prelude dropped = {.arena = draft.arena};
+    gnu_write_arm(draft.sources, construct, arm, target, keeps ? &plan->prelude : &dropped,
+                  &draft.code, &draft.diagnostics, &draft.findings);
+    report_draft(plan, &draft, &plan->expansion->diagnostics);
+    if (keeps)
+        add_block_branch(plan, arm, target, &draft, branches);
+    end_draft(&draft);
+}
+
+/* Instructions are written for each target apart, even one that is not kept, to check them. */
+static void plan_lines(Plan *plan, const Construct *construct, const Arm *arm,
+                       const ArmTarget *target, Branches *branches)
+{
+    if (construct->head)
+        plan_function_lines(plan, construct, arm, target, branches);
+    else if (construct->emit)
+        plan_template_lines(plan, construct, target, start_branch(plan, arm), branches);
+    else
+        plan_block_lines(plan, construct, arm, target, branches);
 }
 
 /* An arm that is the same for all its targets is one branch. */
@@ -205,8 +216,9 @@ static void plan_file(Plan *plan)
     EACH (const Mark, mark, plan->file.marks) {
         plan->expansion->has_function |= mark->construct && mark->construct->head;
         plan->expansion->is_changed |= mark->kind == MARK_CONSTRUCT || mark->kind == MARK_PRAGMA;
+        plan->mark = (size_t)(mark - plan->file.marks.items);
         if (mark->kind == MARK_CONSTRUCT)
-            plan->branches[mark - plan->file.marks.items] = check_construct(plan, mark->construct);
+            plan->branches[plan->mark] = check_construct(plan, mark->construct);
     }
     if (plan->expansion->has_function)
         buffer_add(&plan->definitions.text, text_of(assertion_definition));
@@ -227,7 +239,8 @@ bool plan_expansion(Arena *arena, const char *path, Text text, const ExpansionOp
                    options,
                    passage,
                    .prelude = {.arena = arena},
-                   .definitions = start_definitions(arena)};
+                   .definitions = start_definitions(arena),
+                   .is_for_object = plan->is_for_object};
     if (may_need_expansion(text))
         plan->file = read_inlay_file(sources, passage, diagnostics);
     plan_file(plan);

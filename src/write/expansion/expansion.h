@@ -21,6 +21,7 @@ typedef struct ExpansionOptions {
     CSettings settings;
     const char *required; /* the value of --targets, which is valid; NULL if there is none */
     bool omits_file_name; /* from #line, so that the compiler keeps the name it has for the file */
+    bool keeps_functions; /* in Expansion.functions */
 } ExpansionOptions;
 
 typedef struct Expansion {

@@ -8,17 +8,15 @@
 
 /* One arm, for one target. */
 typedef struct FunctionAttempt {
-    const Variant *variant; /* NULL for the plain one */
-    Code code;
-    Diagnostics diagnostics;
-    Findings findings;
-    FunctionReading reading;
+    Draft draft;
+    FunctionReading *reading;
+    ObjectFunctions functions;
     bool is_right;
 } FunctionAttempt;
 
-static void add_code(Plan *plan, Code *code, Location origin, const char *text)
+static void add_code(Arena *arena, Code *code, Location origin, const char *text)
 {
-    PUSH(plan->arena, code, (CodeLine){text, 0, .origin = origin});
+    PUSH(arena, code, (CodeLine){text, 0, .origin = origin});
 }
 
 /* `more` comes between the user's attributes and the signature. */
@@ -70,57 +68,66 @@ static void record_functions(Plan *plan, const FunctionReading *reading,
 }
 
 /* One statement a line, as compilers warn of long strings. */
-static bool write_attempt(Plan *plan, FunctionAttempt *attempt)
+static void write_attempt(Plan *plan, FunctionAttempt *attempt, DirectiveLines lines)
 {
-    FunctionReading *reading = &attempt->reading;
-    ObjectFunctions functions = {0};
-    DirectiveLines lines = {0};
-    if (!define_function(reading, &functions))
-        return false;
-    EACH (const ObjectFunction, function, functions)
-        if (!write_directives(reading->scope->preprocessor.target, function, &lines,
-                              reading->diagnostics))
-            return false;
-    record_functions(plan, reading, &functions);
-    add_code(plan, &attempt->code, reading->construct->span.begin, prototype_of(plan, reading));
+    const FunctionReading *reading = attempt->reading;
+    Arena *arena = attempt->draft.arena;
+    Code *code = &attempt->draft.code;
+    add_code(arena, code, reading->construct->span.begin, prototype_of(plan, reading));
     EACH (const Assumption, assumption, reading->assumptions)
-        add_code(plan, &attempt->code, assumption->origin,
-                 assertion_text(plan->arena, assumption, true));
-    if (functions.count && reading->scope->preprocessor.target->system == SYSTEM_WINDOWS)
-        add_code(plan, &attempt->code, 0, section_mark(plan, functions.items));
+        add_code(arena, code, assumption->origin, assertion_text(arena, assumption, true));
+    if (reading->scope->preprocessor.target->system == SYSTEM_WINDOWS)
+        add_code(arena, code, 0, section_mark(plan, attempt->functions.items));
     EACH (const char *, line, lines)
-        add_code(plan, &attempt->code, 0,
-                 format_text(plan->arena, "__asm__(%s);",
-                             c_string_literal(plan->arena, text_of(*line))));
-    return true;
+        add_code(arena, code, 0,
+                 format_text(arena, "__asm__(%s);", c_string_literal(arena, text_of(*line))));
 }
 
-/* `triple` is NULL for the build's own target. */
-static FunctionAttempt *attempt_for(Plan *plan, FunctionReading reading, const char *triple)
+/* `triple` is NULL for the build's own target. The attempt must not move, and its draft is to be
+ * ended. */
+static void make_attempt(Plan *plan, const FunctionReading *given, const char *triple,
+                         FunctionAttempt *attempt)
 {
-    FunctionAttempt *attempt = NEW(plan->arena, FunctionAttempt);
-    attempt->diagnostics.arena = plan->arena;
-    attempt->reading = reading;
-    attempt->reading.scope = plan_scope(plan, triple);
-    attempt->reading.diagnostics = &attempt->diagnostics;
-    attempt->reading.findings = &attempt->findings;
-    attempt->is_right = write_attempt(plan, attempt);
-    return attempt;
+    const TargetScope *scope = plan_scope(plan, triple);
+    const Target *target = scope->c->preprocessor.target;
+    Draft *draft = &attempt->draft;
+    *attempt = (FunctionAttempt){0};
+    start_draft(plan, draft, plan->options->keeps_functions || (plan->is_for_object && !triple));
+    attempt->reading = NEW(draft->arena, FunctionReading);
+    *attempt->reading = (FunctionReading){scope->c,
+                                          given->construct,
+                                          given->arm,
+                                          given->heading,
+                                          &draft->diagnostics,
+                                          &draft->findings,
+                                          draft->sources,
+                                          .head = scope->heads[plan->mark]};
+    if (!define_function(attempt->reading, &attempt->functions))
+        return;
+    bool is_written = !plan->is_for_object && is_kept(plan, given->heading);
+    DirectiveLines lines = {0};
+    EACH (const ObjectFunction, function, attempt->functions)
+        if (!write_directives(target, function, is_written ? &lines : NULL, &draft->diagnostics))
+            return;
+    attempt->is_right = true;
+    if (plan->options->keeps_functions)
+        record_functions(plan, attempt->reading, &attempt->functions);
+    if (is_written)
+        write_attempt(plan, attempt, lines);
 }
 
 static void report(Plan *plan, const FunctionAttempt *attempt)
 {
-    Diagnostics *list =
-        attempt->is_right ? &plan->expansion->warnings : &plan->expansion->diagnostics;
-    APPEND(plan->arena, &list->list, attempt->diagnostics.list);
-    APPEND(plan->arena, &plan->expansion->findings, attempt->findings);
+    Expansion *expansion = plan->expansion;
+    report_draft(plan, &attempt->draft,
+                 attempt->is_right ? &expansion->warnings : &expansion->diagnostics);
 }
 
-static const char *first_error(const FunctionAttempt *attempt)
+static const char *first_error(const Draft *draft)
 {
-    if (attempt->diagnostics.list.count)
-        return attempt->diagnostics.list.items->message;
-    EACH (const Finding, finding, attempt->findings)
+    if (draft->diagnostics.list.count)
+        return draft->diagnostics.list.items->message;
+    EACH (const Finding, finding, draft->findings)
         if (rule_severity(finding->rule) == SEVERITY_ERROR)
             return finding->message;
     return "inlay cannot assemble for it";
@@ -130,7 +137,7 @@ static Code failing_code(Plan *plan, const Construct *construct, Location origin
 {
     Code code = {0};
     bool is_inline = construct->in_macro || construct->in_arguments;
-    add_code(plan, &code, origin,
+    add_code(plan->arena, &code, origin,
              format_text(plan->arena, is_inline ? "INLAY_ASSUME(0, %s);" : "#error %s",
                          c_message_literal(plan->arena, text_of(why))));
     return code;
@@ -144,23 +151,25 @@ static bool is_same_code(const Code *a, const Code *b)
     return a->count == b->count;
 }
 
-static void add_attempt(Plan *plan, const FunctionReading *given, const FunctionAttempt *attempt,
-                        Branches *branches)
+/* `variant` is NULL for the plain one. */
+static void add_attempt(Plan *plan, const FunctionReading *given, const Variant *variant,
+                        const FunctionAttempt *attempt, Branches *branches)
 {
     const ArmTarget *target = given->heading;
-    const Variant *variant = attempt->variant;
     Branch branch = {arm_target_name(plan->arena, target), target->platform,
-                     lines_condition(plan, target), given->arm, attempt->code};
+                     lines_condition(plan, target), .arm = given->arm};
     if (variant)
         branch.condition =
             format_text(plan->arena, "%s && %s", branch.condition, variant->condition);
-    if (attempt->is_right)
-        keep_statics(plan, &attempt->reading, &branch.code);
-    else
+    if (attempt->is_right) {
+        keep_draft_code(plan, &attempt->draft, &branch.code);
+        keep_statics(plan, attempt->reading, &branch.code);
+    } else {
         branch.code = failing_code(plan, given->construct, given->arm->span.begin,
                                    format_text(plan->arena, "this function cannot run %s: %s",
                                                variant ? variant->description : "here",
-                                               first_error(attempt)));
+                                               first_error(&attempt->draft)));
+    }
     add_branch(plan, branches, branch);
 }
 
@@ -169,22 +178,44 @@ static void plan_variants(Plan *plan, const FunctionReading *given, Branches *br
 {
     const char *platform = given->heading->platform->name;
     bool keeps = is_kept(plan, given->heading);
-    const FunctionAttempt *plain = attempt_for(plan, *given, platform);
-    const FunctionAttempt *reported = plain;
+    FunctionAttempt plain;
+    make_attempt(plan, given, platform, &plain);
+    bool is_excused = false;
     for (const Variant *variant = variants; variant->platform; variant++) {
-        if (strcmp(variant->platform, platform) != 0 || (!keeps && !variant->is_peer))
+        bool may_excuse = variant->is_peer && !plain.is_right && !is_excused;
+        if ((!keeps && !may_excuse) || strcmp(variant->platform, platform) != 0)
             continue;
-        FunctionAttempt *attempt = variant->triple ? attempt_for(plan, *given, variant->triple)
-                                                   : NEW(plan->arena, FunctionAttempt);
-        attempt->variant = variant;
-        if (variant->is_peer && attempt->is_right && !reported->is_right)
-            reported = attempt;
-        if (keeps && !(attempt->is_right && is_same_code(&attempt->code, &plain->code)))
-            add_attempt(plan, given, attempt, branches);
+        FunctionAttempt attempt = {0};
+        if (variant->triple)
+            make_attempt(plan, given, variant->triple, &attempt);
+        if (may_excuse && attempt.is_right)
+            report(plan, &attempt);
+        is_excused |= may_excuse && attempt.is_right;
+        if (keeps && !(attempt.is_right && is_same_code(&attempt.draft.code, &plain.draft.code)))
+            add_attempt(plan, given, variant, &attempt, branches);
+        end_draft(&attempt.draft);
     }
-    report(plan, reported);
+    if (!is_excused)
+        report(plan, &plain);
     if (keeps)
-        add_attempt(plan, given, plain, branches);
+        add_attempt(plan, given, NULL, &plain, branches);
+    end_draft(&plain.draft);
+}
+
+static void plan_for_build(Plan *plan, const FunctionReading *given, Branches *branches)
+{
+    FunctionAttempt attempt;
+    make_attempt(plan, given, NULL, &attempt);
+    report(plan, &attempt);
+    if (plan->is_for_object) {
+        BuiltFunction *built = NEW(plan->arena, BuiltFunction);
+        *built = (BuiltFunction){attempt.reading, attempt.functions};
+        Text key = {(const char *)&built->reading->heading, sizeof built->reading->heading};
+        *map_slot(plan->arena, &plan->built, key) = built;
+    } else {
+        add_attempt(plan, given, NULL, &attempt, branches);
+    }
+    end_draft(&attempt.draft);
 }
 
 void plan_function_lines(Plan *plan, const Construct *construct, const Arm *arm,
@@ -197,9 +228,7 @@ void plan_function_lines(Plan *plan, const Construct *construct, const Arm *arm,
                  "\"why\"'");
     } else if (plan->options->target &&
                strcmp(plan->options->target->name, target->platform->name) == 0) {
-        const FunctionAttempt *attempt = attempt_for(plan, given, NULL);
-        report(plan, attempt);
-        add_attempt(plan, &given, attempt, branches);
+        plan_for_build(plan, &given, branches);
     } else {
         plan_variants(plan, &given, branches);
     }
@@ -219,14 +248,14 @@ void plan_function_head(Plan *plan, const Construct *construct, Branch *branch)
                                     "defined(__clang__) ? __clang_major__ >= 14 : INLAY_GNU_ASM",
                                     " __attribute__((__error__(why)))", ""),
                         c_message_literal(plan->arena, branch->arm->reason.text));
-        add_code(plan, &branch->code, origin, declaration(plan, head, true, more, ";"));
+        add_code(plan->arena, &branch->code, origin, declaration(plan, head, true, more, ";"));
     } else if (head->is_static) {
         const char *more = define_once(&plan->definitions, "INLAY_STATIC", "", gnu_condition,
                                        " __attribute__((__unused__)) static", " static");
-        add_code(plan, &branch->code, origin,
+        add_code(plan->arena, &branch->code, origin,
                  declaration(plan, head, false, format_text(plan->arena, "%s ", more), ""));
     } else {
-        add_code(plan, &branch->code, origin, declaration(plan, head, true, "", ";"));
-        add_code(plan, &branch->code, origin, declaration(plan, head, true, "", ""));
+        add_code(plan->arena, &branch->code, origin, declaration(plan, head, true, "", ";"));
+        add_code(plan->arena, &branch->code, origin, declaration(plan, head, true, "", ""));
     }
 }

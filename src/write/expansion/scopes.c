@@ -28,18 +28,20 @@ const Arm *chosen_arm(Plan *plan, const Construct *construct, const ArmTarget **
 }
 
 /* A function may name one that the file defines later. */
-static void declare_functions(Plan *plan, CScope *scope)
+static const Head **declare_functions(Plan *plan, CScope *scope)
 {
+    const Head **heads = NEW_ARRAY(plan->arena, const Head *, plan->file.marks.count);
     const Target *target = scope->preprocessor.target;
     EACH (const Mark, mark, plan->file.marks) {
         const Construct *construct = mark->construct;
         Diagnostics ignored = {.arena = plan->arena};
-        Prototype prototype;
+        Head head = {0};
         if (!construct || !construct->head || construct->has_mistake ||
             !scope->preprocessor.is_reached[mark - plan->file.marks.items] ||
-            !read_prototype(scope, construct, &prototype, &(Assumptions){0}, &ignored))
+            !read_prototype(scope, construct, &head.prototype, &head.assumptions, &ignored))
             continue;
-        Text name = text_of(prototype.name);
+        heads[mark - plan->file.marks.items] = arena_copy(plan->arena, &head, 1, sizeof head);
+        Text name = text_of(head.prototype.name);
         *map_slot(plan->arena, &scope->objects, name) = NEW(plan->arena, CObject);
         const ArmTarget *heading;
         const Arm *arm = arm_for(plan, target, construct, &heading);
@@ -49,6 +51,7 @@ static void declare_functions(Plan *plan, CScope *scope)
         if (!construct->head->is_static)
             *map_slot(plan->arena, &scope->adapted, name) = scope;
     }
+    return heads;
 }
 
 /* Names that start with an underscore describe the build's target, and no other. */
@@ -61,7 +64,7 @@ static Words own_definitions(Plan *plan)
     return own;
 }
 
-CScope *plan_scope(Plan *plan, const char *triple)
+const TargetScope *plan_scope(Plan *plan, const char *triple)
 {
     void **slot = map_slot(plan->arena, &plan->scopes, text_of(triple ? triple : ""));
     if (*slot)
@@ -81,8 +84,9 @@ CScope *plan_scope(Plan *plan, const char *triple)
                     &plan->file,
                     settings,
                     &plan->headers};
-    CScope *scope = read_c_scope(file, target);
-    declare_functions(plan, scope);
+    TargetScope *scope = NEW(plan->arena, TargetScope);
+    scope->c = read_c_scope(file, target);
+    scope->heads = declare_functions(plan, scope->c);
     *slot = scope;
     return scope;
 }

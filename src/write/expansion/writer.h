@@ -67,11 +67,47 @@ typedef struct Plan {
     Prelude prelude;
     Definitions definitions;
     ARRAY(Insertion) insertions; /* in any order, and perhaps repeated */
+    size_t mark;                 /* the one in hand */
     Map scopes;                  /* by triple */
     Map headers;
+    bool is_for_object; /* nothing is written as C */
+    Map built;          /* in that case a BuiltFunction, by its ArmTarget's address */
 } Plan;
 
-/* expansion.c: reads and checks the file. False if it is too large. The plan must not move. */
+/* draft.c: the work on one arm for one target. It takes tens of kilobytes, of which only the code
+ * and the messages are wanted afterwards. */
+typedef struct Draft {
+    Arena *arena;
+    Sources *sources;
+    Code code;
+    Diagnostics diagnostics;
+    Findings findings;
+    Arena own_arena;
+    Sources own_sources;
+} Draft;
+
+/* A lasting draft is made in the plan's own memory. The draft must not move. */
+void start_draft(Plan *plan, Draft *draft, bool is_lasting);
+
+/* Adds a copy of its code. A line that has no origin gets none. */
+void keep_draft_code(Plan *plan, const Draft *draft, Code *code);
+void report_draft(Plan *plan, const Draft *draft, Diagnostics *diagnostics);
+void end_draft(Draft *draft);
+
+/* A function, assembled for the options' target. */
+typedef struct BuiltFunction {
+    const FunctionReading *reading;
+    ObjectFunctions parts;
+} BuiltFunction;
+
+/* A file's C, as one target sees it. */
+typedef struct TargetScope {
+    CScope *c;
+    const Head **heads; /* for each mark; NULL unless it is a function's, and sound */
+} TargetScope;
+
+/* expansion.c: reads and checks the file. False if it is too large. The plan comes zeroed but for
+ * `is_for_object`, and must not move. */
 bool plan_expansion(Arena *arena, const char *path, Text text, const ExpansionOptions *options,
                     Expansion *expansion, Plan *plan);
 bool has_error(const Expansion *expansion);
@@ -98,7 +134,7 @@ void keep_statics(Plan *plan, const FunctionReading *reading, Code *code);
 
 /* scopes.c: `triple` is NULL for the options' target, which is also the one that the arm
  * is chosen for. */
-CScope *plan_scope(Plan *plan, const char *triple);
+const TargetScope *plan_scope(Plan *plan, const char *triple);
 const Arm *chosen_arm(Plan *plan, const Construct *construct, const ArmTarget **heading);
 
 /* NULL if the sources are full. */

@@ -227,5 +227,6 @@ bool write_directives(const Target *target, const ObjectFunction *function, Dire
                       Diagnostics *diagnostics)
 {
     Object object = {.diagnostics = diagnostics, .target = target, .is_text = true};
-    return lay_out_object(&object, function, 1) && object.format->write_directives(&object, lines);
+    return lay_out_object(&object, function, 1) &&
+           (!lines || object.format->write_directives(&object, lines));
 }

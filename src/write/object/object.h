@@ -41,7 +41,8 @@ bool write_object(const Target *target, const ObjectFunctions *functions, Buffer
 typedef ARRAY(const char *) DirectiveLines;
 
 /* Lines that make GNU as, or Clang's assembler, define the function with these same bytes,
- * relocations and unwind information, and leave it as they found it. */
+ * relocations and unwind information, and leave it as they found it. With no `lines`, only checks
+ * the function against the format. */
 bool write_directives(const Target *target, const ObjectFunction *function, DirectiveLines *lines,
                       Diagnostics *diagnostics);
 

@@ -98,7 +98,8 @@ static const char *name_of(Arena *arena, const char *condition)
 
 const char *prelude_condition(Prelude *prelude, const char *condition)
 {
-    words_add_once(prelude->arena, &prelude->conditions, condition);
+    if (!words_have(&prelude->conditions, condition))
+        PUSH(prelude->arena, &prelude->conditions, text_copy(prelude->arena, text_of(condition)));
     return name_of(prelude->arena, condition);
 }
 

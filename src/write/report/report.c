@@ -22,10 +22,9 @@ void report_add_finding(Report *report, const PlacedFinding *placed)
     Finding *finding = &kept.finding;
     if (!is_new(report, &report->seen, finding_key(report->arena, finding, kept.place)))
         return;
-    const char **texts[] = {&finding->subject, &finding->message, &finding->consequence,
-                            &finding->fix,     &kept.place.file,  &kept.use.file};
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        *texts[i] = keep(report, *texts[i]);
+    *finding = finding_copy(report->arena, *finding);
+    kept.place.file = keep(report, kept.place.file);
+    kept.use.file = keep(report, kept.use.file);
     report->by_severity[rule_severity(finding->rule)]++;
     PUSH(report->arena, &report->findings, kept);
 }
