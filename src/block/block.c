@@ -128,3 +128,11 @@ void block_bind_operands(Block *block)
             if (item->kind == ITEM_INSTRUCTION)
                 bind_instruction(block, item->instruction, has_holes);
 }
+
+bool has_tied_input(const Block *block, const BlockOperand *output)
+{
+    EACH (const BlockOperand, operand, block->operands)
+        if (operand->tied_to == output)
+            return true;
+    return false;
+}

@@ -80,6 +80,8 @@ Register block_operand_register(const Block *block, const BlockOperand *operand,
 /* The lanes of that register that hold the operand's value. */
 Lanes block_operand_lanes(const BlockOperand *operand);
 
+bool has_tied_input(const Block *block, const BlockOperand *output);
+
 static inline unsigned operand_register_count(const BlockOperand *operand)
 {
     const Choice *choice = &operand->placement.choice;

@@ -3,25 +3,7 @@
 #ifndef INLAY_CONTRACT_NEEDS_H
 #define INLAY_CONTRACT_NEEDS_H
 
-#include "block/block.h"
-
-enum {
-    NARROWEST_OUTPUT = 4,
-    OUTPUT_RANKS = 5, /* sizes of output, each twice the last */
-};
-
-typedef struct OperandNeeds {
-    bool is_written;
-    bool is_written_before_goto; /* on some path to a C label */
-    bool is_callees;             /* only a callee or the kernel writes it */
-    bool needs_old_value;
-    bool may_be_unset; /* that value matters only where the instructions' result is undefined */
-    /* If not zero, only this many of its bytes are ever written, and the rest are never read. */
-    uint8_t written_size;
-    /* How many of its bytes matter on entry, if no output is wider than NARROWEST_OUTPUT << rank.
-     */
-    uint8_t entry_size[OUTPUT_RANKS];
-} OperandNeeds;
+#include "block/analysis.h"
 
 typedef struct WrittenRegister {
     Register reg; /* physical, with no view */
@@ -31,23 +13,41 @@ typedef struct WrittenRegister {
 } WrittenRegister;
 
 typedef struct Needs {
-    OperandNeeds *operands;
-    ARRAY(WrittenRegister) registers; /* those that can hold a value, but not the stack pointer */
+    /* Those that can hold a value, but not the stack pointer. A stack of registers is here whole,
+     * if the compiler has to leave it empty. */
+    ARRAY(WrittenRegister) registers;
     bool writes_flags;
-    bool is_ordering; /* it is a barrier whatever memory it touches */
-    bool is_barrier;  /* it orders memory, or touches some that is not an operand */
-    bool is_volatile; /* where or how often it runs can matter */
+    bool changes_status; /* of floating point, or another system register */
+    bool touches_memory; /* other than its own stack */
+    bool writes_memory;  /* likewise */
+    bool is_ordering;    /* it is a barrier whatever memory it touches */
+    bool is_barrier;     /* it orders memory, or touches some that is not an operand */
+    bool is_volatile;    /* where or how often it runs can matter */
     bool falls_through;
-    bool uses_stack;
+    bool uses_stack; /* it moves the stack pointer, or stores below it */
+    bool reads_stack_pointer;
+    bool looks_into_frame; /* some access is_in_frame */
     bool has_call;
     int64_t call_depth; /* how far it has lowered the stack pointer by then */
     Span odd_call;      /* a call at a depth that cannot be aligned together with the first */
     Span plain_return;  /* a return from whatever function the block is in */
 } Needs;
 
-/* Each operand that the instructions may write is to be marked as an output, and as an input too
- * if it has a value. Narrows the outputs that have a `written_size`, and marks those that only the
- * fall-through delivers. False, with a diagnostic, if the block cannot be analysed. */
-bool find_needs(Block *block, Needs *needs, Diagnostics *diagnostics);
+/* Analyses a block in `arena`. False, with a diagnostic, if it cannot be analysed. */
+bool find_needs(Arena *arena, const Block *block, Analysis *analysis, Needs *needs,
+                Diagnostics *diagnostics);
+
+static inline bool is_in_own_stack(const Access *access)
+{
+    return access->region == REGION_STACK && access->offset < 0;
+}
+
+/* Whether it is to a set place in the frame of the function around the block. To store back what
+ * is there is only a fence. */
+static inline bool is_in_frame(const Access *access)
+{
+    return access->region == REGION_STACK && access->is_exact && access->offset >= 0 &&
+           !access->is_unchanged;
+}
 
 #endif

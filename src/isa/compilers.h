@@ -5,6 +5,11 @@
 
 #include "isa/target.h"
 
+enum {
+    GCC_OPERAND_LIMIT = 30, /* labels count, and an operand that is read and written counts twice */
+    WIDEST_STACK_ALIGNMENT = 16, /* a multiple of every convention's */
+};
+
 typedef enum TypeClass {
     TYPE_INTEGER,
     TYPE_POINTER,
@@ -96,6 +101,7 @@ typedef struct Compilers {
     bool sign_extends_words; /* 32 bits fill a wider register by their sign, whatever the type */
     PinnedFlag pinned;       /* no register if there is none */
     const char *stack_name;  /* of the file that is a stack, if there is one */
+    uint8_t stack_overlay;   /* the file whose registers are that stack, by other names; or zero */
 
     const Conventions *conventions;
 

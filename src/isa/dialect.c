@@ -35,6 +35,22 @@ void template_add_line(Arena *arena, TemplateLines *lines, const char *format, .
     PUSH(arena, lines, line);
 }
 
+void template_add_exits(Arena *arena, const Dialect *dialect, const TemplateExits *exits,
+                        TemplateLines *lines)
+{
+    bool skips_detours = exits->end && exits->detours.count;
+    APPEND(arena, lines, exits->on_fall_through);
+    if (skips_detours)
+        dialect->jump(arena, format_text(arena, "%sf", exits->end), lines);
+    EACH (const Detour, detour, exits->detours) {
+        template_add_line(arena, lines, "%s:", detour->label);
+        APPEND(arena, lines, exits->on_jump);
+        dialect->jump(arena, detour->destination, lines);
+    }
+    if (skips_detours)
+        template_add_line(arena, lines, "%s:", exits->end);
+}
+
 bool guard_needs_stack(const Guard *guard)
 {
     return guard->uses_stack || guard->saved || guard->stack_copy;

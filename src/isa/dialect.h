@@ -49,6 +49,20 @@ typedef struct Guard {
 /* Lines for a GNU template: in the system assembler's syntax, with `%` doubled. */
 typedef ARRAY(const char *) TemplateLines;
 
+/* A jump to C, which goes by way of a label in the template. */
+typedef struct Detour {
+    const char *label;
+    const char *destination; /* as the template names C's label */
+} Detour;
+
+/* The ways out of a template, and what has to run on each. */
+typedef struct TemplateExits {
+    TemplateLines on_fall_through;
+    TemplateLines on_jump;
+    ARRAY(Detour) detours;
+    const char *end; /* a free numeric label; NULL if nothing falls through */
+} TemplateExits;
+
 /* A part that is NULL will do as it is. */
 typedef struct Respelled {
     const char *mnemonic;
@@ -146,9 +160,6 @@ typedef struct Dialect {
                          Text written, bool is_guessed);
 } Dialect;
 
-/* Dialect.absence_check is for GCC alone, and not for a libclang that poses as GCC. */
-#define ABSENCE_CHECK_CONDITION "(!%s && !defined(__is_target_arch))"
-
 /* Adds literal text to a GNU template. */
 void template_add_escaped(const Target *target, Text literal, Buffer *template);
 
@@ -160,6 +171,10 @@ Scanner line_scanner(const Isa *isa, const Passage *line, Symbols *symbols,
 Mode mode_in_syntax(Arena *arena, const Isa *isa, Mode mode, const char *syntax);
 
 void template_add_line(Arena *arena, TemplateLines *lines, const char *format, ...) PRINTF_LIKE(3);
+
+/* Adds the lines that end a template. */
+void template_add_exits(Arena *arena, const Dialect *dialect, const TemplateExits *exits,
+                        TemplateLines *lines);
 
 /* Dialect.slot for those who write `[base, #offset]`. */
 const char *bracketed_slot(Arena *arena, const char *base, int64_t offset, unsigned size,

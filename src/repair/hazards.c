@@ -6,10 +6,6 @@
 #include "read/gnu/constraints.h"
 #include "read/gnu/template.h"
 
-enum {
-    GCC_OPERAND_LIMIT = 30
-};
-
 static bool shares_address(const Block *block, const BlockOperand *operand)
 {
     for (const BlockOperand *other = block->operands.items; other < operand; other++)
@@ -26,14 +22,6 @@ static unsigned registers_for(const Block *block, const BlockOperand *operand)
     if (operand_is(operand, CHOICE_MEMORY))
         return operand->value.storage == STORAGE_UNKNOWN && !shares_address(block, operand);
     return operand_register_count(operand);
-}
-
-static bool has_tied_input(const Block *block, const BlockOperand *output)
-{
-    EACH (const BlockOperand, operand, block->operands)
-        if (operand->tied_to == output)
-            return true;
-    return false;
 }
 
 /* Less the frame pointer, which a build without optimisation keeps. */

@@ -83,8 +83,11 @@ static MsvcRun run_at(const Input *input, MsvcExtent block, bool is_naked)
 
 /* The checker must find no error in what the reader gives, but for a result that the block leaves
  * partly unwritten. */
-static void check_statement(Arena *arena, const Statement *statement)
+static void check_statement(Arena *arena, MsvcTranslation translation)
 {
+    Statement *statement = &translation.statement;
+    EACH (const Clobbered, clobber, translation.clobbers)
+        PUSH(arena, &statement->clobbers, (Clobber){clobber->name, statement->place});
     const GnuReading *reading = gnu_check(arena, statement, false).reading;
     EACH (const Finding, finding, reading->findings)
         if (rule_severity(finding->rule) == SEVERITY_ERROR &&
@@ -105,7 +108,7 @@ static bool read_run(Arena *arena, const MsvcFunction *function, const MsvcRun *
     bool names_stack = strstr(run->origin.template.text.start, "sp");
     if (is_read && has_contract(&translation->statement) && !translation->findings.count &&
         !names_stack)
-        check_statement(arena, &translation->statement);
+        check_statement(arena, *translation);
     return is_read;
 }
 

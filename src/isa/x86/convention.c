@@ -316,6 +316,7 @@ const Compilers x86_compilers = {
                .fault = "the direction flag set",
                .remedy = "cld"},
     .stack_name = "x87 stack",
+    .stack_overlay = X86_MMX,
     .conventions = &x86_conventions,
     .target_names = (const char *const[]){"x86_64", "x86", NULL},
     .find_target = find_target,

@@ -65,8 +65,6 @@ static const char *pinning_constraint(const Target *target, Register reg)
     (void)target;
     if (reg.file == X86_GENERAL)
         return letters[reg.number];
-    if (reg.file == X86_X87 && reg.number < 2)
-        return reg.number ? "u" : "t";
     return reg.file == X86_VECTOR && !reg.number ? "Yz" : NULL;
 }
 

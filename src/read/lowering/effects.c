@@ -2,48 +2,6 @@
  * and a promise needs both. */
 #include "read/lowering/stages.h"
 
-typedef struct Conduct {
-    bool reads_memory;
-    bool writes_memory;
-    bool uses_stack;
-    bool changes_status; /* of floating point, or another system register */
-    Span frame_use;      /* of the frame of the function that it is in */
-} Conduct;
-
-static void observe_memory(const Step *step, const Facts *facts, Conduct *conduct)
-{
-    for (size_t i = 0; i < step->effects.memory.count; i++) {
-        const Access *access = &facts->accesses[i];
-        if (access->region == REGION_STACK && access->offset < 0)
-            continue;
-        conduct->reads_memory = true;
-        conduct->writes_memory |= access->use->writes;
-        if (access->region == REGION_STACK && access->is_exact && !access->is_unchanged)
-            conduct->frame_use = step->fetched.span;
-    }
-}
-
-static Conduct observe(const Analysis *analysis)
-{
-    const Target *target = analysis->block->target;
-    const unsigned ordering = TRAIT_FENCE | TRAIT_MASKS_INTERRUPTS | TRAIT_SIDE_EFFECT |
-                              TRAIT_ORDERS_MEMORY | TRAIT_SWITCHES_BANK;
-    Conduct conduct = {0};
-    EACH (const uint32_t, index, analysis->graph.order) {
-        const Step *step = &analysis->graph.steps.items[*index];
-        const Effects *effects = &step->effects;
-        bool leaves = step->calls_out || step->escapes;
-        observe_memory(step, &analysis->facts[*index], &conduct);
-        conduct.writes_memory |= leaves || effects->traits & ordering;
-        conduct.changes_status |= leaves || effects->traits & TRAIT_FLOAT_ENVIRONMENT;
-        EACH (const RegisterUse, read, effects->reads)
-            conduct.uses_stack |= same_register(read->reg, target->stack_pointer);
-        EACH (const RegisterUse, write, effects->writes)
-            conduct.changes_status |= register_role(target, write->reg) == ROLE_SYSTEM;
-    }
-    return conduct;
-}
-
 static bool reads_frame_pointer(const Analysis *analysis)
 {
     for (unsigned cell = 0; cell < analysis->machine.cells.count; cell++) {
@@ -55,14 +13,15 @@ static bool reads_frame_pointer(const Analysis *analysis)
     return false;
 }
 
-static Promises find_promises(const Lowerer *lowerer, Conduct conduct)
+static Promises find_promises(const Lowerer *lowerer)
 {
     const Block *block = lowerer->block;
     const Contract *contract = &block->contract;
     const Needs *needs = &lowerer->needs;
-    bool writes = conduct.writes_memory || conduct.changes_status || contract->clobbers_memory ||
+    bool writes = needs->writes_memory || needs->is_ordering || needs->changes_status ||
+                  contract->clobbers_memory ||
                   (lowerer->manner == MANNER_CLANG && contract->is_volatile);
-    bool reads = conduct.reads_memory;
+    bool reads = needs->touches_memory;
     bool has_output = false;
     EACH (const BlockOperand, operand, block->operands) {
         bool is_memory = operand_is(operand, CHOICE_MEMORY);
@@ -74,9 +33,9 @@ static Promises find_promises(const Lowerer *lowerer, Conduct conduct)
         .no_memory = !reads && !writes,
         .read_only = reads && !writes,
         .is_pure = !writes && has_output && !contract->is_volatile && !needs->is_volatile,
-        .no_stack = !needs->uses_stack && !conduct.uses_stack,
+        .no_stack = !needs->uses_stack && !needs->reads_stack_pointer,
         .keeps_flags = !block->target->isa->compilers->assumes_cc && !contract->clobbers_flags &&
-                       !needs->writes_flags && !conduct.changes_status,
+                       !needs->writes_flags && !needs->changes_status,
         .never_returns = !needs->falls_through && !block->goto_count && contract->never_returns,
     };
 }
@@ -96,10 +55,7 @@ static void find_clobbers(Lowerer *lowerer)
         if (reg.file != target->stack_pointer.file && !written->is_named && !(written->lanes & 1))
             continue;
         lowerer->borrowed.numbers[reg.file] |= BIT(reg.number);
-        bool is_kept =
-            has_register(&target->fixed, reg) ||
-            (reg.file == target->stack_pointer.file && !has_register(&target->allocatable, reg) &&
-             !same_register(reg, target->frame_pointer));
+        bool is_kept = has_register(&target->fixed, reg) || is_platform_register(target, reg);
         if ((written->is_changed || may_hold_operand) && !is_kept &&
             register_role(target, reg) == ROLE_VALUE)
             clobbers->numbers[reg.file] |= BIT(reg.number);
@@ -116,26 +72,15 @@ static void find_clobbers(Lowerer *lowerer)
 
 bool lower_effects(Lowerer *lowerer)
 {
-    Arena *arena = lowerer->arena;
-    /* find_needs changes the operands. */
-    Block copy = *lowerer->block;
-    copy.operands.items =
-        arena_copy(arena, copy.operands.items, copy.operands.count, sizeof(BlockOperand));
-    EACH (BlockOperand, operand, copy.operands)
-        if (operand->tied_to)
-            operand->tied_to =
-                copy.operands.items + (operand->tied_to - lowerer->block->operands.items);
-    Diagnostics obstacles = {.arena = arena};
-    Analysis *analysis = &lowerer->analysis;
-    if (!analyse(lowerer->block->sources->arena, lowerer->block, analysis, &obstacles) ||
-        !find_needs(&copy, &lowerer->needs, &obstacles))
+    Diagnostics obstacles = {.arena = lowerer->arena};
+    if (!find_needs(lowerer->arena, lowerer->block, &lowerer->analysis, &lowerer->needs,
+                    &obstacles))
         return lowering_refuse(lowerer, "%s", obstacles.list.items[0].message);
-    Conduct conduct = observe(analysis);
-    if (conduct.frame_use.begin || reads_frame_pointer(analysis))
+    if (lowerer->needs.looks_into_frame || reads_frame_pointer(&lowerer->analysis))
         return lowering_refuse(lowerer, "it looks into the frame of the function that it is in");
     if (lowerer->needs.plain_return.begin)
         return lowering_refuse(lowerer, "it returns from the function that it is in");
-    lowerer->lowered->promises = find_promises(lowerer, conduct);
+    lowerer->lowered->promises = find_promises(lowerer);
     find_clobbers(lowerer);
     return true;
 }

@@ -32,29 +32,25 @@ static bool check_findings(Lowerer *lowerer)
     return true;
 }
 
-static void add_lines(const TemplateLines *lines, Buffer *template)
-{
-    EACH (const char *, line, *lines)
-        buffer_format(template, "\n\t%s", *line);
-}
-
-/* Each jump to C goes by way of a copy of the lines that read the flags. */
-static void add_detours(Lowerer *lowerer, const Dialect *dialect, const TemplateLines *reads,
-                        Buffer *template)
+/* The lines that read the flags run on every way out. */
+static Text with_flag_reads(Lowerer *lowerer, const Dialect *dialect, TemplateLines reads)
 {
     Arena *arena = lowerer->arena;
-    size_t count = lowerer->statement.labels.count;
+    const Statement *statement = &lowerer->statement;
+    TemplateExits exits = {reads, reads,
+                           .end = format_text(arena, LOWERING_DETOUR, statement->labels.count)};
+    for (size_t i = 0; i < statement->labels.count; i++)
+        PUSH(arena, &exits.detours,
+             (Detour){format_text(arena, LOWERING_DETOUR, i),
+                      format_text(arena, "%%l[%s]", statement->labels.items[i])});
+    lowerer->has_detours = exits.detours.count;
     TemplateLines lines = {0};
-    dialect->jump(arena, format_text(arena, LOWERING_DETOUR "f", count), &lines);
-    for (size_t i = 0; i < count; i++) {
-        template_add_line(arena, &lines, LOWERING_DETOUR ":", i);
-        APPEND(arena, &lines, *reads);
-        dialect->jump(arena, format_text(arena, "%%l[%s]", lowerer->statement.labels.items[i]),
-                      &lines);
-    }
-    template_add_line(arena, &lines, LOWERING_DETOUR ":", count);
-    add_lines(&lines, template);
-    lowerer->has_detours = true;
+    template_add_exits(arena, dialect, &exits, &lines);
+    Buffer template = {.arena = arena};
+    buffer_add(&template, statement->template.text);
+    EACH (const char *, line, lines)
+        buffer_format(&template, "\n\t%s", *line);
+    return buffer_text(&template);
 }
 
 static void replace_flag_outputs(Lowerer *lowerer, const Target *target)
@@ -75,14 +71,8 @@ static void replace_flag_outputs(Lowerer *lowerer, const Target *target)
         operand->value.type = (CType){TYPE_INTEGER, .size = 1};
         dialect->set_if(arena, target, condition, operand->name, &reads);
     }
-    if (!reads.count)
-        return;
-    Buffer template = {.arena = arena};
-    buffer_add(&template, statement->template.text);
-    add_lines(&reads, &template);
-    if (statement->labels.count)
-        add_detours(lowerer, dialect, &reads, &template);
-    statement->template.text = buffer_text(&template);
+    if (reads.count)
+        statement->template.text = with_flag_reads(lowerer, dialect, reads);
 }
 
 /* Why no function can be made of this placement, or NULL. */
@@ -139,7 +129,6 @@ static bool place_operands(Lowerer *lowerer)
     const Lowered blank = *lowerer->lowered;
     for (size_t i = 0; i < COUNT_OF(tries); i++) {
         *lowerer->lowered = blank;
-        lowerer->needs = (Needs){0};
         lowerer->borrowed = (RegisterSet){0};
         if (!choose_block(lowerer, tries[i].preference) || !lower_effects(lowerer))
             return false;

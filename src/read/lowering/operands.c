@@ -43,18 +43,10 @@ static bool goes_by_value(const BlockOperand *operand)
                                     : type.class <= TYPE_POINTER && count_bits(type.size) == 1;
 }
 
-static bool has_tied_input(const Lowerer *lowerer, const BlockOperand *output)
-{
-    EACH (const BlockOperand, operand, lowerer->block->operands)
-        if (operand->tied_to == output)
-            return true;
-    return false;
-}
-
 static const LoweredParameter *add_parameter(Lowerer *lowerer, const BlockOperand *operand)
 {
     Lowered *lowered = lowerer->lowered;
-    bool needs_old_value = operand->is_output && !has_tied_input(lowerer, operand) &&
+    bool needs_old_value = operand->is_output && !has_tied_input(lowerer->block, operand) &&
                            lowering_breaks(lowerer, RULE_UNSET_OUTPUT, operand);
     LoweredParameter parameter = {
         .name = name_of(lowerer, operand),
@@ -199,8 +191,7 @@ static bool add_registers(Lowerer *lowerer, const BlockOperand *operand)
     Register reg = {choice->file, .number = operand->placement.numbers[0]};
     if (choice->kind != CHOICE_REGISTER || choice->count > MOST_PARTS || choice->offset)
         return lowering_refuse(lowerer, "%s is not in a whole register or a pair", operand->label);
-    if (operand->is_pinned && reg.file == target->stack_pointer.file &&
-        !has_register(&target->allocatable, reg) && !same_register(reg, target->frame_pointer))
+    if (operand->is_pinned && is_platform_register(target, reg))
         return lowering_refuse(lowerer, "%s is in %s, which a call cannot pass", operand->label,
                                target->isa->compilers->clobber_name(target, reg));
     const LoweredParameter *parameter = add_parameter(lowerer, operand);

@@ -2,7 +2,6 @@
 #ifndef INLAY_READ_LOWERING_STAGES_H
 #define INLAY_READ_LOWERING_STAGES_H
 
-#include "block/analysis.h"
 #include "contract/needs.h"
 #include "isa/dialect.h"
 #include "read/lowering/lowering.h"
@@ -27,6 +26,13 @@ typedef struct Lowerer {
     /* For each operand of the block, the first lowered one that holds it; NULL if none does. */
     LoweredOperand **holders;
 } Lowerer;
+
+/* A general register that no compiler gives out, even in a function with no frame. */
+static inline bool is_platform_register(const Target *target, Register reg)
+{
+    return reg.file == target->stack_pointer.file && !has_register(&target->allocatable, reg) &&
+           !same_register(reg, target->frame_pointer);
+}
 
 bool lowering_refuse(Lowerer *lowerer, const char *format, ...) PRINTF_LIKE(2);
 

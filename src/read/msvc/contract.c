@@ -7,7 +7,6 @@
 #include "read/msvc/reader.h"
 
 enum {
-    GNU_OPERAND_LIMIT = 30,
     GENERAL_REGISTERS = 6,
     GUARD_NAMES = 10000,  /* tell apart the blocks of one macro */
     LEGACY_REGISTERS = 8, /* of each file */
@@ -66,7 +65,7 @@ static bool find_parts(MsvcReader *reader, VariableParts *parts)
             if (!msvc_names_object(operand))
                 continue;
             if (!stays_inside(operand, use) || (use->writes && operand->symbol->name.is_const) ||
-                parts->count == GNU_OPERAND_LIMIT)
+                parts->count == GCC_OPERAND_LIMIT)
                 return false;
             line->gnu_operand = note_use(reader->arena, parts, operand, use, always_runs);
         }
@@ -91,7 +90,7 @@ static bool compiler_has_room(const MsvcReader *reader, const VariableParts *par
     registers += reader->result_constraint && *reader->result_constraint == 'A';
     EACH (const WrittenRegister, written, reader->needs.registers)
         registers += written->reg.file == reader->target.stack_pointer.file;
-    return operands <= GNU_OPERAND_LIMIT && registers <= GENERAL_REGISTERS;
+    return operands <= GCC_OPERAND_LIMIT && registers <= GENERAL_REGISTERS;
 }
 
 static bool needs_frame(MsvcReader *reader, VariableParts *parts)
@@ -139,7 +138,7 @@ static size_t add_part(MsvcReader *reader, const VariablePart *part)
 
 static void add_parts(MsvcReader *reader, const VariableParts *parts)
 {
-    size_t numbers[GNU_OPERAND_LIMIT] = {0};
+    size_t numbers[GCC_OPERAND_LIMIT] = {0};
     for (size_t i = 0; i < parts->count; i++)
         if (parts->items[i].is_written)
             numbers[i] = add_part(reader, &parts->items[i]);
@@ -165,20 +164,6 @@ static void add_table(MsvcReader *reader, bool is_result_in_eax)
     add_operand(reader, is_result_in_eax ? "a" : "+a", "inlay_table", value);
 }
 
-static void add_clobber(MsvcReader *reader, const char *name, const char *condition)
-{
-    Statement *statement = &reader->translation->statement;
-    PUSH(reader->arena, &statement->clobbers, (Clobber){name, statement->place});
-    PUSH(reader->arena, &reader->translation->clobber_conditions, condition);
-    const char *check = condition && reader->block->may_be_retargeted
-                            ? reader->target.isa->dialect->absence_check(condition)
-                            : NULL;
-    if (check)
-        words_add_once(reader->arena, &reader->translation->absence_checks,
-                       format_text(reader->arena, "#if " ABSENCE_CHECK_CONDITION "\n%s\n#endif",
-                                   condition, check));
-}
-
 static RegisterSet changed_registers(const MsvcReader *reader)
 {
     const Isa *isa = reader->target.isa;
@@ -187,16 +172,11 @@ static RegisterSet changed_registers(const MsvcReader *reader)
     bool trusts_restoring =
         !reader->has_unknown_callee && (reader->has_frame || !reader->addresses.count);
     EACH (const WrittenRegister, written, reader->needs.registers)
-        if (written->is_changed || !trusts_restoring ||
-            isa->files[written->reg.file].role == ROLE_STACK)
+        if (written->is_changed || !trusts_restoring)
             set.numbers[written->reg.file] |= BIT(written->reg.number);
     for (size_t file = 0; file < isa->file_count; file++) {
         RegisterRole role = isa->files[file].role;
-        /* The x87 stack has to be empty before anything is pushed on it, or MMX takes it over. */
-        bool is_stack_used = role == ROLE_STACK &&
-                             (set.numbers[file] || set.numbers[msvc_register(reader, "mm0").file]);
-        if (is_stack_used ||
-            (reader->has_unknown_instruction && (role == ROLE_VALUE || role == ROLE_STACK)))
+        if (reader->has_unknown_instruction && (role == ROLE_VALUE || role == ROLE_STACK))
             set.numbers[file] = UINT64_MAX;
         set.numbers[file] &= low_bits(LEGACY_REGISTERS);
     }
@@ -223,6 +203,7 @@ static RegisterSet attributed_registers(const MsvcReader *reader)
 
 static void add_register_clobbers(MsvcReader *reader, char result, bool has_table)
 {
+    ClobberList *clobbers = &reader->translation->clobbers;
     Target target = reader->target;
     FeatureSet baseline;
     target.isa->dialect->generalise(&target, &baseline);
@@ -237,12 +218,11 @@ static void add_register_clobbers(MsvcReader *reader, char result, bool has_tabl
     for (uint8_t file = 0; file < target.isa->file_count; file++) {
         EACH_BIT (number, target.allocatable.numbers[file] ? set.numbers[file] : 0) {
             Register reg = {file, .number = (uint8_t)number};
-            add_clobber(reader, target.isa->compilers->clobber_name(&target, reg),
-                        has_register(&attributed, reg)
-                            ? NULL
-                            : target.isa->dialect->clobber_condition(&target, reg));
+            clobber_list_add(reader->arena, clobbers, &target, reg, has_register(&attributed, reg));
         }
     }
+    if (reader->block->may_be_retargeted)
+        reader->translation->absence_checks = clobber_list_checks(reader->arena, clobbers, &target);
 }
 
 /* Each jump goes by way of a label of its own, which has a barrier. */
@@ -280,11 +260,9 @@ void msvc_declare(MsvcReader *reader)
     else if (!reader->has_frame)
         add_parts(reader, &parts);
     add_register_clobbers(reader, *result, has_table);
-    if (reader->needs.writes_flags || reader->has_frame)
-        add_clobber(reader, "cc", NULL);
     if (reader->has_frame || reader->touches_other_memory || reader->needs.is_ordering ||
         !reader->lines.count)
-        add_clobber(reader, "memory", NULL);
+        PUSH(reader->arena, &translation->clobbers, (Clobbered){"memory", NULL});
     statement->is_goto = statement->labels.count;
     statement->is_volatile = reader->needs.is_volatile || reader->has_frame || !*result;
 }

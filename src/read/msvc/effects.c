@@ -1,6 +1,5 @@
 /* Finds what an MSVC block does. Its lines are read as a GNU statement that declares everything,
  * with each C variable as a symbol, so only the rules that no contract can satisfy find a fault. */
-#include "block/analysis.h"
 #include "contract/check.h"
 #include "read/gnu/gnu.h"
 #include "read/msvc/reader.h"
@@ -169,13 +168,12 @@ static void study_accesses(Study *study, uint32_t index, const MsvcLine *line)
     bool reads_frame = false;
     for (size_t i = 0; i < step->effects.memory.count; i++) {
         const Access *access = &study->analysis.facts[index].accesses[i];
-        bool is_stack = access->region == REGION_STACK;
         stores |= access->use->writes;
-        reads_frame |= is_stack && access->is_exact && access->offset >= 0 && !step->calls_out;
+        reads_frame |= is_in_frame(access);
         reads_frame |=
             same_register(access->use->address.base, base) && !line->before.has_lost_base;
         reader->touches_other_memory |=
-            !(is_stack && access->offset < 0) && !(names_object(line) && access->use->span.begin);
+            !is_in_own_stack(access) && !(names_object(line) && access->use->span.begin);
     }
     /* To store ebp may only be to save it. */
     reads_frame |= !stores && !line->before.has_lost_base && lanes_read(&step->effects, base) &&
@@ -349,8 +347,7 @@ bool msvc_analyse(MsvcReader *reader)
     make_statement(&study);
     if (!read_statement(&study))
         return false;
-    if (!find_needs(study.block, &reader->needs, &diagnostics) ||
-        !analyse(study.block->sources->arena, study.block, &study.analysis, &diagnostics))
+    if (!find_needs(reader->arena, study.block, &study.analysis, &reader->needs, &diagnostics))
         return give_up(&study, diagnostics.list.items->span, diagnostics.list.items->message);
     note_loads(&study);
     EACH (const uint32_t, index, study.analysis.graph.order)

@@ -5,6 +5,7 @@
 #define INLAY_READ_MSVC_MSVC_H
 
 #include "base/words.h"
+#include "contract/clobber_list.h"
 #include "contract/finding.h"
 #include "clang/msvc_name.h"
 #include "clang/statement.h"
@@ -54,9 +55,8 @@ typedef struct MsvcTranslation {
     Words preparation;
     /* The C names that a naked function's template reaches by symbol, which must be kept alive. */
     Words kept;
-    /* For each clobber, NULL or an #if condition for the builds whose compiler accepts it. */
-    Words clobber_conditions;
-    Words absence_checks; /* #if groups, to follow the statement in its braces */
+    ClobberList clobbers;         /* in place of the statement's; "cc" is taken for granted */
+    AbsenceChecks absence_checks; /* to follow the statement in its braces */
     bool sets_result;
     ARRAY(MsvcFinding) findings;
     ARRAY(MsvcMistake) mistakes;

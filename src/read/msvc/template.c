@@ -11,7 +11,6 @@ enum {
     FRAME_CELL = 0,
     FRAME_TABLE = 8,
     FRAME_OLD_STACK = 12,
-    CALL_ALIGNMENT = 16,
     /* Labels that no line has: the end, and one on the way to each C label. */
     END_LABEL = 3,
     FIRST_EXIT_LABEL = 4,
@@ -185,11 +184,12 @@ static void put_aligned(Writer *writer, MsvcLine *line)
 {
     int64_t depth = line->before.depth;
     if (!line->calls_out || !line->before.is_exact || depth <= 0 || depth % MSVC_WORD ||
-        depth % CALL_ALIGNMENT == 0) {
+        depth % WIDEST_STACK_ALIGNMENT == 0) {
         put_instruction(writer, line, 0);
         return;
     }
-    long long gap = (CALL_ALIGNMENT - 2 * depth % CALL_ALIGNMENT) % CALL_ALIGNMENT;
+    long long gap =
+        (WIDEST_STACK_ALIGNMENT - 2 * depth % WIDEST_STACK_ALIGNMENT) % WIDEST_STACK_ALIGNMENT;
     long long lowered = gap + depth;
     if (gap)
         put(writer, "lea -%lld(%%%%esp), %%%%esp", gap);
@@ -285,7 +285,7 @@ static void enter_frame(Writer *writer)
 {
     put(writer, "push %%%%ebp");
     put(writer, "mov %%%%esp, %%%%ebp");
-    put(writer, "and $-%d, %%%%esp", CALL_ALIGNMENT);
+    put(writer, "and $-%d, %%%%esp", WIDEST_STACK_ALIGNMENT);
     put(writer, "push %%%%ebp");
     if (writer->reader->addresses.count)
         put(writer, "push %%%%eax");
@@ -294,33 +294,36 @@ static void enter_frame(Writer *writer)
     put(writer, "mov %%%%esp, %%%%ebp");
 }
 
-static void leave_frame(Writer *writer, MsvcPosition position)
+static TemplateLines leave_frame(Writer *writer, MsvcPosition position)
 {
-    if (!writer->reader->has_frame)
-        return;
+    Arena *arena = writer->reader->arena;
+    TemplateLines lines = {0};
     writer->position = position;
-    put(writer, "mov %s, %%%%esp", frame_text(writer, FRAME_OLD_STACK));
-    put(writer, "pop %%%%ebp");
+    if (writer->reader->has_frame) {
+        template_add_line(arena, &lines, "mov %s, %%%%esp", frame_text(writer, FRAME_OLD_STACK));
+        template_add_line(arena, &lines, "pop %%%%ebp");
+    }
+    return lines;
 }
 
 static void put_exits(Writer *writer)
 {
     const MsvcReader *reader = writer->reader;
     const Statement *statement = &reader->translation->statement;
-    bool is_first = true;
-    leave_frame(writer, reader->fall_through);
-    for (size_t i = 0; i < statement->labels.count; i++) {
-        if (!writer->has_exit[i])
-            continue;
-        if (is_first)
-            put(writer, "jmp %df", END_LABEL);
-        is_first = false;
-        put(writer, "%zu:", exit_label(i));
-        leave_frame(writer, reader->goto_exit);
-        put(writer, "jmp %%l[%s]", statement->labels.items[i]);
-    }
-    if (!is_first)
-        put(writer, "%d:", END_LABEL);
+    Arena *arena = reader->arena;
+    TemplateExits exits = {leave_frame(writer, reader->fall_through),
+                           .end = format_text(arena, "%d", END_LABEL)};
+    for (size_t i = 0; i < statement->labels.count; i++)
+        if (writer->has_exit[i])
+            PUSH(arena, &exits.detours,
+                 (Detour){format_text(arena, "%zu", exit_label(i)),
+                          format_text(arena, "%%l[%s]", statement->labels.items[i])});
+    if (exits.detours.count)
+        exits.on_jump = leave_frame(writer, reader->goto_exit);
+    TemplateLines lines = {0};
+    template_add_exits(arena, reader->target.isa->dialect, &exits, &lines);
+    EACH (const char *, line, lines)
+        put(writer, "%s", *line);
 }
 
 void msvc_write_template(MsvcReader *reader)

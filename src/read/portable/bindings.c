@@ -332,9 +332,9 @@ bool gather_bindings(Portable *portable)
 {
     Gatherer gatherer = {.portable = portable};
     size_t first = portable->diagnostics->list.count;
-    if (portable->arm->declarations.count > BINDING_LIMIT)
+    if (portable->arm->declarations.count > GCC_OPERAND_LIMIT)
         return diagnose(portable->diagnostics, portable->arm->span,
-                        "an arm can have at most %d operands", BINDING_LIMIT);
+                        "an arm can have at most %d operands", GCC_OPERAND_LIMIT);
     EACH (const Declaration, declaration, portable->arm->declarations)
         declare(&gatherer, declaration);
     define_labels(&gatherer);

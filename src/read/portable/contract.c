@@ -59,12 +59,13 @@ static void join_register(Portable *portable, WrittenRegister written)
     PUSH(portable->arena, &portable->needs.registers, written);
 }
 
-static void join(Inference *inference, const Block *block, const Needs *needs)
+static void join(Inference *inference, const Block *block, const Needs *needs,
+                 const OperandNeeds *operands)
 {
     Portable *portable = inference->portable;
     Needs *joined = &portable->needs;
     for (size_t i = 0; i < block->operands.count; i++)
-        join_operand(portable->bindings.items[i], &block->operands.items[i], &needs->operands[i],
+        join_operand(portable->bindings.items[i], &block->operands.items[i], &operands[i],
                      !inference->has_joined);
     EACH (const WrittenRegister, written, needs->registers)
         join_register(portable, *written);
@@ -78,7 +79,8 @@ static void join(Inference *inference, const Block *block, const Needs *needs)
     inference->has_joined = true;
 }
 
-static void declare_needs(const Portable *portable, Block *block, const Needs *needs)
+static void declare_needs(const Portable *portable, Block *block, const Needs *needs,
+                          const OperandNeeds *operands)
 {
     Contract *contract = &block->contract;
     contract->clobbers_memory = needs->is_barrier;
@@ -87,7 +89,7 @@ static void declare_needs(const Portable *portable, Block *block, const Needs *n
     for (size_t i = 0; i < block->operands.count; i++) {
         const Binding *binding = portable->bindings.items[i];
         BlockOperand *operand = &block->operands.items[i];
-        const OperandNeeds *own = &needs->operands[i];
+        const OperandNeeds *own = &operands[i];
         bool is_scratch = own->is_written && own->is_callees && !operand->is_output &&
                           !shares_pin(portable, binding);
         operand->is_output |= is_scratch;
@@ -96,13 +98,11 @@ static void declare_needs(const Portable *portable, Block *block, const Needs *n
     }
     EACH (const WrittenRegister, written, needs->registers) {
         Register reg = written->reg;
-        bool is_stack = portable->target->isa->files[reg.file].role == ROLE_STACK;
-        EACH_BIT (number, is_stack ? portable->target->allocatable.numbers[reg.file]
-                                   : BIT(reg.number) & ~pinned.numbers[reg.file]) {
-            contract->clobbers.numbers[reg.file] |= BIT(number);
-            PUSH(portable->arena, &contract->clobbered_views,
-                 (Register){reg.file, .number = (uint8_t)number});
-        }
+        if (has_register(&pinned, reg))
+            continue;
+        contract->clobbers.numbers[reg.file] |= BIT(reg.number);
+        PUSH(portable->arena, &contract->clobbered_views,
+             (Register){reg.file, .number = reg.number});
     }
     EACH (BlockOperand, operand, block->operands)
         if (!operand->is_pinned)
@@ -217,12 +217,12 @@ static void check_exits(const Portable *portable, const Needs *needs, Diagnostic
 }
 
 /* The rules let "memory" cover these, but the declaration still says otherwise. */
-static void check_memory_inputs(const Portable *portable, const Needs *needs, Diagnostics *mistakes)
+static void check_memory_inputs(const Portable *portable, const OperandNeeds *operands,
+                                Diagnostics *mistakes)
 {
-    for (size_t i = 0; needs->is_barrier && i < portable->bindings.count; i++) {
+    for (size_t i = 0; i < portable->bindings.count; i++) {
         const Binding *binding = portable->bindings.items[i];
-        if (is_in_memory(binding) && is_declared(binding, DIRECTION_IN) &&
-            needs->operands[i].is_written)
+        if (is_in_memory(binding) && is_declared(binding, DIRECTION_IN) && operands[i].is_written)
             diagnose(mistakes, binding->span, "the instructions change '%s'; declare it 'inout'",
                      binding->name);
     }
@@ -237,20 +237,22 @@ static void try_sizing(Inference *inference, Sizing *sizing)
         sizing->mistakes = block->doubts;
         return;
     }
-    if (!find_needs(block, &needs, &sizing->mistakes))
+    const OperandNeeds *operands = find_operand_needs(block, &needs, &sizing->mistakes);
+    if (!operands)
         return;
     note_extensions(portable, &block->assembly, &sizing->mistakes);
     if (!portable->is_opaque) {
         check_symbols(portable, block, &sizing->mistakes);
         check_exits(portable, &needs, &sizing->mistakes);
-        check_memory_inputs(portable, &needs, &sizing->mistakes);
+        if (needs.is_barrier)
+            check_memory_inputs(portable, operands, &sizing->mistakes);
     }
     if (!portable->is_opaque && has_passed(sizing)) {
-        declare_needs(portable, block, &needs);
+        declare_needs(portable, block, &needs, operands);
         check(portable, block, sizing);
     }
     if (has_passed(sizing))
-        join(inference, block, &needs);
+        join(inference, block, &needs, operands);
 }
 
 static bool suits_all_rows(const Portable *portable, const uint8_t *sizes)

@@ -17,25 +17,12 @@ static bool needs_ferry(const Portable *portable, const Binding *binding)
            (is_result ? portable->reserved : portable->unpinnable) & BIT(binding->pin.number);
 }
 
-static void add_clobber(Portable *portable, const char *name, const char *condition)
-{
-    EACH (Clobbered, known, portable->clobbers) {
-        if (strcmp(known->name, name) == 0) {
-            known->condition = condition ? known->condition : NULL;
-            return;
-        }
-    }
-    PUSH(portable->arena, &portable->clobbers, (Clobbered){name, condition});
-}
-
 /* A function's `target` attribute can give it registers that no macro tells of. Where the block
  * names such a register, the clobber stays, and a build that lacks it fails. */
 static void clobber_view(Portable *portable, Register view, bool is_named)
 {
-    const Target *target = portable->target;
-    bool is_needed = is_named && !has_register(&portable->usual_registers, view);
-    add_clobber(portable, target->isa->compilers->clobber_name(target, view),
-                is_needed ? NULL : portable->dialect->clobber_condition(target, view));
+    clobber_list_add(portable->arena, &portable->clobbers, portable->target, view,
+                     is_named && !has_register(&portable->usual_registers, view));
 }
 
 /* Where parts of a register are given out separately, an operand may have only one of them. */
@@ -88,9 +75,6 @@ static bool give_away(Portable *portable, const WrittenRegister *written, Regist
         if (written->is_changed)
             save(portable, reg);
         return has_register(&target->allocatable, reg);
-    } else if (target->isa->files[reg.file].role == ROLE_STACK) {
-        EACH_BIT (number, target->allocatable.numbers[reg.file])
-            clobber_view(portable, (Register){reg.file, .number = (uint8_t)number}, false);
     } else if (lanes && has_register(&target->allocatable, reg)) {
         reg.offset = (uint8_t)first_bit(lanes);
         reg.size = (uint8_t)(bit_length(lanes) - reg.offset);

@@ -7,13 +7,13 @@
 #define INLAY_READ_PORTABLE_PORTABLE_H
 
 #include "base/words.h"
+#include "contract/clobber_list.h"
 #include "contract/finding.h"
-#include "contract/needs.h"
+#include "contract/operand_needs.h"
 #include "isa/dialect.h"
 #include "read/inlay/body.h"
 
 enum {
-    BINDING_LIMIT = 30, /* GCC's for the operands of one statement */
     /* Stands for memory where a register file is expected. No instruction set has so many. */
     FILE_MEMORY = MAX_REGISTER_FILES - 1,
 };
@@ -135,13 +135,6 @@ typedef struct Exclusion {
     const char *reason;
 } Exclusion;
 
-typedef struct Clobbered {
-    const char *name;
-    const char *condition; /* for #if; NULL if the compiler always takes it */
-} Clobbered;
-
-typedef ARRAY(Clobbered) Clobbers;
-
 /* A frame, base or platform register that the instructions change, and where it is kept. */
 typedef struct Saved {
     Register reg;
@@ -174,8 +167,8 @@ typedef struct Portable {
     /* Its effects are not known in full: a line is unreadable, or repeats as C says. */
     bool is_uncertain;
     bool is_opaque; /* a line is unreadable */
-    Needs needs;    /* joined over all sizes; its operands are in the bindings */
-    Clobbers clobbers;
+    Needs needs;    /* joined over all sizes */
+    ClobberList clobbers;
     Words extensions; /* that it uses beyond `features` */
     ARRAY(Saved) saved;
     const Binding *stack_copy; /* holds the stack pointer while that is aligned for a call */

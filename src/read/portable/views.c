@@ -349,8 +349,8 @@ bool find_views(Portable *portable)
     EACH (Row, row, portable->rows)
         read_row(portable, row);
     arena_free(&portable->scratch);
-    if (portable->bindings.count > BINDING_LIMIT && !portable->machine)
-        diagnose(portable->diagnostics, portable->bindings.items[BINDING_LIMIT]->span,
-                 "an arm can have at most %d operands", BINDING_LIMIT);
+    if (portable->bindings.count > GCC_OPERAND_LIMIT && !portable->machine)
+        diagnose(portable->diagnostics, portable->bindings.items[GCC_OPERAND_LIMIT]->span,
+                 "an arm can have at most %d operands", GCC_OPERAND_LIMIT);
     return !has_mistake_since(portable->diagnostics, first);
 }

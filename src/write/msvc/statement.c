@@ -77,30 +77,22 @@ static void write_operands(Buffer *output, const MsvcTranslation *translation, s
     }
 }
 
-static const char *condition_of(const MsvcTranslation *translation, size_t clobber)
-{
-    const Words *conditions = &translation->clobber_conditions;
-    return clobber < conditions->count ? conditions->items[clobber] : NULL;
-}
-
 /* Compilers assume "cc" in such a statement. It stands first so that any other can be left out. */
 static void write_clobbers(SiteWriter *writer, const MsvcTranslation *translation)
 {
     Buffer *output = &writer->output;
-    const Statement *statement = &translation->statement;
     buffer_add(output, text_of(" : \"cc\""));
-    for (size_t i = 0; i < statement->clobbers.count; i++)
-        if (!condition_of(translation, i) && strcmp(statement->clobbers.items[i].name, "cc") != 0)
-            buffer_format(output, ", \"%s\"", statement->clobbers.items[i].name);
+    EACH (const Clobbered, clobber, translation->clobbers)
+        if (!clobber->condition)
+            buffer_format(output, ", \"%s\"", clobber->name);
     const char *open = NULL;
-    for (size_t i = 0; i < statement->clobbers.count; i++) {
-        const char *condition = condition_of(translation, i);
-        if (!condition)
+    EACH (const Clobbered, clobber, translation->clobbers) {
+        if (!clobber->condition)
             continue;
-        if (!open || strcmp(open, condition) != 0)
-            buffer_format(output, "%s\n#if %s\n", open ? "\n#endif" : "", condition);
-        open = condition;
-        buffer_format(output, ", \"%s\"", statement->clobbers.items[i].name);
+        if (!open || strcmp(open, clobber->condition) != 0)
+            buffer_format(output, "%s\n#if %s\n", open ? "\n#endif" : "", clobber->condition);
+        open = clobber->condition;
+        buffer_format(output, ", \"%s\"", clobber->name);
     }
     if (open)
         buffer_format(output, "\n#endif\n#line %u\n", writer->line);
@@ -157,8 +149,9 @@ static void write_run(SiteWriter *writer, const MsvcRun *run, const MsvcTranslat
         buffer_format(output, "%s ", *line);
     write_statement(writer, translation,
                     run == &writer->site->runs.items[writer->site->runs.count - 1]);
-    EACH (const char *, check, translation->absence_checks)
-        buffer_format(output, "\n%s\n#line %u\n", *check, writer->line);
+    EACH (const AbsenceCheck, check, translation->absence_checks)
+        buffer_format(output, "\n#if %s\n%s\n#endif\n#line %u\n", check->condition,
+                      check->statement, writer->line);
     if (translation->sets_result)
         buffer_add(output, text_of(" return " MSVC_RESULT_NAME ";"));
     if (has_braces)

@@ -229,17 +229,11 @@ static bool check_statement_count(const Portable *portable)
 static void write_absence_checks(GnuWriter *writer)
 {
     const Portable *portable = writer->portable;
-    Words conditions = {0};
-    EACH (const Clobbered, clobber, portable->clobbers)
-        if (clobber->condition && portable->dialect->absence_check)
-            words_add_once(writer->arena, &conditions, clobber->condition);
-    EACH (const char *, condition, conditions) {
-        const char *check = portable->dialect->absence_check(*condition);
-        const char *when = format_text(writer->arena, ABSENCE_CHECK_CONDITION, *condition);
-        if (check)
-            write_line(&writer->out, 0, "INLAY_IF_%s(%s)", prelude_condition(writer->prelude, when),
-                       check);
-    }
+    AbsenceChecks checks =
+        clobber_list_checks(writer->arena, &portable->clobbers, portable->target);
+    EACH (const AbsenceCheck, check, checks)
+        write_line(&writer->out, 0, "INLAY_IF_%s(%s)",
+                   prelude_condition(writer->prelude, check->condition), check->statement);
 }
 
 static bool write_body(GnuWriter *writer)

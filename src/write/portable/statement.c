@@ -156,10 +156,10 @@ static bool has_binding(const Portable *portable, BindingKind kind, bool in_memo
     return false;
 }
 
-static Clobbers gather_clobbers(const GnuWriter *writer)
+static ClobberList gather_clobbers(const GnuWriter *writer)
 {
     const Portable *portable = writer->portable;
-    Clobbers clobbers = {0};
+    ClobberList clobbers = {0};
     APPEND(writer->arena, &clobbers, portable->clobbers);
     if (portable->needs.is_barrier ||
         (passes_addresses(portable) && has_binding(portable, BINDING_VALUE, true)))
@@ -182,7 +182,7 @@ static bool is_same_condition(const Clobbered *a, const Clobbered *b)
  * have nothing to follow, "memory" is the one clobber that every statement may have. */
 static const char *list_clobbers(GnuWriter *writer)
 {
-    Clobbers clobbers = gather_clobbers(writer);
+    ClobberList clobbers = gather_clobbers(writer);
     Buffer list = {.arena = writer->arena};
     EACH (const Clobbered, clobber, clobbers)
         if (!clobber->condition)

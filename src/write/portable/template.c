@@ -51,6 +51,11 @@ static const char *operand_text(const Composer *composer, const Binding *binding
     return format_text(composer->writer->arena, "%%%.1s[%s_]", &modifier, binding->name);
 }
 
+static const char *label_text(const Composer *composer, const Binding *label)
+{
+    return format_text(composer->writer->arena, "%%l[inlay_%s_goto]", label->name);
+}
+
 static const View *whole_view(const Portable *portable)
 {
     const View *view = portable->dialect->views;
@@ -107,7 +112,7 @@ static const char *use_text(const Composer *composer, const Row *row, const Read
     case BINDING_LABEL:
         if (composer->exit.count)
             return format_text(arena, "%sf", composer->detours[binding_index(portable, binding)]);
-        return format_text(arena, "%%l[inlay_%s_goto]", binding->name);
+        return label_text(composer, binding);
     default:
         return value_text(composer, row, reading, index);
     }
@@ -325,25 +330,17 @@ static void add_exits(Composer *composer)
 {
     Portable *portable = composer->portable;
     Arena *arena = composer->writer->arena;
-    TemplateLines lines = {0};
-    bool has_detours = composer->exit.count && portable_has_goto(portable);
-    const char *end =
-        has_detours && portable->needs.falls_through ? portable_new_label(portable) : NULL;
-    if (portable->needs.falls_through)
-        APPEND(arena, &lines, composer->exit);
-    if (end)
-        portable->dialect->jump(arena, format_text(arena, "%sf", end), &lines);
-    for (size_t i = 0; i < portable->bindings.count; i++) {
-        if (!composer->detours[i])
-            continue;
-        template_add_line(arena, &lines, "%s:", composer->detours[i]);
-        APPEND(arena, &lines, composer->exit);
-        portable->dialect->jump(
-            arena, format_text(arena, "%%l[inlay_%s_goto]", portable->bindings.items[i]->name),
-            &lines);
+    TemplateExits exits = {.on_jump = composer->exit};
+    for (size_t i = 0; i < portable->bindings.count; i++)
+        if (composer->detours[i])
+            PUSH(arena, &exits.detours,
+                 (Detour){composer->detours[i], label_text(composer, portable->bindings.items[i])});
+    if (portable->needs.falls_through) {
+        exits.on_fall_through = composer->exit;
+        exits.end = exits.detours.count ? portable_new_label(portable) : NULL;
     }
-    if (end)
-        template_add_line(arena, &lines, "%s:", end);
+    TemplateLines lines = {0};
+    template_add_exits(arena, portable->dialect, &exits, &lines);
     add_lines(composer, lines);
 }
 

@@ -5,8 +5,7 @@
 #include "write/rust/writer.h"
 
 enum {
-    STACK_ALIGNMENT = 16,
-    LONG_LINE = 80,
+    LONG_LINE = 80
 };
 
 static void add_escaped(Buffer *buffer, const char *text)
@@ -125,7 +124,7 @@ static void move_stack(RustWriter *writer, int direction)
 {
     unsigned words = count_bits(writer->stacked) + (writer->is_borrowed ? 2 : 0);
     unsigned size = words * writer->target->mode.address_size;
-    size += (0 - size) % STACK_ALIGNMENT;
+    size += (0 - size) % WIDEST_STACK_ALIGNMENT;
     if (size)
         writer->rules->move_stack(writer->arena, writer->target, direction * (int)size,
                                   &writer->lines);
