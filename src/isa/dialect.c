@@ -42,7 +42,7 @@ void template_add_exits(Arena *arena, const Dialect *dialect, const TemplateExit
     APPEND(arena, lines, exits->on_fall_through);
     if (skips_detours)
         dialect->jump(arena, format_text(arena, "%sf", exits->end), lines);
-    EACH (const Detour, detour, exits->detours) {
+    EACH (const TemplateDetour, detour, exits->detours) {
         template_add_line(arena, lines, "%s:", detour->label);
         APPEND(arena, lines, exits->on_jump);
         dialect->jump(arena, detour->destination, lines);

@@ -50,16 +50,16 @@ typedef struct Guard {
 typedef ARRAY(const char *) TemplateLines;
 
 /* A jump to C, which goes by way of a label in the template. */
-typedef struct Detour {
+typedef struct TemplateDetour {
     const char *label;
     const char *destination; /* as the template names C's label */
-} Detour;
+} TemplateDetour;
 
 /* The ways out of a template, and what has to run on each. */
 typedef struct TemplateExits {
     TemplateLines on_fall_through;
     TemplateLines on_jump;
-    ARRAY(Detour) detours;
+    ARRAY(TemplateDetour) detours;
     const char *end; /* a free numeric label; NULL if nothing falls through */
 } TemplateExits;
 

@@ -19,6 +19,8 @@ if SWEEP:
 
 DECLARATIONS = "struct s { int a; } v; int n; char c; int f(int);\n"
 
+TOO_FAR = "back: nop __asm align 256 __asm nop __asm align 256"
+
 # A line of a block, with `^` before the token that is blamed, and the message.
 MISTAKES = [
     ("mov eax, ^missing", "'missing' is not declared"),
@@ -34,6 +36,11 @@ MISTAKES = [
     ("mov eax, [ecx ^- edx]", "'-' needs a constant here"),
     ("^mov eax, c", "mov"),
     ("^inc [eax]", "size"),
+    ("mov n, ^f-288230376151711744", "the offset -288230376151711744 does not fit in 32 bits"),
+    ("call ^f+100000000h", "the offset 4294967296 does not fit in 32 bits"),
+    ("back: mov eax, ^back + 100000000h", "the offset 4294967296 does not fit in 32 bits"),
+    ("^mov eax, 100000000h", "does not fit in 32 bits"),
+    (f"mov ecx, 1 __asm {TOO_FAR} __asm ^loop back", "out of reach"),
     ("^db 1", "an __asm block cannot define data; use _emit"),
     ("_emit ^256", "this must be a constant from -128 to 255"),
     ("align ^3", "an alignment must be a power of two"),
@@ -59,6 +66,8 @@ MISTAKES = [
 CONTRACTS = [
     ("mov al, 1", ':::"eax"'),
     ("mov eax, n __asm mov v.a, eax", ':"=m"(v):"m"(n):"eax"'),
+    ("lock or dword ptr [esp], 0", ':::"memory"'),
+    ("emms", ':::"st"' + "".join(f',"st({number})"' for number in range(1, 8))),
     ("inc n", ':"+m"(n)'),
     ("push ebx __asm mov ebx, 1 __asm pop ebx", ""),
     ("mov ecx, n __asm mov byte ptr [ecx], 0", '::"m"(n):"ecx","memory"'),
@@ -159,6 +168,13 @@ class Msvc(unittest.TestCase):
                 self.assertRegex(result.stdout + result.stderr,
                                  f"{place}: error: .*{re.escape(message)}")
 
+    def test_a_naked_function_is_assembled_whole(self) -> None:
+        source = self.folder / "naked.c"
+        source.write_text(f"__declspec(naked) void f(void) {{ __asm {{ {TOO_FAR}\nloop back }} }}")
+        result = attempt(*self.translation(source))
+        self.assertEqual(result.returncode, 1)
+        self.assertRegex(result.stderr, "naked.c:2:1: error: .*out of reach")
+
     def test_a_result_is_not_computed_from_an_unset_register(self) -> None:
         source = self.folder / "results.c"
         source.write_text("int wrong(void) { __asm add eax, 1 }\n"
@@ -182,7 +198,8 @@ class Msvc(unittest.TestCase):
         self.assertEqual(len(functions), len(CONTRACTS))
         for (block, expected), function in zip(CONTRACTS, functions):
             with self.subTest(block):
-                plain = re.sub(r'^#.*|\s|"cc" *,?', "", function, flags=re.MULTILINE)
+                plain = re.sub(r'^#.*|\s', "", function, flags=re.MULTILINE)
+                plain = re.sub('"cc",?', "", plain)
                 contract = re.search(r'"(:.*)\);', plain)
                 self.assertEqual(contract[1].rstrip(":") if contract else "", expected)
 

@@ -41,8 +41,8 @@ static Text with_flag_reads(Lowerer *lowerer, const Dialect *dialect, TemplateLi
                            .end = format_text(arena, LOWERING_DETOUR, statement->labels.count)};
     for (size_t i = 0; i < statement->labels.count; i++)
         PUSH(arena, &exits.detours,
-             (Detour){format_text(arena, LOWERING_DETOUR, i),
-                      format_text(arena, "%%l[%s]", statement->labels.items[i])});
+             (TemplateDetour){format_text(arena, LOWERING_DETOUR, i),
+                              format_text(arena, "%%l[%s]", statement->labels.items[i])});
     lowerer->has_detours = exits.detours.count;
     TemplateLines lines = {0};
     template_add_exits(arena, dialect, &exits, &lines);

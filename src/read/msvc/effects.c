@@ -1,7 +1,6 @@
 /* Finds what an MSVC block does. Its lines are read as a GNU statement that declares everything,
  * with each C variable as a symbol, so only the rules that no contract can satisfy find a fault. */
 #include "contract/check.h"
-#include "read/gnu/gnu.h"
 #include "read/msvc/reader.h"
 
 typedef struct Study {
@@ -54,17 +53,10 @@ static void add_studied_line(const MsvcReader *reader, const MsvcLine *line, Buf
 
 static void make_statement(Study *study)
 {
-    static const char *const widest[] = {"__AVX512F__", "__MMX__", "__SSE__"};
     MsvcReader *reader = study->reader;
     Arena *arena = reader->arena;
     Statement *statement = &study->statement;
-    *statement = (Statement){.place = reader->block->origin.place, .is_volatile = true};
-    statement->triple = reader->block->origin.triple;
-    APPEND(arena, &statement->labels, reader->translation->statement.labels);
-    statement->is_goto = statement->labels.count;
-    for (size_t i = 0; i < COUNT_OF(widest); i++)
-        PUSH(arena, &statement->settings, (Setting){SETTING_MACRO, widest[i]});
-    PUSH(arena, &statement->clobbers, (Clobber){.name = "memory"});
+    *statement = msvc_statement_to_read(reader);
     Buffer text = {.arena = arena};
     PUSH(arena, &statement->template.runs, (LiteralRun){0, statement->place});
     buffer_add(&text, text_of(".intel_syntax noprefix\n"));
@@ -80,33 +72,9 @@ static void make_statement(Study *study)
 /* NULL if the span is of no line. */
 static MsvcLine *line_at(const Study *study, Span span)
 {
-    const GnuReading *reading = study->reading;
-    span = sources_spelling(&reading->sources, span);
-    if (!span.begin || sources_passage(&reading->sources, span.begin) != reading->template)
-        return NULL;
-    size_t run = literal_run(&study->statement.template, span.begin - reading->template->start);
-    return run ? &study->reader->lines.items[run - 1] : NULL;
-}
-
-static FilePlace place_at(const Study *study, Span span)
-{
-    const MsvcLine *line = line_at(study, span);
-    return line ? msvc_place(study->reader, line->token) : study->statement.place;
-}
-
-static void pass_on(const Study *study, Finding finding)
-{
-    MsvcReader *reader = study->reader;
-    FilePlace place = place_at(study, finding.span);
-    finding.span = (Span){0};
-    finding.operand = 0;
-    PUSH(reader->arena, &reader->translation->findings, (MsvcFinding){place, finding});
-}
-
-static bool give_up(const Study *study, Span span, const char *reason)
-{
-    pass_on(study, (Finding){RULE_NOT_ANALYSED, span, .message = reason});
-    return false;
+    const LiteralRun *run = msvc_run_at(study->reading, span);
+    size_t index = run ? (size_t)(run - study->statement.template.runs.items) : 0;
+    return index ? &study->reader->lines.items[index - 1] : NULL;
 }
 
 static bool read_statement(Study *study)
@@ -114,15 +82,8 @@ static bool read_statement(Study *study)
     MsvcReader *reader = study->reader;
     study->reading = NEW(reader->arena, GnuReading);
     gnu_read(reader->arena, &study->statement, study->reading);
-    if (!study->reading->blocks.count) {
-        const Finding *finding = study->reading->findings.items;
-        if (finding->rule != RULE_BAD_CONSTRAINT)
-            return give_up(study, finding->span, finding->message);
-        PUSH(reader->arena, &reader->translation->mistakes,
-             (MsvcMistake){place_at(study, finding->span),
-                           finding->consequence ? finding->consequence : finding->message});
+    if (!msvc_accept_reading(reader, study->reading))
         return false;
-    }
     study->block = study->reading->blocks.items[0];
     study->block->contract.is_inferred = true;
     return true;
@@ -311,33 +272,50 @@ static void report_unset_result(Study *study, Span use)
                 (Finding){RULE_UNSET_REGISTER, .message = message, .fix = unset_advice});
 }
 
+/* Only what the inferred contract answers for is left unsaid. */
+static void report_fault(Study *study, Finding finding)
+{
+    MsvcReader *reader = study->reader;
+    switch (finding.rule) {
+    case RULE_CLOBBERED_REGISTER:
+        return;
+    case RULE_UNBALANCED_STACK:
+        if (may_be_balanced(study))
+            return;
+        reader->has_failed = true;
+        break;
+    case RULE_UNSET_OUTPUT:
+        if (!reader->has_unknown_instruction)
+            report_unset_result(study, finding.span);
+        return;
+    case RULE_UNSET_REGISTER:
+        if (reader->has_unknown_instruction)
+            return;
+        finding.fix = unset_advice;
+        break;
+    default:
+        break;
+    }
+    msvc_pass_on(reader, study->reading, finding);
+}
+
 static void report_faults(Study *study)
 {
     MsvcReader *reader = study->reader;
     if (reader->result_constraint) {
         StatementOperand result = {
-            .constraint = format_text(reader->arena, "=%s", reader->result_constraint),
+            .constraint = format_text(reader->arena, "=&%s", reader->result_constraint),
             .value = {reader->block->result_type, .is_lvalue = true},
         };
         PUSH(reader->arena, &study->statement.operands, result);
         study->statement.output_count++;
+        if (!read_statement(study))
+            return;
     }
     Findings findings = {0};
-    reader->has_failed |= !read_statement(study);
     check_block(study->block, false, &findings);
-    EACH (Finding, finding, findings) {
-        if (finding->rule == RULE_UNBALANCED_STACK && !may_be_balanced(study)) {
-            pass_on(study, *finding);
-            reader->has_failed = true;
-        } else if (finding->rule == RULE_UNSET_REGISTER && !reader->has_unknown_instruction) {
-            finding->fix = unset_advice;
-            pass_on(study, *finding);
-        } else if (finding->rule == RULE_UNSET_OUTPUT && !reader->has_unknown_instruction) {
-            report_unset_result(study, finding->span);
-        } else if (finding->rule == RULE_MACHINE_STATE) {
-            pass_on(study, *finding);
-        }
-    }
+    EACH (const Finding, finding, findings)
+        report_fault(study, *finding);
 }
 
 bool msvc_analyse(MsvcReader *reader)
@@ -347,8 +325,12 @@ bool msvc_analyse(MsvcReader *reader)
     make_statement(&study);
     if (!read_statement(&study))
         return false;
-    if (!find_needs(reader->arena, study.block, &study.analysis, &reader->needs, &diagnostics))
-        return give_up(&study, diagnostics.list.items->span, diagnostics.list.items->message);
+    if (!find_needs(reader->arena, study.block, &study.analysis, &reader->needs, &diagnostics)) {
+        const Diagnostic *obstacle = diagnostics.list.items;
+        msvc_pass_on(reader, study.reading,
+                     (Finding){RULE_NOT_ANALYSED, obstacle->span, .message = obstacle->message});
+        return false;
+    }
     note_loads(&study);
     EACH (const uint32_t, index, study.analysis.graph.order)
         study_step(&study, *index);

@@ -1,5 +1,4 @@
 /* Runs the stages that reader.h describes, and collects what they report. */
-#include "read/gnu/gnu.h"
 #include "read/msvc/reader.h"
 
 FilePlace msvc_place(const MsvcReader *reader, Text token)
@@ -39,6 +38,12 @@ static bool find_target(MsvcReader *reader)
     return false;
 }
 
+static void keep_symbols(const MsvcReader *reader)
+{
+    EACH (MsvcSymbol *const, symbol, reader->addresses)
+        PUSH(reader->arena, &reader->translation->kept, (*symbol)->name.spelling);
+}
+
 bool msvc_translate(Arena *arena, const MsvcBlock *block, MsvcTranslation *translation)
 {
     const Statement *origin = &block->origin;
@@ -53,11 +58,12 @@ bool msvc_translate(Arena *arena, const MsvcBlock *block, MsvcTranslation *trans
     };
     if (!find_target(&reader) || !msvc_read_lines(&reader))
         return false;
-    if (!msvc_is_naked(&reader)) {
-        if (!msvc_analyse(&reader))
-            return false;
+    if (msvc_is_naked(&reader))
+        keep_symbols(&reader);
+    else if (msvc_analyse(&reader))
         msvc_declare(&reader);
-    }
+    else
+        return false;
     msvc_write_template(&reader);
     return !reader.has_failed;
 }

@@ -9,6 +9,8 @@ enum {
     SHIFT_LIMIT = 64,
 };
 
+#define WORD_RANGE (INT64_C(1) << 8 * MSVC_WORD)
+
 typedef struct Infix {
     const char *token;
     unsigned level;
@@ -89,7 +91,9 @@ static int64_t calculate(char operation, int64_t a, int64_t b)
     case '<':
         return right < SHIFT_LIMIT ? (int64_t)(left << right) : 0;
     case '>':
-        return right < SHIFT_LIMIT ? (int64_t)((uint64_t)(uint32_t)left >> right) : 0;
+        /* A negative number has the 32 bits that MASM gives it. */
+        left = a < 0 && a >= -WORD_RANGE ? (uint32_t)left : left;
+        return right < SHIFT_LIMIT ? (int64_t)(left >> right) : 0;
     case '*':
         return (int64_t)(left * right);
     case '/':
@@ -330,6 +334,10 @@ bool msvc_read_operand(MsvcReader *reader, MsvcOperand *operand)
     if (!operand->is_memory && (operand->base || operand->index))
         return msvc_refuse(reader, operand->text,
                            "a register in an address must be inside brackets");
+    /* An assembler leaves this to the linker, which cuts it. */
+    if (operand->symbol && (operand->constant <= -WORD_RANGE || operand->constant >= WORD_RANGE))
+        return msvc_refuse(reader, operand->text, "the offset %lld does not fit in 32 bits",
+                           (long long)operand->constant);
     if (operand->is_sized_by_type && (!operand->is_memory || !msvc_size_word(operand->size)))
         operand->size = 0;
     return true;

@@ -1,11 +1,12 @@
 /* The stages of reading an MSVC block. Its text becomes lines whose operands are evaluated; a copy
  * of those in Intel syntax is analysed; and they are then printed as a template, each C name being
- * reached in a way that the analysis shows to be safe. */
+ * reached in a way that the analysis shows to be safe. That template is assembled in its turn. */
 #ifndef INLAY_READ_MSVC_READER_H
 #define INLAY_READ_MSVC_READER_H
 
 #include "base/map.h"
 #include "contract/needs.h"
+#include "read/gnu/gnu.h"
 #include "read/msvc/msvc.h"
 
 enum {
@@ -148,6 +149,19 @@ size_t msvc_label_number(size_t line);
 const char *msvc_label_reference(const MsvcReader *reader, const MsvcLine *from,
                                  const MsvcSymbol *label);
 Register msvc_register(const MsvcReader *reader, const char *name);
+
+/* reading.c */
+
+/* One that lacks only a template and operands, and allows every register. */
+Statement msvc_statement_to_read(const MsvcReader *reader);
+
+/* The run of the template that spells a span, or NULL. */
+const LiteralRun *msvc_run_at(const GnuReading *reading, Span span);
+
+void msvc_pass_on(MsvcReader *reader, const GnuReading *reading, Finding finding);
+
+/* Reports all that an assembler would refuse or warn of. False if there is any. */
+bool msvc_accept_reading(MsvcReader *reader, const GnuReading *reading);
 
 /* effects.c */
 bool msvc_analyse(MsvcReader *reader);

@@ -14,6 +14,9 @@ enum {
     /* Labels that no line has: the end, and one on the way to each C label. */
     END_LABEL = 3,
     FIRST_EXIT_LABEL = 4,
+    /* Where a branch that counts goes on to, when it is given a longer reach. */
+    TAKEN_LABEL = 5,
+    NOT_TAKEN_LABEL = 6,
 };
 
 typedef struct Writer {
@@ -24,6 +27,7 @@ typedef struct Writer {
     MsvcPosition position;
     Words borrowed;
     bool *has_exit; /* for each C label */
+    bool lengthens_branches;
 } Writer;
 
 static void put(Writer *writer, const char *format, ...) PRINTF_LIKE(2);
@@ -128,6 +132,13 @@ static size_t exit_label(size_t index)
     return msvc_label_number(index) + FIRST_EXIT_LABEL - msvc_label_number(0);
 }
 
+/* `loop` and `jecxz` have no long form. */
+static bool is_counting_branch(const MsvcReader *reader, const MsvcLine *line)
+{
+    return line->effects.flow == FLOW_BRANCH &&
+           lanes_read(&line->effects, msvc_register(reader, "ecx"));
+}
+
 static const char *symbol_text(Writer *writer, const MsvcSymbol *symbol)
 {
     MsvcReader *reader = writer->reader;
@@ -138,8 +149,7 @@ static const char *symbol_text(Writer *writer, const MsvcSymbol *symbol)
         return name->symbol ? name->symbol : name->spelling;
     if (name->kind != MSVC_LABEL)
         return format_text(reader->arena, "%%%zu", writer->line->gnu_operand);
-    /* A branch that counts has no long form. */
-    if (!reader->has_frame && !lanes_read(&writer->line->effects, msvc_register(reader, "ecx")))
+    if (!reader->has_frame && !is_counting_branch(reader, writer->line))
         return format_text(reader->arena, "%%l[%s]",
                            reader->translation->statement.labels.items[symbol->slot - 1]);
     writer->has_exit[symbol->slot - 1] = true;
@@ -263,6 +273,24 @@ static void put_in_frame(Writer *writer, MsvcLine *line)
     give_back(writer);
 }
 
+static void put_long_branch(Writer *writer, const MsvcLine *line)
+{
+    const char *symbols[MAX_OPERANDS] = {format_text(writer->reader->arena, "%df", TAKEN_LABEL)};
+    put(writer, "%s", msvc_print(writer->reader, line, symbols));
+    put(writer, "jmp %df", NOT_TAKEN_LABEL);
+    put(writer, "%d:", TAKEN_LABEL);
+    put(writer, "jmp %s", symbol_text(writer, line->operands.items[0].symbol));
+    put(writer, "%d:", NOT_TAKEN_LABEL);
+}
+
+static bool may_lengthen(const MsvcReader *reader, const MsvcLine *line)
+{
+    const MsvcOperand *target = line->operands.items;
+    return is_counting_branch(reader, line) && target->symbol && !target->constant &&
+           target->symbol->name.kind == MSVC_LABEL &&
+           strcmp(target->symbol->name.spelling, "$") != 0;
+}
+
 static void put_line(Writer *writer, const MsvcLine *line)
 {
     MsvcLine copy = copy_line(writer, line);
@@ -274,6 +302,8 @@ static void put_line(Writer *writer, const MsvcLine *line)
         put(writer, ".att_syntax");
     } else if (line->kind != MSVC_LINE_INSTRUCTION) {
         put(writer, "%s", line->words);
+    } else if (writer->lengthens_branches && may_lengthen(writer->reader, line)) {
+        put_long_branch(writer, line);
     } else if (writer->reader->has_frame) {
         put_in_frame(writer, &copy);
     } else {
@@ -316,8 +346,8 @@ static void put_exits(Writer *writer)
     for (size_t i = 0; i < statement->labels.count; i++)
         if (writer->has_exit[i])
             PUSH(arena, &exits.detours,
-                 (Detour){format_text(arena, "%zu", exit_label(i)),
-                          format_text(arena, "%%l[%s]", statement->labels.items[i])});
+                 (TemplateDetour){format_text(arena, "%zu", exit_label(i)),
+                                  format_text(arena, "%%l[%s]", statement->labels.items[i])});
     if (exits.detours.count)
         exits.on_jump = leave_frame(writer, reader->goto_exit);
     TemplateLines lines = {0};
@@ -326,13 +356,15 @@ static void put_exits(Writer *writer)
         put(writer, "%s", *line);
 }
 
-void msvc_write_template(MsvcReader *reader)
+static void write_lines(MsvcReader *reader, bool lengthens_branches)
 {
-    MsvcTranslation *translation = reader->translation;
-    Statement *statement = &translation->statement;
-    Writer writer = {
-        reader, {.arena = reader->arena}, .token = {.start = reader->block->text.text.start}};
-    writer.has_exit = NEW_ARRAY(reader->arena, bool, statement->labels.count);
+    Statement *statement = &reader->translation->statement;
+    Writer writer = {reader,
+                     {.arena = reader->arena},
+                     .token = {.start = reader->block->text.text.start},
+                     .has_exit = NEW_ARRAY(reader->arena, bool, statement->labels.count),
+                     .lengthens_branches = lengthens_branches};
+    statement->template = (Literal){0};
     if (reader->has_frame)
         enter_frame(&writer);
     EACH (const MsvcLine, line, reader->lines)
@@ -341,7 +373,31 @@ void msvc_write_template(MsvcReader *reader)
     if (!statement->template.runs.count)
         PUSH(reader->arena, &statement->template.runs, (LiteralRun){0, statement->place});
     statement->template.text = buffer_text(&writer.text);
-    if (msvc_is_naked(reader))
-        EACH (MsvcSymbol *const, symbol, reader->addresses)
-            PUSH(reader->arena, &translation->kept, (*symbol)->name.spelling);
+}
+
+static const GnuReading *read_back(const MsvcReader *reader)
+{
+    const Statement *written = &reader->translation->statement;
+    Statement *statement = NEW(reader->arena, Statement);
+    *statement = msvc_statement_to_read(reader);
+    statement->template = written->template;
+    statement->operands = written->operands;
+    statement->output_count = written->output_count;
+    GnuReading *reading = NEW(reader->arena, GnuReading);
+    gnu_read(reader->arena, statement, reading);
+    return reading;
+}
+
+void msvc_write_template(MsvcReader *reader)
+{
+    write_lines(reader, false);
+    if (reader->has_failed || reader->has_unknown_instruction)
+        return;
+    const GnuReading *reading = read_back(reader);
+    /* What was added to the lines may have put a label out of reach. */
+    if (reading->findings.count && !msvc_is_naked(reader)) {
+        write_lines(reader, true);
+        reading = read_back(reader);
+    }
+    msvc_accept_reading(reader, reading);
 }

@@ -334,7 +334,8 @@ static void add_exits(Composer *composer)
     for (size_t i = 0; i < portable->bindings.count; i++)
         if (composer->detours[i])
             PUSH(arena, &exits.detours,
-                 (Detour){composer->detours[i], label_text(composer, portable->bindings.items[i])});
+                 (TemplateDetour){composer->detours[i],
+                                  label_text(composer, portable->bindings.items[i])});
     if (portable->needs.falls_through) {
         exits.on_fall_through = composer->exit;
         exits.end = exits.detours.count ? portable_new_label(portable) : NULL;

@@ -255,6 +255,29 @@ static int jumps_from_c(int a)
     return a;
 }
 
+/* Each of these lines grows in a frame, and the branches have no long form. */
+static int counts_far(int n)
+{
+    int sum;
+    __asm {
+        mov ecx, n
+        mov sum, 100000000h shr 4
+        jecxz none
+    again:
+        push n
+        pop n
+        add sum, 1
+        push n
+        pop n
+        add sum, ecx
+        push n
+        pop n
+        loop again
+    none:
+    }
+    return sum;
+}
+
 __declspec(naked) static int naked(int a, int b)
 {
     __asm {
@@ -291,6 +314,8 @@ int main(void)
     CHECK(stores_and_jumps(global) * 100 + stores_and_jumps(-global), 1121);
     CHECK(jumps_from_c(6), 2014);
     CHECK(jumps_from_c(0), 1101);
+    CHECK(counts_far(0), 0x10000000);
+    CHECK(counts_far(4), 0x10000000 + 4 + 10);
     CHECK(naked(3, 1), 13);
     return failures;
 }
