@@ -140,6 +140,9 @@ static void describe_operand(Unit *unit, const Site *site, TokenRange range, con
         text->object = format_text(unit->arena, "(%s)", site_text(unit->arena, site, range));
     text->is_variable = object->kind == CXCursor_DeclRefExpr;
     text->has_no_address = has_no_address(object);
+    const Node *holder = node_without_fields(object);
+    if (holder->kind == CXCursor_DeclRefExpr)
+        text->variable = take_string(unit->arena, libclang.getCursorSpelling(holder->cursor));
 }
 
 /* No span if a macro spells the braces. */

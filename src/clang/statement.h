@@ -22,6 +22,7 @@ typedef struct Literal {
 typedef struct OperandText {
     const char *expression; /* in parentheses; NULL if it is not known */
     const char *object;     /* the same without the casts that GCC allows on an lvalue */
+    const char *variable;   /* the name of the one that it is, or is a field of; or NULL */
     bool is_variable;       /* a name alone */
     bool has_no_address;    /* a bit-field, a register variable or an element of a vector */
     bool has_side_effects;

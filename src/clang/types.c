@@ -113,3 +113,10 @@ bool node_is_dependent(const Node *node)
     return type.kind != CXType_Pointer &&
            libclang.Type_getSizeOf(type) == CXTypeLayoutError_Dependent;
 }
+
+const Node *node_without_fields(const Node *node)
+{
+    while (node->kind == CXCursor_MemberRefExpr && node->last && !node_is_pointer(node->last))
+        node = node_as_written(node->last);
+    return node;
+}

@@ -27,4 +27,7 @@ CType type_as_c_type(CXType type);
 /* Whether its type awaits a template's arguments. */
 bool node_is_dependent(const Node *node);
 
+/* What is left of an lvalue without each `.field` at its end. */
+const Node *node_without_fields(const Node *node);
+
 #endif

@@ -422,9 +422,7 @@ static const Node *under_casts(const Evaluator *evaluator, const Node *node)
 /* The local variable that an lvalue is, or is a field of. */
 static const Variable *holder_of(const Evaluator *evaluator, const Node *node)
 {
-    while (node->kind == CXCursor_MemberRefExpr && node->last && !node_is_pointer(node->last))
-        node = node_as_written(node->last);
-    return flow_variable(evaluator->flow, node);
+    return flow_variable(evaluator->flow, node_without_fields(node));
 }
 
 static bool is_discarded(const Evaluator *evaluator, const Node *node)

@@ -107,6 +107,7 @@ static void carry_operand_text(Wire *wire, OperandText *text)
 {
     carry_string(wire, &text->expression);
     carry_string(wire, &text->object);
+    carry_string(wire, &text->variable);
     CARRY(wire, text->is_variable);
     CARRY(wire, text->has_no_address);
     CARRY(wire, text->has_side_effects);

@@ -111,8 +111,7 @@ static void translate(TranslationJob *job, const TranslationPlan *plan)
     LoweredFile file = {arena, plan->project.files[0],
                         .manner = is_gcc ? MANNER_GCC : MANNER_CLANG};
     /* Those with no serial are unreadable, and come last. */
-    EACH (Statement *, statement, job->statements)
-        lowered_file_add(&file, *statement);
+    lower_file(&file, job->statements.items, job->statements.count);
     Target target;
     target_find(arena, job->copy.triple, &target);
     target_configure(&target, job->copy.settings.items, job->copy.settings.count);

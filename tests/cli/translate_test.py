@@ -177,6 +177,26 @@ class Bundles(TranslateTest):
             with self.subTest(case):
                 self.assertIn("no register is left", self.crowded(*case)[1])
 
+    def test_a_variable_that_another_statement_lends_is_not_copied(self) -> None:
+        def program(lent: str, more_clobbers: str) -> str:
+            return f"""static int run(void) {{
+                struct {{ int x; }} a = {{1}};
+                int b = 20, c = 300, d = 4000, *p;
+                asm("leal %1, %0" : "=r"(p) : "m"({lent}));
+                asm volatile("movl %3, %%eax; incl (%%eax); movl %1, %%eax; addl %2, %%eax\\n"
+                    "addl %%eax, %0"
+                    : "+m"(a) : "m"(b), "m"(c), "m"(p)
+                    : "eax", "ebx", "ecx", "edx", {more_clobbers} "memory");
+                return a.x + b + d; }}"""
+
+        for lent, expected in ("a.x", 4342), ("b", 4343), ("d", 4342):
+            with self.subTest(lent):
+                self.assertEqual(self.run_translated(program(lent, '"esi",'), machine="x86"),
+                                 (expected, ""))
+        result, messages = self.run_translated(program("b", '"esi", "edi",'), machine="x86")
+        self.assertEqual(result, 4343)
+        self.assertIn("no register is left", messages)
+
     def test_a_vector_is_aligned(self) -> None:
         result, messages = self.run_translated("""
             static const int table[4] __attribute__((aligned(16))) = {40, 1, 2, 3};

@@ -1,6 +1,7 @@
 /* Lets memory operands share one register, by laying out copies of them side by side. A copy will
  * do only if nothing can tell it from the variable: no pointer reaches the variable, and the
  * instructions just load and store its own bytes. */
+#include "read/lowering/lending.h"
 #include "read/lowering/stages.h"
 
 enum {
@@ -17,41 +18,17 @@ static bool is_plain_access(const Step *step, const Access *access, const BlockO
            (operand->is_output || !access->use->writes);
 }
 
-static size_t count_mentions(const Block *block, const Step *step, const BlockOperand *operand)
+static bool has_only_plain_accesses(const Analysis *analysis, const BlockOperand *operand)
 {
-    if (!step->fetched.instruction)
-        return 0;
-    Instruction instruction = instruction_copy(step->fetched.instruction);
-    Register *named[MAX_NAMED_REGISTERS];
-    size_t mentions = 0;
-    for (size_t i = named_registers(&instruction, named); i--;)
-        mentions += same_register(*named[i], block_operand_register(block, operand, 0));
-    return mentions;
-}
-
-/* Whether the template names the operand only to load or store it. */
-static bool is_only_accessed(const Analysis *analysis, const BlockOperand *operand)
-{
-    const Block *block = analysis->block;
-    size_t mentions = 0;
     EACH (const uint32_t, index, analysis->graph.order) {
         const Step *step = &analysis->graph.steps.items[*index];
-        size_t accesses = 0;
         for (size_t i = 0; i < step->effects.memory.count; i++) {
             const Access *access = &analysis->facts[*index].accesses[i];
             if (access->operand == operand && !is_plain_access(step, access, operand))
                 return false;
-            accesses += access->operand == operand;
         }
-        size_t own = count_mentions(block, step, operand);
-        if (own > accesses)
-            return false;
-        mentions += own;
     }
-    size_t references = 0;
-    EACH (const Reference, reference, block->references)
-        references += &block->operands.items[reference->operand] == operand;
-    return references <= mentions;
+    return !takes_address(analysis, operand);
 }
 
 static bool takes_displacement(const Lowerer *lowerer, const BlockOperand *operand)
@@ -78,7 +55,8 @@ static bool can_copy(const Lowerer *lowerer, const BlockOperand *operand)
             &lowerer->statement.operands.items[other - block->operands.items].text;
         if (operand_is(other, CHOICE_MEMORY) && same_object(operand, other) &&
             (!other->value.is_unshared || text->has_no_address || other->value.type.size != size ||
-             !takes_displacement(lowerer, other) || !is_only_accessed(&lowerer->analysis, other)))
+             !takes_displacement(lowerer, other) ||
+             !has_only_plain_accesses(&lowerer->analysis, other)))
             return false;
     }
     return true;

@@ -2,6 +2,7 @@
  * edit elsewhere leaves the name as it is. */
 #include "read/lowering/file.h"
 
+#include "read/lowering/lending.h"
 #include "clang/paths.h"
 #include "clang/wire.h"
 
@@ -104,7 +105,7 @@ static Lowering *lowering_for(LoweredFile *file, const Statement *statement)
     return lowering;
 }
 
-void lowered_file_add(LoweredFile *file, const Statement *statement)
+static void add_use(LoweredFile *file, const Statement *statement)
 {
     LoweredUse use = {statement, .lowering = lowering_for(file, statement)};
     for (size_t i = file->uses.count; use.lowering->inherits_register && i--;) {
@@ -114,4 +115,11 @@ void lowered_file_add(LoweredFile *file, const Statement *statement)
         earlier->must_stay = true;
     }
     PUSH(file->arena, &file->uses, use);
+}
+
+void lower_file(LoweredFile *file, Statement *const *statements, size_t count)
+{
+    mark_lent_variables(file->arena, statements, count);
+    for (size_t i = 0; i < count; i++)
+        add_use(file, statements[i]);
 }

@@ -17,13 +17,13 @@ typedef struct LoweredFile {
     const char *path;
     Manner manner;
     ARRAY(Lowering *) lowerings;
-    ARRAY(LoweredUse) uses; /* in the order added */
+    ARRAY(LoweredUse) uses; /* one for each statement */
     Map known;
     Map weak;   /* the symbols that file-scope asm has made so */
     Map counts; /* of the functions named after each C function */
 } LoweredFile;
 
-/* The statement must last as long as the file. */
-void lowered_file_add(LoweredFile *file, const Statement *statement);
+/* Takes all the file's statements, in order. They must last as long as it does. */
+void lower_file(LoweredFile *file, Statement *const *statements, size_t count);
 
 #endif
