@@ -24,9 +24,7 @@ enum {
     SPARE_LIMIT = 16, /* shared chunks */
     LARGE_SIZE = 32 * 1024,
     SMALLEST_PAGE_SIZE = 4096,
-    /* An array starts with this many items, or with as many as fit in FIRST_SIZE. */
-    FIRST_CAPACITY = 8,
-    FIRST_SIZE = 96,
+    FIRST_SIZE = 96, /* of an array, unless it needs more */
 };
 
 typedef struct ArenaChunk {
@@ -145,25 +143,18 @@ void *arena_copy(Arena *arena, const void *items, size_t count, size_t size)
 static bool resize_last(Arena *arena, char *memory, size_t old_size, size_t size)
 {
     size_t room = arena->left + padded(old_size);
-    if (!old_size || memory + padded(old_size) != arena->next || size >= LARGE_SIZE ||
-        padded(size) >= room)
+    if (memory + padded(old_size) != arena->next || size >= LARGE_SIZE || padded(size) >= room)
         return false;
     arena->next = memory + padded(size);
     arena->left = room - padded(size);
     return true;
 }
 
-static size_t first_capacity(size_t size)
-{
-    return size * FIRST_CAPACITY <= FIRST_SIZE ? FIRST_CAPACITY : FIRST_SIZE / size;
-}
-
-void *arena_grow(Arena *arena, void *items, size_t *capacity, size_t needed, size_t size)
+static __attribute__((noinline)) void *grow_again(Arena *arena, void *items, size_t *capacity,
+                                                  size_t needed, size_t size)
 {
     size_t old_total = *capacity * size;
-    size_t grown = *capacity ? *capacity * 2 : first_capacity(size);
-    if (grown < needed)
-        grown = needed;
+    size_t grown = *capacity * 2 < needed ? needed : *capacity * 2;
     size_t total = total_size(arena, grown, size);
     void *moved;
     if (old_total >= LARGE_SIZE) {
@@ -176,13 +167,20 @@ void *arena_grow(Arena *arena, void *items, size_t *capacity, size_t needed, siz
     } else if (resize_last(arena, items, old_total, total)) {
         moved = items;
     } else {
-        moved = take(arena, total);
-        if (old_total)
-            memcpy(moved, items, old_total);
+        moved = memcpy(take(arena, total), items, old_total);
         ASAN_POISON_MEMORY_REGION(items, old_total);
     }
     *capacity = grown;
     return moved;
+}
+
+void *arena_grow(Arena *arena, void *items, size_t *capacity, size_t needed, size_t size)
+{
+    if (*capacity)
+        return grow_again(arena, items, capacity, needed, size);
+    size_t fitting = size < FIRST_SIZE ? FIRST_SIZE / (unsigned)size : 1;
+    *capacity = fitting < needed ? needed : fitting;
+    return take(arena, total_size(arena, *capacity, size));
 }
 
 void arena_reset(Arena *arena)

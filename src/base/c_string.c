@@ -37,17 +37,36 @@ CCharacter c_escape_at(const char *at)
     return character;
 }
 
+/* How many bytes from `at` on stand for themselves in any literal. */
+static size_t plain_length(Text value, size_t at)
+{
+    size_t end = at;
+    for (char c; end < value.length; end++)
+        if ((c = value.start[end]) < ' ' || c > '~' || c == '"' || c == '\\' || c == '?')
+            break;
+    return end - at;
+}
+
+/* Adds those bytes, and returns whether more follow. */
+static bool add_plain(Buffer *buffer, Text value, size_t *at)
+{
+    Text plain = {value.start + *at, plain_length(value, *at)};
+    buffer_add(buffer, plain);
+    *at += plain.length;
+    return *at < value.length;
+}
+
 void buffer_add_c_string(Buffer *buffer, Text value)
 {
     buffer_add_char(buffer, '"');
-    for (size_t i = 0; i < value.length; i++) {
+    for (size_t i = 0; value.length && add_plain(buffer, value, &i); i++) {
         char c = value.start[i];
-        bool may_start_trigraph = c == '?' && i && value.start[i - 1] == '?';
+        bool may_start_trigraph = i && value.start[i - 1] == '?';
         if (c == '"' || c == '\\')
-            buffer_format(buffer, "\\%c", c);
+            buffer_add(buffer, text_of(c == '"' ? "\\\"" : "\\\\"));
         else if (c == '\n' || c == '\t')
-            buffer_format(buffer, "\\%c", c == '\n' ? 'n' : 't');
-        else if (c >= ' ' && c <= '~' && !may_start_trigraph)
+            buffer_add(buffer, text_of(c == '\n' ? "\\n" : "\\t"));
+        else if (c == '?' && !may_start_trigraph)
             buffer_add_char(buffer, c);
         else
             buffer_format(buffer, "\\%03o", (unsigned char)c);
@@ -66,7 +85,7 @@ const char *c_message_literal(Arena *arena, Text message)
 {
     Buffer literal = {.arena = arena};
     buffer_add_char(&literal, '"');
-    for (size_t at = 0; at < message.length;) {
+    for (size_t at = 0; message.length && add_plain(&literal, message, &at);) {
         uint32_t code;
         size_t length = utf8_decode(text_after(message, at), &code);
         if (!length || utf8_is_control(code)) {

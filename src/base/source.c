@@ -1,5 +1,9 @@
 #include "base/source.h"
 
+enum {
+    FIRST_FEW = 2 /* passages: a file, and its text with spliced lines joined */
+};
+
 /* The end of a text is a place too, so one location is left between passages. */
 static Location next_start(const Sources *sources)
 {
@@ -30,12 +34,26 @@ Derivation derivation_start(const Sources *sources)
     return (Derivation){.buffer = {.arena = sources->arena}};
 }
 
+/* Whether the last piece can be made longer, instead of adding another. */
+static bool continues(const Derivation *derivation, Piece next)
+{
+    size_t count = derivation->pieces.count;
+    const Piece *last = count ? &derivation->pieces.items[count - 1] : NULL;
+    if (!last || last->verbatim != next.verbatim)
+        return false;
+    return next.verbatim ? next.from.begin - last->from.begin == next.offset - last->offset
+                         : last->from.begin == next.from.begin && last->from.end == next.from.end;
+}
+
 static void add_piece(Derivation *derivation, Text text, Span from, bool verbatim)
 {
     if (!text.length)
         return;
     Piece piece = {(uint32_t)derivation->buffer.bytes.count, from, verbatim};
-    PUSH(derivation->buffer.arena, &derivation->pieces, piece);
+    if (continues(derivation, piece))
+        derivation->pieces.items[derivation->pieces.count - 1].from.end = from.end;
+    else
+        PUSH(derivation->buffer.arena, &derivation->pieces, piece);
     buffer_add(&derivation->buffer, text);
 }
 
@@ -88,11 +106,18 @@ static const Sources *owner_of(const Sources *sources, Location location)
 static Passage *find_passage(const Sources *sources, Location location)
 {
     sources = owner_of(sources, location);
-    if (!location || !sources->passages.count)
+    size_t count = sources->passages.count;
+    Passage *const *passages = sources->passages.items;
+    if (!location || !count)
         return NULL;
+    /* Most are in the passage that is being read, or in the file that it came from. */
+    if (location >= passages[count - 1]->start)
+        return passages[count - 1];
+    size_t searched =
+        count > FIRST_FEW && location < passages[FIRST_FEW]->start ? FIRST_FEW : count;
     size_t i;
-    FIND_LAST_AT_MOST(i, sources->passages.count, sources->passages.items[i]->start, location);
-    return sources->passages.items[i];
+    FIND_LAST_AT_MOST(i, searched, passages[i]->start, location);
+    return passages[i];
 }
 
 const Passage *sources_passage(const Sources *sources, Location location)

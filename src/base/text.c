@@ -155,6 +155,13 @@ void buffer_add_char(Buffer *buffer, char c)
     PUSH(buffer->arena, &buffer->bytes, c);
 }
 
+void buffer_add_number(Buffer *buffer, uint64_t number)
+{
+    if (number >= 10)
+        buffer_add_number(buffer, number / 10);
+    buffer_add_char(buffer, (char)('0' + number % 10));
+}
+
 void buffer_format(Buffer *buffer, const char *format, ...)
 {
     va_list arguments;

@@ -97,6 +97,7 @@ enum {
 
 void buffer_add(Buffer *buffer, Text text);
 void buffer_add_char(Buffer *buffer, char c);
+void buffer_add_number(Buffer *buffer, uint64_t number);
 void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 
 /* What the buffer holds; valid until it next grows. */

@@ -233,6 +233,14 @@ static size_t atom_length(const char *at, bool in_string)
     return at[2] == '\'' ? 3 : at[1] == '\\' && at[2] && at[3] == '\'' ? 4 : 1;
 }
 
+static size_t word_length(const char *at)
+{
+    size_t length = 0;
+    while (is_word_character(at[length]))
+        length++;
+    return length;
+}
+
 static bool cut_statement(Cutter *cutter, Punctuation punctuation)
 {
     bool is_quoted = cutter->kind == LINE_QUOTED;
@@ -253,6 +261,8 @@ static bool cut_statement(Cutter *cutter, Punctuation punctuation)
         } else if (c == '{' && (is_quoted || !in_string)) {
             if (!(in_template ? keep_braces(cutter) : cut_braces(cutter)))
                 return false;
+        } else if (is_word_character(c)) {
+            keep_text(cutter, word_length(cutter->at));
         } else {
             keep_text(cutter, atom_length(cutter->at, in_string));
             in_string ^= c == '"';

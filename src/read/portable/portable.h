@@ -126,6 +126,7 @@ typedef struct Row {
     ARRAY(BindingUse) uses;
     RegisterSet named; /* the physical registers that it spells */
     ARRAY(Reading) readings;
+    bool assembles;   /* in some way, wherever its values were last placed */
     bool is_hopeless; /* no table has its mnemonic, so no other operands need be tried */
 } Row;
 

@@ -138,46 +138,6 @@ static bool try_reading(Search *search)
     return true;
 }
 
-static bool try_constants(Search *search)
-{
-    unsigned count = witness_count(search->portable, search->row);
-    choose_row_witnesses(search->portable, search->row, &search->reading, search->witnesses);
-    for (unsigned witness = 0; witness < count; witness++) {
-        search->reading.witness = (uint8_t)witness;
-        if (!try_reading(search))
-            continue;
-        if (search->wants_all)
-            PUSH(search->portable->arena, &search->row->readings, search->reading);
-        return true;
-    }
-    return false;
-}
-
-static bool try_views(Search *search, size_t index)
-{
-    if (index == search->row->uses.count)
-        return try_constants(search);
-    const BindingUse *use = &search->row->uses.items[index];
-    if (!has_view(use))
-        return try_views(search, index + 1);
-    const Dialect *dialect = search->portable->dialect;
-    bool is_memory = is_in_memory(use->binding);
-    if (is_memory && use->is_in_brackets)
-        return false;
-    const View *views = is_memory ? memory_views : dialect->views;
-    size_t count = is_memory ? COUNT_OF(memory_views) : dialect->view_count;
-    bool is_found = false;
-    for (const View *view = views; view < views + count; view++) {
-        if (view->file != use->binding->file || !view_suits(view, use))
-            continue;
-        search->reading.views[index] = view;
-        is_found |= try_views(search, index + 1);
-        if (is_found && !search->wants_all)
-            break;
-    }
-    return is_found;
-}
-
 /* `[{p}]` means the whole register though a part could be an address too. A value that was declared
  * in a register is no wider than the view that was named, and is just that view unless its type
  * can choose. */
@@ -194,18 +154,67 @@ static unsigned preference(const Portable *portable, const BindingUse *use, cons
     return fits ? UINT8_MAX : view->size;
 }
 
-static void keep_preferred(const Portable *portable, Row *row, size_t index)
+/* Above zero if the reading in hand is preferred to those found so far. Earlier uses count more. */
+static int compare_with_found(const Search *search)
 {
-    const BindingUse *use = &row->uses.items[index];
-    unsigned best = 0;
-    EACH (const Reading, reading, row->readings)
-        if (preference(portable, use, reading->views[index]) > best)
-            best = preference(portable, use, reading->views[index]);
-    size_t kept = 0;
-    EACH (const Reading, reading, row->readings)
-        if (preference(portable, use, reading->views[index]) == best)
-            row->readings.items[kept++] = *reading;
-    row->readings.count = kept;
+    const Row *row = search->row;
+    for (size_t i = 0; row->readings.count && i < row->uses.count; i++) {
+        const BindingUse *use = &row->uses.items[i];
+        if (!has_view(use))
+            continue;
+        unsigned ours = preference(search->portable, use, search->reading.views[i]);
+        unsigned theirs = preference(search->portable, use, row->readings.items[0].views[i]);
+        if (ours != theirs)
+            return ours > theirs ? 1 : -1;
+    }
+    return 0;
+}
+
+static bool try_constants(Search *search)
+{
+    Row *row = search->row;
+    if (compare_with_found(search) < 0)
+        return false;
+    unsigned count = witness_count(search->portable, row);
+    choose_row_witnesses(search->portable, row, &search->reading, search->witnesses);
+    for (unsigned witness = 0; witness < count; witness++) {
+        search->reading.witness = (uint8_t)witness;
+        if (!try_reading(search))
+            continue;
+        if (compare_with_found(search) > 0)
+            row->readings.count = 0;
+        if (search->wants_all)
+            PUSH(search->portable->arena, &row->readings, search->reading);
+        return true;
+    }
+    return false;
+}
+
+/* The widest come first, as they are the likeliest to assemble and to be preferred. */
+static bool try_views(Search *search, size_t index)
+{
+    if (index == search->row->uses.count)
+        return try_constants(search);
+    const BindingUse *use = &search->row->uses.items[index];
+    if (!has_view(use))
+        return try_views(search, index + 1);
+    const Dialect *dialect = search->portable->dialect;
+    bool is_memory = is_in_memory(use->binding);
+    if (is_memory && use->is_in_brackets)
+        return false;
+    const View *views = is_memory ? memory_views : dialect->views;
+    size_t count = is_memory ? COUNT_OF(memory_views) : dialect->view_count;
+    bool is_found = false;
+    while (count) {
+        const View *view = &views[--count];
+        if (view->file != use->binding->file || !view_suits(view, use))
+            continue;
+        search->reading.views[index] = view;
+        is_found |= try_views(search, index + 1);
+        if (is_found && !search->wants_all)
+            break;
+    }
+    return is_found;
 }
 
 bool find_readings(Portable *portable, Row *row, bool wants_all, Mode *after)
@@ -216,8 +225,11 @@ bool find_readings(Portable *portable, Row *row, bool wants_all, Mode *after)
     bool is_found = try_views(&search, 0);
     search.reading.spells_size = true;
     is_found = is_found || (search.has_memory && try_views(&search, 0));
-    for (size_t i = 0; wants_all && i < row->uses.count; i++)
-        if (has_view(&row->uses.items[i]))
-            keep_preferred(portable, row, i);
+    Reading *readings = row->readings.items;
+    for (size_t low = 0, high = row->readings.count; low + 1 < high; low++) {
+        Reading narrower = readings[--high];
+        readings[high] = readings[low];
+        readings[low] = narrower;
+    }
     return is_found;
 }

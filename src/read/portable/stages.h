@@ -16,8 +16,8 @@ void check_pins(const Portable *portable);
 void read_sets(Portable *portable);
 
 /* Whether a row assembles with its values in the files that they are in. With `wants_all`, gives
- * it every reading, and notes what it does with each use. `after` receives the mode that it
- * leaves. */
+ * it every reading that is preferred, the narrowest first, and notes what it does with each use.
+ * `after` receives the mode that it leaves. */
 bool find_readings(Portable *portable, Row *row, bool wants_all, Mode *after);
 
 /* Whether a use can be that view of a register. */

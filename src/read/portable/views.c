@@ -265,7 +265,8 @@ static bool place_rows(Portable *portable)
         if (row->kind != ROW_INSTRUCTION && row->kind != ROW_DIRECTIVE)
             continue;
         Placer placer = {portable, row, .after = mode};
-        if (place_row(&placer))
+        row->assembles = place_row(&placer);
+        if (row->assembles)
             mode = placer.after;
         else if (!is_bare(row) && !row->uses.count)
             row->kind = ROW_DIRECTIVE; /* it may use a macro or an alias from an earlier line */
@@ -308,7 +309,9 @@ static void read_row(Portable *portable, Row *row)
     Mode after;
     if (row->kind == ROW_DIRECTIVE)
         check_directive(portable, row);
-    if (row->kind == ROW_INSTRUCTION && !find_readings(portable, row, true, &after))
+    bool has_no_choice = row->assembles && !row->uses.count;
+    if (row->kind == ROW_INSTRUCTION && !has_no_choice &&
+        !find_readings(portable, row, true, &after))
         report_row(portable, row);
     for (size_t i = 0; i < row->uses.count; i++) {
         const BindingUse *use = &row->uses.items[i];

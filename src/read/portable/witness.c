@@ -4,7 +4,7 @@
 #include "syntax/scanner.h"
 
 /* Between them these suit every count, offset, scale, shift and rotation. */
-static const int64_t constants[] = {2, 16, 0, 1, 4, 8, 32, 90};
+static const uint8_t constants[] = {2, 16, 0, 1, 4, 8, 32, 90};
 
 static bool has_kind(const Row *row, BindingKind kind)
 {
@@ -136,7 +136,7 @@ static ChoiceKind print_witness(const Portable *portable, const Row *row, const 
     unsigned count = constant_count(row);
     switch (binding->kind) {
     case BINDING_CONSTANT:
-        buffer_format(text, "%lld", (long long)constants[reading->witness % count]);
+        buffer_add_number(text, constants[reading->witness % count]);
         return CHOICE_CONSTANT;
     case BINDING_PARAMETER:
         buffer_add(text, system_register(portable, reading->witness / count));

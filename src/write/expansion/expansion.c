@@ -70,12 +70,12 @@ static void add_failure(Plan *plan, Branch *branch, Text message, Location origi
 }
 
 static void add_block_branch(Plan *plan, const Arm *arm, const ArmTarget *target,
-                             const Draft *draft, Branches *branches)
+                             const Workspace *work, Branches *branches)
 {
     Branch branch = start_branch(plan, arm);
     branch.condition = lines_condition(plan, target);
     size_t first = branch.code.count;
-    keep_draft_code(plan, draft, &branch.code);
+    keep_code(plan, work, &branch.code);
     Location origin = arm->span.begin;
     for (size_t i = first; i < branch.code.count; i++) {
         CodeLine *line = &branch.code.items[i];
@@ -93,15 +93,15 @@ static void plan_block_lines(Plan *plan, const Construct *construct, const Arm *
                              const ArmTarget *target, Branches *branches)
 {
     bool keeps = !target || is_kept(plan, target);
-    Draft draft;
-    start_draft(plan, &draft, false);
-    Prelude dropped = {.arena = draft.arena};
-    gnu_write_arm(draft.sources, construct, arm, target, keeps ? &plan->prelude : &dropped,
-                  &draft.code, &draft.diagnostics, &draft.findings);
-    report_draft(plan, &draft, &plan->expansion->diagnostics);
+    Workspace work;
+    start_workspace(plan, &work, false);
+    Prelude dropped = {.arena = work.arena};
+    gnu_write_arm(work.sources, construct, arm, target, keeps ? &plan->prelude : &dropped,
+                  &work.code, &work.diagnostics, &work.findings);
+    keep_messages(plan, &work, &plan->expansion->diagnostics);
     if (keeps)
-        add_block_branch(plan, arm, target, &draft, branches);
-    end_draft(&draft);
+        add_block_branch(plan, arm, target, &work, branches);
+    end_workspace(&work);
 }
 
 /* Instructions are written for each target apart, even one that is not kept, to check them. */

@@ -8,7 +8,7 @@
 
 /* One arm, for one target. */
 typedef struct FunctionAttempt {
-    Draft draft;
+    Workspace work;
     FunctionReading *reading;
     ObjectFunctions functions;
     bool is_right;
@@ -71,8 +71,8 @@ static void record_functions(Plan *plan, const FunctionReading *reading,
 static void write_attempt(Plan *plan, FunctionAttempt *attempt, DirectiveLines lines)
 {
     const FunctionReading *reading = attempt->reading;
-    Arena *arena = attempt->draft.arena;
-    Code *code = &attempt->draft.code;
+    Arena *arena = attempt->work.arena;
+    Code *code = &attempt->work.code;
     add_code(arena, code, reading->construct->span.begin, prototype_of(plan, reading));
     EACH (const Assumption, assumption, reading->assumptions)
         add_code(arena, code, assumption->origin, assertion_text(arena, assumption, true));
@@ -83,31 +83,26 @@ static void write_attempt(Plan *plan, FunctionAttempt *attempt, DirectiveLines l
                  format_text(arena, "__asm__(%s);", c_string_literal(arena, text_of(*line))));
 }
 
-/* `triple` is NULL for the build's own target. The attempt must not move, and its draft is to be
- * ended. */
+/* `triple` is NULL for the build's own target. The attempt must not move, and its workspace is to
+ * be ended. */
 static void make_attempt(Plan *plan, const FunctionReading *given, const char *triple,
                          FunctionAttempt *attempt)
 {
     const TargetScope *scope = plan_scope(plan, triple);
     const Target *target = scope->c->preprocessor.target;
-    Draft *draft = &attempt->draft;
+    Workspace *work = &attempt->work;
     *attempt = (FunctionAttempt){0};
-    start_draft(plan, draft, plan->options->keeps_functions || (plan->is_for_object && !triple));
-    attempt->reading = NEW(draft->arena, FunctionReading);
-    *attempt->reading = (FunctionReading){scope->c,
-                                          given->construct,
-                                          given->arm,
-                                          given->heading,
-                                          &draft->diagnostics,
-                                          &draft->findings,
-                                          draft->sources,
-                                          .head = scope->heads[plan->mark]};
+    start_workspace(plan, work, plan->options->keeps_functions || (plan->is_for_object && !triple));
+    attempt->reading = NEW(work->arena, FunctionReading);
+    *attempt->reading = (FunctionReading){
+        scope->c,           given->construct, given->arm,    given->heading,
+        &work->diagnostics, &work->findings,  work->sources, .head = scope->heads[plan->mark]};
     if (!define_function(attempt->reading, &attempt->functions))
         return;
     bool is_written = !plan->is_for_object && is_kept(plan, given->heading);
     DirectiveLines lines = {0};
     EACH (const ObjectFunction, function, attempt->functions)
-        if (!write_directives(target, function, is_written ? &lines : NULL, &draft->diagnostics))
+        if (!write_directives(target, function, is_written ? &lines : NULL, &work->diagnostics))
             return;
     attempt->is_right = true;
     if (plan->options->keeps_functions)
@@ -119,15 +114,15 @@ static void make_attempt(Plan *plan, const FunctionReading *given, const char *t
 static void report(Plan *plan, const FunctionAttempt *attempt)
 {
     Expansion *expansion = plan->expansion;
-    report_draft(plan, &attempt->draft,
-                 attempt->is_right ? &expansion->warnings : &expansion->diagnostics);
+    keep_messages(plan, &attempt->work,
+                  attempt->is_right ? &expansion->warnings : &expansion->diagnostics);
 }
 
-static const char *first_error(const Draft *draft)
+static const char *first_error(const Workspace *work)
 {
-    if (draft->diagnostics.list.count)
-        return draft->diagnostics.list.items->message;
-    EACH (const Finding, finding, draft->findings)
+    if (work->diagnostics.list.count)
+        return work->diagnostics.list.items->message;
+    EACH (const Finding, finding, work->findings)
         if (rule_severity(finding->rule) == SEVERITY_ERROR)
             return finding->message;
     return "inlay cannot assemble for it";
@@ -162,13 +157,13 @@ static void add_attempt(Plan *plan, const FunctionReading *given, const Variant 
         branch.condition =
             format_text(plan->arena, "%s && %s", branch.condition, variant->condition);
     if (attempt->is_right) {
-        keep_draft_code(plan, &attempt->draft, &branch.code);
+        keep_code(plan, &attempt->work, &branch.code);
         keep_statics(plan, attempt->reading, &branch.code);
     } else {
         branch.code = failing_code(plan, given->construct, given->arm->span.begin,
                                    format_text(plan->arena, "this function cannot run %s: %s",
                                                variant ? variant->description : "here",
-                                               first_error(&attempt->draft)));
+                                               first_error(&attempt->work)));
     }
     add_branch(plan, branches, branch);
 }
@@ -191,15 +186,15 @@ static void plan_variants(Plan *plan, const FunctionReading *given, Branches *br
         if (may_excuse && attempt.is_right)
             report(plan, &attempt);
         is_excused |= may_excuse && attempt.is_right;
-        if (keeps && !(attempt.is_right && is_same_code(&attempt.draft.code, &plain.draft.code)))
+        if (keeps && !(attempt.is_right && is_same_code(&attempt.work.code, &plain.work.code)))
             add_attempt(plan, given, variant, &attempt, branches);
-        end_draft(&attempt.draft);
+        end_workspace(&attempt.work);
     }
     if (!is_excused)
         report(plan, &plain);
     if (keeps)
         add_attempt(plan, given, NULL, &plain, branches);
-    end_draft(&plain.draft);
+    end_workspace(&plain.work);
 }
 
 static void plan_for_build(Plan *plan, const FunctionReading *given, Branches *branches)
@@ -215,7 +210,7 @@ static void plan_for_build(Plan *plan, const FunctionReading *given, Branches *b
     } else {
         add_attempt(plan, given, NULL, &attempt, branches);
     }
-    end_draft(&attempt.draft);
+    end_workspace(&attempt.work);
 }
 
 void plan_function_lines(Plan *plan, const Construct *construct, const Arm *arm,

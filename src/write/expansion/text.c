@@ -12,7 +12,6 @@
 #include <stdlib.h>
 
 enum {
-    INDENT_WIDTH = 4,
     WIDEST_PADDING = 400, /* beyond it, columns are not kept, so that output stays linear */
 };
 
@@ -91,14 +90,18 @@ static void add(Writer *writer, Location origin, const char *text)
     derivation_substitute(&writer->out, text_of(text), from);
 }
 
-static const char *line_directive(const Writer *writer, Location location)
+static void add_line_directive(Writer *writer, Location location)
 {
     size_t begun;
     COUNT_WHILE(begun, writer->numberings.count, writer->numberings.items[begun].start <= location);
     const Numbering *numbering = &writer->numberings.items[begun - 1];
-    return format_text(writer->arena, "#line %u%s%.*s\n",
-                       line_of(writer, location) + numbering->shift,
-                       numbering->file.length ? " " : "", TEXT_ARGUMENTS(numbering->file));
+    uint32_t line = line_of(writer, location) + numbering->shift;
+    add(writer, location, "#line ");
+    buffer_add_number(&writer->out.buffer, line);
+    if (numbering->file.length)
+        buffer_add_char(&writer->out.buffer, ' ');
+    buffer_add(&writer->out.buffer, numbering->file);
+    add(writer, location, "\n");
 }
 
 /* Blanks that reach the column of `location`, or at most that of its line's first token. */
@@ -137,7 +140,7 @@ static void write_code_lines(Writer *writer, const Branch *branch, const char *i
         Location origin = line->origin ? line->origin : branch->arm->span.begin;
         uint32_t wanted = line_of(writer, origin);
         if (line->origin && wanted != next_line)
-            add(writer, origin, line_directive(writer, origin));
+            add_line_directive(writer, origin);
         next_line = line->origin ? wanted + 1 : next_line + (next_line != 0);
         if (line->statement.begin) {
             add(writer, origin, padding(writer, origin, false));
@@ -146,9 +149,11 @@ static void write_code_lines(Writer *writer, const Branch *branch, const char *i
             next_line = 0;
             continue;
         }
-        add(writer, origin,
-            format_text(writer->arena, "%s%*s%s\n", indent, (int)line->depth * INDENT_WIDTH, "",
-                        line->text));
+        add(writer, origin, indent);
+        for (unsigned depth = line->depth; depth; depth--)
+            add(writer, origin, "    ");
+        add(writer, origin, line->text);
+        add(writer, origin, "\n");
     }
 }
 
@@ -156,7 +161,7 @@ static void write_rung(Writer *writer, const Construct *construct, const Branch 
 {
     Location origin = branch->arm ? branch->arm->span.begin : construct->span.begin;
     if (!branch->arm) {
-        add(writer, origin, line_directive(writer, origin));
+        add_line_directive(writer, origin);
         add(writer, origin,
             format_text(writer->arena, "#error \"%s\"\n", no_branch_message(construct)));
         return;
@@ -164,7 +169,7 @@ static void write_rung(Writer *writer, const Construct *construct, const Branch 
     write_code_lines(writer, branch, padding(writer, construct->span.begin, true));
     if (branch->arm->kind == ARM_C) {
         Span code = branch->arm->code;
-        add(writer, origin, line_directive(writer, code.begin));
+        add_line_directive(writer, code.begin);
         add(writer, origin, padding(writer, code.begin, false));
         write_range(writer, code);
         add(writer, origin, "\n");
@@ -187,7 +192,7 @@ static void write_ladder(Writer *writer, const Construct *construct, const Branc
     }
     Location last = construct->end - 1;
     add(writer, last, branches->count > 1 ? "#endif\n" : "");
-    add(writer, last, line_directive(writer, last));
+    add_line_directive(writer, last);
     add(writer, last, padding(writer, last, has_only_blanks_after(writer, construct->end)));
     add(writer, last, construct->head ? "" : "}");
 }
@@ -266,7 +271,7 @@ static void write_mark(Writer *writer, const Mark *mark, const Branches *branche
     else if (mark->kind == MARK_CONSTRUCT)
         write_ladder(writer, construct, branches);
     else if (mark->kind == MARK_GROUP_END)
-        add(writer, begin, line_directive(writer, begin));
+        add_line_directive(writer, begin);
 }
 
 /* Ranges come in the file's order. Marks in a C arm that was dropped are passed over. */
@@ -337,7 +342,7 @@ const Passage *write_expanded_file(Plan *plan)
     copy(&writer, passage->start, whole.begin);
     add(&writer, whole.begin, "/* Written by inlay from the file that #line names. */\n");
     add(&writer, whole.begin, buffer_text(&plan->definitions.text).start);
-    add(&writer, whole.begin, line_directive(&writer, whole.begin));
+    add_line_directive(&writer, whole.begin);
     EACH (Piece, piece, rest.pieces)
         piece->offset += (uint32_t)writer.out.buffer.bytes.count;
     APPEND(writer.arena, &writer.out.pieces, rest.pieces);

@@ -74,9 +74,9 @@ typedef struct Plan {
     Map built;          /* in that case a BuiltFunction, by its ArmTarget's address */
 } Plan;
 
-/* draft.c: the work on one arm for one target. It takes tens of kilobytes, of which only the code
- * and the messages are wanted afterwards. */
-typedef struct Draft {
+/* workspace.c: the work on one arm for one target. It takes tens of kilobytes, of which only the
+ * code and the messages are wanted afterwards. */
+typedef struct Workspace {
     Arena *arena;
     Sources *sources;
     Code code;
@@ -84,15 +84,15 @@ typedef struct Draft {
     Findings findings;
     Arena own_arena;
     Sources own_sources;
-} Draft;
+} Workspace;
 
-/* A lasting draft is made in the plan's own memory. The draft must not move. */
-void start_draft(Plan *plan, Draft *draft, bool is_lasting);
+/* A lasting workspace is made in the plan's own memory. The workspace must not move. */
+void start_workspace(Plan *plan, Workspace *work, bool is_lasting);
 
-/* Adds a copy of its code. A line that has no origin gets none. */
-void keep_draft_code(Plan *plan, const Draft *draft, Code *code);
-void report_draft(Plan *plan, const Draft *draft, Diagnostics *diagnostics);
-void end_draft(Draft *draft);
+/* Both add copies, whose places are in the file. Findings go to the expansion. */
+void keep_code(Plan *plan, const Workspace *work, Code *code);
+void keep_messages(Plan *plan, const Workspace *work, Diagnostics *diagnostics);
+void end_workspace(Workspace *work);
 
 /* A function, assembled for the options' target. */
 typedef struct BuiltFunction {

@@ -22,12 +22,11 @@ static void require(GnuWriter *writer, Span span, const char *condition, const c
 static const char *list_sizes(const GnuWriter *writer, unsigned sizes)
 {
     Buffer text = {.arena = writer->arena};
-    EACH_BIT (rank, sizes)
-        buffer_format(&text, "%s%u",
-                      !text.bytes.count   ? ""
-                      : sizes >> rank > 1 ? ", "
-                                          : " or ",
-                      1U << rank);
+    EACH_BIT (rank, sizes) {
+        if (text.bytes.count)
+            buffer_add(&text, text_of(sizes >> rank > 1 ? ", " : " or "));
+        buffer_add_number(&text, BIT(rank));
+    }
     return buffer_text(&text).start;
 }
 
