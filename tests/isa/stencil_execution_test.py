@@ -1,5 +1,5 @@
 """Code that templates make on the host runs on AArch64 and RISC-V: constants in every size of
-sequence, and each kind of link. A program stores its results and writes them out."""
+sequence, and each kind of link, near and far. A program stores its results and writes them out."""
 import os
 import random
 import struct
@@ -18,18 +18,19 @@ GENERATOR = """
 static const uint64_t values[] = {%(values)s};
 int main(int count, char **arguments)
 {
-    static unsigned char code[1 << 20], gap[3000];
+    static unsigned char code[1 << 20], gap[3000], room[8192];
     inlay_jit *j = inlay_jit_new();
     inlay_label results = inlay_jit_label(j);
-    const uint64_t helper = %(base)d + 8;
+    const uint64_t helper = %(base)d + 8, far = %(far)#x;
     asm emit(j) { .arch %(target)s\n%(start)s\n}
     for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
         const uint64_t value = values[i];
         const int r = 11 + (int)(i %% 5);
         asm emit(j) { .arch %(target)s\n%(constants)s\n}
     }
+    asm emit(j) { .arch %(target)s\n%(far_links)s\n}
     asm emit(j) { .arch %(target)s\n%(links)s\n}
-    asm emit(j) { .arch %(target)s\n .align 8\n =>{results}:\n .u64 0\n}
+    asm emit(j) { .arch %(target)s\n .align 8\n =>{results}: .bytes {room}, {sizeof room}\n}
     size_t size = inlay_jit_commit_to(j, code, sizeof code, %(base)d);
     FILE *file = count == 2 && size ? fopen(arguments[1], "wb") : NULL;
     if (!file || fwrite(code, 1, size, file) != size || fclose(file))
@@ -48,6 +49,9 @@ class Program(NamedTuple):
     start: str  # has a function eight bytes on, which adds one
     constants: str  # stores `value` twice, and its low 32 bits
     links: str  # stores LINK_RESULTS
+    far: int  # an address that no jump reaches
+    far_function: str  # is put there, and adds one
+    far_links: str  # runs it four times from zero, and stores the sum and its address
 
 
 LINK_RESULTS = [1, 2, 3, 77, 77, 78]
@@ -75,6 +79,12 @@ AARCH64 = Program("aarch64", 64, "aarch64-linux-gnu-as", "aarch64-linux-gnu-ld",
     ldr x1, =0x123456780000004e; mov w1, w1; str x1, [x20], 8
     mov x0, 1; adr x1, =>{results}; sub x2, x20, x1; mov x8, 64; svc 0
     mov x0, 0; mov x8, 93; svc 0
+""", 0x190000000, "add x0, x0, 1; ret", """
+    mov x0, 0; bl extern {far}
+    adr x30, >next; b extern {far}
+  next: adr x30, >next; cbnz x0, extern {far}
+  next: adr x1, extern {far}; blr x1
+    str x0, [x20], 8; str x1, [x20], 8
 """)
 
 
@@ -110,6 +120,12 @@ def riscv(bits: int) -> Program:
     addi a0, a0, 1; sw X(10), <datum, X(12); lw a0, 0(a1); {first}
     li a0, 1; la a1, =>{{results}}; sub a2, s1, a1; li a7, 64; ecall
     li a0, 0; li a7, 93; ecall
+""", 0x190000000 if bits == 64 else 0x90000000, "addi a0, a0, 1; ret", f"""
+    li a0, 0; jal extern {{far}}
+    la ra, >next; j extern {{far}}
+  next: la ra, >next; bnez a0, extern {{far}}
+  next: call extern {{far}}
+    {first}; la a0, extern {{far}}; {first}
 """)
 
 
@@ -136,10 +152,12 @@ class ExecutionTest(FolderTest):
     def execute(self, program: Program) -> list[int]:
         source, linked = self.folder / "code.s", self.folder / "code"
         source.write_text('.section .code, "awx"\n.globl _start\n'
-                          '_start: .incbin "code.bin"\n.skip 8192\n')
+                          '_start: .incbin "code.bin"\n'
+                          f'.section .far, "ax"\n{program.far_function}\n')
         succeed(*program.assembler.split(), "-I", self.folder, source, "-o", f"{linked}.o")
         succeed(*program.linker.split(), "--no-warn-rwx-segments",
-                f"--section-start=.code={BASE:#x}", f"{linked}.o", "-o", linked)
+                f"--section-start=.code={BASE:#x}", f"--section-start=.far={program.far:#x}",
+                f"{linked}.o", "-o", linked)
         output = subprocess.run([f"qemu-{program.target}", linked], stdout=subprocess.PIPE,
                                 check=True, timeout=TIMEOUT).stdout
         return [word for word, in struct.iter_unpack("<Q" if program.bits == 64 else "<I", output)]
@@ -150,7 +168,8 @@ class ExecutionTest(FolderTest):
                 values = some_values(program.bits)
                 self.generate(program, values)
                 constants = [each for value in values for each in (value, value, value % 2**32)]
-                self.assertEqual(self.execute(program), constants + LINK_RESULTS)
+                self.assertEqual(self.execute(program),
+                                 [*constants, 4, program.far, *LINK_RESULTS])
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 /* A template gives what the static assembler gives for the same values, or both refuse.
  *
  * A sample of each form has its registers and numbers turned into holes. `inlay expand` and the
- * compiler make a program of those, which is run with the sample's values and with others. */
+ * compiler make a program of those, which is run with the sample's values and with others. Where a
+ * `.switch` takes other forms, which have a fixed size, it is all done again in one. */
 #include "commands.h"
 #include "templates.h"
 
@@ -27,6 +28,7 @@ typedef struct Run {
     const Subject *subject;
     const char *folder;
     Mode other_mode;
+    bool is_in_switch;
     ARRAY(HoledLine) lines;
     size_t forms, holes, refused_holes, agreements, refusals, failures;
 } Run;
@@ -91,10 +93,11 @@ static void write_source(Run *run, Batch batch)
     EACH (HoledLine, line, batch) {
         buffer_format(&text, "static void t%td(inlay_jit *j, const int64_t *v) { asm emit(j) {\n",
                       line - batch.items);
-        buffer_format(&text, "%s%s\n", run->subject->variant->template_head,
-                      line->target.start ? "; here:" : "");
+        buffer_format(&text, "%s%s%s\n", run->subject->variant->template_head,
+                      line->target.start ? "; here:" : "",
+                      run->is_in_switch ? "; .switch {j != NULL}; .case 0; nop; .case 1" : "");
         holed_text(line, &text);
-        buffer_format(&text, "\n}\n}\n");
+        buffer_format(&text, "\n%s}\n}\n", run->is_in_switch ? ".endswitch " : "");
     }
     buffer_format(&text, "void (*const templates[])(inlay_jit *, const int64_t *) = {");
     for (size_t i = 0; i < batch.count; i++)
@@ -261,6 +264,9 @@ static void judge(Run *run, const HoledLine *line, const int64_t *values, Text o
     const char *text = filled_text(&arena, line, values);
     const char *expected = static_bytes(&arena, run->subject->isa, run->subject->mode, text);
     if (agrees(run, &arena, text, expected, emitted) ||
+        (*emitted == '!' && run->is_in_switch &&
+         run->subject->suite->is_refused_in_switch(&arena, &run->subject->mode, line->text,
+                                                   text)) ||
         (*emitted == '!' && is_cut_short(&arena, line, values, expected)))
         ++*(*emitted == '!' ? &run->refusals : &run->agreements);
     else if (run->failures++ < MOST_REPORTS)
@@ -296,9 +302,9 @@ static void try_batch(Run *run, Batch batch)
         count_holes(run, line);
 }
 
-static size_t try_subject(const Subject *subject)
+static size_t try_subject(const Subject *subject, bool is_in_switch)
 {
-    Run run = {test_arena(), .subject = subject};
+    Run run = {test_arena(), .subject = subject, .is_in_switch = is_in_switch};
     const Table *table = subject->suite->table;
     Text ignored;
     run.folder = make_folder(&run.arena);
@@ -313,10 +319,10 @@ static size_t try_subject(const Subject *subject)
         try_batch(&run, (Batch){run.lines.items + done, left < BATCH_SIZE ? left : BATCH_SIZE});
     }
     print_message(
-        "%s: %zu of %zu forms, %zu holes, %zu operands with none; %zu equal, %zu refused, %zu "
+        "%s%s: %zu of %zu forms, %zu holes, %zu operands with none; %zu equal, %zu refused, %zu "
         "failures\n",
-        subject->variant->name, run.forms, table->form_count, run.holes, run.refused_holes,
-        run.agreements, run.refusals, run.failures);
+        subject->variant->name, is_in_switch ? " in a switch" : "", run.forms, table->form_count,
+        run.holes, run.refused_holes, run.agreements, run.refusals, run.failures);
     assert_true(run.agreements > run.lines.count);
     remove_folder(&run.arena, run.folder);
     arena_free(&run.arena);
@@ -331,9 +337,13 @@ static void templates_match_the_static_assembler(void **state)
     for (const Suite *const *suite = suites; *suite; suite++) {
         Subject *subjects;
         size_t count = find_subjects(&arena, *suite, &subjects);
-        for (size_t i = 0; i < count; i++)
-            if (subjects[i].variant->template_head)
-                failures += try_subject(&subjects[i]);
+        for (size_t i = 0; i < count; i++) {
+            if (!subjects[i].variant->template_head)
+                continue;
+            failures += try_subject(&subjects[i], false);
+            if ((*suite)->is_refused_in_switch)
+                failures += try_subject(&subjects[i], true);
+        }
     }
     arena_free(&arena);
     assert_int_equal(failures, 0);

@@ -97,7 +97,28 @@ static bool same_at_run_time(Arena *arena, const Mode *mode, const char *line, b
     Text text = text_of(printed(arena, &x86_isa, mode, &instruction));
     if (*line != '{' && !text_strip_prefix(&text, "{load} "))
         text_strip_prefix(&text, "{store} ");
+    if (text_strip_prefix(&text, "movabs "))
+        text = text_of(format_text(arena, "mov %s", text.start));
     return strcmp(assembled(arena, mode, text.start), assembled(arena, mode, line)) == 0;
+}
+
+static unsigned space_of(Arena *arena, const Mode *mode, const char *line)
+{
+    Diagnostics diagnostics = {.arena = arena};
+    Assembly assembly;
+    Instruction instruction;
+    Encoding encoding;
+    bool is_read = assemble_text(&diagnostics, &x86_isa, *mode, line, &assembly) &&
+                   instruction_at(&assembly, 0, &instruction, &encoding);
+    return is_read ? x86_space(instruction.form) : X86_SPACE_LEGACY;
+}
+
+/* An instruction keeps its size there, so VEX does not give way to EVEX. */
+static bool is_refused_in_switch(Arena *arena, const Mode *mode, const char *sample,
+                                 const char *line)
+{
+    return space_of(arena, mode, sample) == X86_SPACE_VEX &&
+           space_of(arena, mode, line) == X86_SPACE_EVEX;
 }
 
 const Suite x86_suite = {
@@ -120,4 +141,5 @@ const Suite x86_suite = {
     .refused_at_run_time = refused_at_run_time,
     .is_fixed = is_fixed,
     .same_at_run_time = same_at_run_time,
+    .is_refused_in_switch = is_refused_in_switch,
 };
