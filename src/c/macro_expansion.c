@@ -1,309 +1,227 @@
-/* The standard's algorithm, with a stack of replacements and a flag on each macro that is being
- * expanded. Every byte keeps its origin, through # and ## too. */
-#include "c/macros.h"
+/* The standard's algorithm for macros, with a stack of the runs that wait to be scanned and a flag
+ * on each name that is being expanded. Runs and calls are used again, with their arrays. */
+#include "c/macro_call.h"
 
 enum {
-    DEEPEST_ARGUMENT = 1000 /* beyond which the macros in an argument are left for later */
+    DEEPEST_CALL = 1000 /* beyond which the macros in an argument are left for later */
 };
 
-/* Tokens that wait to be scanned: a macro's replacement, or an argument. */
-typedef struct Replacement {
-    CTokens tokens;
-    size_t next;
-    CMacro *macro;
-    struct Replacement *outer;
-} Replacement;
+static TokenRun *new_run(MacroExpander *expander)
+{
+    TokenRun *run = expander->spare_runs ? expander->spare_runs : NEW(expander->arena, TokenRun);
+    expander->spare_runs = run->outer;
+    run->made.count = run->end_space = 0;
+    return run;
+}
 
-typedef struct MacroArgument {
-    CTokens written;
-    CTokens expanded;
-    bool is_expanded;
-} MacroArgument;
+static void push_run(MacroExpander *expander, TokenRun *run, AtomRange tokens, Atom *macro)
+{
+    run->rest = tokens;
+    run->macro = macro;
+    run->flags = macro ? macro->macro_flags : 0;
+    run->outer = expander->run;
+    expander->run = run;
+}
 
-typedef struct Call {
-    MacroExpander *expander;
-    const CMacro *macro;
-    MacroArgument *arguments; /* one for each parameter */
-    bool is_in_option;        /* within __VA_OPT__, which cannot hold another */
-} Call;
+static void pop_run(MacroExpander *expander)
+{
+    TokenRun *run = expander->run;
+    if (run->macro)
+        run->macro->is_expanding = false;
+    expander->owed_space |= run->end_space;
+    expander->run = run->outer;
+    run->outer = expander->spare_runs;
+    expander->spare_runs = run;
+}
 
 bool macros_are_idle(MacroExpander *expander)
 {
-    for (Replacement *top; (top = expander->innermost); expander->innermost = top->outer) {
-        if (top == expander->floor || top->next < top->tokens.count)
+    for (const TokenRun *run; (run = expander->run); pop_run(expander))
+        if (run->rest.next != run->rest.end || !run->macro)
             return false;
-        top->macro->is_active = false;
-    }
     return true;
 }
 
-static CToken next_unexpanded(MacroExpander *expander)
+void macros_isolate(MacroExpander *expander, AtomRange tokens)
 {
+    push_run(expander, new_run(expander), tokens, NULL);
+    expander->isolation++;
+}
+
+void macros_end_isolation(MacroExpander *expander)
+{
+    while (macros_take(expander).atom->role != ATOM_END)
+        expander->is_unsure = true;
+    pop_run(expander);
+    expander->isolation--;
+}
+
+static inline AtomToken take_from_run(TokenRun *run)
+{
+    AtomToken token = *run->rest.next++;
+    token.flags |= run->flags | (token.atom->is_expanding ? TOKEN_PAINTED : 0);
+    return token;
+}
+
+AtomToken macros_take(MacroExpander *expander)
+{
+    AtomToken token;
     if (macros_are_idle(expander))
-        return expander->host->take(expander);
-    Replacement *top = expander->innermost;
-    return top->next < top->tokens.count ? top->tokens.items[top->next++] : (CToken){0};
+        token = expander->host->take(expander);
+    else
+        token = range_length(expander->run->rest) ? take_from_run(expander->run) : end_token();
+    token.flags |= expander->owed_space;
+    expander->owed_space = 0;
+    return token;
+}
+
+/* As macros_take, but quick in the middle of a run. */
+static inline AtomToken take(MacroExpander *expander)
+{
+    TokenRun *run = expander->run;
+    bool is_plain = run && run->rest.next != run->rest.end && !expander->owed_space;
+    return is_plain ? take_from_run(run) : macros_take(expander);
 }
 
 static bool parenthesis_follows(MacroExpander *expander)
 {
-    if (macros_are_idle(expander)) {
-        CToken token = expander->host->peek(expander);
-        return token_is(&token, "(");
-    }
-    const Replacement *top = expander->innermost;
-    return top->next < top->tokens.count && token_is(&top->tokens.items[top->next], "(");
+    return macros_are_idle(expander) ? expander->host->parenthesis_follows(expander)
+                                     : range_starts_with(expander->run->rest, ATOM_OPEN);
 }
 
-/* The macro that a token may expand to. */
-static CMacro *macro_named(MacroExpander *expander, CToken *token)
+static bool may_expand(const AtomToken *token)
 {
-    if (token->kind != C_NAME || token->is_painted || !expander->budget)
-        return NULL;
-    CMacro *macro = expander->host->find(expander, token->text);
-    token->is_painted = macro && macro->is_active;
-    return token->is_painted ? NULL : macro;
+    return token->atom->macro && !(token->flags & TOKEN_PAINTED);
 }
 
-static void spend(MacroExpander *expander, size_t tokens)
-{
-    expander->budget -= tokens < expander->budget ? tokens : expander->budget;
-}
-
-/* NULL if the call is never closed. */
-static MacroArgument *read_arguments(MacroExpander *expander, const CMacro *macro)
-{
-    MacroArgument *arguments =
-        NEW_ARRAY(expander->scratch, MacroArgument, macro->parameters.count + 1);
-    size_t index = 0;
-    next_unexpanded(expander);
-    for (size_t depth = 0;;) {
-        CToken token = next_unexpanded(expander);
-        if (token.kind == C_END)
-            return NULL;
-        if (token_is(&token, ")") && depth-- == 0)
-            return arguments;
-        spend(expander, 1);
-        depth += token_is(&token, "(");
-        macro_named(expander, &token);
-        if (token_is(&token, ",") && !depth && index + 1 < macro->parameters.count)
-            index++;
-        else
-            PUSH(expander->scratch, &arguments[index].written, token);
-    }
-}
-
-static CTokens expanded_argument(MacroExpander *expander, MacroArgument *argument)
-{
-    if (argument->is_expanded)
-        return argument->expanded;
-    if (expander->depth == DEEPEST_ARGUMENT)
-        return argument->written;
-    argument->is_expanded = true;
-    expander->depth++;
-    Replacement alone = {.tokens = argument->written, .outer = expander->innermost};
-    const Replacement *floor = expander->floor;
-    expander->floor = expander->innermost = &alone;
-    for (CToken token;;) {
-        if (!macros_step(expander, &token))
-            continue;
-        if (token.kind == C_END)
-            break;
-        PUSH(expander->scratch, &argument->expanded, token);
-    }
-    expander->innermost = alone.outer;
-    expander->floor = floor;
-    expander->depth--;
-    return argument->expanded;
-}
-
-/* A token that is made of the bytes of others. */
-typedef struct Joiner {
-    Buffer text;
-    ARRAY(Location) origins;
-} Joiner;
-
-static void join_byte(Joiner *joiner, char c, Location origin)
-{
-    buffer_add_char(&joiner->text, c);
-    PUSH(joiner->text.arena, &joiner->origins, origin);
-}
-
-static void join_token(Joiner *joiner, const CToken *token, bool is_quoted)
-{
-    bool escapes = is_quoted && (token->kind == C_STRING || token->kind == C_CHARACTER);
-    for (size_t i = 0; i < token->text.length; i++) {
-        char c = token->text.start[i];
-        if (escapes && (c == '"' || c == '\\'))
-            join_byte(joiner, '\\', token_origin(token, i));
-        join_byte(joiner, c, token_origin(token, i));
-    }
-}
-
-static CToken stringify(Arena *arena, const CToken *hash, CTokens tokens)
-{
-    Joiner joiner = {.text = {.arena = arena}};
-    join_byte(&joiner, '"', hash->span.begin);
-    for (size_t i = 0; i < tokens.count; i++) {
-        if (i && tokens.items[i].has_space)
-            join_byte(&joiner, ' ', tokens.items[i - 1].span.end);
-        join_token(&joiner, &tokens.items[i], true);
-    }
-    join_byte(&joiner, '"', hash->span.begin);
-    return (CToken){.kind = C_STRING,
-                    .text = buffer_text(&joiner.text),
-                    .origins = joiner.origins.items,
-                    .span = tokens.count ? tokens.items[0].span : hash->span};
-}
-
-static void paste(MacroExpander *expander, CToken *left, const CToken *right)
-{
-    Arena *arena = expander->arena;
-    Joiner joiner = {.text = {.arena = arena}};
-    join_token(&joiner, left, false);
-    join_token(&joiner, right, false);
-    left->text = buffer_text(&joiner.text);
-    left->origins = joiner.origins.items;
-    left->is_painted = false;
-    spend(expander, left->text.length);
-    CLexer lexer = c_lexer_of(arena, left->text.start);
-    left->kind = c_lexer_next(&lexer).kind;
-}
-
-static MacroArgument *argument_named(const Call *call, const CToken *token)
-{
-    for (size_t i = 0; token->kind == C_NAME && i < call->macro->parameters.count; i++)
-        if (text_equal(token->text, call->macro->parameters.items[i]))
-            return &call->arguments[i];
-    return NULL;
-}
-
-static MacroArgument *variable_arguments(const Call *call)
-{
-    return call->macro->is_variadic ? &call->arguments[call->macro->parameters.count - 1] : NULL;
-}
-
-static CTokens substitute(const Call *call, CTokens body);
-
-/* From the parenthesis after __VA_OPT__. */
-static CTokens take_option(const Call *call, CTokens body, size_t *next)
-{
-    size_t start = ++*next;
-    for (size_t depth = 1; depth && *next < body.count; ++*next)
-        depth += (size_t)token_is(&body.items[*next], "(") - token_is(&body.items[*next], ")");
-    if (*next == start || !expanded_argument(call->expander, variable_arguments(call)).count)
-        return (CTokens){0};
-    Call inner = *call;
-    inner.is_in_option = true;
-    return substitute(&inner, (CTokens){.items = body.items + start, .count = *next - start - 1});
-}
-
-/* What the next operand of the body stands for. An argument beside # or ## is not expanded. */
-static CTokens take_operand(const Call *call, CTokens body, size_t *next, bool as_written)
-{
-    CToken *token = &body.items[(*next)++];
-    bool has_more = *next < body.count;
-    if (call->macro->takes_arguments && has_more && token_is(token, "#") &&
-        !token_is(token + 1, "#")) {
-        CToken string =
-            stringify(call->expander->arena, token, take_operand(call, body, next, true));
-        spend(call->expander, string.text.length);
-        return (CTokens){.items = arena_copy(call->expander->scratch, &string, 1, sizeof string),
-                         .count = 1};
-    }
-    if (call->macro->is_variadic && !call->is_in_option && has_more &&
-        token_is(token, "__VA_OPT__"))
-        return take_option(call, body, next);
-    MacroArgument *argument = argument_named(call, token);
-    if (!argument)
-        return (CTokens){.items = token, .count = 1};
-    as_written |= has_more && token_is(&body.items[*next], "##");
-    return as_written ? argument->written : expanded_argument(call->expander, argument);
-}
-
-static CTokens substitute(const Call *call, CTokens body)
+/* Returns the role of the token that ends it. */
+static AtomRole read_argument(MacroCall *call, bool takes_commas)
 {
     MacroExpander *expander = call->expander;
-    CTokens result = {0};
-    size_t left_start = 0; /* where the tokens that ## would paste to start */
-    bool has_space = false;
-    for (size_t next = 0; next < body.count;) {
-        bool pastes = next && next + 1 < body.count && token_is(&body.items[next], "##");
-        const CToken *first = &body.items[next += pastes];
-        /* In GNU C, `, ## __VA_ARGS__` pastes nothing, and drops the comma if there are none. */
-        bool follows_comma = pastes && token_is(&body.items[next - 2], ",") &&
-                             call->macro->is_variadic &&
-                             argument_named(call, first) == variable_arguments(call);
-        CTokens operand = take_operand(call, body, &next, pastes);
-        spend(expander, operand.count + 1);
-        if (!expander->budget)
-            return (CTokens){0};
-        if (follows_comma && !operand.count)
-            result.count = left_start;
-        if (!pastes || follows_comma)
-            left_start = result.count;
-        has_space |= !pastes && first->has_space;
-        for (size_t i = 0; i < operand.count; i++, has_space = false) {
-            if (i == 0 && left_start < result.count) {
-                paste(expander, &result.items[result.count - 1], &operand.items[0]);
-                continue;
-            }
-            PUSH(expander->scratch, &result, operand.items[i]);
-            if (i == 0 && !follows_comma)
-                result.items[result.count - 1].has_space = has_space;
+    MacroArgument argument = {.begin = call->written.count};
+    for (size_t depth = 0;;) {
+        AtomToken token = take(expander);
+        AtomRole role = token.atom->role;
+        if (role == ATOM_END ||
+            (!depth && (role == ATOM_CLOSE || (role == ATOM_COMMA && !takes_commas)))) {
+            argument.end = call->written.count;
+            macros_spend(expander, argument.end - argument.begin + 1);
+            PUSH(expander->arena, &call->arguments, argument);
+            return role;
         }
+        depth += (size_t)(role == ATOM_OPEN) - (role == ATOM_CLOSE);
+        argument.has_macro |= may_expand(&token);
+        PUSH(expander->arena, &call->written, token);
     }
-    return result;
 }
 
-/* With `#define asm __asm__`, a statement is where `asm` is written, not in that definition. */
-static void note_alias(const CToken *name, CTokens replacement)
+/* False if the call is never closed. */
+static bool read_arguments(MacroCall *call)
 {
-    EACH (const CToken, token, replacement)
-        if (token->kind != C_NAME)
+    MacroExpander *expander = call->expander;
+    const CMacro *macro = call->macro;
+    size_t wanted = macro->parameter_count;
+    AtomRole last = ATOM_COMMA;
+    take(expander);
+    expander->open_calls++;
+    while (last == ATOM_COMMA)
+        last = read_argument(call, macro->is_variadic && call->arguments.count + 1 == wanted);
+    expander->open_calls--;
+    size_t given = call->arguments.count;
+    given -= given == 1 && !call->written.count && wanted <= macro->is_variadic;
+    call->omits_rest = macro->is_variadic && given + 1 == wanted;
+    expander->is_unsure |= last == ATOM_END || given + call->omits_rest != wanted;
+    macros_spend(expander, wanted);
+    while (call->arguments.count < wanted)
+        PUSH(expander->arena, &call->arguments, (MacroArgument){0});
+    return last != ATOM_END;
+}
+
+static MacroCall *start_call(MacroExpander *expander, const CMacro *macro)
+{
+    while (expander->calls.count < expander->depth)
+        PUSH(expander->arena, &expander->calls, NEW(expander->arena, MacroCall));
+    MacroCall *call = expander->calls.items[expander->depth - 1];
+    call->expander = expander;
+    call->macro = macro;
+    call->arguments.count = call->written.count = call->expanded.count = 0;
+    return call;
+}
+
+/* False if the name stays as it is. */
+static bool replace(MacroExpander *expander, const CMacro *macro, const AtomToken *name)
+{
+    MacroCall *call = start_call(expander, macro);
+    if (macro->takes_arguments && !(parenthesis_follows(expander) && read_arguments(call)))
+        return false;
+    TokenRun *run = new_run(expander);
+    AtomRange tokens = macro->body;
+    if (macro->takes_arguments || macro->pastes) {
+        macro_substitute(call, run);
+        tokens = range_of(&run->made, 0, run->made.count);
+    }
+    if (!macros_spend(expander, range_length(tokens) + 1))
+        tokens = (AtomRange){0};
+    push_run(expander, run, tokens, name->atom);
+    name->atom->is_expanding = true;
+    expander->owed_space = name->flags & TOKEN_SPACED;
+    expander->is_unsure |= macro->is_malformed;
+    return true;
+}
+
+const CMacro *macros_find(MacroExpander *expander, const AtomToken *name)
+{
+    const CMacro *macro = name->atom->macro;
+    return macro && expander->host->find ? expander->host->find(expander, name) : macro;
+}
+
+bool macros_have(MacroExpander *expander, const char *name)
+{
+    AtomToken token = {.atom = lexicon_find(expander->lexicon, text_of(name))};
+    return token.atom && macros_find(expander, &token);
+}
+
+/* False if the name is gone. */
+static bool expand(MacroExpander *expander, AtomToken *name)
+{
+    const CMacro *macro = macros_find(expander, name);
+    expander->is_unsure |= expander->depth == DEEPEST_CALL;
+    if (!macro || !expander->budget || expander->depth == DEEPEST_CALL)
+        return true;
+    expander->depth++;
+    bool is_left =
+        macro->evaluate ? macro->evaluate(expander, name) : !replace(expander, macro, name);
+    expander->depth--;
+    return is_left;
+}
+
+bool macros_step(MacroExpander *expander, AtomToken *token)
+{
+    *token = take(expander);
+    return !may_expand(token) || expand(expander, token);
+}
+
+AtomToken macros_next(MacroExpander *expander)
+{
+    AtomToken token;
+    while (!macros_step(expander, &token))
+        continue;
+    return token;
+}
+
+void macros_drain(MacroExpander *expander, Arena *arena, AtomTokens *output)
+{
+    while (!macros_are_idle(expander)) {
+        AtomToken token = macros_take(expander);
+        if (token.atom->role == ATOM_END)
             return;
-    EACH (CToken, token, replacement)
-        token->alias = name->alias.begin ? name->alias : name->span;
-}
-
-static void expand_built_in(MacroExpander *expander, CToken *token)
-{
-    const MacroHost *host = expander->host;
-    const char *value = host->built_in ? host->built_in(expander, token) : NULL;
-    if (!value)
-        return;
-    Joiner joiner = {.text = {.arena = expander->arena}};
-    for (const char *c = value; *c; c++)
-        join_byte(&joiner, *c, token->span.begin);
-    token->kind = *value == '"' ? C_STRING : C_NUMBER;
-    token->text = text_of(value);
-    token->origins = joiner.origins.items;
-}
-
-bool macros_step(MacroExpander *expander, CToken *token)
-{
-    *token = next_unexpanded(expander);
-    token->has_space |= expander->owes_space;
-    expander->owes_space = false;
-    CMacro *macro = macro_named(expander, token);
-    if (!macro || (macro->takes_arguments && !parenthesis_follows(expander))) {
-        expand_built_in(expander, token);
-        return true;
+        TokenRun *run = expander->run;
+        RESERVE(arena, output, range_length(run->rest) + 1);
+        AtomToken *next = output->items + output->count;
+        for (; !may_expand(&token) && run->rest.next != run->rest.end; token = take_from_run(run))
+            *next++ = token;
+        output->count = (size_t)(next - output->items);
+        if (!may_expand(&token) || expand(expander, &token))
+            PUSH(arena, output, token);
     }
-    Call call = {expander, macro,
-                 .arguments = macro->takes_arguments ? read_arguments(expander, macro) : NULL};
-    if (macro->takes_arguments && !call.arguments)
-        return true;
-    Replacement *replacement = NEW(expander->scratch, Replacement);
-    replacement->tokens = substitute(&call, macro->body);
-    if (!macro->takes_arguments)
-        note_alias(token, replacement->tokens);
-    if (replacement->tokens.count)
-        replacement->tokens.items[0].has_space = false;
-    expander->owes_space = token->has_space;
-    replacement->macro = macro;
-    replacement->outer = expander->innermost;
-    expander->innermost = replacement;
-    macro->is_active = true;
-    return false;
 }

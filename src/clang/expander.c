@@ -31,7 +31,7 @@ static CToken next_in_file(Expander *expander)
             return token;
         leave_skipped_range(expander, token.span.begin);
         CTokens line = c_lexer_rest_of_line(&expander->lexer);
-        expander->epoch += line.count && token_is(&line.items[0], "define");
+        expander->source.now += line.count && token_is(&line.items[0], "define");
     }
 }
 
@@ -51,49 +51,48 @@ static const char *current_file(const Expander *expander)
     return take_string(expander->unit->arena, name);
 }
 
-static const char *built_in(MacroExpander *macros, const CToken *name)
+static const char *spell_built_in(TokenSource *source, const CToken *name)
 {
-    Expander *expander = (Expander *)macros;
+    Expander *expander = (Expander *)source;
+    Arena *arena = expander->unit->arena;
     if (token_is(name, "__FILE__"))
-        return format_text(macros->arena, "\"%s\"", current_file(expander));
-    bool is_counter = token_is(name, "__COUNTER__");
-    if (!is_counter && !token_is(name, "__LINE__"))
-        return NULL;
+        return format_text(arena, "\"%s\"", current_file(expander));
     expander->has_guessed = true;
-    return format_text(macros->arena, "%u",
-                       is_counter ? expander->counter++ : current_line(expander, name));
+    return format_text(arena, "%u",
+                       token_is(name, "__COUNTER__") ? expander->counter++
+                                                     : current_line(expander, name));
 }
 
-static CToken take(MacroExpander *macros)
+static CToken take(TokenSource *source)
 {
-    Expander *expander = (Expander *)macros;
+    Expander *expander = (Expander *)source;
     CToken token = next_in_file(expander);
     if (token.kind != C_END)
-        PUSH(macros->arena, &expander->consumed, token.span);
+        PUSH(expander->unit->arena, &expander->consumed, token.span);
     return token;
 }
 
-static CToken peek(const MacroExpander *macros)
+static CToken peek(const TokenSource *source)
 {
-    Expander ahead = *(const Expander *)macros;
+    Expander ahead = *(const Expander *)source;
     return next_in_file(&ahead);
 }
 
-static CMacro *find(MacroExpander *macros, Text name)
+static CTokens read_definition(TokenSource *source, size_t position)
 {
-    const Expander *expander = (const Expander *)macros;
-    return macros_find(expander->unit, name, expander->epoch);
+    return macros_definition(((Expander *)source)->unit, position);
 }
 
 Expander expander_start(Unit *unit, CXSourceLocation start)
 {
-    static const MacroHost host = {take, peek, find, built_in};
+    Tracer *tracer = macros_tracer(unit);
+    /* Clang has done the same work already. */
+    tracer->expander.budget = SIZE_MAX;
+    tracer->expander.owed_space = 0;
     return (Expander){
-        /* Clang has done the same work already. */
-        .macros = {&host, unit->arena, &unit->worker->scratch, .budget = SIZE_MAX},
+        .source = {tracer, macros_epoch(unit, start), take, peek, read_definition, spell_built_in},
         .unit = unit,
         .lexer = c_lexer_at(unit->arena, &unit->worker->sources, unit_used(unit, start)),
         .start = start,
-        .epoch = macros_epoch(unit, start),
     };
 }

@@ -6,11 +6,10 @@
 #include "clang/macros.h"
 
 typedef struct Expander {
-    MacroExpander macros;
+    TokenSource source; /* whose `now` is an epoch */
     Unit *unit;
     CLexer lexer;
     CXSourceLocation start;
-    size_t epoch;
     size_t skipped_count; /* of the ranges passed over since the start */
     unsigned counter;     /* stands in for __COUNTER__ */
     bool has_guessed;     /* a number that Clang may have otherwise */

@@ -13,12 +13,18 @@ size_t macros_epoch(const Unit *unit, CXSourceLocation location)
     return epoch;
 }
 
-static void index_macros(Unit *unit)
+Tracer *macros_tracer(Unit *unit)
 {
+    if (unit->tracer)
+        return unit->tracer;
+    unit->tracer = tracer_new(unit->arena);
+    for (Text rest = text_of("__FILE__ __LINE__ __COUNTER__"); rest.length;)
+        tracer_define_built_in(unit->tracer, text_split(&rest, ' '));
     for (size_t i = 0; i < unit->definitions.count; i++) {
         CXString name = libclang.getCursorSpelling(unit->definitions.items[i]);
-        macro_add(unit->arena, &unit->macros, text_of(take_string(unit->arena, name)), i);
+        tracer_define(unit->tracer, text_of(take_string(unit->arena, name)), i + 1);
     }
+    return unit->tracer;
 }
 
 const char *macros_spell_definition(const Unit *unit, CXCursor definition)
@@ -41,23 +47,16 @@ const char *macros_spell_definition(const Unit *unit, CXCursor definition)
     return buffer_text(&text).start;
 }
 
-static void read_macro(Unit *unit, CMacro *macro)
+Location macros_place(Unit *unit, size_t position)
 {
-    Location name = unit_spelled(unit, definition_location(unit, macro->position));
-    CLexer lexer =
-        name ? c_lexer_at(unit->arena, &unit->worker->sources, name)
-             : c_lexer_of(unit->arena,
-                          macros_spell_definition(unit, unit->definitions.items[macro->position]));
-    CTokens line = c_lexer_rest_of_line(&lexer);
-    macro_define(unit->arena, macro, line);
+    return position ? unit_spelled(unit, definition_location(unit, position - 1)) : 0;
 }
 
-CMacro *macros_find(Unit *unit, Text name, size_t epoch)
+CTokens macros_definition(Unit *unit, size_t position)
 {
-    if (!unit->macros.count)
-        index_macros(unit);
-    CMacro *macro = macro_before(&unit->macros, name, epoch);
-    if (macro && !macro->has_definition)
-        read_macro(unit, macro);
-    return macro;
+    Location name = macros_place(unit, position);
+    CXCursor definition = unit->definitions.items[position - 1];
+    CLexer lexer = name ? c_lexer_at(unit->arena, &unit->worker->sources, name)
+                        : c_lexer_of(unit->arena, macros_spell_definition(unit, definition));
+    return c_lexer_rest_of_line(&lexer);
 }

@@ -1,9 +1,9 @@
 /* The macros of a unit, as they stood at any point in it. A point is an epoch: the number of
- * definitions that came before. A macro's position is the epoch at its definition. */
+ * definitions that came before. A macro's position is the epoch just after its definition. */
 #ifndef INLAY_CLANG_MACROS_H
 #define INLAY_CLANG_MACROS_H
 
-#include "c/macros.h"
+#include "c/tracer.h"
 #include "clang/unit.h"
 
 size_t macros_epoch(const Unit *unit, CXSourceLocation location);
@@ -11,8 +11,14 @@ size_t macros_epoch(const Unit *unit, CXSourceLocation location);
 /* What follows `#define`. A predefined macro is in no file, but libclang has its tokens. */
 const char *macros_spell_definition(const Unit *unit, CXCursor definition);
 
-/* The last definition of `name` before `epoch`, or NULL. libclang keeps no record of #undef or of
- * `#pragma pop_macro`, so what is expanded with it must be checked against Clang's result. */
-CMacro *macros_find(Unit *unit, Text name, size_t epoch);
+/* libclang keeps no record of #undef or of `#pragma pop_macro`, so what is expanded with this must
+ * be checked against Clang's result. */
+Tracer *macros_tracer(Unit *unit);
+
+/* Where the name is in a definition. Zero if that is in no file. */
+Location macros_place(Unit *unit, size_t position);
+
+/* The tokens after its `#define`. */
+CTokens macros_definition(Unit *unit, size_t position);
 
 #endif

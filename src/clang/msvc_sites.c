@@ -287,7 +287,7 @@ static void keep_remains(SiteReader *reader, const Passage *file)
 
 static void refuse_if_overspent(SiteReader *reader)
 {
-    if (reader->expander.macros.budget)
+    if (reader->unit->tracer->expander.budget)
         return;
     EACH (MsvcRun, run, reader->site.runs)
         run->origin.obstacle =
@@ -305,35 +305,33 @@ static MsvcSite read_site(SiteReader *reader)
     reader->site =
         (MsvcSite){unit_place(unit, start.span), .begin = start.span.begin - file->start};
     reader->expander = expander_start(unit, libclang.getCursorLocation(cursor));
-    reader->expander.macros.budget = SITE_EXPANSION_LIMIT;
+    unit->tracer->expander.budget = SITE_EXPANSION_LIMIT;
     reader->comments.count = 0;
-    /* A macro that counts as being expanded is not expanded again. */
-    CMacros undefined = msvc_undefined(unit, start.span.begin, reader->expander.epoch);
-    EACH (CMacro *, macro, undefined)
-        (*macro)->is_active = true;
+    MacroVersions undefined = msvc_undefined(unit, start.span.begin, reader->expander.source.now);
+    EACH (MacroVersion *, macro, undefined)
+        (*macro)->is_undefined = true;
     bool starts_line = false;
     do {
         CToken token;
-        bool is_from_file = macros_are_idle(&reader->expander.macros);
-        bool is_plain = macros_step(&reader->expander.macros, &token);
+        bool is_from_file = traced_is_idle(&reader->expander.source);
+        bool is_plain = traced_step(&reader->expander.source, &token);
         token.starts_line = starts_line |= is_from_file && token.starts_line;
         if (token.kind == C_END)
             break;
         if (is_plain)
             take_token(reader, &token, is_from_file);
         starts_line &= !is_plain;
-    } while (!macros_are_idle(&reader->expander.macros) || site_goes_on(reader));
+    } while (!traced_is_idle(&reader->expander.source) || site_goes_on(reader));
     if (reader->next_mask == first_mask) {
         open_run(reader, reader->last = reader->masks.items[reader->next_mask++], &start);
         reader->run.origin.obstacle = "inlay cannot follow the macros that make this block";
     }
     close_run(reader);
     refuse_if_overspent(reader);
-    EACH (CMacro *, macro, undefined)
-        (*macro)->is_active = false;
+    EACH (MacroVersion *, macro, undefined)
+        (*macro)->is_undefined = false;
     reader->site.after = take_code(reader);
     keep_remains(reader, file);
-    arena_reset(reader->expander.macros.scratch);
     return reader->site;
 }
 

@@ -11,11 +11,11 @@ static bool is_skipped(Unit *unit, Location location)
     return false;
 }
 
-CMacros msvc_undefined(Unit *unit, Location before, size_t epoch)
+MacroVersions msvc_undefined(Unit *unit, Location before, size_t epoch)
 {
     const Sources *sources = &unit->worker->sources;
     const Passage *file = sources_passage(sources, before);
-    CMacros undefined = {0};
+    MacroVersions undefined = {0};
     const char *text = file->text.start;
     const char *end = text + (before - file->start);
     for (const char *at = text; (at = memchr(at, '#', (size_t)(end - at))); at++) {
@@ -27,11 +27,10 @@ CMacros msvc_undefined(Unit *unit, Location before, size_t epoch)
             continue;
         Location location = file->start + (Location)(rest.start - text);
         CLexer lexer = c_lexer_at(unit->arena, sources, location);
-        CMacro *macro = macros_find(unit, c_lexer_next(&lexer).text, epoch);
+        MacroVersion *macro = tracer_find(macros_tracer(unit), c_lexer_next(&lexer).text, epoch);
         if (!macro)
             continue;
-        Location defined = unit_spelled(
-            unit, libclang.getCursorLocation(unit->definitions.items[macro->position]));
+        Location defined = macros_place(unit, macro->position);
         bool is_earlier = defined < location || sources_passage(sources, defined) != file;
         if (is_earlier && !is_skipped(unit, location))
             PUSH(unit->arena, &undefined, macro);

@@ -5,9 +5,9 @@
 
 #include "clang/macros.h"
 
-typedef ARRAY(CMacro *) CMacros;
+typedef ARRAY(MacroVersion *) MacroVersions;
 
 /* Those of `epoch` that the file of `before` has undefined by that place. */
-CMacros msvc_undefined(Unit *unit, Location before, size_t epoch);
+MacroVersions msvc_undefined(Unit *unit, Location before, size_t epoch);
 
 #endif

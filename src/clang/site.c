@@ -208,6 +208,7 @@ static void follow(Context *context, const CToken *token)
 static Site *read_site(Expander *expander)
 {
     Arena *arena = expander->unit->arena;
+    Arena *scratch = &expander->unit->worker->scratch;
     Site site = {0};
     bool is_open = false;
     size_t depth = 0;
@@ -216,16 +217,16 @@ static Site *read_site(Expander *expander)
     expander->has_guessed = false;
     do {
         CToken token;
-        if (!macros_step(&expander->macros, &token))
+        if (!traced_step(&expander->source, &token))
             continue;
         if (token.kind == C_END)
             break;
-        PUSH(expander->macros.scratch, &site.tokens, token);
+        PUSH(scratch, &site.tokens, token);
         if (is_open)
             depth += (size_t)token_is(&token, "(") - (depth && token_is(&token, ")"));
         is_open = depth || is_asm_keyword(&token) || token_is(&token, "_Pragma") ||
                   (is_open && is_qualifier(&token));
-    } while (!macros_are_idle(&expander->macros) || is_open);
+    } while (!traced_is_idle(&expander->source) || is_open);
 
     size_t count = site.consumed.count = expander->consumed.count;
     site.consumed.items = arena_copy(arena, expander->consumed.items, count, sizeof(Span));
@@ -233,7 +234,7 @@ static Site *read_site(Expander *expander)
     site.has_guess = expander->has_guessed;
     if (count)
         site.span = (Span){site.consumed.items[0].begin, site.consumed.items[count - 1].end};
-    arena_reset(expander->macros.scratch);
+    arena_reset(scratch);
     return arena_copy(arena, &site, 1, sizeof site);
 }
 
@@ -258,7 +259,7 @@ static void **site_slot(Unit *unit, Location begin, size_t epoch)
 Site *site_at(Unit *unit, CXSourceLocation location)
 {
     Expander expander = expander_start(unit, location);
-    void **slot = site_slot(unit, unit_used(unit, location), expander.epoch);
+    void **slot = site_slot(unit, unit_used(unit, location), expander.source.now);
     if (!*slot) {
         *slot = read_site(&expander);
         parse_site(unit, *slot, NULL);
@@ -276,7 +277,7 @@ Sites sites_within(Unit *unit, CXCursor declaration)
     for (Site *site; (site = read_site(&expander))->consumed.count;) {
         parse_site(unit, site, &context);
         if (site->statements.count) {
-            void **slot = site_slot(unit, site->span.begin, expander.epoch);
+            void **slot = site_slot(unit, site->span.begin, expander.source.now);
             PUSH(unit->arena, &sites, *slot = *slot ? *slot : site);
         }
         if (site->span.end >= end)

@@ -50,7 +50,7 @@ typedef struct Unit {
     /* Filled as they are needed. */
     Map files;
     ARRAY(struct UnitFile *) located; /* those of the files that have a passage */
-    Map macros;
+    struct Tracer *tracer;
     Map sites;
     Map field_offsets;
     Map uses; /* of each function, by its name */

@@ -3,131 +3,136 @@
 
 void skim_expect(Skim *skim, AtomRole role)
 {
-    skim_require(skim, skim_take(skim).atom->role == role);
+    skim_require(skim, macros_take(&skim->macros).atom->role == role);
 }
 
-static bool respell(Skim *skim, SkimToken *token, const char *spelling, uint16_t flags)
+static bool respell(Skim *skim, AtomToken *token, const char *spelling, uint16_t flags)
 {
-    token->atom = skim_atom(&skim->skimmer->lexicon, text_of(spelling));
+    token->atom = skim_atom(skim, text_of(spelling));
     token->flags |= flags;
     return true;
 }
 
-static bool give_number(Skim *skim, SkimToken *token, uint32_t number, uint16_t flags)
+static bool give_number(Skim *skim, AtomToken *token, uint32_t number, uint16_t flags)
 {
     return respell(skim, token, format_text(skim->arena, "%u", number), flags);
 }
 
-static bool give_counter(Skim *skim, SkimToken *token)
+static bool give_counter(MacroExpander *macros, AtomToken *token)
 {
+    Skim *skim = (Skim *)macros;
     return give_number(skim, token, skim->counter++, SKIM_COUNTED);
 }
 
 /* Which line counts is left open where the use of a macro has several. */
-static bool give_line(Skim *skim, SkimToken *token)
+static bool give_line(MacroExpander *macros, AtomToken *token)
 {
+    Skim *skim = (Skim *)macros;
     SkimInclusion *inclusion = skim->inclusion;
     const char *text = inclusion->text->text.start;
-    const SkimToken *last = inclusion->next - 1;
+    const AtomToken *last = inclusion->next - 1;
     uint32_t end = last->origin - inclusion->text->origin;
     uint32_t start = skim->use_origin - inclusion->text->origin;
     for (; inclusion->line_offset < end; inclusion->line_offset++)
         inclusion->line += text[inclusion->line_offset] == '\n';
     bool is_vague = inclusion->is_renumbered || last->flags & SKIM_DIRECTIVE ||
                     memchr(text + start, '\n', end - start);
-    return give_number(skim, token, inclusion->line, is_vague ? SKIM_VAGUE : 0);
+    return give_number(skim, token, inclusion->line, is_vague ? TOKEN_VAGUE : 0);
 }
 
 /* These differ between units only where the path of the file or of the unit does. */
-static bool give_file(Skim *skim, SkimToken *token)
+static bool give_file(MacroExpander *macros, AtomToken *token)
 {
+    Skim *skim = (Skim *)macros;
     bool is_of_unit = text_is(token->atom->text, "__BASE_FILE__");
     const char *path = is_of_unit ? skim->job->entry.file : skim->inclusion->path;
-    return respell(skim, token, format_text(skim->arena, "\"%s\"", path), SKIM_VAGUE);
+    return respell(skim, token, format_text(skim->arena, "\"%s\"", path), TOKEN_VAGUE);
 }
 
-static bool give_depth(Skim *skim, SkimToken *token)
+static bool give_depth(MacroExpander *macros, AtomToken *token)
 {
-    return give_number(skim, token, skim->inclusion->depth, SKIM_VAGUE);
+    Skim *skim = (Skim *)macros;
+    return give_number(skim, token, skim->inclusion->depth, TOKEN_VAGUE);
 }
 
-static bool give_time(Skim *skim, SkimToken *token)
+static bool give_time(MacroExpander *macros, AtomToken *token)
 {
-    return respell(skim, token, "\"now\"", SKIM_VAGUE);
+    return respell((Skim *)macros, token, "\"now\"", TOKEN_VAGUE);
 }
 
-static bool give_up(Skim *skim, SkimToken *token)
+static bool give_up(MacroExpander *macros, AtomToken *token)
 {
     (void)token;
-    skim_require(skim, false);
-    return false;
+    macros->is_unsure = true;
+    return true;
 }
 
-static bool give_presence(Skim *skim, SkimToken *token)
+static bool give_presence(MacroExpander *macros, AtomToken *token)
 {
-    skim_require(skim, skim->isolation);
+    Skim *skim = (Skim *)macros;
+    skim_require(skim, macros->isolation);
     skim_expect(skim, ATOM_OPEN);
     bool is_there = skim_find_header(skim, text_is(token->atom->text, "__has_include_next")).file;
     skim_expect(skim, ATOM_CLOSE);
     return respell(skim, token, is_there ? "1" : "0", 0);
 }
 
-static bool ask_about_operand(Skim *skim, SkimToken *token, SkimToken (*next)(Skim *))
+static bool ask_about_operand(Skim *skim, AtomToken *token, AtomToken (*next)(MacroExpander *))
 {
     Buffer operand = {.arena = skim->arena};
     skim_expect(skim, ATOM_OPEN);
-    for (const Atom *atom; (atom = next(skim).atom)->role != ATOM_CLOSE;) {
-        skim_require(skim,
-                     skim_is_name(atom) || atom->role == ATOM_STRING || text_is(atom->text, "::"));
+    for (const Atom *atom; (atom = next(&skim->macros).atom)->role != ATOM_CLOSE;) {
+        skim_require(skim, is_name(atom) || atom->role == ATOM_STRING || text_is(atom->text, "::"));
         buffer_add(&operand, atom->text);
     }
     token->atom = skim_ask(skim, token->atom, buffer_text(&operand).start);
     return true;
 }
 
-static bool ask_as_written(Skim *skim, SkimToken *token)
+static bool ask_as_written(MacroExpander *macros, AtomToken *token)
 {
-    return ask_about_operand(skim, token, skim_take);
+    return ask_about_operand((Skim *)macros, token, macros_take);
 }
 
-static bool ask_as_expanded(Skim *skim, SkimToken *token)
+static bool ask_as_expanded(MacroExpander *macros, AtomToken *token)
 {
-    return ask_about_operand(skim, token, skim_next);
+    return ask_about_operand((Skim *)macros, token, macros_next);
 }
 
 /* A pragma can change it. */
-static bool ask_float_method(Skim *skim, SkimToken *token)
+static bool ask_float_method(MacroExpander *macros, AtomToken *token)
 {
+    Skim *skim = (Skim *)macros;
     skim_require(skim, !skim->pragmas.count);
     token->atom = skim_ask(skim, token->atom, NULL);
     return true;
 }
 
 /* In an argument it waits until the replacement is read. */
-static bool obey_pragma_operator(Skim *skim, SkimToken *token)
+static bool obey_pragma_operator(MacroExpander *macros, AtomToken *token)
 {
+    Skim *skim = (Skim *)macros;
     (void)token;
-    if (skim->isolation)
+    if (macros->isolation)
         return true;
-    skim_require(skim, skim_next(skim).atom->role == ATOM_OPEN);
-    Text string = skim_next(skim).atom->text;
+    skim_require(skim, macros_next(macros).atom->role == ATOM_OPEN);
+    Text string = macros_next(macros).atom->text;
     skim_require(skim, string.length > 1 && *string.start == '"' &&
-                           skim_next(skim).atom->role == ATOM_CLOSE);
+                           macros_next(macros).atom->role == ATOM_CLOSE);
     Buffer line = {.arena = skim->arena};
     buffer_add(&line, text_of("#pragma "));
     for (size_t i = 1; i + 1 < string.length; i++) {
         i += string.start[i] == '\\' && strchr("\\\"", string.start[i + 1]);
         buffer_add_char(&line, string.start[i]);
     }
-    const SkimText *text = skim_text(skim->arena, &skim->skimmer->lexicon, buffer_text(&line), 0);
-    skim->pool_end = skim->run->pool_end;
-    skim_obey_pragma(skim, text->tokens.items->directive->line);
+    const SkimText *text = skim_text(skim->arena, macros->lexicon, buffer_text(&line), 0);
+    skim_obey_pragma(skim, directive_of(text->tokens.items)->line);
     return false;
 }
 
 static const struct {
     const char *names;
-    SkimMacro macro;
+    CMacro macro;
 } builtins[] = {
     {"__COUNTER__", {.evaluate = give_counter}},
     {"__LINE__", {.evaluate = give_line}},
@@ -147,13 +152,12 @@ static const struct {
 
 void skim_define_builtins(Skim *skim)
 {
-    static const SkimMacro has_standard_attribute = {.evaluate = ask_as_expanded};
-    Lexicon *lexicon = &skim->skimmer->lexicon;
+    static const CMacro has_standard_attribute = {.evaluate = ask_as_expanded};
     for (size_t i = 0; i < COUNT_OF(builtins); i++)
         for (Text rest = text_of(builtins[i].names); rest.length;)
-            skim_set_macro(skim, skim_atom(lexicon, text_split(&rest, ' ')), &builtins[i].macro);
+            skim_set_macro(skim, skim_atom(skim, text_split(&rest, ' ')), &builtins[i].macro);
     bool is_c = skim->job->command.language == LANGUAGE_C;
     skim_set_macro(skim,
-                   skim_atom(lexicon, text_of(is_c ? "__has_c_attribute" : "__has_cpp_attribute")),
+                   skim_atom(skim, text_of(is_c ? "__has_c_attribute" : "__has_cpp_attribute")),
                    &has_standard_attribute);
 }

@@ -117,14 +117,14 @@ SkimText *skim_made_up(Skim *skim, const char *text)
     Text key = text_of(text);
     void **slot = map_slot(arena, &skimmer->made_up, key);
     if (!*slot)
-        *slot = skim_text(arena, &skimmer->lexicon, key, (uint32_t)text_hash(key));
+        *slot = skim_text(arena, skim->macros.lexicon, key, (uint32_t)text_hash(key));
     return *slot;
 }
 
 /* Sets the file and the path if the header is in that directory, which may be empty. */
 static bool look_in(Skim *skim, Text directory, Text name, SkimInclusion *found)
 {
-    Buffer *path = &skim->skimmer->spelling;
+    Buffer *path = &skim->skimmer->path;
     if (*(directory.length ? directory : name).start != '/') {
         buffer_add(path, text_of(skim->job->entry.directory));
         buffer_add_char(path, '/');
@@ -156,12 +156,12 @@ static bool look_in(Skim *skim, Text directory, Text name, SkimInclusion *found)
 /* From after the `<`. Only what a macro has given is expanded again. */
 static Text take_angled_name(Skim *skim)
 {
-    bool is_written = !skim->run->macro;
+    bool is_written = !skim->macros.run->macro;
     Buffer name = {.arena = skim->arena};
     for (;;) {
-        SkimToken token = is_written ? skim_take(skim) : skim_next(skim);
+        AtomToken token = is_written ? macros_take(&skim->macros) : macros_next(&skim->macros);
         skim_require(skim, token.atom->role > ATOM_STRANGE &&
-                               !(token.flags & (SKIM_SPACED | SKIM_VAGUE)));
+                               !(token.flags & (TOKEN_SPACED | TOKEN_VAGUE)));
         if (text_is(token.atom->text, ">"))
             return (Text){name.bytes.items, name.bytes.count};
         buffer_add(&name, token.atom->text);
@@ -171,11 +171,11 @@ static Text take_angled_name(Skim *skim)
 SkimInclusion skim_find_header(Skim *skim, bool is_next)
 {
     const SkimInclusion *includer = skim->inclusion;
-    SkimToken first = skim_next(skim);
+    AtomToken first = macros_next(&skim->macros);
     Text name = first.atom->text;
     bool is_angled = text_is(name, "<");
     skim_require(skim, is_angled || (first.atom->role == ATOM_STRING && *name.start == '"' &&
-                                     !(first.flags & SKIM_VAGUE)));
+                                     !(first.flags & TOKEN_VAGUE)));
     name = is_angled ? take_angled_name(skim) : (Text){name.start + 1, name.length - 2};
     skim_require(skim, name.length && !memchr(name.start, '\\', name.length));
 
@@ -221,7 +221,7 @@ static void read_file(Skim *skim, const SkimInclusion *inclusion)
     Text text;
     skim_require(skim, !file_read(arena, path, SIZE_LIMIT, &text));
     uint32_t origin = (uint32_t)skim_hash_of(file);
-    file->text = skim_text(arena, &skim->skimmer->lexicon, text, origin);
+    file->text = skim_text(arena, skim->macros.lexicon, text, origin);
     if (!is_header)
         skim->skimmer->main_file = file;
     const RewrittenFile *rewritten = rewrite_text(skim->worker, path, text, is_header);

@@ -50,9 +50,9 @@ static Mentions mentions_between(Outline *outline, size_t begin, size_t end, boo
 }
 
 /* A name that __COUNTER__ has made differs from unit to unit, and means the same in each. */
-static uint64_t spelling_of(const SkimToken *token)
+static uint64_t spelling_of(const AtomToken *token)
 {
-    return token->flags & SKIM_COUNTED && skim_is_name(token->atom) ? 0 : token->atom->hash;
+    return token->flags & SKIM_COUNTED && is_name(token->atom) ? 0 : token->atom->hash;
 }
 
 const Mentions *outline_head_mentions(Outline *outline, SkimDeclaration *declaration)
@@ -163,7 +163,7 @@ uint64_t outline_fingerprint(Outline *outline, SkimDeclaration *declaration)
 {
     uint64_t hash = skim_mix(declaration->pragmas, declaration->inclusion->flags);
     for (size_t at = declaration->begin; at < declaration->end; at++) {
-        const SkimToken *token = &outline->tokens[at];
+        const AtomToken *token = &outline->tokens[at];
         hash = skim_mix(hash, spelling_of(token));
         hash = skim_mix(hash, (uint64_t)token->origin << 1 | ((token->flags & SKIM_SYSTEM) != 0));
     }

@@ -50,7 +50,7 @@ typedef struct SkimDeclaration {
 
 typedef struct Outline {
     Skim *skim;
-    const SkimToken *tokens;
+    const AtomToken *tokens;
     ARRAY(SkimDeclaration) declarations;
     size_t stamp; /* counts lists of mentions and searches */
 } Outline;

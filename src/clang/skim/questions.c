@@ -42,11 +42,11 @@ const char *skim_predefined(Skim *skim)
  * operands of all in its conditions that looks like one. */
 static void add_likely_questions(Skim *skim, const Atom *macro, Words *questions)
 {
-    EACH (const SkimToken, token, skim->inclusion->text->tokens) {
+    EACH (const AtomToken, token, skim->inclusion->text->tokens) {
         if (!(token->flags & SKIM_DIRECTIVE))
             continue;
-        SkimRange line = token->directive->line;
-        for (const SkimToken *at = line.next; line.end - at > 3; at++)
+        AtomRange line = directive_of(token)->line;
+        for (const AtomToken *at = line.next; line.end - at > 3; at++)
             if (at[1].atom->role == ATOM_OPEN && at[2].atom->role == ATOM_NAME &&
                 at[3].atom->role == ATOM_CLOSE && strcasestr(at->atom->text.start, "has_"))
                 PUSH(skim->arena, questions,
@@ -72,7 +72,7 @@ static bool find_answers(Skim *skim, const Words *questions)
         libclang.EvalResult_dispose(result);
         Text question = text_of(text_copy(arena, text_of(questions->items[i])));
         *map_slot(arena, &skim->job->toolchain->answers, question) =
-            skim_atom(&skim->skimmer->lexicon, text_of(value));
+            skim_atom(skim, text_of(value));
     }
     unit_close(unit);
     return is_answered;

@@ -9,8 +9,8 @@ static Skimmer *fresh_skimmer(Worker *worker)
 {
     if (!worker->skimmer) {
         worker->skimmer = NEW(&worker->arena, Skimmer);
-        worker->skimmer->spelling.arena = &worker->arena;
-        skim_lexicon_start(&worker->arena, &worker->skimmer->lexicon);
+        worker->skimmer->path.arena = &worker->arena;
+        worker->skimmer->lexicon = lexicon_new(&worker->arena);
     }
     Skimmer *skimmer = worker->skimmer;
     EACH (Atom *, touched, skimmer->touched) {
@@ -21,7 +21,7 @@ static Skimmer *fresh_skimmer(Worker *worker)
     if (skimmer->main_file)
         skimmer->main_file->text = NULL;
     skimmer->main_file = NULL;
-    skimmer->touched.count = skimmer->spelling.bytes.count = 0;
+    skimmer->touched.count = skimmer->output.count = 0;
     skimmer->unit++;
     return skimmer;
 }
@@ -106,7 +106,7 @@ static bool read_unit(Skim *skim, Job *job, Caller *caller)
 bool skim_job(Worker *worker, Job *job, Caller *caller)
 {
     Skim *skim = NEW(&worker->job_arena, Skim);
-    *skim = (Skim){&worker->job_arena, worker, job, .skimmer = fresh_skimmer(worker)};
+    *skim = (Skim){.arena = &worker->job_arena, worker, job, .skimmer = fresh_skimmer(worker)};
     if (!setjmp(skim->unsure))
         return read_unit(skim, job, caller);
     workers_ask_nothing(caller);

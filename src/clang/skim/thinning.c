@@ -32,7 +32,7 @@ static bool can_blank_body(const SkimDeclaration *function)
 {
     if (!function->in_body || !function->at_end)
         return false;
-    const SkimToken *last = function->at_end->first.next - 1;
+    const AtomToken *last = function->at_end->first.next - 1;
     return can_blank(&function->in_body->last, &function->at_end->first) &&
            last->atom->role == ATOM_CLOSE_BRACE;
 }
@@ -156,13 +156,13 @@ static bool insert(char *start, const char *end, const char *name)
 }
 
 static void blank(Thinner *thinner, const SkimPlace *from, const SkimPlace *to,
-                  const SkimToken *end)
+                  const AtomToken *end)
 {
     uint32_t origin = from->inclusion->text->origin;
     char *text = blanked_text(thinner, from->inclusion);
     const char *owed =
         to->counter == from->counter ? NULL : counting_macro(thinner, to->counter - from->counter);
-    for (const SkimToken *token = from->next; token < end; token++) {
+    for (const AtomToken *token = from->next; token < end; token++) {
         if (token->flags & SKIM_DIRECTIVE)
             continue;
         /* Only the text before any directive is sure to be in a branch that is taken. */

@@ -1,8 +1,5 @@
 /* The preprocessor of the skim. It must give the tokens that libclang would read, so it never
- * guesses: at anything that it does not know, or that is an error, it gives up on the unit.
- *
- * c/macros.h traces every byte of the few tokens in a statement. This passes over millions, so its
- * tokens are small and its macros are found without a search. */
+ * guesses: at anything that it does not know, or that is an error, it gives up on the unit. */
 #ifndef INLAY_CLANG_SKIM_UNIT_H
 #define INLAY_CLANG_SKIM_UNIT_H
 
@@ -28,37 +25,16 @@ typedef struct SkimFile {
     SkimFileUse in_unit;
 } SkimFile;
 
-typedef struct SkimMacro {
-    SkimRange body;
-    uint16_t parameter_count;
-    bool takes_arguments;
-    bool is_variadic;
-    bool pastes;
-    /* Of a built-in macro: false if it stands for nothing, and else it has replaced `token`. */
-    bool (*evaluate)(Skim *skim, SkimToken *token);
-} SkimMacro;
-
-/* Tokens that are being read. A run with no macro is expanded on its own, and has an end. */
-typedef struct TokenRun {
-    SkimRange tokens;
-    Atom *macro;
-    SkimToken *pool_end; /* of what it and the runs below it need */
-    uint16_t flags;      /* for each token */
-} TokenRun;
-
 /* What a worker keeps from one unit to the next. */
 struct Skimmer {
-    Lexicon lexicon;
+    Lexicon *lexicon;
     Map files;             /* by path, and by identity */
     Map made_up;           /* texts that are in no file */
     size_t unit;           /* counts them */
     SkimFile *main_file;   /* if its text lasts only as long as its unit */
     ARRAY(Atom *) touched; /* those that the last unit gave a macro or a meaning */
-    SkimTokens output;
-    SkimTokens pool; /* of arguments and replacements. It never grows, and nor do the next two */
-    ARRAY(TokenRun) runs;
-    ARRAY(struct SkimArgument) arguments;
-    Buffer spelling;
+    AtomTokens output;
+    Buffer path;
 };
 
 typedef struct SearchDirectory {
@@ -71,7 +47,7 @@ typedef struct SkimInclusion {
     struct SkimInclusion *outer;
     SkimFile *file;
     const SkimText *text;
-    const SkimToken *next;
+    const AtomToken *next;
     const char *path;      /* as libclang spells it */
     size_t next_directory; /* for #include_next; zero if it was not found in the search path */
     unsigned depth;
@@ -85,7 +61,7 @@ typedef struct SkimInclusion {
 /* A place in a file at which no macro is being expanded. */
 typedef struct SkimPlace {
     SkimInclusion *inclusion;
-    const SkimToken *next;
+    const AtomToken *next;
     uint32_t barrier_count; /* of the pragmas and changes of file so far */
     uint32_t counter;
 } SkimPlace;
@@ -104,8 +80,8 @@ typedef struct SkimPragma {
 
 typedef struct SavedMacro {
     Atom *name;
-    const SkimMacro *macro;
-    bool is_system;
+    const CMacro *macro;
+    uint16_t flags;
 } SavedMacro;
 
 typedef struct PreprocessorFlag {
@@ -114,6 +90,7 @@ typedef struct PreprocessorFlag {
 } PreprocessorFlag;
 
 struct Skim {
+    MacroExpander macros;
     Arena *arena;
     Worker *worker;
     const Job *job;
@@ -126,16 +103,9 @@ struct Skim {
     ARRAY(const SkimFile *) overlaid; /* one for each of the toolchain's overlays, or NULL */
     SkimInclusion *inclusion;         /* the innermost; NULL at the end */
     ARRAY(SavedMacro) saved;
-    bool is_strict_c;
     unsigned doubts; /* those that apply in its dialect */
 
-    SkimTokens *output; /* its end is also where arguments are expanded */
-    TokenRun *run;      /* the innermost. The first of the skimmer's stands for the file */
-    SkimToken *pool_end;
-    unsigned isolation;  /* how many runs have no macro */
-    unsigned call_depth; /* of the macros whose arguments are being read */
-    uint16_t owed_flags; /* to the next token, from a macro's name */
-    size_t budget;
+    AtomTokens *output;
     uint32_t use_origin; /* of the outermost macro's name */
     uint32_t counter;
     uint32_t barrier_count;
@@ -151,44 +121,32 @@ static inline void skim_require(Skim *skim, bool is_known)
         longjmp(skim->unsure, 1);
 }
 
-/* skim/directives.c */
+/* Gives up once the unit has cost more than any real one does. */
+static inline void skim_spend(Skim *skim, size_t work)
+{
+    skim_require(skim, macros_spend(&skim->macros, work));
+}
+
+static inline Atom *skim_atom(const Skim *skim, Text spelling)
+{
+    return atom_of_text(skim->macros.lexicon, spelling);
+}
+
+/* skim/walk.c */
 
 /* Sets the predefined macros, and enters the job's file. */
 void skim_start(Skim *skim);
 
-/* Adds to the output, up to the semicolon after an asm keyword. False at the end of the unit. */
+/* Adds to the output, up to a semicolon after an asm keyword. False at the end of the unit. */
 bool skim_advance(Skim *skim);
 
-/* The next token of the innermost file, after any directives. */
-SkimToken skim_take_written(Skim *skim);
+/* skim/directives.c */
 
-void skim_set_macro(Skim *skim, Atom *name, const SkimMacro *macro);
-void skim_obey_pragma(Skim *skim, SkimRange line);
+/* Obeys the one at which the innermost file is. */
+void skim_obey(Skim *skim);
 
-/* skim/macros.c */
-
-void skim_reserve_stacks(Skim *skim);
-
-/* Gives up once the unit has cost more than any real one does. */
-void skim_spend(Skim *skim, size_t work);
-
-const SkimMacro *skim_read_macro(Skim *skim, Arena *arena, SkimRange line);
-
-/* Whether the next token comes from a file. */
-bool skim_is_idle(Skim *skim);
-
-/* The next token as it is, and as expanded. */
-SkimToken skim_take(Skim *skim);
-SkimToken skim_next(Skim *skim);
-
-/* Takes one token. False if that was a macro's name, whose replacement comes next. */
-bool skim_step(Skim *skim, SkimToken *token);
-
-/* Between these, the tokens come from `tokens`, and then have ATOM_END. */
-void skim_isolate(Skim *skim, SkimRange tokens);
-void skim_end_isolation(Skim *skim);
-
-bool skim_is_defined(Skim *skim, const char *name);
+void skim_set_macro(Skim *skim, Atom *name, const CMacro *macro);
+void skim_obey_pragma(Skim *skim, AtomRange line);
 
 /* skim/builtins.c */
 
@@ -196,10 +154,6 @@ void skim_define_builtins(Skim *skim);
 
 /* Takes the parenthesis after an operator such as __has_include, and the one after its operand. */
 void skim_expect(Skim *skim, AtomRole role);
-
-/* skim/condition.c */
-
-bool skim_holds(Skim *skim, SkimRange condition);
 
 /* skim/headers.c */
 

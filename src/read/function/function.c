@@ -152,8 +152,8 @@ bool read_function(FunctionReading *reading)
 {
     const Preprocessor *preprocessor = &reading->scope->preprocessor;
     size_t diagnostics = reading->diagnostics->list.count;
-    bool is_read = preprocessor->budget && read_arm(reading);
-    if (preprocessor->budget)
+    bool is_read = !is_overrun(preprocessor) && read_arm(reading);
+    if (!is_overrun(preprocessor))
         return is_read;
     reading->diagnostics->list.count = diagnostics;
     return diagnose(reading->diagnostics, preprocessor->overrun,

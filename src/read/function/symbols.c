@@ -5,7 +5,7 @@
 #include "base/search.h"
 #include "base/spelling.h"
 #include "c/lexemes.h"
-#include "read/scope/parser.h"
+#include "read/scope/declarations.h"
 
 static const char *bare_name_complaint(Arena *arena, Text name)
 {
@@ -91,7 +91,7 @@ static void check_branch(const FunctionReading *reading, const Item *item)
 static bool is_constant(CScope *scope, Text name)
 {
     CToken token = {name, .kind = C_NAME};
-    CParser parser = {scope->preprocessor.arena, .scope = scope};
+    CParser parser = {scope->preprocessor.arena, .environment = &scope->environment};
     expand_macros(&scope->preprocessor, (CTokens){.items = &token, .count = 1}, &parser.tokens);
     c_parse_constant(&parser);
     return !parser.complaint;

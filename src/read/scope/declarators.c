@@ -1,12 +1,12 @@
 /* Reads a declarator, which builds pointers, arrays and functions on the specifiers' type. */
-#include "read/scope/parser.h"
+#include "read/scope/declarations.h"
 
 static CShape *parse_suffixes(CParser *parser, const CShape *inner);
 
 static const CShape *pointer_to(const CParser *parser, const CShape *inner)
 {
     CShape *pointer = c_scalar(
-        parser, (CType){TYPE_POINTER, .size = parser->scope->preprocessor.target->pointer_size});
+        parser, (CType){TYPE_POINTER, .size = c_scope(parser)->preprocessor.target->pointer_size});
     pointer->inner = inner;
     return pointer;
 }

@@ -2,7 +2,6 @@
 #include "read/scope/preprocessor.h"
 
 #include "base/file.h"
-#include "read/scope/parser.h"
 
 #include <sys/stat.h>
 
@@ -10,6 +9,8 @@ enum {
     HEADER_SIZE_LIMIT = 1 << 24,
     DEEPEST_INCLUDE = 64,
 };
+
+const char c_packing_token[] = "#pragma pack";
 
 typedef enum GroupState {
     GROUP_TAKEN,
@@ -35,29 +36,10 @@ static bool is_skipping(const Reader *reader)
     return reader->groups.count && reader->groups.items[reader->groups.count - 1] != GROUP_TAKEN;
 }
 
-static bool condition_holds(Preprocessor *preprocessor, CTokens line)
-{
-    CTokens tested = {0};
-    CTokens expanded = {0};
-    for (size_t at = 0; at < line.count; at++) {
-        CToken token = line.items[at];
-        if (text_is(token.text, "defined") && at + 1 < line.count) {
-            bool has_parentheses = at + 2 < line.count && text_is(line.items[at + 1].text, "(");
-            bool is_defined = is_macro(preprocessor, line.items[at + 1 + has_parentheses].text);
-            token = (CToken){text_of(is_defined ? "1" : "0"), .span = token.span, .kind = C_NUMBER};
-            at += has_parentheses ? 3 : 1;
-        }
-        PUSH(preprocessor->arena, &tested, token);
-    }
-    expand_macros(preprocessor, tested, &expanded);
-    CParser parser = {preprocessor->arena, .tokens = expanded};
-    return c_parse_constant(&parser).bits && !parser.complaint;
-}
-
 /* `test` is what follows the `if` or `elif` in the directive's name. */
 static GroupState test_group(Reader *reader, Text test, CTokens line)
 {
-    bool holds = !test.length ? condition_holds(reader->preprocessor, line)
+    bool holds = !test.length ? holds_now(reader->preprocessor, line)
                               : line.count && is_macro(reader->preprocessor, line.items[0].text) ==
                                                   text_is(test, "def");
     return holds ? GROUP_TAKEN : GROUP_WAITING;
@@ -183,8 +165,9 @@ static void read_passage(Preprocessor *preprocessor, const Passage *passage, con
 {
     Reader reader = {preprocessor, path, depth,
                      .lexer = c_lexer_of_file(preprocessor->arena, passage->text, passage->start)};
-    if (preprocessor->budget)
-        preprocessor->budget += passage->text.length;
+    MacroExpander *expander = &preprocessor->tracer->expander;
+    if (expander->budget)
+        expander->budget += passage->text.length;
     for (CToken token; (token = c_lexer_next(&reader.lexer)).kind != C_END;) {
         if (token.starts_line && token_is(&token, "#"))
             obey_directive(&reader, &token);
@@ -222,7 +205,7 @@ static void predefine(Preprocessor *preprocessor, Sources *sources, Text definit
 void preprocess(CFile *file, const Target *target, Preprocessor *preprocessor)
 {
     Arena *arena = file->sources->arena;
-    *preprocessor = (Preprocessor){arena, file, target, .budget = C_EXPANSION_LIMIT,
+    *preprocessor = (Preprocessor){arena, file, target, .tracer = start_macros(arena),
                                    .is_reached = NEW_ARRAY(arena, bool, file->inlay->marks.count)};
     for (Text rest = text_of(usual_macros(arena, target)); rest.length;)
         predefine(preprocessor, file->sources, text_split(&rest, ' '));
@@ -241,8 +224,8 @@ CTokens preprocess_text(Preprocessor *preprocessor, const Passage *text, Locatio
 
 bool holds_in_build(Sources *sources, const CSettings *settings, const char *condition)
 {
-    Preprocessor preprocessor = {sources->arena, .budget = C_EXPANSION_LIMIT};
+    Preprocessor preprocessor = {sources->arena, .tracer = start_macros(sources->arena)};
     EACH (const char *, definition, settings->definitions)
         predefine(&preprocessor, sources, text_of(*definition));
-    return condition_holds(&preprocessor, tokens_of(sources, condition));
+    return holds_now(&preprocessor, tokens_of(sources, condition));
 }

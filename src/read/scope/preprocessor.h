@@ -5,7 +5,7 @@
 #define INLAY_READ_SCOPE_PREPROCESSOR_H
 
 #include "base/words.h"
-#include "c/macros.h"
+#include "c/tracer.h"
 #include "isa/variant.h"
 #include "read/inlay/inlay.h"
 
@@ -36,15 +36,17 @@ enum {
     C_EXPANSION_LIMIT = 1 << 20
 };
 
+/* Stands among the tokens for a `#pragma pack`. */
+extern const char c_packing_token[];
+
 typedef struct Preprocessor {
     Arena *arena;
     CFile *file;
     const Target *target;
-    Map macros;
+    Tracer *tracer;
     Map included;
     Location now;     /* in the file: macros are as they were here */
-    size_t budget;    /* as a MacroExpander has */
-    Span overrun;     /* the use of a macro that spent the last of it */
+    Span overrun;     /* the use of a macro that spent the last of the budget */
     CTokens tokens;   /* of the file and its headers, without inlay's constructs */
     bool *is_reached; /* for each of the file's marks */
     ARRAY(CExcerpt) excerpts;
@@ -61,6 +63,11 @@ bool holds_in_build(Sources *sources, const CSettings *settings, const char *con
 
 /* macros.c */
 
+Tracer *start_macros(Arena *arena);
+
+/* Whether macros have stopped expanding, for making more than C_EXPANSION_LIMIT allows. */
+bool is_overrun(const Preprocessor *preprocessor);
+
 /* `line` is what follows `#define` or `#undef`. */
 void define_macro(Preprocessor *preprocessor, CTokens line, bool is_defined);
 bool is_macro(const Preprocessor *preprocessor, Text name);
@@ -68,5 +75,8 @@ bool macro_is(const Preprocessor *preprocessor, const char *name, const char *va
 
 /* A token that comes from a macro is given the span of the outermost use. */
 void expand_macros(Preprocessor *preprocessor, CTokens tokens, CTokens *expanded);
+
+/* The value of the condition of an #if. */
+bool holds_now(Preprocessor *preprocessor, CTokens condition);
 
 #endif

@@ -1,5 +1,5 @@
 /* Understands a function's head and its constants, and lists what that took for granted. */
-#include "read/scope/parser.h"
+#include "read/scope/declarations.h"
 
 enum {
     PARAMETER_COUNT_LIMIT = 127, /* what C promises */
@@ -28,9 +28,9 @@ static const char *class_condition(Arena *arena, const char *name, TypeClass cla
 }
 
 static Parameter make_parameter(CParser *parser, const CDeclared *declared, const CShape *shape,
-                                Assumptions *assumptions)
+                                bool relies_on_signs, Assumptions *assumptions)
 {
-    const Sources *sources = parser->scope->preprocessor.file->sources;
+    const Sources *sources = c_scope(parser)->preprocessor.file->sources;
     Arena *arena = parser->arena;
     CToken place = {.kind = C_NAME, .span = declared->type_span};
     Parameter parameter = {.type = shape->type, .span = place.span};
@@ -50,7 +50,7 @@ static Parameter make_parameter(CParser *parser, const CDeclared *declared, cons
                         is_named ? class_condition(arena, name, shape->type.class) : NULL,
                         format_text(arena, "the type '%s'", name), origin});
     /* In C++, -1 need not be a value of an enumeration. */
-    if (parser->relies_on_signs && !shape->is_enumeration && shape->type.class == TYPE_INTEGER &&
+    if (relies_on_signs && !shape->is_enumeration && shape->type.class == TYPE_INTEGER &&
         shape->type.size < sizeof(int32_t))
         assume(
             arena, assumptions,
@@ -59,18 +59,20 @@ static Parameter make_parameter(CParser *parser, const CDeclared *declared, cons
     return parameter;
 }
 
-static void read_signature(CParser *parser, const CDeclared *declared, Signature *signature,
-                           Assumptions *assumptions)
+static void read_signature(CParser *parser, const CDeclared *declared, bool relies_on_signs,
+                           Signature *signature, Assumptions *assumptions)
 {
     const CShape *function = declared->shape;
-    signature->result = make_parameter(parser, declared, function->inner, assumptions);
+    signature->result =
+        make_parameter(parser, declared, function->inner, relies_on_signs, assumptions);
     signature->is_variadic = function->is_variadic;
     signature->never_returns = declared->attributes.never_returns;
     if (function->members.count > PARAMETER_COUNT_LIMIT)
         c_complain(parser, declared->name, "a function can have at most %d parameters",
                    PARAMETER_COUNT_LIMIT);
     EACH (const CDeclared, member, function->members) {
-        Parameter parameter = make_parameter(parser, member, member->shape, assumptions);
+        Parameter parameter =
+            make_parameter(parser, member, member->shape, relies_on_signs, assumptions);
         if (member->name)
             parameter.name = text_copy(parser->arena, member->name->text);
         PUSH(parser->arena, &signature->parameters, parameter);
@@ -102,7 +104,7 @@ static void check_head(CParser *parser, const Construct *construct, const CDecla
 static bool report(const CParser *parser, Span otherwise, Diagnostics *diagnostics)
 {
     Span span = parser->complaint_span.begin ? parser->complaint_span : otherwise;
-    const char *unread = parser->scope->preprocessor.unread;
+    const char *unread = c_scope(parser)->preprocessor.unread;
     return !parser->complaint ||
            diagnose(diagnostics, span, "%s%s", parser->complaint, unread ? unread : "");
 }
@@ -113,7 +115,7 @@ bool read_prototype(CScope *scope, const Construct *construct, Prototype *protot
     Preprocessor *preprocessor = &scope->preprocessor;
     const FunctionHead *head = construct->head;
     Arena *arena = preprocessor->arena;
-    CParser parser = {arena, scope,
+    CParser parser = {arena, &scope->environment,
                       .tokens =
                           preprocess_text(preprocessor, head->attributes, construct->span.begin)};
     CTokens signature = preprocess_text(preprocessor, head->signature, construct->span.begin);
@@ -127,9 +129,10 @@ bool read_prototype(CScope *scope, const Construct *construct, Prototype *protot
     *prototype = (Prototype){text_copy(arena, declared.name->text), .section = attributes->section,
                              .alignment = (unsigned)attributes->alignment,
                              .is_weak = attributes->is_weak, .is_hidden = attributes->is_hidden};
+    bool relies_on_signs = false; /* of narrow parameters, which an adapter extends */
     EACH (const Arm, arm, construct->arms)
-        parser.relies_on_signs |= arm->abi == ABI_SYSV || arm->abi == ABI_WIN64;
-    read_signature(&parser, &declared, &prototype->signature, assumptions);
+        relies_on_signs |= arm->abi == ABI_SYSV || arm->abi == ABI_WIN64;
+    read_signature(&parser, &declared, relies_on_signs, &prototype->signature, assumptions);
     return report(&parser, construct->span, diagnostics);
 }
 
@@ -144,7 +147,7 @@ bool read_constant(CScope *scope, const Spelled *expression, int64_t *value,
     const Passage *passage = sources_add_derived(sources, &text, (Span){0});
     if (!passage)
         return diagnose(diagnostics, expression->span, "this file has too much assembly");
-    CParser parser = {arena, scope,
+    CParser parser = {arena, &scope->environment,
                       .tokens = preprocess_text(preprocessor, passage, expression->span.begin)};
     *value = (int64_t)c_parse_constant(&parser).bits;
     if (c_peek(&parser, 0)->kind != C_END)

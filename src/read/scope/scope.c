@@ -1,11 +1,19 @@
 /* Reads the declarations at file scope. One that inlay cannot follow is passed over, and what it
  * declares stays unknown. */
-#include "read/scope/parser.h"
+#include "read/scope/declarations.h"
+
+void c_define(CParser *parser, Map *names, const CToken *name, const void *meaning)
+{
+    CExcerpt *excerpt = c_scope(parser)->excerpt;
+    *map_slot(parser->arena, names, name->text) = (void *)meaning;
+    if (excerpt)
+        PUSH(parser->arena, &excerpt->names, name->text);
+}
 
 /* Nowhere if the span is in a header. */
 static Span own_span(const CParser *parser, Span span)
 {
-    const CFile *file = parser->scope->preprocessor.file;
+    const CFile *file = c_scope(parser)->preprocessor.file;
     Span spelled = sources_spelling(file->sources, span);
     return sources_passage(file->sources, spelled.begin) == file->passage ? spelled : (Span){0};
 }
@@ -22,12 +30,12 @@ static void define_type(CParser *parser, const CDeclared *declared)
         aligned->alignment = declared->attributes.alignment;
         shape = aligned;
     }
-    c_define(parser, &parser->scope->types, declared->name, shape);
+    c_define(parser, &c_scope(parser)->types, declared->name, shape);
 }
 
 static void declare_object(CParser *parser, const CDeclared *declared, const CToken *first)
 {
-    CScope *scope = parser->scope;
+    CScope *scope = c_scope(parser);
     bool is_function = declared->shape->kind == C_FUNCTION;
     CObject object = {declared->name->text, declared->attributes.is_static,
                       c_is_among(c_peek(parser, 0), "asm __asm __asm__"),
@@ -81,7 +89,7 @@ static void skip_declaration(CParser *parser)
 static bool skip_bracketing(CParser *parser)
 {
     size_t start = parser->at;
-    parser->scope->is_packing |= c_take_if(parser, c_packing_token);
+    c_scope(parser)->is_packing |= c_take_if(parser, c_packing_token);
     c_take_if(parser, "}");
     if (c_is_at(parser, "extern") && c_peek(parser, 1)->kind == C_STRING)
         parser->at += 2;
@@ -107,8 +115,10 @@ CScope *read_c_scope(CFile *file, const Target *target)
 {
     Arena *arena = file->sources->arena;
     CScope *scope = NEW(arena, CScope);
+    scope->environment =
+        (CEnvironment){sizeof(int32_t), data_model(target).long_size, c_parse_operand};
     preprocess(file, target, &scope->preprocessor);
-    CParser parser = {arena, scope, .tokens = scope->preprocessor.tokens};
+    CParser parser = {arena, &scope->environment, .tokens = scope->preprocessor.tokens};
     while (parser.at < parser.tokens.count) {
         if (skip_bracketing(&parser))
             continue;
@@ -116,11 +126,12 @@ CScope *read_c_scope(CFile *file, const Target *target)
         CExcerpt excerpt = {.span = c_peek(&parser, 0)->span};
         skip_declaration(&parser);
         one.tokens.count = parser.at;
-        one.excerpt = &excerpt;
+        scope->excerpt = &excerpt;
         if (c_take_if(&one, "using"))
             parse_alias(&one);
         else if (!c_is_among(c_peek(&one, 0), "_Static_assert static_assert template"))
             parse_declaration(&one);
+        scope->excerpt = NULL;
         excerpt.span.end = parser.tokens.items[parser.at - 1].span.end;
         excerpt.span = own_span(&parser, excerpt.span);
         if (excerpt.names.count && excerpt.span.begin)

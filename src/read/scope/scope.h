@@ -3,6 +3,7 @@
 #ifndef INLAY_READ_SCOPE_SCOPE_H
 #define INLAY_READ_SCOPE_SCOPE_H
 
+#include "c/constants.h"
 #include "isa/abi.h"
 #include "read/scope/preprocessor.h"
 
@@ -18,6 +19,7 @@ typedef struct CObject {
 } CObject;
 
 typedef struct CScope {
+    CEnvironment environment;
     Preprocessor preprocessor;
     Map types;
     Map tags;
@@ -27,6 +29,7 @@ typedef struct CScope {
     Map adapted;           /* those of them that have an adapter */
     bool is_packing;       /* since a `#pragma pack` */
     Span first_definition; /* of a function or a variable in the file itself */
+    CExcerpt *excerpt;     /* if not NULL, receives the names of types and enumerators */
 } CScope;
 
 CScope *read_c_scope(CFile *file, const Target *target);

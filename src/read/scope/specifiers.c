@@ -1,6 +1,6 @@
 /* Reads the specifiers and attributes of a declaration. A name that is not known is still taken
  * for a type, as a pointer to it is as good as any other. */
-#include "read/scope/parser.h"
+#include "read/scope/declarations.h"
 
 static const char basic_words[] =
     "void char short int long signed unsigned float double __signed__";
@@ -18,7 +18,7 @@ static const char idle_attributes[] =
 
 CShape *c_scalar(const CParser *parser, CType type)
 {
-    uint64_t widest = data_model(parser->scope->preprocessor.target).widest_alignment;
+    uint64_t widest = data_model(c_scope(parser)->preprocessor.target).widest_alignment;
     CShape *shape = NEW(parser->arena, CShape);
     bool is_capped = type.class != TYPE_VECTOR && type.size > widest;
     *shape = (CShape){C_SCALAR, type, .alignment = is_capped ? widest : type.size};
@@ -34,9 +34,9 @@ CShape *c_unknown(const CParser *parser, const char *doubt)
 
 static const CShape *named_type(const CParser *parser, Text name)
 {
-    const CShape *shape = map_find(&parser->scope->types, name);
+    const CShape *shape = map_find(&c_scope(parser)->types, name);
     CType type;
-    if (shape || !find_usual_type(parser->scope->preprocessor.target, name, &type))
+    if (shape || !find_usual_type(c_scope(parser)->preprocessor.target, name, &type))
         return shape;
     return c_scalar(parser, type);
 }
@@ -140,8 +140,9 @@ static bool take_modifier(CParser *parser, CAttributes *attributes)
 /* `words` are of `basic_words`, with blanks between. */
 static const CShape *basic_type(const CParser *parser, const char *words)
 {
-    DataModel model = data_model(parser->scope->preprocessor.target);
-    model.has_signed_char &= !is_macro(&parser->scope->preprocessor, text_of("__CHAR_UNSIGNED__"));
+    DataModel model = data_model(c_scope(parser)->preprocessor.target);
+    model.has_signed_char &=
+        !is_macro(&c_scope(parser)->preprocessor, text_of("__CHAR_UNSIGNED__"));
     const char *first_long = strstr(words, "long");
     if (strstr(words, "void"))
         return arena_copy(parser->arena, &(CShape){C_VOID, .alignment = 1}, 1, sizeof(CShape));

@@ -1,6 +1,6 @@
 /* Reads structures, unions and enumerations, and lays them out. One that holds anything whose
  * layout inlay is not sure of is given no size, and the reason. */
-#include "read/scope/parser.h"
+#include "read/scope/declarations.h"
 
 static uint64_t round_up(uint64_t size, uint64_t alignment)
 {
@@ -15,7 +15,7 @@ static uint64_t larger(uint64_t a, uint64_t b)
 /* The smallest that the build allows which holds every value. */
 static CType enumeration_type(const CParser *parser, int64_t least, int64_t most, bool is_packed)
 {
-    const Preprocessor *preprocessor = &parser->scope->preprocessor;
+    const Preprocessor *preprocessor = &c_scope(parser)->preprocessor;
     bool is_short =
         is_packed || macro_is(preprocessor, data_model(preprocessor->target).least_enum_size, "1");
     unsigned bits = is_short ? 8 : 32;
@@ -40,7 +40,7 @@ static CType parse_enumerators(CParser *parser, bool is_packed)
             next = (CInteger){next.bits, sizeof(int32_t), false};
         least = (int64_t)next.bits < least ? (int64_t)next.bits : least;
         most = (int64_t)next.bits > most ? (int64_t)next.bits : most;
-        c_define(parser, &parser->scope->enumerators, name,
+        c_define(parser, &c_scope(parser)->enumerators, name,
                  doubt ? NULL : arena_copy(parser->arena, &next, 1, sizeof next));
         next.bits++;
         c_take_if(parser, ",");
@@ -88,7 +88,7 @@ static void lay_out(CShape *record, bool is_union, const CAttributes *attributes
 /* A tag that has been mentioned is completed in place, for the typedefs that name it. */
 static CShape *find_tagged(CParser *parser, const CToken *keyword, const CToken *tag)
 {
-    CShape *shape = tag ? map_find(&parser->scope->tags, tag->text) : NULL;
+    CShape *shape = tag ? map_find(&c_scope(parser)->tags, tag->text) : NULL;
     if (!shape) {
         shape =
             c_unknown(parser, format_text(parser->arena, "inlay finds no definition of '%.*s %.*s'",
@@ -98,12 +98,12 @@ static CShape *find_tagged(CParser *parser, const CToken *keyword, const CToken 
             *shape = *c_scalar(parser, (CType){TYPE_INTEGER, true, sizeof(int32_t)});
     }
     if (tag && c_is_among(c_peek(parser, 0), "{ ; :"))
-        c_define(parser, &parser->scope->tags, tag, shape);
+        c_define(parser, &c_scope(parser)->tags, tag, shape);
     else if (tag)
-        *map_slot(parser->arena, &parser->scope->tags, tag->text) = shape;
+        *map_slot(parser->arena, &c_scope(parser)->tags, tag->text) = shape;
     /* As in C++. */
-    if (tag && !map_find(&parser->scope->types, tag->text))
-        *map_slot(parser->arena, &parser->scope->types, tag->text) = shape;
+    if (tag && !map_find(&c_scope(parser)->types, tag->text))
+        *map_slot(parser->arena, &c_scope(parser)->types, tag->text) = shape;
     return shape;
 }
 
@@ -122,7 +122,7 @@ static void parse_definition(CParser *parser, const CToken *keyword, CAttributes
         return;
     }
     parse_members(&body, &record);
-    if (body.complaint || attributes->other || parser->scope->is_packing)
+    if (body.complaint || attributes->other || c_scope(parser)->is_packing)
         record.doubt = "inlay cannot lay out a type that has bit-fields, member functions or "
                        "unusual attributes, or that follows '#pragma pack'";
     lay_out(&record, text_is(keyword->text, "union"), attributes);

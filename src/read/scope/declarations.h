@@ -1,8 +1,7 @@
-/* What the parts of the C reader share: expressions.c evaluates constants, specifiers.c and
- * declarators.c read types, and scope.c and prototype.c use them. After the first complaint a
- * parser is at its end, so that callers need test for one only when they have finished. */
-#ifndef INLAY_READ_SCOPE_PARSER_H
-#define INLAY_READ_SCOPE_PARSER_H
+/* What the parts of the C reader share: expressions.c gives constants their names, specifiers.c and
+ * declarators.c read types, and scope.c and prototype.c use them. */
+#ifndef INLAY_READ_SCOPE_DECLARATIONS_H
+#define INLAY_READ_SCOPE_DECLARATIONS_H
 
 #include "read/scope/scope.h"
 
@@ -52,49 +51,19 @@ typedef struct CShape {
     bool is_enumeration;
 } CShape;
 
-typedef struct CInteger {
-    uint64_t bits; /* extended from its size */
-    uint8_t size;
-    bool is_unsigned;
-} CInteger;
+static inline CScope *c_scope(const CParser *parser)
+{
+    return (CScope *)parser->environment;
+}
 
-typedef struct CParser {
-    Arena *arena;
-    CScope *scope; /* NULL in an #if */
-    CTokens tokens;
-    size_t at;
-    unsigned depth;
-    unsigned unevaluated;
-    const char *complaint;
-    Span complaint_span;
-    bool relies_on_signs; /* of narrow parameters, which an adapter extends */
-    CExcerpt *excerpt;    /* if not NULL, receives the names of types and enumerators */
-} CParser;
-
-/* Stands among the tokens for a `#pragma pack`. */
-extern const char c_packing_token[];
-
-/* parser.c */
-const CToken *c_peek(const CParser *parser, size_t ahead);
-const CToken *c_take(CParser *parser);
-bool c_is_at(const CParser *parser, const char *spelling);
-bool c_is_among(const CToken *token, const char *words);
-bool c_take_if(CParser *parser, const char *spelling);
-void c_require(CParser *parser, const char *spelling);
-void c_complain(CParser *parser, const CToken *token, const char *format, ...) PRINTF_LIKE(3);
-
-/* Takes one token, or all that is in the brackets which it opens. */
-void c_skip(CParser *parser);
-
-/* False, with a complaint, if nesting is too deep. Otherwise the caller lowers `depth` after. */
-bool c_enter(CParser *parser);
+/* scope.c */
 void c_define(CParser *parser, Map *names, const CToken *name, const void *meaning);
 
 /* expressions.c */
-CInteger c_parse_constant(CParser *parser);
+bool c_parse_operand(CParser *parser, CInteger *value);
 
-/* The same where a failure is to cost only the value: it then takes all up to a comma or a closing
- * bracket, and returns the complaint. */
+/* A constant whose failure is to cost only its value: this then takes all up to a comma or a
+ * closing bracket, and returns the complaint. */
 const char *c_try_constant(CParser *parser, CInteger *value);
 
 /* specifiers.c */

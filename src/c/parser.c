@@ -1,11 +1,8 @@
-/* Small steps that every part of the C reader takes. */
-#include "read/scope/parser.h"
+#include "c/parser.h"
 
 enum {
     DEEPEST_NESTING = 200
 };
-
-const char c_packing_token[] = "#pragma pack";
 
 const CToken *c_peek(const CParser *parser, size_t ahead)
 {
@@ -71,11 +68,4 @@ bool c_enter(CParser *parser)
         c_complain(parser, c_peek(parser, 0), "this is nested more than %d deep", DEEPEST_NESTING);
     parser->depth += !parser->complaint;
     return !parser->complaint;
-}
-
-void c_define(CParser *parser, Map *names, const CToken *name, const void *meaning)
-{
-    *map_slot(parser->arena, names, name->text) = (void *)meaning;
-    if (parser->excerpt)
-        PUSH(parser->arena, &parser->excerpt->names, name->text);
 }

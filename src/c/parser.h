@@ -1,0 +1,34 @@
+/* The small steps of a parser of C's tokens. After the first complaint a parser is at its end, so
+ * that callers need test for one only when they have finished. */
+#ifndef INLAY_C_PARSER_H
+#define INLAY_C_PARSER_H
+
+#include "c/tokens.h"
+
+/* A copy of a parser looks ahead. */
+typedef struct CParser {
+    Arena *arena;
+    struct CEnvironment *environment; /* see constants.h */
+    CTokens tokens;
+    size_t at;
+    unsigned depth;
+    unsigned unevaluated;
+    const char *complaint;
+    Span complaint_span;
+} CParser;
+
+const CToken *c_peek(const CParser *parser, size_t ahead);
+const CToken *c_take(CParser *parser);
+bool c_is_at(const CParser *parser, const char *spelling);
+bool c_is_among(const CToken *token, const char *words);
+bool c_take_if(CParser *parser, const char *spelling);
+void c_require(CParser *parser, const char *spelling);
+void c_complain(CParser *parser, const CToken *token, const char *format, ...) PRINTF_LIKE(3);
+
+/* Takes one token, or all that is in the brackets which it opens. */
+void c_skip(CParser *parser);
+
+/* False, with a complaint, if nesting is too deep. Otherwise the caller lowers `depth` after. */
+bool c_enter(CParser *parser);
+
+#endif
