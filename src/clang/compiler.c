@@ -50,12 +50,11 @@ Text read_until_closed(Arena *arena, int descriptor)
     return buffer_text(&output);
 }
 
-bool compiler_run(Arena *arena, const Words *command, Streams streams, Text *output)
+static CompilerRun start_run(Arena *arena, const Words *command, Streams streams)
 {
     int ends[2];
-    *output = text_of("");
     if (pipe2(ends, O_CLOEXEC))
-        return false;
+        return (CompilerRun){0};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     if (streams.input != STDIN_FILENO)
@@ -73,10 +72,26 @@ bool compiler_run(Arena *arena, const Words *command, Streams streams, Text *out
                      (char *const *)plain_environment(arena).items);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
-    *output = read_until_closed(arena, ends[0]);
+    if (!error)
+        return (CompilerRun){child, ends[0]};
     close(ends[0]);
+    return (CompilerRun){0};
+}
+
+static bool finish_run(Arena *arena, CompilerRun run, Text *output)
+{
+    *output = text_of("");
+    if (!run.process)
+        return false;
+    *output = read_until_closed(arena, run.output);
+    close(run.output);
     int status;
-    return !error && waitpid(child, &status, 0) == child && status == 0;
+    return waitpid(run.process, &status, 0) == run.process && status == 0;
+}
+
+bool compiler_run(Arena *arena, const Words *command, Streams streams, Text *output)
+{
+    return finish_run(arena, start_run(arena, command, streams), output);
 }
 
 static void add_definition(Arena *arena, Text line, CompilerFacts *facts)
@@ -114,19 +129,22 @@ bool compiler_read_facts(Arena *arena, Text output, CompilerFacts *facts)
     return facts->definitions.count > 0;
 }
 
-bool compiler_ask(Arena *arena, const char *name, const Words *flags, CompilerFacts *facts)
+CompilerRun compiler_ask(Arena *arena, const char *name, const Words *flags)
 {
     const char *program = find_program(arena, name);
     if (!program)
-        return false;
+        return (CompilerRun){0};
     Words command = {0};
     PUSH(arena, &command, program);
     words_add(arena, &command, flags);
     words_split(arena, text_of("-E -dM -v /dev/null"), &command);
     /* An empty entry in PATH, COMPILER_PATH or LIBRARY_PATH has GCC look for programs and specs in
      * its working directory, so that must not be the project's. */
-    Streams streams = {STDIN_FILENO, true, "/"};
+    return start_run(arena, &command, (Streams){STDIN_FILENO, true, "/"});
+}
+
+bool compiler_hear(Arena *arena, CompilerRun run, CompilerFacts *facts)
+{
     Text output;
-    return compiler_run(arena, &command, streams, &output) &&
-           compiler_read_facts(arena, output, facts);
+    return finish_run(arena, run, &output) && compiler_read_facts(arena, output, facts);
 }

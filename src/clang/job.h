@@ -50,6 +50,7 @@ typedef struct Worker {
     Arena scratch; /* for one macro expansion, or to rewrite one file */
     Paths paths;
     CXIndex index;
+    CXTranslationUnit closed; /* to be freed before the next parse, if there is one */
     Sources sources; /* every file in which a place was asked for */
     Map passages;    /* of those files, by path and by name */
     Map contexts;    /* the distinct settings and preludes */

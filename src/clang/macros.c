@@ -1,5 +1,19 @@
 #include "clang/macros.h"
 
+void macros_write_flag(Buffer *text, char letter, const char *value)
+{
+    Text line = {value, strcspn(value, "\r\n")};
+    bool has_body = memchr(line.start, '=', line.length);
+    buffer_add(text, text_of(letter == 'U' ? "#undef " : "#define "));
+    if (letter != 'U') {
+        buffer_add(text, text_split(&line, '='));
+        buffer_add(text, text_of(has_body ? " " : " 1"));
+    }
+    buffer_add(text, line);
+    /* A backslash at the end must not take in the next directive. */
+    buffer_add(text, text_of(memchr(line.start, '\\', line.length) ? " \\\n\n" : "\n"));
+}
+
 static CXSourceLocation definition_location(const Unit *unit, size_t index)
 {
     return libclang.getCursorLocation(unit->definitions.items[index]);

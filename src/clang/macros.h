@@ -6,6 +6,9 @@
 #include "c/tracer.h"
 #include "clang/unit.h"
 
+/* Adds the directive that Clang makes of -D or -U, whichever the letter is. */
+void macros_write_flag(Buffer *text, char letter, const char *value);
+
 size_t macros_epoch(const Unit *unit, CXSourceLocation location);
 
 /* What follows `#define`. A predefined macro is in no file, but libclang has its tokens. */

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-typedef struct Plan {
+typedef struct JobPlanner {
     Arena *arena;
     const Project *project;
     const ProjectVisitor *visitor;
@@ -16,9 +16,9 @@ typedef struct Plan {
     Words flags;
     Toolchains toolchains;
     Jobs jobs;
-} Plan;
+} JobPlanner;
 
-static void refuse(const Plan *plan, const char *file, const char *message)
+static void refuse(const JobPlanner *plan, const char *file, const char *message)
 {
     plan->visitor->failure(plan->visitor->context, FAILURE_OF_TOOL, (FilePlace){.file = file},
                            message);
@@ -36,7 +36,7 @@ static const char *why_unreadable(const char *path)
 
 /* False if the entry is for another language. A file that the user names is C unless known not to
  * be. */
-static bool add_job(Plan *plan, const Entry *entry)
+static bool add_job(JobPlanner *plan, const Entry *entry)
 {
     Job job = {.entry = *entry, .name = paths_name(&plan->paths, entry->file)};
     if (plan->project->copy_path)
@@ -57,7 +57,7 @@ static bool add_job(Plan *plan, const Entry *entry)
     return true;
 }
 
-static void plan_files(Plan *plan)
+static void plan_files(JobPlanner *plan)
 {
     for (size_t i = 0; i < plan->project->file_count; i++) {
         const char *file = plan->project->files[i];
@@ -69,7 +69,7 @@ static void plan_files(Plan *plan)
     }
 }
 
-static void plan_selection(Plan *plan, const Database *database)
+static void plan_selection(JobPlanner *plan, const Database *database)
 {
     typedef ARRAY(const Entry *) Entries;
     Arena *arena = plan->arena;
@@ -92,7 +92,7 @@ static void plan_selection(Plan *plan, const Database *database)
     }
 }
 
-static void plan_database(Plan *plan)
+static void plan_database(JobPlanner *plan)
 {
     Database database = {0};
     EACH (const char *, directory, plan->project->build_dirs) {
@@ -115,16 +115,13 @@ static void plan_database(Plan *plan)
 
 size_t project_read(Arena *arena, const Project *project, const ProjectVisitor *visitor)
 {
-    Plan plan = {.arena = arena, .project = project, .visitor = visitor};
+    JobPlanner plan = {.arena = arena, .project = project, .visitor = visitor};
     plan.paths = paths_start(arena);
     plan.toolchains =
         (Toolchains){.arena = arena, .target = project->target, .facts = project->facts};
     Target target;
-    const char *problem = project->target && !target_find(arena, project->target, &target)
-                              ? unknown_target(arena, project->target)
-                              : libclang_load(arena);
-    if (problem) {
-        refuse(&plan, NULL, problem);
+    if (project->target && !target_find(arena, project->target, &target)) {
+        refuse(&plan, NULL, unknown_target(arena, project->target));
         return 0;
     }
     for (size_t i = 0; i < project->flag_count; i++)
@@ -135,5 +132,12 @@ size_t project_read(Arena *arena, const Project *project, const ProjectVisitor *
         plan_database(&plan);
     else
         plan_files(&plan);
+    /* The compilers are at work meanwhile. */
+    const char *problem = plan.jobs.count ? libclang_load(arena) : NULL;
+    toolchains_finish(&plan.toolchains);
+    if (problem) {
+        refuse(&plan, NULL, problem);
+        return 0;
+    }
     return jobs_run(&plan.paths, project, plan.jobs, visitor);
 }

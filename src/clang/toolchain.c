@@ -47,8 +47,18 @@ static const char *const gcc_float_types[] = {
 };
 
 enum {
-    FIRST_GCC_WITH_CXX_FLOAT_TYPES = 13
+    FIRST_GCC_WITH_CXX_FLOAT_TYPES = 13,
+    MOST_INQUIRIES = 8, /* at a time */
 };
+
+/* A toolchain whose compiler may not have answered yet. */
+typedef struct Inquiry {
+    Toolchain *toolchain;
+    Language language;
+    CompilerRun run;
+    const char *fallback; /* the compiler to ask, with these flags, if that one fails */
+    Words flags;
+} Inquiry;
 
 /* The least value of __STDC_VERSION__ or __cplusplus for each standard. */
 static const struct {
@@ -84,31 +94,42 @@ static bool is_clang(const Command *command)
 }
 
 /* The command's own compiler is asked if it builds for the target, else the target's GCC. */
-static bool ask_compiler(Arena *arena, const Command *command, bool is_own_target,
-                         Toolchain *toolchain)
+static void ask_compiler(Arena *arena, const Command *command, bool is_own_target, Inquiry *inquiry)
 {
-    Words flags = {0};
-    words_add(arena, &flags, &toolchain->dialect);
-    PUSH(arena, &flags, command->language == LANGUAGE_CXX ? "-xc++" : "-xc");
+    const Toolchain *toolchain = inquiry->toolchain;
+    Words *flags = &inquiry->flags;
+    words_add(arena, flags, &toolchain->dialect);
+    PUSH(arena, flags, command->language == LANGUAGE_CXX ? "-xc++" : "-xc");
     const char *triple = toolchain->target.triple;
     if (is_clang(command)) {
-        PUSH(arena, &flags, format_text(arena, "--target=%s", triple));
-        return compiler_ask(arena, command->compiler, &flags, &toolchain->facts);
+        PUSH(arena, flags, format_text(arena, "--target=%s", triple));
+        inquiry->run = compiler_ask(arena, command->compiler, flags);
+        return;
     }
     const char *cross = toolchain->target.compiler ? toolchain->target.compiler
                                                    : format_text(arena, "%s-gcc", triple);
+    if (!is_own_target) {
+        inquiry->run = compiler_ask(arena, cross, flags);
+        return;
+    }
     const char *own = command->compiler ? command->compiler : command->target ? cross : "gcc";
     /* A GCC with no prefix builds for the host, whatever --target the command gives it. */
     if (command->target && !strstr(own, command->target))
         own = cross;
     Words own_flags = {0};
-    words_add(arena, &own_flags, &flags);
+    words_add(arena, &own_flags, flags);
     if (command->width)
         PUSH(arena, &own_flags, command->width);
-    if (is_own_target && compiler_ask(arena, own, &own_flags, &toolchain->facts))
-        return true;
-    return (!is_own_target || strcmp(own, cross) != 0) &&
-           compiler_ask(arena, cross, &flags, &toolchain->facts);
+    inquiry->run = compiler_ask(arena, own, &own_flags);
+    inquiry->fallback = strcmp(own, cross) != 0 ? cross : NULL;
+}
+
+static bool hear_compiler(Arena *arena, const Inquiry *inquiry)
+{
+    CompilerFacts *facts = &inquiry->toolchain->facts;
+    return compiler_hear(arena, inquiry->run, facts) ||
+           (inquiry->fallback &&
+            compiler_hear(arena, compiler_ask(arena, inquiry->fallback, &inquiry->flags), facts));
 }
 
 static long macro_number(const Toolchain *toolchain, const char *name)
@@ -219,36 +240,55 @@ static void offer_jit_header(Arena *arena, Toolchain *toolchain)
                    format_text(arena, "#include \"%s/" JIT_HEADER "\"\n", own)});
 }
 
-static Toolchain *make_toolchain(const Toolchains *toolchains, const Command *command,
-                                 Target target, bool is_own_target)
+static void finish_oldest(Toolchains *toolchains)
+{
+    Arena *arena = toolchains->arena;
+    const Inquiry *inquiry = &toolchains->inquiries.items[toolchains->finished_count++];
+    Toolchain *toolchain = inquiry->toolchain;
+    if (toolchains->facts)
+        toolchain->facts = *toolchains->facts;
+    toolchain->was_asked = toolchains->facts || hear_compiler(arena, inquiry);
+    if (toolchain->was_asked)
+        toolchain->is_gcc = !macro_number(toolchain, "__clang__");
+    if (toolchain->is_gcc)
+        pose_as_gcc(arena, inquiry->language, toolchain);
+    if (toolchain->was_asked) {
+        copy_standard(arena, inquiry->language, toolchain);
+        copy_macros(arena, toolchain);
+        copy_directories(arena, toolchain);
+    }
+    offer_jit_header(arena, toolchain);
+}
+
+void toolchains_finish(Toolchains *toolchains)
+{
+    while (toolchains->finished_count < toolchains->inquiries.count)
+        finish_oldest(toolchains);
+}
+
+static Toolchain *start_toolchain(Toolchains *toolchains, const Command *command, Target target,
+                                  bool is_own_target)
 {
     Arena *arena = toolchains->arena;
     Toolchain *toolchain = NEW(arena, Toolchain);
     toolchain->target = target;
+    toolchain->is_gcc = !is_clang(command);
     /* A command that builds for the target has its compiler's defaults. */
     for (Text rest =
              text_of(target.flags && !(is_own_target && command->compiler) ? target.flags : "");
          rest.length;)
         PUSH(arena, &toolchain->dialect, text_copy(arena, text_split(&rest, ' ')));
     words_add(arena, &toolchain->dialect, &command->dialect);
-    if (toolchains->facts)
-        toolchain->facts = *toolchains->facts;
-    toolchain->was_asked =
-        toolchains->facts ||
-        (!command->is_cl && ask_compiler(arena, command, is_own_target, toolchain));
-    toolchain->is_gcc =
-        toolchain->was_asked ? !macro_number(toolchain, "__clang__") : !is_clang(command);
     PUSH(arena, &toolchain->base, command->language == LANGUAGE_CXX ? "-xc++" : "-xc");
     PUSH(arena, &toolchain->base, format_text(arena, "--target=%s", target.triple));
     PUSH(arena, &toolchain->base, format_text(arena, "-resource-dir=%s", libclang_resources()));
-    if (toolchain->is_gcc)
-        pose_as_gcc(arena, command->language, toolchain);
-    if (toolchain->was_asked) {
-        copy_standard(arena, command->language, toolchain);
-        copy_macros(arena, toolchain);
-        copy_directories(arena, toolchain);
-    }
-    offer_jit_header(arena, toolchain);
+
+    if (toolchains->inquiries.count - toolchains->finished_count == MOST_INQUIRIES)
+        finish_oldest(toolchains);
+    Inquiry inquiry = {toolchain, .language = command->language};
+    if (!toolchains->facts && !command->is_cl)
+        ask_compiler(arena, command, is_own_target, &inquiry);
+    PUSH(arena, &toolchains->inquiries, inquiry);
     return toolchain;
 }
 
@@ -285,5 +325,5 @@ Toolchain *toolchain_for(Toolchains *toolchains, const Command *command, const c
         *problem = unknown_target(arena, command->target ? command->target : "host");
         return NULL;
     }
-    return *slot = make_toolchain(toolchains, command, target, is_own_target);
+    return *slot = start_toolchain(toolchains, command, target, is_own_target);
 }

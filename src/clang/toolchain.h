@@ -35,10 +35,14 @@ typedef struct Toolchains {
     const char *target;         /* --target, or NULL */
     const CompilerFacts *facts; /* as in Project */
     Map known;
+    ARRAY(struct Inquiry) inquiries; /* one for each, in order */
+    size_t finished_count;
 } Toolchains;
 
-/* NULL if the target has no table; `problem` then says so. */
+/* NULL if the target has no table; `problem` then says so. The compiler is asked, but the result is
+ * not fit for use until toolchains_finish, so that other work can be done meanwhile. */
 Toolchain *toolchain_for(Toolchains *toolchains, const Command *command, const char **problem);
+void toolchains_finish(Toolchains *toolchains);
 
 /* What to say of a target that target_find does not know. */
 const char *unknown_target(Arena *arena, const char *name);

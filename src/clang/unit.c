@@ -1,5 +1,6 @@
 #include "clang/unit.h"
 
+#include "clang/macros.h"
 #include "clang/msvc_scan.h"
 #include "clang/rewriting.h"
 
@@ -12,7 +13,13 @@ static const char *const fixed_flags[] = {
     "-fbracket-depth=1024", "--no-default-config", "-fdeclspec",      MSVC_NAKED_FLAG,
 };
 
+/* Flags that Clang takes for every target, and so need no trial. */
+static const char sure_flags[] = "-O -O0 -O1 -O2 -O3 -Os -Og";
+
 static const char trial_file[] = "/inlay/empty";
+
+/* Clang reads hundreds of directives in the time that it takes over ten -D flags. */
+#define MACROS_FILE "/inlay/macros"
 
 typedef struct UnitFile {
     CXFile file;
@@ -91,6 +98,8 @@ static Location locate(Unit *unit, CXFile handle, unsigned offset)
         return 0;
     UnitFile *file = find_file(unit, handle);
     if (!file->passage) {
+        if (strcmp(file->path, MACROS_FILE) == 0)
+            return 0;
         file->passage = load_passage(unit, file);
         PUSH(unit->arena, &unit->located, file);
         EACH (const PatchedFile, patched, unit->patched)
@@ -239,6 +248,9 @@ static bool call_libclang(Unit *unit, const char *file, const Words *arguments)
                 PUSH(arena, &contents,
                      (struct CXUnsavedFile){thinned->path, thinned->blanked,
                                             thinned->original.length});
+    if (unit->flag_macros.start)
+        PUSH(arena, &contents,
+             (struct CXUnsavedFile){MACROS_FILE, unit->flag_macros.start, unit->flag_macros.length});
     EACH (const Overlay, overlay, unit->job->toolchain->overlays)
         PUSH(arena, &contents,
              (struct CXUnsavedFile){overlay->path, overlay->text, strlen(overlay->text)});
@@ -255,6 +267,8 @@ static bool call_libclang(Unit *unit, const char *file, const Words *arguments)
     EACH (const PatchedFile, patched, unit->patched)
         PUSH(arena, &contents,
              (struct CXUnsavedFile){patched->path, patched->text.start, patched->text.length});
+    libclang.disposeTranslationUnit(worker->closed);
+    worker->closed = NULL;
     return libclang.parseTranslationUnit2(
                worker->index, file, arguments->items, (int)arguments->count, contents.items,
                (unsigned)contents.count,
@@ -276,7 +290,7 @@ static bool parse(Unit *unit, const char *file, const Words *flags)
             return false;
         if (!rewrite_inclusions(unit->worker, unit->job, unit->translation))
             break;
-        libclang.disposeTranslationUnit(unit->translation);
+        unit_close(unit);
     }
     CXTargetInfo target = libclang.getTranslationUnitTargetInfo(unit->translation);
     unit->pointer_size = (unsigned)libclang.TargetInfo_getPointerWidth(target) / CHAR_BIT;
@@ -295,7 +309,7 @@ void unit_close(Unit *unit)
 {
     if (unit->skipped)
         libclang.disposeSourceRangeList(unit->skipped);
-    libclang.disposeTranslationUnit(unit->translation);
+    unit->worker->closed = unit->translation;
 }
 
 static void take_features(const Unit *trial)
@@ -311,16 +325,32 @@ static void take_features(const Unit *trial)
             PUSH(&trial->worker->arena, &toolchain->features, *name);
 }
 
+static Unit *parse_text(Worker *worker, const Job *job, const Words *flags, const char *text)
+{
+    Unit *unit = NEW(&worker->job_arena, Unit);
+    *unit = (Unit){.arena = &worker->job_arena, .worker = worker, .job = job, .trial_text = text};
+    return parse(unit, trial_file, flags) ? unit : NULL;
+}
+
 /* Parses an empty file. With no real compiler to ask, Clang's macros tell the features. */
 static bool accepts_flags(Worker *worker, const Job *job, const Words *flags)
 {
-    Unit trial = {.arena = &worker->job_arena, .worker = worker, .job = job, .trial_text = ""};
-    if (!parse(&trial, trial_file, flags))
+    Unit *trial = parse_text(worker, job, flags, "");
+    if (!trial)
         return false;
-    if (!trial.errors.count && !job->toolchain->was_asked)
-        take_features(&trial);
-    unit_close(&trial);
-    return !trial.errors.count;
+    if (!trial->errors.count && !job->toolchain->was_asked)
+        take_features(trial);
+    unit_close(trial);
+    return !trial->errors.count;
+}
+
+static bool needs_trial(const Job *job)
+{
+    const Toolchain *toolchain = job->toolchain;
+    bool is_sure = toolchain->was_asked;
+    EACH (const char *const, flag, toolchain->dialect)
+        is_sure &= word_matches(text_of(*flag), sure_flags);
+    return !is_sure && !toolchain->is_tried;
 }
 
 /* Which of GCC's flags Clang takes depends on the target, so each is tried if they fail as one. */
@@ -340,28 +370,46 @@ static void drop_refused_flags(Worker *worker, const Job *job)
     toolchain->dialect = accepted;
 }
 
+/* A few lines that parse are as good as a trial of the flags. */
 Unit *unit_parse_text(Worker *worker, const Job *job, const char *text)
 {
-    if (!job->toolchain->is_tried)
-        drop_refused_flags(worker, job);
-    Unit *unit = NEW(&worker->job_arena, Unit);
-    *unit = (Unit){.arena = &worker->job_arena, .worker = worker, .job = job, .trial_text = text};
-    return parse(unit, trial_file, &job->toolchain->dialect) ? unit : NULL;
+    Toolchain *toolchain = job->toolchain;
+    Unit *unit = parse_text(worker, job, &toolchain->dialect, text);
+    toolchain->is_tried |= unit && !unit->errors.count && toolchain->was_asked;
+    if (!needs_trial(job))
+        return unit;
+    if (unit)
+        unit_close(unit);
+    drop_refused_flags(worker, job);
+    return parse_text(worker, job, &toolchain->dialect, text);
+}
+
+/* Each -D and -U becomes a directive, and any other flag stays one. */
+static void sort_flags(const Words *given, Buffer *directives, Words *flags)
+{
+    EACH (const char *const, flag, *given) {
+        if ((*flag)[1] == 'D' || (*flag)[1] == 'U')
+            macros_write_flag(directives, (*flag)[1], *flag + 2);
+        else
+            PUSH(directives->arena, flags, *flag);
+    }
 }
 
 Unit *unit_parse(Worker *worker, const Job *job, PatchedFiles patched)
 {
     Arena *arena = &worker->job_arena;
     const Toolchain *toolchain = job->toolchain;
-    if (!toolchain->is_tried)
+    if (needs_trial(job))
         drop_refused_flags(worker, job);
     Words flags = {0};
+    Buffer directives = {.arena = arena};
     words_add(arena, &flags, &toolchain->dialect);
-    words_add(arena, &flags, &toolchain->macros);
-    words_add(arena, &flags, &job->command.preprocessor);
-    words_add(arena, &flags, &job->thinning.flags);
+    PUSH(arena, &flags, "-imacros" MACROS_FILE);
+    sort_flags(&toolchain->macros, &directives, &flags);
+    sort_flags(&job->command.preprocessor, &directives, &flags);
+    sort_flags(&job->thinning.flags, &directives, &flags);
     rewrite_file(worker, job->entry.file, false);
     Unit *unit = NEW(arena, Unit);
-    *unit = (Unit){.arena = arena, .worker = worker, .job = job, .patched = patched};
+    *unit = (Unit){arena, worker, job, patched, .flag_macros = buffer_text(&directives)};
     return parse(unit, job->entry.file, &flags) ? unit : NULL;
 }

@@ -38,6 +38,7 @@ typedef struct Unit {
     const Job *job;
     PatchedFiles patched;
     const char *trial_text; /* if it is parsed in place of the job's file */
+    Text flag_macros;       /* the toolchain's and the command's, as directives */
     CXTranslationUnit translation;
     unsigned pointer_size;
     bool is_masked;                  /* it may read a file that has MSVC blocks */
