@@ -65,16 +65,29 @@ void edits_join(Arena *arena, Edits *edits)
     edits->count = count;
 }
 
-bool edits_clash(const Edits *edits)
+static bool is_same_edit(const Edit *a, const Edit *b)
 {
-    for (size_t i = 1; i < edits->count; i++) {
-        const Edit *before = &edits->items[i - 1];
-        const Edit *edit = &edits->items[i];
-        if (is_same_file(before, edit) &&
-            (edit->offset < edit_end(before) || edit->offset == before->offset))
-            return true;
+    return !compare_places(a, b) && strcmp(a->text, b->text) == 0;
+}
+
+bool edits_claim(Arena *arena, Map *claims, const Edits *edits)
+{
+    ARRAY(Text) taken = {0};
+    EACH (const Edit, edit, *edits) {
+        for (size_t at = edit->offset; at == edit->offset || at < edit_end(edit); at++) {
+            Text byte = text_of(format_text(arena, "%zu %s", at, edit->file));
+            void **owner = map_slot(arena, claims, byte);
+            if (!*owner) {
+                *owner = (void *)edit;
+                PUSH(arena, &taken, byte);
+            } else if (!is_same_edit(*owner, edit)) {
+                EACH (const Text, key, taken)
+                    *map_slot(arena, claims, *key) = NULL;
+                return false;
+            }
+        }
     }
-    return false;
+    return true;
 }
 
 Edits edits_take_file(Edits *rest)

@@ -2,7 +2,7 @@
 #ifndef INLAY_BASE_EDITS_H
 #define INLAY_BASE_EDITS_H
 
-#include "base/text.h"
+#include "base/map.h"
 
 typedef struct Edit {
     const char *file; /* empty for text that is in none */
@@ -24,8 +24,10 @@ void edits_sort(Arena *arena, Edits *edits);
 /* Makes one edit of each run of sorted edits that touch. */
 void edits_join(Arena *arena, Edits *edits);
 
-/* Whether any two sorted edits overlap, or insert at one place. */
-bool edits_clash(const Edits *edits);
+/* Claims the bytes that the edits replace or insert before; the edits must last as long as
+ * `claims`. False, and none is claimed, if two edits that differ want one byte, be they these or
+ * earlier ones. */
+bool edits_claim(Arena *arena, Map *claims, const Edits *edits);
 
 /* Takes the sorted edits of the first file off the front. */
 Edits edits_take_file(Edits *rest);

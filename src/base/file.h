@@ -35,8 +35,9 @@ typedef struct Output {
     Text text;
 } Output;
 
-/* As file_write for each, but none is replaced unless all could be written. On a failure, `failed`
- * is the index of the one that the reason is about. */
+/* As file_write for each, but none is replaced unless all could be written, and if one then cannot
+ * be replaced the others get their old text back. On a failure, `failed` is the index of the one
+ * that the reason is about. */
 const char *files_write(Arena *arena, const Output *outputs, size_t count, size_t *failed);
 
 /* The reason for an errno value; NULL for zero. */

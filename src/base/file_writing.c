@@ -1,5 +1,6 @@
 /* Every new text goes to a draft beside its file. Only when all the drafts are whole do they take
- * the files' places, which needs no more room. Signals wait until no draft is left. */
+ * the files' places, which needs no more room. If one is refused even so, those before it are put
+ * back. Signals wait until no draft is left. */
 #include "base/file.h"
 
 #include <errno.h>
@@ -22,6 +23,7 @@ typedef struct Replacement {
     bool exists;
     struct stat old;
     const char *draft; /* NULL unless there is such a file */
+    Text old_text;     /* if it may have to be put back */
 } Replacement;
 
 /* This and the functions below return zero or an errno value. */
@@ -85,7 +87,7 @@ static int prepare(Arena *arena, const Output *output, Replacement *replacement)
     return file < 0 ? errno : write_and_close(file, output->text);
 }
 
-static int write_draft(Arena *arena, const Output *output, Replacement *replacement, size_t index)
+static int write_draft(Arena *arena, Text text, Replacement *replacement, size_t index)
 {
     const char *path = replacement->path;
     for (int attempt = 0; attempt < NAME_ATTEMPTS; attempt++) {
@@ -99,9 +101,26 @@ static int write_draft(Arena *arena, const Output *output, Replacement *replacem
         replacement->draft = draft;
         if (replacement->exists)
             copy_ownership(file, &replacement->old);
-        return write_and_close(file, output->text);
+        return write_and_close(file, text);
     }
     return EEXIST;
+}
+
+static int take_place(Replacement *replacement)
+{
+    if (replacement->draft && rename(replacement->draft, replacement->path) != 0)
+        return errno;
+    replacement->draft = NULL;
+    return 0;
+}
+
+static void put_back(Arena *arena, Replacement *replacement, size_t index)
+{
+    if (replacement->path && !replacement->exists)
+        unlink(replacement->path);
+    else if (replacement->old_text.start &&
+             !write_draft(arena, replacement->old_text, replacement, index))
+        take_place(replacement);
 }
 
 static int replace_all(Arena *arena, const Output *outputs, Replacement *replacements, size_t count,
@@ -110,15 +129,16 @@ static int replace_all(Arena *arena, const Output *outputs, Replacement *replace
     for (*failed = 0; *failed < count; ++*failed) {
         Replacement *replacement = &replacements[*failed];
         int error =
-            replacement->path ? write_draft(arena, &outputs[*failed], replacement, *failed) : 0;
+            replacement->path ? write_draft(arena, outputs[*failed].text, replacement, *failed) : 0;
         if (error)
             return error;
     }
     for (*failed = 0; *failed < count; ++*failed) {
-        Replacement *replacement = &replacements[*failed];
-        if (replacement->draft && rename(replacement->draft, replacement->path) != 0)
-            return errno;
-        replacement->draft = NULL;
+        int error = take_place(&replacements[*failed]);
+        for (size_t i = 0; error && i < *failed; i++)
+            put_back(arena, &replacements[i], i);
+        if (error)
+            return error;
     }
     return 0;
 }
@@ -127,9 +147,13 @@ const char *files_write(Arena *arena, const Output *outputs, size_t count, size_
 {
     Replacement *replacements = NEW_ARRAY(arena, Replacement, count);
     for (*failed = 0; *failed < count; ++*failed) {
-        int error = prepare(arena, &outputs[*failed], &replacements[*failed]);
+        Replacement *replacement = &replacements[*failed];
+        int error = prepare(arena, &outputs[*failed], replacement);
         if (error)
             return file_reason(arena, error);
+        if (replacement->path && replacement->exists && *failed + 1 < count &&
+            file_read(arena, replacement->path, UINT_MAX, &replacement->old_text))
+            replacement->old_text = (Text){0};
     }
     sigset_t all;
     sigset_t released;

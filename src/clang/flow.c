@@ -4,12 +4,12 @@
 #include "clang/control.h"
 #include "clang/types.h"
 
-typedef enum Handling {
-    HANDLING_NONE = 0,
-    HANDLING_READ = 1,
-    HANDLING_WRITE = 2,
-    HANDLING_ESCAPE = 4,
-} Handling;
+typedef enum Treatment {
+    TREATMENT_NONE = 0,
+    TREATMENT_READ = 1,
+    TREATMENT_WRITE = 2,
+    TREATMENT_ESCAPE = 4,
+} Treatment;
 
 static Variable *find_variable(const DataFlow *flow, const Node *reference)
 {
@@ -25,20 +25,21 @@ const Variable *flow_variable(const DataFlow *flow, const Node *reference)
 }
 
 /* Whether the node is the target of an assignment, of ++ or --, or an asm output. */
-static Handling handling_as_target(const Node *node)
+static Treatment treatment_as_target(const Node *node)
 {
     const Node *parent = node->parent;
     if (node->direction)
-        return node->direction == '=' ? HANDLING_WRITE : HANDLING_READ | HANDLING_WRITE;
+        return node->direction == '=' ? TREATMENT_WRITE : TREATMENT_READ | TREATMENT_WRITE;
     if (!parent || parent->first != node)
-        return HANDLING_NONE;
+        return TREATMENT_NONE;
     if (parent->kind == CXCursor_BinaryOperator &&
         libclang.getCursorBinaryOperatorKind(parent->cursor) == CXBinaryOperator_Assign)
-        return HANDLING_WRITE;
+        return TREATMENT_WRITE;
     bool steps = parent->kind == CXCursor_UnaryOperator &&
                  libclang.getCursorUnaryOperatorKind(parent->cursor) <= CXUnaryOperator_PreDec;
-    return steps || parent->kind == CXCursor_CompoundAssignOperator ? HANDLING_READ | HANDLING_WRITE
-                                                                    : HANDLING_NONE;
+    return steps || parent->kind == CXCursor_CompoundAssignOperator
+               ? TREATMENT_READ | TREATMENT_WRITE
+               : TREATMENT_NONE;
 }
 
 /* Climbs through parentheses and `.field`. Without a conversion, `->` has no variable below it. */
@@ -56,23 +57,23 @@ static bool is_cast_to_void(const Node *node)
     return node_is_cast(node) && node_type(node).kind == CXType_Void;
 }
 
-static Handling handling_through_cast(const Node *lvalue, const Node *cast)
+static Treatment treatment_through_cast(const Node *lvalue, const Node *cast)
 {
     const Node *outer = cast;
     while (node_is_cast(outer->parent) || outer->parent->kind == CXCursor_ParenExpr)
         outer = outer->parent;
     if (outer->direction)
-        return HANDLING_READ | HANDLING_WRITE;
+        return TREATMENT_READ | TREATMENT_WRITE;
     if (outer->parent->kind == CXCursor_AsmStmt && node_is_dependent(lvalue))
-        return HANDLING_READ;
+        return TREATMENT_READ;
     if (is_cast_to_void(cast) || is_cast_to_void(cast->parent))
-        return HANDLING_NONE;
+        return TREATMENT_NONE;
     /* A load drops qualifiers. A cast that keeps or adds one binds a reference. */
     CXType type = node_type(cast);
     bool binds = libclang.isConstQualifiedType(type) || libclang.isVolatileQualifiedType(type);
     bool loads = node_is_implicit_cast(cast) && !binds && !node_is_array(lvalue) &&
                  libclang.equalTypes(type, libclang.getUnqualifiedType(node_type(lvalue)));
-    return loads ? HANDLING_READ : HANDLING_ESCAPE;
+    return loads ? TREATMENT_READ : TREATMENT_ESCAPE;
 }
 
 static const Node *initializer_of(const Node *declaration)
@@ -81,22 +82,22 @@ static const Node *initializer_of(const Node *declaration)
     return declaration->last && !libclang.Cursor_isNull(initializer) ? declaration->last : NULL;
 }
 
-static Handling handling_of(const Node *reference)
+static Treatment treatment_of(const Node *reference)
 {
     const Node *lvalue = whole_lvalue(reference);
     const Node *parent = lvalue->parent;
-    Handling handling = handling_as_target(lvalue);
-    if (handling)
-        return handling;
+    Treatment treatment = treatment_as_target(lvalue);
+    if (treatment)
+        return treatment;
     /* In a template, no cast shows that what is returned is read. */
     if (parent->kind == CXCursor_AsmStmt || parent->kind == CXCursor_ReturnStmt)
-        return HANDLING_READ;
+        return TREATMENT_READ;
     /* A child of a cast or a declaration, other than its value, is in a typeof. */
     bool is_declaration = parent->kind == CXCursor_VarDecl || parent->kind == CXCursor_TypedefDecl;
     if (parent->kind == CXCursor_UnaryExpr || (node_is_cast(parent) && lvalue != parent->last) ||
         (is_declaration && lvalue != initializer_of(parent)))
-        return HANDLING_NONE;
-    return node_is_cast(parent) ? handling_through_cast(lvalue, parent) : HANDLING_ESCAPE;
+        return TREATMENT_NONE;
+    return node_is_cast(parent) ? treatment_through_cast(lvalue, parent) : TREATMENT_ESCAPE;
 }
 
 static bool has_cleanup(Arena *arena, const Node *variable)
@@ -128,12 +129,12 @@ static void add_reference(DataFlow *flow, const Node *node, const Node *lambda)
     Variable *variable = find_variable(flow, node);
     if (!variable)
         return;
-    Handling handling = handling_of(node);
+    Treatment treatment = treatment_of(node);
     bool is_captured = lambda && !node_holds(lambda, variable->declaration->position);
-    variable->escapes |= (handling & HANDLING_ESCAPE) || is_captured;
-    if (handling & HANDLING_READ)
+    variable->escapes |= (treatment & TREATMENT_ESCAPE) || is_captured;
+    if (treatment & TREATMENT_READ)
         variable->last_read = node->position;
-    if (handling & HANDLING_WRITE)
+    if (treatment & TREATMENT_WRITE)
         PUSH(flow->arena, &variable->writes, node->position);
 }
 
@@ -177,7 +178,7 @@ static bool may_store(const DataFlow *flow, const Node *node)
     /* The atomic built-ins have no kind of their own. */
     if (node->kind == CXCursor_UnexposedExpr && node->child_count > 1)
         return true;
-    if (!handling_as_target(node))
+    if (!treatment_as_target(node))
         return false;
     const Variable *variable = find_variable(flow, node_as_written(node));
     return !variable || variable->escapes;
@@ -275,7 +276,7 @@ static const Node *assigned_value(const Node *write, const Node **whole)
     while (write->parent->kind == CXCursor_ParenExpr)
         write = write->parent;
     *whole = write->parent;
-    return !write->direction && handling_as_target(write) == HANDLING_WRITE ? write->next : NULL;
+    return !write->direction && treatment_as_target(write) == TREATMENT_WRITE ? write->next : NULL;
 }
 
 const Node *flow_definition(const DataFlow *flow, const Variable *variable, const Node *statement,

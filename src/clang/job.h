@@ -24,7 +24,17 @@ typedef struct Thinning {
     Words flags; /* that they need */
 } Thinning;
 
+/* A hash of the name by which a file is shown. */
+typedef uint64_t FileMark;
+typedef ARRAY(FileMark) FileMarks;
+
+static inline FileMark file_mark(const char *name)
+{
+    return text_hash(text_of(name));
+}
+
 typedef struct Job {
+    size_t number;    /* among the project's */
     const char *name; /* of the file, as it is shown */
     Entry entry;
     Command command;
@@ -51,12 +61,12 @@ typedef struct Worker {
     Paths paths;
     CXIndex index;
     CXTranslationUnit closed; /* to be freed before the next parse, if there is one */
-    Sources sources; /* every file in which a place was asked for */
-    Map passages;    /* of those files, by path and by name */
-    Map contexts;    /* the distinct settings and preludes */
-    Map seen;        /* the statements already sent */
+    Sources sources;          /* every file in which a place was asked for */
+    Map passages;             /* of those files, by path and by name */
     const Project *project;
-    Map offered; /* to its rewriter, by path */
+    Map drafts;     /* the project's, by name */
+    Map offered;    /* to its rewriter, by path */
+    FileMarks read; /* by this job, if the project has an archive */
     ARRAY(RewrittenFile *) rewritten;
     const RewrittenFile *rewritten_main; /* the last file that was not a header */
     Skimmer *skimmer;                    /* NULL until a job is skimmed */

@@ -1,8 +1,9 @@
 /* A job that is skimmed leaves out the statements that an earlier job has too, and so relies on
  * that job. If that one crashes or has an error of syntax, it is put off to another round. In the
- * last round nothing is left out. */
+ * last round nothing is left out. What the archive has is delivered in its turn, with no parse. */
 #include "clang/jobs.h"
 
+#include "clang/archive.h"
 #include "clang/reader.h"
 #include "clang/wire.h"
 
@@ -16,12 +17,18 @@ typedef struct Standing {
     bool has_failed; /* or has been put off */
 } Standing;
 
+typedef struct Recalled {
+    const Job *job;
+    Text result;
+} Recalled;
+
 typedef struct Reading {
     Arena *arena;
     const Paths *paths;
     const Project *project;
     const ProjectVisitor *visitor;
-    Worker *worker; /* only in a worker process */
+    Worker *worker;           /* only in a worker process */
+    ARRAY(Recalled) recalled; /* those that are yet to be delivered */
     Map delivered;
     size_t read_count;
     size_t finished_count;
@@ -76,36 +83,70 @@ static bool is_let_down(const Standing *standing)
     return false;
 }
 
-static void finish_job(void *context, size_t job, Text result)
+static Delivery deliver(Reading *reading, const Job *job, Text result)
 {
-    Round *round = context;
-    Reading *reading = round->reading;
     const ProjectVisitor *visitor = reading->visitor;
-    Standing *standing = &round->standings[job];
-    standing->has_failed = is_let_down(standing);
-    if (standing->has_failed) {
-        PUSH(reading->arena, &round->put_off, round->jobs.items[job]);
-        return;
-    }
     Delivery delivery = wire_deliver(reading->arena, result, &reading->delivered, visitor);
     reading->read_count += delivery.was_parsed;
     reading->finished_count++;
-    standing->has_failed = delivery.is_incomplete;
     if (visitor->finished)
-        visitor->finished(visitor->context, round->jobs.items[job].name, reading->finished_count,
-                          reading->total);
+        visitor->finished(visitor->context, job->name, reading->finished_count, reading->total);
+    return delivery;
 }
 
-static void fail_job(void *context, size_t job, const char *reason)
+static void deliver_recalled(Reading *reading, size_t before)
+{
+    for (; reading->recalled.count && reading->recalled.items->job->number < before;
+         reading->recalled.count--) {
+        const Recalled *next = reading->recalled.items++;
+        deliver(reading, next->job, next->result);
+    }
+}
+
+static void finish_job(void *context, size_t index, Text result)
 {
     Round *round = context;
     Reading *reading = round->reading;
-    round->standings[job].has_failed = true;
+    const Job *job = &round->jobs.items[index];
+    Standing *standing = &round->standings[index];
+    deliver_recalled(reading, job->number);
+    standing->has_failed = is_let_down(standing);
+    if (standing->has_failed) {
+        PUSH(reading->arena, &round->put_off, *job);
+        return;
+    }
+    if (reading->project->archive)
+        result = archive_keep(reading->project->archive, job, result);
+    standing->has_failed = deliver(reading, job, result).is_incomplete;
+}
+
+static void fail_job(void *context, size_t index, const char *reason)
+{
+    Round *round = context;
+    Reading *reading = round->reading;
+    const Job *job = &round->jobs.items[index];
+    deliver_recalled(reading, job->number);
+    round->standings[index].has_failed = true;
     reading->finished_count++;
     reading->visitor->failure(
-        reading->visitor->context, FAILURE_OF_TOOL,
-        (FilePlace){.file = round->jobs.items[job].name},
+        reading->visitor->context, FAILURE_OF_TOOL, (FilePlace){.file = job->name},
         format_text(reading->arena, "the parser crashed on this file (%s)", reason));
+}
+
+/* Returns the jobs that the archive has nothing for. */
+static Jobs recall(Reading *reading, Jobs jobs)
+{
+    ReadingArchive *archive = reading->project->archive;
+    Jobs left = {0};
+    archive_take_drafts(archive, &reading->project->drafts);
+    EACH (const Job, job, jobs) {
+        Text result = archive_recall(archive, job);
+        if (result.start)
+            PUSH(reading->arena, &reading->recalled, (Recalled){job, result});
+        else
+            PUSH(reading->arena, &left, *job);
+    }
+    return left;
 }
 
 size_t jobs_run(const Paths *paths, const Project *project, Jobs jobs,
@@ -113,11 +154,15 @@ size_t jobs_run(const Paths *paths, const Project *project, Jobs jobs,
 {
     Arena *arena = paths->arena;
     Reading reading = {arena, paths, project, visitor, .total = jobs.count};
+    bool may_skim = project->may_skim && !project->drafts.count;
+    if (project->archive)
+        jobs = recall(&reading, jobs);
     for (size_t number = 0; jobs.count; number++) {
-        Round round = {&reading, jobs, project->may_skim && number < SKIMMED_ROUNDS,
+        Round round = {&reading, jobs, may_skim && number < SKIMMED_ROUNDS,
                        .standings = NEW_ARRAY(arena, Standing, jobs.count)};
         workers_run(arena, &(Work){&round, jobs.count, run_job, answer, finish_job, fail_job});
         jobs = round.put_off;
     }
+    deliver_recalled(&reading, SIZE_MAX);
     return reading.read_count;
 }

@@ -14,6 +14,11 @@ const char *path_resolve(Arena *arena, const char *path)
     return text_copy(arena, text_of(realpath(path, real) ? real : path));
 }
 
+const char *path_resolve_folder(Arena *arena, const char *file)
+{
+    return path_resolve(arena, format_text(arena, "%.*s.", TEXT_ARGUMENTS(path_directory(file))));
+}
+
 const char *path_last_part(const char *path)
 {
     const char *slash = strrchr(path, '/');

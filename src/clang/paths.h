@@ -24,6 +24,9 @@ const char *path_join(Arena *arena, const char *directory, const char *path);
 /* Without links or detours, if the file exists; otherwise as it is. */
 const char *path_resolve(Arena *arena, const char *path);
 
+/* The same for the folder that a file is, or would be, in. */
+const char *path_resolve_folder(Arena *arena, const char *file);
+
 const char *path_last_part(const char *path);
 
 /* What comes before the last part, with its slash; empty if nothing does. */

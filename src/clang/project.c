@@ -2,6 +2,7 @@
  * here, first. */
 #include "clang/project.h"
 
+#include "clang/archive.h"
 #include "clang/jobs.h"
 
 #include <errno.h>
@@ -14,7 +15,7 @@ typedef struct JobPlanner {
     const ProjectVisitor *visitor;
     Paths paths;
     Words flags;
-    Toolchains toolchains;
+    Toolchains *toolchains;
     Jobs jobs;
 } JobPlanner;
 
@@ -38,7 +39,7 @@ static const char *why_unreadable(const char *path)
  * be. */
 static bool add_job(JobPlanner *plan, const Entry *entry)
 {
-    Job job = {.entry = *entry, .name = paths_name(&plan->paths, entry->file)};
+    Job job = {plan->jobs.count, paths_name(&plan->paths, entry->file), .entry = *entry};
     if (plan->project->copy_path)
         job.copy_path = path_join(plan->arena, plan->paths.home, plan->project->copy_path);
     const char *problem = command_read(plan->arena, entry, &plan->flags, &job.command);
@@ -49,7 +50,7 @@ static bool add_job(JobPlanner *plan, const Entry *entry)
     if (!problem && (problem = why_unreadable(entry->file)))
         problem = format_text(plan->arena, "cannot read this file: %s", problem);
     if (!problem)
-        job.toolchain = toolchain_for(&plan->toolchains, &job.command, &problem);
+        job.toolchain = toolchain_for(plan->toolchains, &job.command, &problem);
     if (problem)
         refuse(plan, job.name, problem);
     else
@@ -117,8 +118,9 @@ size_t project_read(Arena *arena, const Project *project, const ProjectVisitor *
 {
     JobPlanner plan = {.arena = arena, .project = project, .visitor = visitor};
     plan.paths = paths_start(arena);
-    plan.toolchains =
-        (Toolchains){.arena = arena, .target = project->target, .facts = project->facts};
+    plan.toolchains = project->archive ? &project->archive->toolchains : NEW(arena, Toolchains);
+    if (!plan.toolchains->arena)
+        *plan.toolchains = (Toolchains){arena, project->target, .facts = project->facts};
     Target target;
     if (project->target && !target_find(arena, project->target, &target)) {
         refuse(&plan, NULL, unknown_target(arena, project->target));
@@ -134,7 +136,7 @@ size_t project_read(Arena *arena, const Project *project, const ProjectVisitor *
         plan_files(&plan);
     /* The compilers are at work meanwhile. */
     const char *problem = plan.jobs.count ? libclang_load(arena) : NULL;
-    toolchains_finish(&plan.toolchains);
+    toolchains_finish(plan.toolchains);
     if (problem) {
         refuse(&plan, NULL, problem);
         return 0;

@@ -18,6 +18,20 @@ typedef struct Rewriter {
     const Passage *(*rewrite)(void *context, Arena *arena, const char *path, Text text);
 } Rewriter;
 
+/* A text to be read in place of what a file holds. */
+typedef struct FileDraft {
+    const char *name; /* as the file is shown */
+    Text text;
+} FileDraft;
+
+typedef ARRAY(FileDraft) FileDrafts;
+
+/* Lets a project be read again with other drafts, parsing only the files that they bear on. Any
+ * other change to a file goes unseen. */
+typedef struct ReadingArchive ReadingArchive;
+
+ReadingArchive *reading_archive_new(Arena *arena);
+
 typedef struct Project {
     const char *target; /* --target, or NULL to take it from each command, else the host */
     Words build_dirs;   /* each holds a compile_commands.json */
@@ -25,8 +39,9 @@ typedef struct Project {
     size_t file_count;
     char *const *flags; /* added to each command */
     size_t flag_count;
-    Rewriter rewriter; /* may be all zeros */
-    Map drafts;        /* a Text, by file name, to be read in place of what the file holds */
+    Rewriter rewriter;       /* may be all zeros */
+    FileDrafts drafts;       /* of several for one file, the last counts */
+    ReadingArchive *archive; /* may be NULL */
     /* If set, every use of every statement is delivered, rewritten ones too, and then a Copy that
      * is fit to be saved under this name. */
     const char *copy_path;
@@ -35,7 +50,7 @@ typedef struct Project {
      * If this is NULL, a compiler of that name is looked for in PATH and asked. */
     const CompilerFacts *facts;
     /* Only what may hold a statement that has not been met need be parsed, so errors in the rest of
-     * the C go unreported. Not for use with drafts or a copy. */
+     * the C go unreported. Not for use with a copy. Drafts turn it off. */
     bool may_skim;
 } Project;
 
@@ -46,8 +61,8 @@ typedef enum Failure {
 
 typedef struct ProjectVisitor {
     void *context;
-    /* The statement lasts until this returns. One that is alike in every field but `use` may be
-     * left out after the first. */
+    /* The statement lasts until this returns. One that is alike in every field but `use` is left
+     * out after the first. */
     void (*statement)(void *context, const Statement *statement);
     /* `place` has no line, or no file, when there is none to give. */
     void (*failure)(void *context, Failure failure, FilePlace place, const char *message);

@@ -1,5 +1,6 @@
 #include "clang/reader.h"
 
+#include "clang/archive.h"
 #include "clang/msvc_functions.h"
 #include "clang/recovery.h"
 #include "clang/skim/skim.h"
@@ -49,6 +50,8 @@ Worker *worker_start(const Paths *paths, const Project *project)
     worker->paths.arena = &worker->arena;
     worker->project = project;
     worker->sources.arena = &worker->arena;
+    EACH (const FileDraft, draft, project->drafts)
+        *map_slot(&worker->arena, &worker->drafts, text_of(draft->name)) = (void *)draft;
     prepare_heap();
     /* The process is the guard against crashes, so libclang needs no thread or handler for them. */
     setenv("LIBCLANG_NOTHREADS", "1", true);
@@ -136,8 +139,6 @@ static bool read_unit(Worker *worker, const Job *job, PatchedFiles patched, Buff
         wire_copy(output, copy);
     EACH (const MsvcFunction, function, functions)
         wire_msvc(output, function);
-    EACH (const Text, key, harvest.keys)
-        set_add(&worker->arena, &worker->seen, *key);
     return true;
 }
 
@@ -157,6 +158,7 @@ Text worker_read(Worker *worker, Job job, Caller *caller)
 {
     Arena *arena = &worker->job_arena;
     arena_reset(arena);
+    worker->read = (FileMarks){0};
     Buffer output = {.arena = arena};
     FilePlace file = {.file = job.name};
     const char *problem = why_not_source(job.entry.file);
@@ -173,5 +175,6 @@ Text worker_read(Worker *worker, Job job, Caller *caller)
             wire_rewritten(&output, (*rewritten)->name);
         (*rewritten)->is_reported = true;
     }
-    return buffer_text(&output);
+    Text result = buffer_text(&output);
+    return worker->project->archive ? archive_wrap(arena, &worker->read, result) : result;
 }

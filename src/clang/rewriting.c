@@ -25,9 +25,15 @@ static const Passage *keep(Worker *worker, const char *name, Text text, const Pa
     return sources_add_derived(&worker->sources, &derivation, (Span){0});
 }
 
-static const Text *find_draft(const Worker *worker, const char *path)
+/* What a worker knows of the file at some path. */
+typedef struct OfferedFile {
+    RewrittenFile *rewritten; /* NULL if it is plain */
+    FileMark mark;            /* if the project has an archive */
+} OfferedFile;
+
+static const FileDraft *find_draft(const Worker *worker, const char *path)
 {
-    const Map *drafts = &worker->project->drafts;
+    const Map *drafts = &worker->drafts;
     return drafts->count ? map_find(drafts, text_of(paths_name(&worker->paths, path))) : NULL;
 }
 
@@ -35,8 +41,8 @@ static const Text *find_draft(const Worker *worker, const char *path)
 static RewrittenFile *rewrite(Worker *worker, const char *path, Text text)
 {
     const Rewriter *rewriter = &worker->project->rewriter;
-    const Text *draft = find_draft(worker, path);
-    text = draft ? *draft : text;
+    const FileDraft *draft = find_draft(worker, path);
+    text = draft ? draft->text : text;
     if (!draft && !text.start && file_read(&worker->scratch, path, SOURCES_SIZE_LIMIT, &text))
         return NULL;
     const Passage *passage =
@@ -63,16 +69,25 @@ static RewrittenFile *rewrite(Worker *worker, const char *path, Text text)
 
 static RewrittenFile *offer(Worker *worker, const char *path, Text text)
 {
-    static RewrittenFile plain;
-    RewrittenFile *file = map_find(&worker->offered, text_of(path));
+    OfferedFile *file = map_find(&worker->offered, text_of(path));
     if (!file) {
         path = text_copy(&worker->arena, text_of(path));
-        file = rewrite(worker, path, text);
-        file = file ? file : &plain;
+        file = NEW(&worker->arena, OfferedFile);
+        file->rewritten = rewrite(worker, path, text);
+        if (worker->project->archive)
+            file->mark = file_mark(paths_name(&worker->paths, path));
         *map_slot(&worker->arena, &worker->offered, text_of(path)) = file;
         arena_reset(&worker->scratch);
     }
-    return file == &plain ? NULL : file;
+    if (worker->project->archive)
+        PUSH(&worker->job_arena, &worker->read, file->mark);
+    return file->rewritten;
+}
+
+void note_reading(Worker *worker, const Job *job, const char *path)
+{
+    if (worker->project->archive)
+        offer(worker, path_join(&worker->job_arena, job->entry.directory, path), (Text){0});
 }
 
 bool rewrite_file(Worker *worker, const char *path, bool is_header)

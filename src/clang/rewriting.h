@@ -18,4 +18,7 @@ bool rewrite_inclusions(Worker *worker, const Job *job, CXTranslationUnit transl
 /* Whether the text at a location is the rewriter's own. */
 bool is_rewritten_at(const Worker *worker, Location location);
 
+/* Notes for the project's archive that the job depends on a file. To offer one does so too. */
+void note_reading(Worker *worker, const Job *job, const char *path);
+
 #endif

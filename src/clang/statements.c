@@ -1,6 +1,6 @@
-/* Each statement is first drafted from Clang's tree, with the facts about its operands. That is
- * enough to recognise one that an earlier file had. Only a new one is looked for among the tokens,
- * for its names and places. Last come the statements that the tokens have and the tree has not. */
+/* Each statement is first drafted from Clang's tree, with the facts about its operands, and then
+ * looked for among the tokens, for its names and places. Last come the statements that the tokens
+ * have and the tree has not. */
 #include "clang/statements.h"
 
 #include "clang/attributes.h"
@@ -10,14 +10,12 @@
 #include "clang/recovery.h"
 #include "clang/rewriting.h"
 #include "clang/values.h"
-#include "clang/wire.h"
 
 /* What all the statements of a function share. */
 typedef struct Surroundings {
     const Node *function;
     bool is_naked;
-    Statement shared;     /* the triple, the settings and the prelude */
-    const char *identity; /* the same pointer for the same `shared` */
+    Statement shared; /* the triple, the settings and the prelude */
 } Surroundings;
 
 /* A statement of a template, which is sent only if no instantiation of it is. */
@@ -64,7 +62,6 @@ Statement statement_with_settings(const Unit *unit, const Attributes *attributes
 static void enter(Collector *collector, CXCursor function)
 {
     Arena *arena = collector->arena;
-    Worker *worker = collector->unit->worker;
     Attributes attributes = attributes_of(collector->unit, collector->pragmas, function);
     Statement shared = statement_with_settings(collector->unit, &attributes);
     if (function.kind != CXCursor_UnexposedDecl && collector->prelude.bytes.count) {
@@ -72,13 +69,7 @@ static void enter(Collector *collector, CXCursor function)
             collector->prelude_copy = text_copy(arena, buffer_text(&collector->prelude));
         shared.prelude = collector->prelude_copy;
     }
-    Buffer bytes = {.arena = arena};
-    wire_identity(&bytes, &shared);
-    Text key = buffer_text(&bytes);
-    set_add(&worker->arena, &worker->contexts, key);
-    collector->surroundings = (Surroundings){.is_naked = attributes.is_naked,
-                                             .shared = shared,
-                                             .identity = map_find(&worker->contexts, key)};
+    collector->surroundings = (Surroundings){.is_naked = attributes.is_naked, .shared = shared};
 }
 
 static bool has_auto(const Job *job)
@@ -105,19 +96,6 @@ static FilePlace token_place(Unit *unit, Location location)
 {
     CLexer lexer = c_lexer_at(unit->arena, &unit->worker->sources, location);
     return unit_place(unit, c_lexer_next(&lexer).span);
-}
-
-/* False if the worker has sent this draft, from this site, before. */
-static bool is_new(Collector *collector, const Statement *draft, Location keyword, Location used)
-{
-    Buffer key = {.arena = collector->arena};
-    buffer_format(&key, "%p %u %u %d ", (const void *)collector->surroundings.identity, keyword,
-                  used, collector->surroundings.is_naked);
-    wire_identity(&key, draft);
-    if (map_find(&collector->unit->worker->seen, buffer_text(&key)))
-        return false;
-    PUSH(collector->arena, &collector->harvest.keys, buffer_text(&key));
-    return true;
 }
 
 /* Clang has not turned the arrays of a rejected statement into pointers. */
@@ -232,11 +210,6 @@ static void add_draft(Collector *collector, const Body *body, StatementDraft *dr
         set_add(collector->arena, &collector->instantiated, location);
     draft->statement.in_system_header = libclang.Location_isInSystemHeader(start);
     bool wants_copy = unit->job->copy_path != NULL;
-    /* A draft that Clang rejected, or a stand-in, does not tell the statement. */
-    bool tells_all = !body->has_error && !is_pattern && !unit->patched.count && !wants_copy;
-    if (tells_all &&
-        !is_new(collector, &draft->statement, unit_spelled(unit, start), unit_used(unit, start)))
-        return;
     Site *site = site_at(unit, start);
     Statement statement = spell_out(collector, draft, site, start);
     if (!wants_copy && is_rewritten_at(unit->worker, unit_spelled(unit, start)))

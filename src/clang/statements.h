@@ -7,10 +7,9 @@
 #include "clang/survey.h"
 
 typedef struct Harvest {
-    ARRAY(Statement) statements; /* less those that are in Worker.seen */
-    ARRAY(Text) keys;            /* to add to Worker.seen once they are sent */
-    Sites dropped;               /* which a second parse, with stand-ins, would read better */
-    Occurrences occurrences;     /* if a copy is wanted */
+    ARRAY(Statement) statements;
+    Sites dropped;           /* which a second parse, with stand-ins, would read better */
+    Occurrences occurrences; /* if a copy is wanted */
 } Harvest;
 
 Harvest statements_collect(const Survey *survey);

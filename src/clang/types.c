@@ -120,3 +120,23 @@ const Node *node_without_fields(const Node *node)
         node = node_as_written(node->last);
     return node;
 }
+
+bool node_is_dereference(const Node *node)
+{
+    return node->kind == CXCursor_UnaryOperator &&
+           libclang.getCursorUnaryOperatorKind(node->cursor) == CXUnaryOperator_Deref;
+}
+
+bool node_is_lvalue(const Node *node)
+{
+    node = node_as_written(node);
+    if (node->kind == CXCursor_DeclRefExpr || node->kind == CXCursor_MemberRefExpr) {
+        enum CXCursorKind kind = libclang.getCursorReferenced(node->cursor).kind;
+        return kind == CXCursor_VarDecl || kind == CXCursor_ParmDecl || kind == CXCursor_FieldDecl;
+    }
+    if (node->kind == CXCursor_CallExpr)
+        return type_is_reference(
+            libclang.getCursorResultType(libclang.getCursorReferenced(node->cursor)));
+    return node_is_dereference(node) || node->kind == CXCursor_ArraySubscriptExpr ||
+           node->kind == CXCursor_StringLiteral || node->kind == CXCursor_CompoundLiteralExpr;
+}

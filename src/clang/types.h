@@ -24,6 +24,9 @@ CType node_c_type(const Node *node, unsigned pointer_size);
 /* For a canonical type that is no pointer. */
 CType type_as_c_type(CXType type);
 
+bool node_is_dereference(const Node *node);
+bool node_is_lvalue(const Node *node);
+
 /* Whether its type awaits a template's arguments. */
 bool node_is_dependent(const Node *node);
 

@@ -249,8 +249,9 @@ static bool call_libclang(Unit *unit, const char *file, const Words *arguments)
                      (struct CXUnsavedFile){thinned->path, thinned->blanked,
                                             thinned->original.length});
     if (unit->flag_macros.start)
-        PUSH(arena, &contents,
-             (struct CXUnsavedFile){MACROS_FILE, unit->flag_macros.start, unit->flag_macros.length});
+        PUSH(
+            arena, &contents,
+            (struct CXUnsavedFile){MACROS_FILE, unit->flag_macros.start, unit->flag_macros.length});
     EACH (const Overlay, overlay, unit->job->toolchain->overlays)
         PUSH(arena, &contents,
              (struct CXUnsavedFile){overlay->path, overlay->text, strlen(overlay->text)});

@@ -243,17 +243,17 @@ static void carry_msvc(Wire *wire, MsvcFunction *function)
     CARRY_ARRAY(wire, function->gotos, carry_string);
 }
 
-typedef struct Report {
+typedef struct Complaint {
     Failure failure;
     FilePlace place;
     const char *message;
-} Report;
+} Complaint;
 
-static void carry_report(Wire *wire, Report *report)
+static void carry_complaint(Wire *wire, Complaint *complaint)
 {
-    CARRY(wire, report->failure);
-    carry_place(wire, &report->place);
-    carry_string(wire, &report->message);
+    CARRY(wire, complaint->failure);
+    carry_place(wire, &complaint->place);
+    carry_string(wire, &complaint->message);
 }
 
 void wire_identity(Buffer *bytes, const Statement *statement)
@@ -302,7 +302,8 @@ void wire_rewritten(Buffer *bytes, const char *file)
 void wire_failure(Buffer *bytes, Failure failure, FilePlace place, const char *message)
 {
     buffer_add(bytes, text_of("F"));
-    carry_report(&(Wire){.is_writing = true, .output = bytes}, &(Report){failure, place, message});
+    carry_complaint(&(Wire){.is_writing = true, .output = bytes},
+                    &(Complaint){failure, place, message});
 }
 
 Delivery wire_deliver(Arena *arena, Text bytes, Map *seen, const ProjectVisitor *visitor)
@@ -339,10 +340,11 @@ Delivery wire_deliver(Arena *arena, Text bytes, Map *seen, const ProjectVisitor 
             if (visitor->rewritten && set_add(arena, seen, text_between(start, wire.input.start)))
                 visitor->rewritten(visitor->context, file);
         } else {
-            Report report = {0};
+            Complaint complaint = {0};
             wire.input = text_after(wire.input, 1);
-            carry_report(&wire, &report);
-            visitor->failure(visitor->context, report.failure, report.place, report.message);
+            carry_complaint(&wire, &complaint);
+            visitor->failure(visitor->context, complaint.failure, complaint.place,
+                             complaint.message);
         }
         arena_reset(&scratch);
     }

@@ -37,15 +37,12 @@ static Text top_of(Arena *arena, const char *folder)
     return built.length ? built : text_of(folder);
 }
 
-void bounds_add(Bounds *bounds, const char *place)
+void bounds_add(Bounds *bounds, const char *file)
 {
     Arena *arena = bounds->arena;
-    const char *folder = format_text(arena, "%s/.", place);
-    if (access(folder, F_OK) != 0)
-        folder = format_text(arena, "%.*s.", TEXT_ARGUMENTS(path_directory(place)));
-    if (set_add(arena, &bounds->folders, text_of(folder)))
+    if (set_add(arena, &bounds->folders, path_directory(file)))
         words_add_once(arena, &bounds->tops,
-                       text_copy(arena, top_of(arena, path_resolve(arena, folder))));
+                       text_copy(arena, top_of(arena, path_resolve_folder(arena, file))));
 }
 
 bool bounds_hold(const Bounds *bounds, const char *file)

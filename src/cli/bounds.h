@@ -13,8 +13,8 @@ typedef struct Bounds {
     Words tops;
 } Bounds;
 
-/* Adds a folder, or that of a file, with the rest of the project that it is in. */
-void bounds_add(Bounds *bounds, const char *place);
+/* Adds a file's folder, with the rest of the project that it is in. */
+void bounds_add(Bounds *bounds, const char *file);
 
 /* Follows links. */
 bool bounds_hold(const Bounds *bounds, const char *file);

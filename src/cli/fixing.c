@@ -41,6 +41,7 @@ static bool write_drafts(Arena *arena, const Drafts *drafts)
 bool fix_files(Arena *arena, SurveyPlan plan, Report *report, int *status)
 {
     size_t repaired = 0;
+    plan.project.archive = reading_archive_new(arena);
     for (int round = 0;; round++) {
         Drafts drafts = {0};
         plan.drafts = round < MOST_ROUNDS ? &drafts : NULL;
@@ -49,6 +50,9 @@ bool fix_files(Arena *arena, SurveyPlan plan, Report *report, int *status)
         if (!drafts.count)
             break;
         repaired += count_repaired(report);
+        /* The archive goes by drafts, and has these from when they were confirmed. */
+        EACH (const Draft, draft, drafts)
+            PUSH(arena, &plan.project.drafts, (FileDraft){draft->file->name, draft->text});
     }
     report->repaired = repaired;
     report->was_repairing = true;
@@ -59,6 +63,7 @@ bool print_fixes(Arena *arena, SurveyPlan plan, Report *report, int *status)
 {
     Drafts drafts = {0};
     plan.drafts = &drafts;
+    plan.project.archive = reading_archive_new(arena);
     if (!survey_run(arena, &plan, report, status))
         return false;
     EACH (const Draft, draft, drafts)

@@ -7,11 +7,6 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-static const char *resolved_folder(Arena *arena, const char *path)
-{
-    return path_resolve(arena, format_text(arena, "%.*s.", TEXT_ARGUMENTS(path_directory(path))));
-}
-
 /* A device may take several outputs, and a file that does not exist yet has only its name. */
 static bool is_same_file(Arena *arena, const char *a, const char *b)
 {
@@ -22,7 +17,7 @@ static bool is_same_file(Arena *arena, const char *a, const char *b)
     if (stat(a, &left) == 0 && stat(b, &right) == 0)
         return S_ISREG(left.st_mode) && left.st_dev == right.st_dev && left.st_ino == right.st_ino;
     return strcmp(path_last_part(a), path_last_part(b)) == 0 &&
-           strcmp(resolved_folder(arena, a), resolved_folder(arena, b)) == 0;
+           strcmp(path_resolve_folder(arena, a), path_resolve_folder(arena, b)) == 0;
 }
 
 bool outputs_spare(Arena *arena, const char *command, const char *input, const char *first,

@@ -24,7 +24,8 @@ typedef struct Hearing {
     Drafts drafts;
     Map forecasts;
     ARRAY(Forecast *) all_forecasts;
-    Map by_line; /* the patients that a line of the old text has to do with */
+    Map by_line;    /* the patients that a line of the old text has to do with */
+    bool has_doubt; /* whether some failure is new */
     bool has_objection;
 } Hearing;
 
@@ -182,31 +183,72 @@ static void hear_statement(void *context, const Statement *statement)
     arena_reset(&hearing->scratch);
 }
 
+static bool is_old_failure(const Hearing *hearing, FilePlace place, const char *message)
+{
+    return map_find(&hearing->mending->failures, failure_key(hearing->arena, place, message));
+}
+
 static void hear_failure(void *context, Failure failure, FilePlace place, const char *message)
 {
     (void)failure;
     Hearing *hearing = context;
-    if (!map_find(&hearing->mending->failures, failure_key(hearing->arena, place, message)))
+    if (!is_old_failure(hearing, place, message))
         object(hearing, &place, 1, format_text(hearing->arena, "Clang says: %s", message));
 }
 
+static void doubt_failure(void *context, Failure failure, FilePlace place, const char *message)
+{
+    (void)failure;
+    Hearing *hearing = context;
+    hearing->has_doubt |= !is_old_failure(hearing, place, message);
+}
+
+static void add_old_failure(void *context, Failure failure, FilePlace place, const char *message)
+{
+    (void)failure;
+    mending_add_failure(context, place, message);
+}
+
+/* Whatever includes a file that is to change is parsed whole, with its new text or its old one. */
+static void read_drafts(const Hearing *hearing, Project project, bool are_new,
+                        const ProjectVisitor *visitor)
+{
+    FileDrafts drafts = {0};
+    APPEND(hearing->arena, &drafts, project.drafts);
+    EACH (const Draft, draft, hearing->drafts)
+        PUSH(hearing->arena, &drafts,
+             (FileDraft){draft->file->name, are_new ? draft->text : draft->file->text});
+    project.drafts = drafts;
+    project_read(hearing->arena, &project, visitor);
+}
+
+/* No repair is to be blamed for an error that a skim passed over. The archive keeps the first
+ * reading for the hearing itself. */
+static void find_skimmed_failures(Hearing *hearing, const Project *project)
+{
+    read_drafts(hearing, *project, true, &(ProjectVisitor){hearing, .failure = doubt_failure});
+    if (hearing->has_doubt)
+        read_drafts(hearing, *project, false,
+                    &(ProjectVisitor){hearing->mending, .failure = add_old_failure});
+}
+
 /* False if some repair was withdrawn, so that the rest must be heard again. */
-static bool hold_hearing(Mending *mending, Project project)
+static bool hold_hearing(Mending *mending, const Project *project)
 {
     Arena *arena = mending->workshop.arena;
     Hearing hearing = {mending, arena, arena_beside(arena), .drafts = mending_drafts(mending)};
     if (!hearing.drafts.count)
         return true;
-    EACH (Draft, draft, hearing.drafts)
-        *map_slot(arena, &project.drafts, text_of(draft->file->name)) = &draft->text;
+    if (project->may_skim)
+        find_skimmed_failures(&hearing, project);
     EACH (Patient *, patient, mending->patients) {
         if (is_treated(*patient))
             link_lines(&hearing, *patient);
         EACH (const Statement *const, use, (*patient)->uses)
             add_forecast(&hearing, *patient, *use);
     }
-    project_read(arena, &project,
-                 &(ProjectVisitor){&hearing, hear_statement, .failure = hear_failure});
+    read_drafts(&hearing, *project, true,
+                &(ProjectVisitor){&hearing, hear_statement, .failure = hear_failure});
     arena_free(&hearing.scratch);
     bool was_quiet = !hearing.has_objection;
     EACH (Forecast *, forecast, hearing.all_forecasts)
@@ -228,7 +270,7 @@ static size_t count_treated(const Mending *mending)
 
 void mending_confirm(Mending *mending, const Project *project)
 {
-    for (size_t count = count_treated(mending); !hold_hearing(mending, *project);) {
+    for (size_t count = count_treated(mending); !hold_hearing(mending, project);) {
         /* If an objection has withdrawn nothing, it would be raised for ever. */
         if (count_treated(mending) == count)
             EACH (Patient *, patient, mending->patients)

@@ -2,25 +2,19 @@
 
 #include <ctype.h>
 
-enum {
-    TAB_WIDTH = 8
-};
-
 size_t layout_line_start(const Manuscript *file, size_t offset)
 {
-    while (offset && file->text.start[offset - 1] != '\n')
-        offset--;
-    return offset;
+    return manuscript_stretch(file, offset)->line_start;
 }
 
 size_t layout_line_end(const Manuscript *file, size_t offset)
 {
-    return offset + strcspn(file->text.start + offset, "\r\n");
+    return manuscript_stretch(file, offset)->line_end;
 }
 
 bool layout_is_one_line(const Manuscript *file, size_t begin, size_t end)
 {
-    return !memchr(file->text.start + begin, '\n', end - begin);
+    return layout_line_start(file, end) <= begin;
 }
 
 static size_t skip_blanks(const Manuscript *file, size_t offset)
@@ -41,18 +35,10 @@ bool layout_leads_line(const Manuscript *file, size_t offset)
     return !offset || file->text.start[offset - 1] == '\n';
 }
 
-size_t layout_advance(size_t column, Text text)
-{
-    for (size_t i = 0; i < text.length; i++) {
-        char c = text.start[i];
-        column = c == '\n' ? 0 : column + (c == '\t' ? TAB_WIDTH - column % TAB_WIDTH : 1);
-    }
-    return column;
-}
-
 size_t layout_column(const Manuscript *file, size_t offset)
 {
-    return layout_advance(0, manuscript_text(file, layout_line_start(file, offset), offset));
+    const Stretch *stretch = manuscript_stretch(file, offset);
+    return stretch->column + (offset - stretch->begin);
 }
 
 const char *layout_indentation(Arena *arena, const Manuscript *file, size_t offset)
@@ -64,7 +50,7 @@ const char *layout_indentation(Arena *arena, const Manuscript *file, size_t offs
 const char *layout_alignment(Arena *arena, const Manuscript *file, size_t offset)
 {
     const char *indentation = layout_indentation(arena, file, offset);
-    int further = (int)layout_column(file, offset) - (int)layout_advance(0, text_of(indentation));
+    int further = (int)layout_column(file, offset) - (int)column_after(0, text_of(indentation));
     return format_text(arena, "%s%*s", indentation, further > 0 ? further : 0, "");
 }
 
@@ -133,7 +119,7 @@ static const char *refill(Arena *arena, const Manuscript *file, Gutter gutter, s
     if (column >= goal)
         return gutter.end && !gutter.is_splice && blank == ' ' ? "  " : " ";
     Buffer blanks = {.arena = arena};
-    for (; column < goal; column = layout_advance(column, (Text){&blank, 1}))
+    for (; column < goal; column = column_after(column, (Text){&blank, 1}))
         buffer_add_char(&blanks, blank);
     return buffer_text(&blanks).start;
 }
@@ -163,7 +149,7 @@ static const char *end_lines(Arena *arena, const Manuscript *file, const Edit *e
             buffer_format(&text, "%s\\",
                           refill(arena, file, splice_gutter(file, edit->offset), *column));
         buffer_add(&text, *at == '\n' ? text_of(file->newline) : (Text){at, 1});
-        *column = layout_advance(*column, (Text){at, 1});
+        *column = column_after(*column, (Text){at, 1});
     }
     return buffer_text(&text).start;
 }
@@ -177,10 +163,9 @@ static void finish_file(Arena *arena, const Manuscript *file, Edits edits, Edits
         if (!edit->length && !edit->text[strspn(edit->text, " \t")] &&
             layout_leads_line(file, edit->offset))
             indenting = edit;
-        size_t line_start = layout_line_start(file, edit->offset);
-        column = line_start > done
+        column = !done || layout_line_start(file, edit->offset) > done
                      ? layout_column(file, edit->offset)
-                     : layout_advance(column, manuscript_text(file, done, edit->offset));
+                     : column_after(column, manuscript_text(file, done, edit->offset));
         done = edit_end(edit);
         manuscript_edit(arena, finished, file, edit->offset, done,
                         end_lines(arena, file, edit, &column));
@@ -188,16 +173,16 @@ static void finish_file(Arena *arena, const Manuscript *file, Edits edits, Edits
         bool is_last = edit + 1 == edits.items + edits.count || edit[1].offset >= gutter.end;
         if (!gutter.end || gutter.begin < done || !is_last)
             continue;
-        column = layout_advance(column, manuscript_text(file, done, gutter.begin));
+        column = column_after(column, manuscript_text(file, done, gutter.begin));
         done = gutter.begin;
         if (indenting && !gutter.is_splice &&
             layout_is_one_line(file, indenting->offset, edit->offset))
-            gutter.shift = layout_advance(0, text_of(indenting->text));
+            gutter.shift = column_after(0, text_of(indenting->text));
         const char *blanks = refill(arena, file, gutter, column);
         if (text_is(manuscript_text(file, gutter.begin, gutter.end), blanks))
             continue;
         manuscript_edit(arena, finished, file, gutter.begin, gutter.end, blanks);
-        column = layout_advance(column, text_of(blanks));
+        column = column_after(column, text_of(blanks));
         done = gutter.end;
     }
 }

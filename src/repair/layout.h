@@ -14,9 +14,7 @@ bool layout_is_one_line(const Manuscript *file, size_t begin, size_t end);
 /* Whether nothing but blanks is before an offset on its line. */
 bool layout_leads_line(const Manuscript *file, size_t offset);
 
-/* Columns count from zero, with tabs expanded. */
 size_t layout_column(const Manuscript *file, size_t offset);
-size_t layout_advance(size_t column, Text text);
 
 /* The blanks that start a line; and those followed by spaces as far as the offset's column. */
 const char *layout_indentation(Arena *arena, const Manuscript *file, size_t offset);

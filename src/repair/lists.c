@@ -23,7 +23,7 @@ typedef struct Setter {
 static void set(Setter *setter, const char *text)
 {
     buffer_add(&setter->text, text_of(text));
-    setter->column = layout_advance(setter->column, text_of(text));
+    setter->column = column_after(setter->column, text_of(text));
 }
 
 static void set_new_line(Setter *setter, const char *indentation)

@@ -4,6 +4,37 @@
 #include "base/search.h"
 #include "c/tokens.h"
 
+enum {
+    TAB_WIDTH = 8
+};
+
+size_t column_after(size_t column, Text text)
+{
+    for (size_t i = 0; i < text.length; i++) {
+        char c = text.start[i];
+        column = c == '\n' ? 0 : column + (c == '\t' ? TAB_WIDTH - column % TAB_WIDTH : 1);
+    }
+    return column;
+}
+
+static void find_stretches(Arena *arena, Manuscript *file)
+{
+    const char *text = file->text.start;
+    Stretch stretch = {.line_end = strcspn(text, "\r\n")};
+    for (;;) {
+        PUSH(arena, &file->stretches, stretch);
+        size_t next = stretch.begin + strcspn(text + stretch.begin, "\t\r\n") + 1;
+        if (next > file->text.length)
+            return;
+        stretch.column = column_after(stretch.column, manuscript_text(file, stretch.begin, next));
+        stretch.begin = next;
+        if (text[next - 1] == '\n')
+            stretch.line_start = next;
+        if (next > stretch.line_end)
+            stretch.line_end = next + strcspn(text + next, "\r\n");
+    }
+}
+
 static void read_tokens(Arena *arena, Manuscript *file)
 {
     Location start = file->passage->start;
@@ -56,6 +87,7 @@ Manuscript *manuscript_open(Manuscripts *manuscripts, const char *name)
     const char *first_break = memchr(text.start, '\n', text.length);
     file->newline =
         first_break && first_break > text.start && first_break[-1] == '\r' ? "\r\n" : "\n";
+    find_stretches(arena, file);
     read_tokens(arena, file);
     index_names(arena, file);
     *map_slot(arena, &manuscripts->by_name, text_of(file->name)) = file;
@@ -74,6 +106,13 @@ uint32_t manuscript_line(const Manuscript *file, size_t offset)
 {
     Location location = file->passage->start + (Location)offset;
     return sources_file_place(&file->sources, (Span){location, location}, NULL).line;
+}
+
+const Stretch *manuscript_stretch(const Manuscript *file, size_t offset)
+{
+    size_t count;
+    COUNT_WHILE(count, file->stretches.count, file->stretches.items[count].begin <= offset);
+    return &file->stretches.items[count - 1];
 }
 
 const SourceToken *manuscript_token_before(const Manuscript *file, size_t offset)

@@ -18,13 +18,22 @@ typedef struct SourceToken {
 
 typedef ARRAY(const SourceToken *) SourceTokens;
 
+/* One starts the file, and one follows each tab, CR and LF. So its bytes are a column each. */
+typedef struct Stretch {
+    size_t begin;
+    size_t column;
+    size_t line_start;
+    size_t line_end; /* the first CR or LF from its start, or the end of the file */
+} Stretch;
+
 typedef struct Manuscript {
     const char *name;
     Text text;
     const Passage *passage;
     Sources sources;
     ARRAY(SourceToken) tokens; /* with an empty one before and after them */
-    Map mentions;              /* of each name */
+    ARRAY(Stretch) stretches;
+    Map mentions; /* of each name */
     const char *newline;
     const char *volatile_word; /* as the file spells it after `asm` */
 } Manuscript;
@@ -42,6 +51,11 @@ Manuscript *manuscript_open(Manuscripts *manuscripts, const char *name);
 size_t manuscript_offset(const Manuscript *file, FilePlace place);
 
 uint32_t manuscript_line(const Manuscript *file, size_t offset);
+
+const Stretch *manuscript_stretch(const Manuscript *file, size_t offset);
+
+/* Where text that starts in a column ends. Columns count from zero, with tabs expanded. */
+size_t column_after(size_t column, Text text);
 
 /* The token that holds a byte, or NULL. */
 const SourceToken *manuscript_token(const Manuscript *file, size_t offset);

@@ -40,26 +40,6 @@ void mending_want(Mending *mending, const Finding *finding, FilePlace place)
         NEW(arena, Prognosis);
 }
 
-/* Claims the bytes that some edits replace or insert before. False if others have one of them. */
-static bool claim(Arena *arena, Map *claims, const Edits *edits)
-{
-    for (int is_sure = 0; is_sure < 2; is_sure++) {
-        EACH (const Edit, edit, *edits) {
-            for (size_t at = edit->offset; at == edit->offset || at < edit_end(edit); at++) {
-                void **slot =
-                    map_slot(arena, claims, text_of(format_text(arena, "%zu %s", at, edit->file)));
-                const Edit *other = *slot;
-                if (is_sure)
-                    *slot = (void *)edit;
-                else if (other && (other->offset != edit->offset || other->length != edit->length ||
-                                   strcmp(other->text, edit->text) != 0))
-                    return false;
-            }
-        }
-    }
-    return true;
-}
-
 static void record_attempts(Arena *arena, Patient *patient)
 {
     EACH (const Attempt, attempt, patient->solution.attempts) {
@@ -82,7 +62,7 @@ void mending_plan(Mending *mending)
         if (!patient->has_findings)
             continue;
         patient->solution = search_repair(&mending->workshop, &patient->uses);
-        if (!claim(arena, &claims, &patient->solution.edits))
+        if (!edits_claim(arena, &claims, &patient->solution.edits))
             patient->withdrawal = "the repair of another statement changes the same text";
         record_attempts(arena, patient);
     }

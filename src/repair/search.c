@@ -112,7 +112,7 @@ static RepairTrial run_trial(Search *search)
                                             &revision, &trial.edits);
     }
     edits_sort(arena, &trial.edits);
-    if (!trial.obstacle && edits_clash(&trial.edits))
+    if (!trial.obstacle && !edits_claim(arena, &(Map){0}, &trial.edits))
         trial.obstacle = "its uses need different edits in one place";
     for (Edits rest = trial.edits; rest.count && !trial.obstacle;)
         trial.obstacle = why_not_editable(search, edits_take_file(&rest).items->file);

@@ -99,6 +99,31 @@ static void sends_a_shared_statement_once_but_each_variant(void **state)
     assert_int_equal(result.statements.items[1].operands.items[0].value.type.size, 8);
 }
 
+static void sends_each_spelling_of_a_contract_whichever_worker_meets_it(void **state)
+{
+    (void)state;
+    Buffer files = {.arena = fixture_arena()};
+    put("h.h", "static inline void f(int x) { asm(\"shared\" :: IN(x)); }\n");
+    for (int i = 0; i < 12; i++) {
+        const char *name = format_text(files.arena, "%d.c", i);
+        put(name, "#define IN \"r\"\n#include \"h.h\"\n");
+        buffer_format(&files, "%s%s", i ? " " : "", name);
+    }
+    assert_int_equal(run("x86_64", NULL, buffer_text(&files).start, "").statements.count, 12);
+}
+
+static void takes_macros_from_flags_as_a_compiler_does(void **state)
+{
+    (void)state;
+    put("a.c", "#define S(...) #__VA_ARGS__\n#define T(...) S(__VA_ARGS__)\n"
+               "asm(T(ONE EMPTY GONE TWICE CUT F(2) AFTER));\n");
+    Result result = run("x86_64", NULL, "a.c",
+                        "-DONE -DEMPTY= -DGONE -UGONE -DTWICE=a -DTWICE=b=c -DCUT=d\n#error "
+                        "-DF(x)=-x -DOPEN=\\ -DAFTER=e");
+    assert_no_complaint(&result);
+    assert_string_equal(templates(&result), "1 GONE b=c d -2 e ");
+}
+
 static void keeps_the_order_of_the_files(void **state)
 {
     (void)state;
@@ -191,6 +216,8 @@ int main(void)
         TEST(reads_each_instantiation),
         TEST(reads_an_unused_template_if_its_types_are_known),
         TEST(sends_a_shared_statement_once_but_each_variant),
+        TEST(sends_each_spelling_of_a_contract_whichever_worker_meets_it),
+        TEST(takes_macros_from_flags_as_a_compiler_does),
         TEST(keeps_the_order_of_the_files),
         TEST(carries_earlier_definitions_as_a_prelude),
         TEST(knows_what_never_returns),

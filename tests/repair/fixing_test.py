@@ -166,6 +166,43 @@ class Fixing(unittest.TestCase):
         self.assertEqual(path.read_text(), text.replace('"=r"', '"=q"'))
         self.assertIn('GCC refuses "xmm1"', report["findings"][0]["not_repaired"])
 
+    def database_of(self, texts):
+        for name, text in texts.items():
+            self.write(name, text)
+        self.write("compile_commands.json", json.dumps(
+            [{"directory": str(self.folder), "file": name, "command": f"gcc -c {name}"}
+             for name in texts]))
+        return "-p", "."
+
+    def test_only_the_files_that_include_an_edited_one_are_parsed_whole(self):
+        """An error in C that the skim passes over shows which files were."""
+        header = self.write("a.h", FAULTY)
+        self.write("via.h", '#include "a.h"\n')
+        broken = "int broken = undeclared;\n"
+        report = self.fix(*self.database_of({
+            "first.c": '#include "a.h"\n', "apart.c": broken,
+            **{f"{n}.c": broken + '#include "via.h"\n' for n in range(3)}}))
+        self.assertEqual(header.read_text(), CORRECT)
+        self.assertEqual((report["repaired"], report["findings"], report["files"]), (1, [], 5))
+        self.assertEqual([failure["file"] for failure in report["failures"]], ["0.c", "1.c", "2.c"])
+
+    def test_a_repair_that_breaks_a_file_with_no_statement_is_withdrawn(self):
+        text = '#define REST : : "rax"\n'
+        header = self.write("a.h", text)
+        report = self.fix(*self.database_of({
+            "a.c": '#include "a.h"\nvoid f(void) { asm volatile("rdtsc" : REST); }\n',
+            "b.c": '#include "a.h"\n#define ONE(x) 1\n#define OF(x) ONE(x)\nint n = OF(REST);\n'}))
+        self.assertEqual(header.read_text(), text)
+        self.assertIn("Clang says", report["findings"][0]["not_repaired"])
+
+    def test_thousands_of_statements_on_one_line_are_repaired(self):
+        def source(clobber):
+            return "void f(void) {%s }\n" % "".join(
+                f'\tasm volatile("mov ${n}, %%ecx" : : : {clobber});' for n in range(3000))
+        path = self.write("a.c", source('"cc"'))
+        self.assertEqual(self.fix("a.c")["repaired"], 3000)
+        self.assertEqual(path.read_text(), source('"cc", "rcx"'))
+
     def test_statements_that_share_a_clobber_list_are_repaired_in_turn(self):
         path = self.write("a.c", '#define REST : : "rax"\n'
                           'void f(void) { asm volatile("rdtsc" : REST);\n'

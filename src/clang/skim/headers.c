@@ -242,6 +242,8 @@ void skim_enter(Skim *skim, SkimInclusion inclusion)
     inclusion.depth = inclusion.outer ? inclusion.outer->depth + 1 : 0;
     if (!inclusion.text && !file->text)
         read_file(skim, &inclusion);
+    else if (!inclusion.text && !file->in_unit.reading_count)
+        note_reading(skim->worker, skim->job, inclusion.path);
     const SkimText *text = inclusion.text = inclusion.text ? inclusion.text : file->text;
     skim_require(skim, inclusion.depth < DEPTH_LIMIT && !(text->doubts & skim->doubts) &&
                            ++skim->barrier_count < INCLUSION_LIMIT);
