@@ -1,7 +1,8 @@
 #include "base/source.h"
 
 enum {
-    FIRST_FEW = 2 /* passages: a file, and its text with spliced lines joined */
+    FIRST_FEW = 2, /* passages: a file, and its text with spliced lines joined */
+    LAST_FEW = 4,
 };
 
 /* The end of a text is a place too, so one location is left between passages. */
@@ -110,9 +111,10 @@ static Passage *find_passage(const Sources *sources, Location location)
     Passage *const *passages = sources->passages.items;
     if (!location || !count)
         return NULL;
-    /* Most are in the passage that is being read, or in the file that it came from. */
-    if (location >= passages[count - 1]->start)
-        return passages[count - 1];
+    /* Most are in a passage that was just made, or in the file that it came from. */
+    for (size_t i = count; i-- && count - i <= LAST_FEW;)
+        if (location >= passages[i]->start)
+            return passages[i];
     size_t searched =
         count > FIRST_FEW && location < passages[FIRST_FEW]->start ? FIRST_FEW : count;
     size_t i;

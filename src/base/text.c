@@ -45,6 +45,14 @@ bool text_is_among(Text word, const char *words)
     return false;
 }
 
+bool starts_with_any(const char *string, const char *prefixes)
+{
+    for (const char *at = prefixes; *string && (at = strchr(at, *string)); at++)
+        if ((at == prefixes || at[-1] == ' ') && strncmp(string, at, strcspn(at, " ")) == 0)
+            return true;
+    return false;
+}
+
 size_t text_count(Text text, char c)
 {
     size_t count = 0;

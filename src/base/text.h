@@ -67,6 +67,7 @@ Text text_split(Text *rest, char separator);
 
 /* Whether `word` is one of `words`, which have blanks between. */
 bool text_is_among(Text word, const char *words);
+bool starts_with_any(const char *string, const char *prefixes);
 
 size_t text_count(Text text, char c);
 

@@ -86,8 +86,13 @@ static void write_result(Execution *run, Run written, Provenance provenance)
         return;
     Lane first = quantity_result(&run->machine->quantities, run->index, written.cell, provenance);
     Lane *row = writable_row(run, written.cell);
-    EACH_BIT (lane, written.lanes)
-        row[lane] = first + (Lane)lane;
+    unsigned end = bit_length(written.lanes);
+    if (written.lanes == low_bits(end))
+        for (Lane lane = 0; lane < end; lane++)
+            row[lane] = first + lane;
+    else
+        EACH_BIT (lane, written.lanes)
+            row[lane] = first + (Lane)lane;
 }
 
 static void write_computed(Execution *run, unsigned cell, unsigned lane, Lane value)
@@ -126,6 +131,8 @@ static void apply_transfer(Execution *run, const Transfer *transfer)
 {
     const Slice *to = &transfer->to;
     Lane lanes[MAX_LANES];
+    if (!is_computable(transfer))
+        return;
     evaluate_transfer(run->machine, run->facts, &run->step->effects, transfer, lanes);
     if (to->kind == SLICE_MEMORY) {
         store(run, to, lanes);
@@ -137,8 +144,9 @@ static void apply_transfer(Execution *run, const Transfer *transfer)
         write_result(run, written, provenance);
         return;
     }
-    for (unsigned i = 0; i < to->size; i++)
-        write_computed(run, written.cell, to->offset + i, lanes[i]);
+    Lane *row = writable_row(run, written.cell) + to->offset;
+    for (unsigned i = 0, size = to->size; i < size; i++)
+        row[i] = lanes[i] == LANE_UNKNOWN ? row[i] : lanes[i];
 }
 
 static bool stores_nothing_new(const Execution *run, const Access *access)

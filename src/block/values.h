@@ -27,6 +27,13 @@ bool shift_count(Machine *machine, const Facts *facts, const Transfer *transfer,
 /* Whether a TRANSFER_SWAP_IF_EQUAL would store just what it expects, and so is only a load. */
 bool swaps_nothing(Machine *machine, const Facts *facts, const Transfer *transfer);
 
+/* The other kinds say only what each lane depends on. */
+static inline bool is_computable(const Transfer *transfer)
+{
+    return transfer->kind != TRANSFER_CARRYING && transfer->kind != TRANSFER_ELEMENTS &&
+           transfer->kind != TRANSFER_PICK;
+}
+
 static inline unsigned element_size(const Transfer *transfer)
 {
     return transfer->element ? transfer->element : transfer->to.size;

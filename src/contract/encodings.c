@@ -12,12 +12,11 @@ static const char *try_encoding(const Checker *checker, const Item *item, Instru
     return diagnostics.list.items[diagnostics.list.count - 1].message;
 }
 
-static const char *try_number(const Checker *checker, const Item *item, Register moved,
-                              unsigned number)
+static Instruction with_number(const Item *item, Register moved, uint64_t number)
 {
     Instruction changed = instruction_copy(item->instruction);
-    move_register(&changed, moved, number);
-    return try_encoding(checker, item, &changed);
+    move_register(&changed, moved, (unsigned)number);
+    return changed;
 }
 
 /* The numbers of the instruction's other registers that cannot change places with one. */
@@ -48,9 +47,13 @@ static uint64_t paired_numbers(const Block *block, uint8_t file)
 
 static bool takes_all(const Checker *checker, const Item *item, Register reg, uint64_t numbers)
 {
-    EACH_BIT (number, telling_numbers(item->instruction, item->size, reg, numbers))
-        if (try_number(checker, item, reg, (unsigned)number))
+    Diagnostics ignored = {.arena = checker->arena, .is_wordless = true};
+    EACH_BIT (number, telling_numbers(item->instruction, item->size, reg, numbers)) {
+        Instruction changed = with_number(item, reg, number);
+        Encoding encoding;
+        if (!checker->target->isa->encode(&item->mode, &changed, &encoding, &ignored))
             return false;
+    }
     return true;
 }
 
@@ -64,7 +67,8 @@ static bool check_register(Checker *checker, const Item *item, Register reg)
     if (choice->count > 1 || takes_all(checker, item, reg, numbers))
         return false;
     EACH_BIT (number, numbers) {
-        const char *failure = try_number(checker, item, reg, (unsigned)number);
+        Instruction changed = with_number(item, reg, number);
+        const char *failure = try_encoding(checker, item, &changed);
         if (!failure)
             continue;
         Register tried = {reg.file, .number = (uint8_t)number};

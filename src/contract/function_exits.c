@@ -149,8 +149,9 @@ static void check_preserved(Checker *checker, uint32_t exit, bool *is_reported)
     const Abi *abi = checker->block->abi;
     for (size_t i = 0; i < abi->preserved.count; i++) {
         Register reg = abi->preserved.items[i];
-        if (is_reported[i] || register_holds(machine, &checker->analysis.facts[exit].after, reg,
-                                             entry_lanes(machine, reg)))
+        if (is_reported[i] || machine_find_cell(machine, reg) == NO_CELL ||
+            register_holds(machine, &checker->analysis.facts[exit].after, reg,
+                           entry_lanes(machine, reg)))
             continue;
         is_reported[i] = true;
         if (!is_restored_from_image(checker, reg))

@@ -181,12 +181,13 @@ static void report_borrowed(Checker *checker, uint32_t step, const Cell *cell,
     finding->remedy = (Remedy){REMEDY_WRITABLE, .operands = operand_bit(checker, cell->input)};
 }
 
-/* A register that is restored needs no declaration, but then an operand may be in it. */
+/* A register that is restored needs no declaration, but then an operand may be in it. True
+ * if there is no more to find out about it. */
 static bool check_borrowed(Checker *checker, uint32_t step, unsigned written, Lanes lanes)
 {
     const Cell *cell = cell_at(checker, written);
     if (changed_at_exit(checker, written) & low_bits(checker->target->used_lanes[cell->reg.file]))
-        return false;
+        return true;
     for (unsigned index = 0; index < checker->analysis.machine.cells.count; index++) {
         const Cell *other = cell_at(checker, index);
         if (may_be_in(other, cell) && destroys(checker, step, written, lanes, index) &&
@@ -201,18 +202,18 @@ static bool check_borrowed(Checker *checker, uint32_t step, unsigned written, La
 void check_sharing(Checker *checker)
 {
     Machine *machine = &checker->analysis.machine;
-    bool *is_reported = NEW_ARRAY(checker->arena, bool, machine->cells.count);
+    bool *is_settled = NEW_ARRAY(checker->arena, bool, machine->cells.count);
     EACH_STEP (step, checker) {
         EACH (const RegisterUse, write, step_at(checker, *step)->effects.writes) {
             if (register_role(checker->target, write->reg) != ROLE_VALUE)
                 continue;
             unsigned cell = machine_register_cell(machine, write->reg, 0);
-            if (is_reported[cell])
+            if (is_settled[cell])
                 continue;
             if (cell_at(checker, cell)->output)
-                is_reported[cell] = check_output(checker, *step, cell, write->lanes);
+                is_settled[cell] = check_output(checker, *step, cell, write->lanes);
             else
-                is_reported[cell] = check_borrowed(checker, *step, cell, write->lanes);
+                is_settled[cell] = check_borrowed(checker, *step, cell, write->lanes);
         }
     }
 }

@@ -38,13 +38,7 @@ Lanes abi_argument_lanes(const Abi *abi, Register reg)
 
 bool is_one_of(const Abi *abi, const Instruction *instruction, const char *prefixes)
 {
-    const char *mnemonic = abi->target.isa->mnemonic(instruction);
-    for (Text rest = text_of(prefixes); rest.length;) {
-        Text prefix = text_split(&rest, ' ');
-        if (strncmp(mnemonic, prefix.start, prefix.length) == 0)
-            return true;
-    }
-    return false;
+    return starts_with_any(abi->target.isa->mnemonic(instruction), prefixes);
 }
 
 Passing pass_in_register(unsigned file, unsigned number, uint64_t size, unsigned defined)

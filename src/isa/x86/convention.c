@@ -51,13 +51,9 @@ static const struct {
 
 static VectorLevel level_of(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(level_names); i++) {
-        for (Text rest = text_of(level_names[i].prefixes); rest.length;) {
-            Text prefix = text_split(&rest, ' ');
-            if (strncmp(name, prefix.start, prefix.length) == 0)
-                return level_names[i].level;
-        }
-    }
+    for (size_t i = 0; i < COUNT_OF(level_names); i++)
+        if (starts_with_any(name, level_names[i].prefixes))
+            return level_names[i].level;
     return LEVEL_NONE;
 }
 

@@ -23,8 +23,15 @@ bool gnu_refuse(GnuReading *reading, Rule rule, size_t operand, const char *form
 const char *gnu_operand_label(const GnuReading *reading, size_t operand)
 {
     const char *name = reading->statement->operands.items[operand].name;
-    return name ? format_text(reading->sources.arena, "%%[%s]", name)
-                : format_text(reading->sources.arena, "%%%zu", operand);
+    Buffer label = {.arena = reading->sources.arena};
+    buffer_add(&label, text_of(name ? "%[" : "%"));
+    if (name) {
+        buffer_add(&label, text_of(name));
+        buffer_add_char(&label, ']');
+    } else {
+        buffer_add_number(&label, operand);
+    }
+    return buffer_text(&label).start;
 }
 
 static Choice any_constant(bool takes_symbols)

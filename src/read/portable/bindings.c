@@ -13,7 +13,7 @@ typedef struct Label {
 
 typedef struct Gatherer {
     Portable *portable;
-    Map by_key; /* a binding's kind, then its name or expression */
+    Map bindings[PART_GOTO + 1]; /* for each PartKind, by name or expression */
     Map labels;
 } Gatherer;
 
@@ -27,9 +27,7 @@ Binding *add_binding(Portable *portable, BindingKind kind, const char *name, Spa
 
 static Binding **binding_slot(Gatherer *gatherer, PartKind kind, Text content)
 {
-    Arena *arena = gatherer->portable->arena;
-    const char *key = format_text(arena, "%d%.*s", kind, TEXT_ARGUMENTS(content));
-    return (Binding **)map_slot(arena, &gatherer->by_key, text_of(key));
+    return (Binding **)map_slot(gatherer->portable->arena, &gatherer->bindings[kind], content);
 }
 
 bool find_named_register(const Portable *portable, const Spelled *name, Register *reg)
@@ -158,7 +156,7 @@ static bool is_machine_word(const Portable *portable, Text name)
 {
     Register reg;
     for (Text rest = text_of(portable->dialect->brace_words); rest.length;)
-        if (text_is_any_case(name, text_copy(portable->arena, text_split(&rest, ' '))))
+        if (text_equal_any_case(name, text_split(&rest, ' ')))
             return true;
     return portable->target->isa->find_register(name, &reg);
 }
@@ -167,9 +165,10 @@ static bool has_open_bracket(const Row *row)
 {
     int depth = 0;
     EACH (const Segment, segment, row->segments)
-        for (size_t i = 0; i < segment->text.length; i++)
-            depth += (strchr("[(", segment->text.start[i]) != NULL) -
-                     (strchr("])", segment->text.start[i]) != NULL);
+        for (size_t i = 0; i < segment->text.length; i++) {
+            char c = segment->text.start[i];
+            depth += (c == '[' || c == '(') - (c == ']' || c == ')');
+        }
     return depth > 0;
 }
 
