@@ -184,3 +184,12 @@ Text buffer_text(Buffer *buffer)
     memset(buffer->bytes.items + buffer->bytes.count, 0, TEXT_PADDING);
     return (Text){buffer->bytes.items, buffer->bytes.count};
 }
+
+void buffer_add_doubling(Buffer *buffer, const char *text, const char *escaped)
+{
+    for (; *text; text++) {
+        if (strchr(escaped, *text))
+            buffer_add_char(buffer, *text);
+        buffer_add_char(buffer, *text);
+    }
+}

@@ -99,6 +99,8 @@ enum {
 void buffer_add(Buffer *buffer, Text text);
 void buffer_add_char(Buffer *buffer, char c);
 void buffer_add_number(Buffer *buffer, uint64_t number);
+/* Adds `text` with each of `escaped` in it twice. */
+void buffer_add_doubling(Buffer *buffer, const char *text, const char *escaped);
 void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 
 /* What the buffer holds; valid until it next grows. */

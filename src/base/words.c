@@ -42,3 +42,20 @@ bool word_matches(Text word, const char *patterns)
     }
     return false;
 }
+
+void words_format(Arena *arena, Words *words, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *word = format_text_list(arena, format, arguments);
+    va_end(arguments);
+    PUSH(arena, words, word);
+}
+
+const char *words_join(Arena *arena, const Words *words, const char *separator)
+{
+    Buffer text = {.arena = arena};
+    EACH (const char *const, word, *words)
+        buffer_format(&text, "%s%s", word == words->items ? "" : separator, *word);
+    return buffer_text(&text).start;
+}

@@ -115,7 +115,7 @@ static bool takes_register_stack(const Analysis *analysis)
         if (makes_call(step) || step->effects.traits & TRAIT_EMPTIES_STACK)
             return true;
         EACH (const RegisterUse, write, step->effects.writes)
-            if (register_role(target, write->reg) == ROLE_STACK ||
+            if (is_stack_file(target, write->reg.file) ||
                 write->reg.file == target->isa->compilers->stack_overlay)
                 return true;
     }
@@ -138,7 +138,7 @@ static void list_registers(Analysis *analysis, Needs *needs)
     }
     for (uint8_t file = 1; file < target->isa->file_count; file++) {
         const RegisterFile *stack = &target->isa->files[file];
-        if (stack->role != ROLE_STACK || !takes_register_stack(analysis))
+        if (!is_stack_file(target, file) || !takes_register_stack(analysis))
             continue;
         for (uint8_t number = 0; number < stack->count; number++)
             PUSH(arena, &needs->registers,

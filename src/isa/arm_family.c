@@ -6,7 +6,7 @@ void arm_family_allow_extension(Arena *arena, const Target *target, const char *
 {
     (void)target;
     (void)after;
-    template_add_line(arena, before, ".arch_extension %s", extension);
+    words_format(arena, before, ".arch_extension %s", extension);
 }
 
 const char *arm_family_no_text(const Target *target, Register reg)
@@ -20,10 +20,10 @@ void arm_family_move(Arena *arena, const Target *target, const char *to, const c
                      TemplateLines *lines)
 {
     (void)target;
-    template_add_line(arena, lines, "mov %s, %s", to, from);
+    words_format(arena, lines, "mov %s, %s", to, from);
 }
 
 void arm_family_jump(Arena *arena, const char *label, TemplateLines *lines)
 {
-    template_add_line(arena, lines, "b %s", label);
+    words_format(arena, lines, "b %s", label);
 }

@@ -24,6 +24,11 @@ typedef struct CType {
     uint64_t size; /* zero for an array of unknown or variable length */
 } CType;
 
+static inline bool is_float_or_double(CType type)
+{
+    return type.class == TYPE_FLOAT && (type.size == sizeof(float) || type.size == sizeof(double));
+}
+
 typedef enum ChoiceKind {
     CHOICE_REGISTER,
     CHOICE_MEMORY,

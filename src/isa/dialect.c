@@ -26,15 +26,6 @@ Mode mode_in_syntax(Arena *arena, const Isa *isa, Mode mode, const char *syntax)
     return mode;
 }
 
-void template_add_line(Arena *arena, TemplateLines *lines, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    const char *line = format_text_list(arena, format, arguments);
-    va_end(arguments);
-    PUSH(arena, lines, line);
-}
-
 void template_add_exits(Arena *arena, const Dialect *dialect, const TemplateExits *exits,
                         TemplateLines *lines)
 {
@@ -43,12 +34,12 @@ void template_add_exits(Arena *arena, const Dialect *dialect, const TemplateExit
     if (skips_detours)
         dialect->jump(arena, format_text(arena, "%sf", exits->end), lines);
     EACH (const TemplateDetour, detour, exits->detours) {
-        template_add_line(arena, lines, "%s:", detour->label);
+        words_format(arena, lines, "%s:", detour->label);
         APPEND(arena, lines, exits->on_jump);
         dialect->jump(arena, detour->destination, lines);
     }
     if (skips_detours)
-        template_add_line(arena, lines, "%s:", exits->end);
+        words_format(arena, lines, "%s:", exits->end);
 }
 
 bool guard_needs_stack(const Guard *guard)

@@ -4,6 +4,7 @@
 #ifndef INLAY_ISA_DIALECT_H
 #define INLAY_ISA_DIALECT_H
 
+#include "base/words.h"
 #include "isa/compilers.h"
 
 /* One way to name the register that holds a value. */
@@ -47,7 +48,7 @@ typedef struct Guard {
 } Guard;
 
 /* Lines for a GNU template: in the system assembler's syntax, with `%` doubled. */
-typedef ARRAY(const char *) TemplateLines;
+typedef Words TemplateLines;
 
 /* A jump to C, which goes by way of a label in the template. */
 typedef struct TemplateDetour {
@@ -169,8 +170,6 @@ Scanner line_scanner(const Isa *isa, const Passage *line, Symbols *symbols,
 
 /* The mode after a dialect's `bare_syntax` or `quoted_syntax`, which may be NULL. */
 Mode mode_in_syntax(Arena *arena, const Isa *isa, Mode mode, const char *syntax);
-
-void template_add_line(Arena *arena, TemplateLines *lines, const char *format, ...) PRINTF_LIKE(3);
 
 /* Adds the lines that end a template. */
 void template_add_exits(Arena *arena, const Dialect *dialect, const TemplateExits *exits,

@@ -44,6 +44,11 @@ struct Target {
     uint32_t options;                       /* the instruction set's own */
 };
 
+static inline bool is_stack_file(const Target *target, unsigned file)
+{
+    return target->isa->files[file].role == ROLE_STACK;
+}
+
 enum {
     INSTRUCTION_SET_COUNT = 4
 };

@@ -94,28 +94,6 @@ void compilation_rewind(const Compilation *compilation)
         lseek(STDIN_FILENO, 0, SEEK_SET);
 }
 
-static void add_candidates(Arena *arena, const Words *directories, const char *name, Words *paths)
-{
-    EACH (const char *, directory, *directories)
-        PUSH(arena, paths, format_text(arena, "%s/%s", *directory, name));
-}
-
-Words header_candidates(Arena *arena, const CompilerFacts *facts, Text beside, HeaderName header)
-{
-    Words paths = {0};
-    const char *name = text_copy(arena, header.name);
-    if (*name == '/') {
-        PUSH(arena, &paths, name);
-        return paths;
-    }
-    if (header.kind == HEADER_QUOTED) {
-        PUSH(arena, &paths, format_text(arena, "%.*s%s", TEXT_ARGUMENTS(beside), name));
-        add_candidates(arena, &facts->quoted, name, &paths);
-    }
-    add_candidates(arena, &facts->angled, name, &paths);
-    return paths;
-}
-
 bool read_regular_file(Arena *arena, const char *path, Text *text)
 {
     struct stat status;

@@ -30,10 +30,6 @@ void compilation_rewind(const Compilation *compilation);
 /* Makes `text` what a compiler will find on standard input. Returns NULL, or what went wrong. */
 const char *replace_standard_input(Arena *arena, Text text);
 
-/* The paths at which a quoted or angled header is looked for, in order. `beside` is the directory
- * of the file that includes it, as path_directory gives it. */
-Words header_candidates(Arena *arena, const CompilerFacts *facts, Text beside, HeaderName header);
-
 /* False if `path` is not a regular file that can be read. A pipe is left unread. */
 bool read_regular_file(Arena *arena, const char *path, Text *text);
 

@@ -1,9 +1,10 @@
-/* Finds the #include lines of a file at close to memory speed. It does not know where comments,
- * strings or skipped groups are, so it also finds some that the compiler does not. */
+/* Finds the #include lines of a file at close to memory speed, and the files that they may name. It
+ * does not know where comments, strings or skipped groups are, so it also finds some that the
+ * compiler does not. */
 #ifndef INLAY_LAUNCH_INCLUDES_H
 #define INLAY_LAUNCH_INCLUDES_H
 
-#include "base/text.h"
+#include "clang/compiler.h"
 
 typedef enum HeaderKind {
     HEADER_QUOTED,
@@ -31,5 +32,9 @@ bool include_at(const char *at, HeaderName *header);
 
 /* Where the directive in which `at` lies ends: at a newline that no backslash or comment hides. */
 const char *directive_end(const char *at);
+
+/* The paths at which a quoted or angled header is looked for, in order. `beside` is the directory
+ * of the file that includes it, as path_directory gives it. */
+Words header_candidates(Arena *arena, const CompilerFacts *facts, Text beside, HeaderName header);
 
 #endif

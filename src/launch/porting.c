@@ -58,6 +58,5 @@ bool port_inputs(const Compilation *compilation, Inputs inputs)
         if (ported)
             input->replacement = ported->text;
     }
-    bool has_error = port->report.troubles.count || port->report.by_severity[SEVERITY_ERROR];
-    return (compilation->was_checked && !has_error) || port_print_report(port, stderr);
+    return (compilation->was_checked && !port_has_error(port)) || port_print_report(port, stderr);
 }

@@ -190,6 +190,7 @@ class Rust(unittest.TestCase):
         for target, template, reason in (
                 ("thumb", r".irp c, eq\n ldr\\c\\()b r0, [r0]\n.endr", "'ldreqb'"),
                 ("thumbv6m-none-eabi", r".irp r, r0\n mov r1, \\r\n.endr", "'mov r1, r0'"),
+                ("x86_64", r".intel_syntax\n inc %eax\n.att_syntax", "register in Intel syntax"),
                 ("x86_64", "movb $300, %al", "would become 0x2c")):
             source = self.source(f'\n__asm__("{template}");')
             for language in ("rust", "llvm"):

@@ -51,10 +51,10 @@ static void transfer_saved(Arena *arena, const char *operation, uint64_t saved,
         unsigned first = first_bit(saved);
         saved &= saved - 1;
         if (saved)
-            template_add_line(arena, lines, "%sp x%u, x%u, [sp, #%u]", operation, first,
-                              first_bit(saved), offset);
+            words_format(arena, lines, "%sp x%u, x%u, [sp, #%u]", operation, first,
+                         first_bit(saved), offset);
         else
-            template_add_line(arena, lines, "%sr x%u, [sp, #%u]", operation, first, offset);
+            words_format(arena, lines, "%sr x%u, [sp, #%u]", operation, first, offset);
         saved &= saved - 1;
     }
 }
@@ -63,7 +63,7 @@ static void enter(Arena *arena, const Target *target, const Guard *guard, Templa
 {
     (void)target;
     if (guard_needs_stack(guard))
-        template_add_line(arena, lines, "sub sp, sp, #%u", frame_size(guard));
+        words_format(arena, lines, "sub sp, sp, #%u", frame_size(guard));
     transfer_saved(arena, "st", guard->saved, lines);
 }
 
@@ -72,14 +72,14 @@ static void leave(Arena *arena, const Target *target, const Guard *guard, Templa
     (void)target;
     transfer_saved(arena, "ld", guard->saved, lines);
     if (guard_needs_stack(guard))
-        template_add_line(arena, lines, "add sp, sp, #%u", frame_size(guard));
+        words_format(arena, lines, "add sp, sp, #%u", frame_size(guard));
 }
 
 static void set_if(Arena *arena, const Target *target, Text condition, const char *name,
                    TemplateLines *lines)
 {
     (void)target;
-    template_add_line(arena, lines, "cset %%w[%s], %.*s", name, TEXT_ARGUMENTS(condition));
+    words_format(arena, lines, "cset %%w[%s], %.*s", name, TEXT_ARGUMENTS(condition));
 }
 
 static const char *address(Arena *arena, const char *base)

@@ -37,7 +37,7 @@ static void allow_extension(Arena *arena, const Target *target, const char *exte
                             TemplateLines *before, TemplateLines *after)
 {
     if (text_is_among(text_of(extension), "jscvt fcma rcpc2 flagm2 frintts v8.5"))
-        template_add_line(arena, before, ".arch armv8.5-a");
+        words_format(arena, before, ".arch armv8.5-a");
     else
         aarch64_dialect.allow_extension(arena, target, extension, before, after);
 }
@@ -54,24 +54,24 @@ static bool transfer(Arena *arena, const Target *target, bool is_load, Register 
                      RustSlot slot, TemplateLines *lines)
 {
     (void)target;
-    template_add_line(arena, lines, "%s %c%u, [%s, #%u]", is_load ? "ldr" : "str",
-                      reg.file == AARCH64_GENERAL ? 'x' : 'q', reg.number,
-                      aarch64_isa.register_name(slot.base), slot.offset);
+    words_format(arena, lines, "%s %c%u, [%s, #%u]", is_load ? "ldr" : "str",
+                 reg.file == AARCH64_GENERAL ? 'x' : 'q', reg.number,
+                 aarch64_isa.register_name(slot.base), slot.offset);
     return type.size <= AARCH64_VECTOR_SIZE;
 }
 
 static void move_stack(Arena *arena, const Target *target, int distance, TemplateLines *lines)
 {
     (void)target;
-    template_add_line(arena, lines, "%s sp, sp, #%d", distance < 0 ? "sub" : "add",
-                      distance < 0 ? -distance : distance);
+    words_format(arena, lines, "%s sp, sp, #%d", distance < 0 ? "sub" : "add",
+                 distance < 0 ? -distance : distance);
 }
 
 static void set(Arena *arena, const Target *target, const char *to, unsigned value,
                 TemplateLines *lines)
 {
     (void)target;
-    template_add_line(arena, lines, "mov %s, #%u", to, value);
+    words_format(arena, lines, "mov %s, #%u", to, value);
 }
 
 const RustRules aarch64_rust = {

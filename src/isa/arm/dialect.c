@@ -47,7 +47,7 @@ static void transfer_saved(Arena *arena, const char *mnemonic, uint64_t saved, T
         buffer_format(&list, "%s%s", list.bytes.count ? ", " : "",
                       arm_isa.register_name(core_register((unsigned)number)));
     if (saved)
-        template_add_line(arena, lines, "%s {%s}", mnemonic, buffer_text(&list).start);
+        words_format(arena, lines, "%s {%s}", mnemonic, buffer_text(&list).start);
 }
 
 /* Thumb cannot mask sp itself, so two registers are borrowed, and read back through the copy. */
@@ -59,18 +59,18 @@ static void enter(Arena *arena, const Target *target, const Guard *guard, Templa
     unsigned padding = guard_padding(guard, CALL_ALIGNMENT);
     arm_family_move(arena, target, guard->stack_copy, "sp", lines);
     if (is_thumb(&target->mode)) {
-        template_add_line(arena, lines, "push {r0, r1}");
-        template_add_line(arena, lines, "mov r0, sp");
-        template_add_line(arena, lines, "mov r1, sp");
-        template_add_line(arena, lines, "lsrs r1, r1, #%u", first_bit(CALL_ALIGNMENT));
-        template_add_line(arena, lines, "lsls r1, r1, #%u", first_bit(CALL_ALIGNMENT));
-        template_add_line(arena, lines, "mov sp, r1");
-        template_add_line(arena, lines, "ldm r0, {r0, r1}");
+        words_format(arena, lines, "push {r0, r1}");
+        words_format(arena, lines, "mov r0, sp");
+        words_format(arena, lines, "mov r1, sp");
+        words_format(arena, lines, "lsrs r1, r1, #%u", first_bit(CALL_ALIGNMENT));
+        words_format(arena, lines, "lsls r1, r1, #%u", first_bit(CALL_ALIGNMENT));
+        words_format(arena, lines, "mov sp, r1");
+        words_format(arena, lines, "ldm r0, {r0, r1}");
     } else {
-        template_add_line(arena, lines, "bic sp, sp, #%d", CALL_ALIGNMENT - 1);
+        words_format(arena, lines, "bic sp, sp, #%d", CALL_ALIGNMENT - 1);
     }
     if (padding)
-        template_add_line(arena, lines, "sub sp, sp, #%u", padding);
+        words_format(arena, lines, "sub sp, sp, #%u", padding);
 }
 
 static void leave(Arena *arena, const Target *target, const Guard *guard, TemplateLines *lines)
@@ -83,10 +83,10 @@ static void leave(Arena *arena, const Target *target, const Guard *guard, Templa
 static void set_if(Arena *arena, const Target *target, Text condition, const char *name,
                    TemplateLines *lines)
 {
-    template_add_line(arena, lines, "mov %%[%s], #0", name);
+    words_format(arena, lines, "mov %%[%s], #0", name);
     if (is_thumb(&target->mode))
-        template_add_line(arena, lines, "it %.*s", TEXT_ARGUMENTS(condition));
-    template_add_line(arena, lines, "mov%.*s %%[%s], #1", TEXT_ARGUMENTS(condition), name);
+        words_format(arena, lines, "it %.*s", TEXT_ARGUMENTS(condition));
+    words_format(arena, lines, "mov%.*s %%[%s], #1", TEXT_ARGUMENTS(condition), name);
 }
 
 static const char *address(Arena *arena, const char *base)

@@ -65,9 +65,9 @@ static void allow_extension(Arena *arena, const Target *target, const char *exte
     if (!has(target, ARM_FEATURE_APPLICATION))
         return;
     if (text_is_among(name, "v8 crc crypto"))
-        template_add_line(arena, before, ".arch armv8-a");
+        words_format(arena, before, ".arch armv8-a");
     if (text_is_among(name, "fp16 vfpv4 fpv5 neon simd crypto"))
-        template_add_line(arena, before, ".fpu %s", unit_name(target));
+        words_format(arena, before, ".fpu %s", unit_name(target));
     if (text_is_among(name, "idiv crc mp sec virt"))
         arm_dialect.allow_extension(arena, target, extension, before, after);
 }
@@ -78,28 +78,28 @@ static bool transfer(Arena *arena, const Target *target, bool is_load, Register 
     const char *operation = is_load ? "ldr" : "str";
     const char *base = arm_isa.register_name(slot.base);
     if (reg.file == ARM_CORE) {
-        template_add_line(arena, lines, "%s %s, [%s, #%u]", operation, arm_isa.register_name(reg),
-                          base, slot.offset);
+        words_format(arena, lines, "%s %s, [%s, #%u]", operation, arm_isa.register_name(reg), base,
+                     slot.offset);
         return !(clobbers_only(target) & BIT(reg.number));
     }
     for (unsigned half = 0; (uint64_t)half * ARM_D_SIZE < type.size; half++)
-        template_add_line(arena, lines, "v%s d%u, [%s, #%u]", operation, 2U * reg.number + half,
-                          base, slot.offset + half * ARM_D_SIZE);
+        words_format(arena, lines, "v%s d%u, [%s, #%u]", operation, 2U * reg.number + half, base,
+                     slot.offset + half * ARM_D_SIZE);
     return type.size <= ARM_Q_SIZE;
 }
 
 static void move_stack(Arena *arena, const Target *target, int distance, TemplateLines *lines)
 {
     (void)target;
-    template_add_line(arena, lines, "%s sp, #%d", distance < 0 ? "sub" : "add",
-                      distance < 0 ? -distance : distance);
+    words_format(arena, lines, "%s sp, #%d", distance < 0 ? "sub" : "add",
+                 distance < 0 ? -distance : distance);
 }
 
 static void set(Arena *arena, const Target *target, const char *to, unsigned value,
                 TemplateLines *lines)
 {
     (void)target;
-    template_add_line(arena, lines, "movs %s, #%u", to, value);
+    words_format(arena, lines, "movs %s, #%u", to, value);
 }
 
 const RustRules arm_rust = {

@@ -34,9 +34,9 @@ static void allow_extension(Arena *arena, const Target *target, const char *exte
                             TemplateLines *before, TemplateLines *after)
 {
     (void)target;
-    template_add_line(arena, before, ".option push");
-    template_add_line(arena, before, ".option arch, +%s", extension);
-    template_add_line(arena, after, ".option pop");
+    words_format(arena, before, ".option push");
+    words_format(arena, before, ".option arch, +%s", extension);
+    words_format(arena, after, ".option pop");
 }
 
 static const char *pinning_constraint(const Target *target, Register reg)
@@ -56,12 +56,12 @@ static void move(Arena *arena, const Target *target, const char *to, const char 
                  TemplateLines *lines)
 {
     (void)target;
-    template_add_line(arena, lines, "mv %s, %s", to, from);
+    words_format(arena, lines, "mv %s, %s", to, from);
 }
 
 static void jump(Arena *arena, const char *label, TemplateLines *lines)
 {
-    template_add_line(arena, lines, "j %s", label);
+    words_format(arena, lines, "j %s", label);
 }
 
 static unsigned frame_size(const Target *target, const Guard *guard)
@@ -76,16 +76,15 @@ static void transfer_saved(Arena *arena, const Target *target, char operation, u
 {
     const Mode *mode = &target->mode;
     EACH_BIT (number, saved)
-        template_add_line(
-            arena, lines, "%c%c %s, %u(sp)", operation, is_rv32(mode) ? 'w' : 'd',
-            riscv_isa.register_name(whole_register(mode, RISCV_GENERAL, (unsigned)number)),
-            count_bits(saved & low_bits((unsigned)number)) * mode->address_size);
+        words_format(arena, lines, "%c%c %s, %u(sp)", operation, is_rv32(mode) ? 'w' : 'd',
+                     riscv_isa.register_name(whole_register(mode, RISCV_GENERAL, (unsigned)number)),
+                     count_bits(saved & low_bits((unsigned)number)) * mode->address_size);
 }
 
 static void enter(Arena *arena, const Target *target, const Guard *guard, TemplateLines *lines)
 {
     if (frame_size(target, guard))
-        template_add_line(arena, lines, "addi sp, sp, -%u", frame_size(target, guard));
+        words_format(arena, lines, "addi sp, sp, -%u", frame_size(target, guard));
     transfer_saved(arena, target, 's', guard->saved, lines);
 }
 
@@ -93,7 +92,7 @@ static void leave(Arena *arena, const Target *target, const Guard *guard, Templa
 {
     transfer_saved(arena, target, 'l', guard->saved, lines);
     if (frame_size(target, guard))
-        template_add_line(arena, lines, "addi sp, sp, %u", frame_size(target, guard));
+        words_format(arena, lines, "addi sp, sp, %u", frame_size(target, guard));
 }
 
 static const char *address(Arena *arena, const char *base)

@@ -37,23 +37,23 @@ static bool transfer(Arena *arena, const Target *target, bool is_load, Register 
     if (reg.number == RISCV_ZERO && reg.file == RISCV_GENERAL)
         return false;
     uint64_t size = is_float ? type.size : target->mode.address_size;
-    template_add_line(arena, lines, "%s%c%c %s, %u(%s)", is_float ? "f" : "", is_load ? 'l' : 's',
-                      size == sizeof(uint64_t) ? 'd' : 'w', riscv_isa.register_name(reg),
-                      slot.offset, riscv_isa.register_name(slot.base));
+    words_format(arena, lines, "%s%c%c %s, %u(%s)", is_float ? "f" : "", is_load ? 'l' : 's',
+                 size == sizeof(uint64_t) ? 'd' : 'w', riscv_isa.register_name(reg), slot.offset,
+                 riscv_isa.register_name(slot.base));
     return reg.file != RISCV_VECTOR && (size == sizeof(uint32_t) || size == sizeof(uint64_t));
 }
 
 static void move_stack(Arena *arena, const Target *target, int distance, TemplateLines *lines)
 {
     (void)target;
-    template_add_line(arena, lines, "addi sp, sp, %d", distance);
+    words_format(arena, lines, "addi sp, sp, %d", distance);
 }
 
 static void set(Arena *arena, const Target *target, const char *to, unsigned value,
                 TemplateLines *lines)
 {
     (void)target;
-    template_add_line(arena, lines, "li %s, %u", to, value);
+    words_format(arena, lines, "li %s, %u", to, value);
 }
 
 const RustRules riscv_rust = {

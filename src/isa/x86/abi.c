@@ -77,11 +77,6 @@ static Passing in_vector(unsigned number, CType type)
     return passing;
 }
 
-static bool is_float_or_double(CType type)
-{
-    return type.class == TYPE_FLOAT && (type.size == sizeof(float) || type.size == sizeof(double));
-}
-
 /* A floating type of 16 bytes may be long double or __float128, which are passed differently. */
 static bool suits_sysv_vector(CType type)
 {

@@ -104,17 +104,17 @@ static void move(Arena *arena, const Target *target, const char *to, const char 
                  TemplateLines *lines)
 {
     (void)target;
-    template_add_line(arena, lines, "mov %s, %s", from, to);
+    words_format(arena, lines, "mov %s, %s", from, to);
 }
 
 static void swap(Arena *arena, const char *a, const char *b, TemplateLines *lines)
 {
-    template_add_line(arena, lines, "xchg %s, %s", a, b);
+    words_format(arena, lines, "xchg %s, %s", a, b);
 }
 
 static void jump(Arena *arena, const char *label, TemplateLines *lines)
 {
-    template_add_line(arena, lines, "jmp %s", label);
+    words_format(arena, lines, "jmp %s", label);
 }
 
 static const char *general(Arena *arena, const Target *target, unsigned number)
@@ -127,7 +127,7 @@ static void step_over_red_zone(Arena *arena, const Target *target, const Guard *
                                TemplateLines *lines)
 {
     if (x86_is_long_mode(target) && guard_needs_stack(guard))
-        template_add_line(arena, lines, "lea %d(%%%%rsp), %%%%rsp", distance);
+        words_format(arena, lines, "lea %d(%%%%rsp), %%%%rsp", distance);
 }
 
 /* How far above the aligned stack pointer the old one is kept. */
@@ -141,25 +141,24 @@ static void enter(Arena *arena, const Target *target, const Guard *guard, Templa
     const char *stack = general(arena, target, X86_SP);
     step_over_red_zone(arena, target, guard, -RED_ZONE_SIZE, lines);
     EACH_BIT (number, guard->saved)
-        template_add_line(arena, lines, "push %s", general(arena, target, (unsigned)number));
+        words_format(arena, lines, "push %s", general(arena, target, (unsigned)number));
     if (!guard->stack_copy)
         return;
     unsigned offset = spill_offset(target, guard);
     move(arena, target, guard->stack_copy, stack, lines);
-    template_add_line(arena, lines, "and $-%d, %s", CALL_ALIGNMENT, stack);
-    template_add_line(arena, lines, "sub $%u, %s", offset + CALL_ALIGNMENT, stack);
-    template_add_line(arena, lines, "mov %s, %u(%s)", guard->stack_copy, offset, stack);
+    words_format(arena, lines, "and $-%d, %s", CALL_ALIGNMENT, stack);
+    words_format(arena, lines, "sub $%u, %s", offset + CALL_ALIGNMENT, stack);
+    words_format(arena, lines, "mov %s, %u(%s)", guard->stack_copy, offset, stack);
 }
 
 static void leave(Arena *arena, const Target *target, const Guard *guard, TemplateLines *lines)
 {
     const char *stack = general(arena, target, X86_SP);
     if (guard->stack_copy)
-        template_add_line(arena, lines, "mov %u(%s), %s", spill_offset(target, guard), stack,
-                          stack);
+        words_format(arena, lines, "mov %u(%s), %s", spill_offset(target, guard), stack, stack);
     for (unsigned number = bit_length(guard->saved); number--;)
         if (guard->saved & BIT(number))
-            template_add_line(arena, lines, "pop %s", general(arena, target, number));
+            words_format(arena, lines, "pop %s", general(arena, target, number));
     step_over_red_zone(arena, target, guard, RED_ZONE_SIZE, lines);
 }
 
@@ -167,7 +166,7 @@ static void set_if(Arena *arena, const Target *target, Text condition, const cha
                    TemplateLines *lines)
 {
     (void)target;
-    template_add_line(arena, lines, "set%.*s %%b[%s]", TEXT_ARGUMENTS(condition), name);
+    words_format(arena, lines, "set%.*s %%b[%s]", TEXT_ARGUMENTS(condition), name);
 }
 
 static const char *address(Arena *arena, const char *base)

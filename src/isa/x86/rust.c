@@ -61,8 +61,8 @@ static void add_move(Arena *arena, const Target *target, const char *mnemonic, c
                      const char *from, TemplateLines *lines)
 {
     bool is_reversed = is_att(target);
-    template_add_line(arena, lines, "%s %s, %s", mnemonic, is_reversed ? from : to,
-                      is_reversed ? to : from);
+    words_format(arena, lines, "%s %s, %s", mnemonic, is_reversed ? from : to,
+                 is_reversed ? to : from);
 }
 
 static bool transfer_x87(Arena *arena, const Target *target, bool is_load, CType type,
@@ -73,8 +73,8 @@ static bool transfer_x87(Arena *arena, const Target *target, bool is_load, CType
     if (type.class != TYPE_FLOAT || type.size < sizeof(float))
         return false;
     size_t rank = (size_t)(type.size > sizeof(float)) + (type.size > sizeof(double));
-    template_add_line(arena, lines, "%s%s %s", is_load ? "fld" : "fstp",
-                      is_att(target) ? suffixes[rank] : keywords[rank], memory);
+    words_format(arena, lines, "%s%s %s", is_load ? "fld" : "fstp",
+                 is_att(target) ? suffixes[rank] : keywords[rank], memory);
     return true;
 }
 

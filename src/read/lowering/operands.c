@@ -133,18 +133,14 @@ static LoweredTransfer transfer_of(const LoweredParameter *parameter, const Choi
                              : (LoweredTransfer){parameter, .type = parameter->type};
 }
 
-static bool is_on_stack(const Lowerer *lowerer, uint8_t file)
-{
-    return lowerer->block->target->isa->files[file].role == ROLE_STACK;
-}
-
 /* The output that is pinned to the register in which a pinned input arrives, or NULL. */
 static LoweredOperand *sharer_of(Lowerer *lowerer, const BlockOperand *input, unsigned part)
 {
     const Placement *placement = &input->placement;
     Register reg = {placement->choice.file, .number = placement->numbers[part]};
     if (!input->is_pinned || input->is_output ||
-        (is_on_stack(lowerer, reg.file) && !has_register(&lowerer->lowered->clobbers, reg)))
+        (is_stack_file(lowerer->block->target, reg.file) &&
+         !has_register(&lowerer->lowered->clobbers, reg)))
         return NULL;
     EACH (LoweredOperand, other, lowerer->lowered->operands)
         if (other->is_pinned && other->file == reg.file && other->number == reg.number &&
@@ -239,10 +235,10 @@ static bool assign(Lowerer *lowerer, Occupancy *occupancy, LoweredOperand *opera
     uint64_t after = occupancy->after.numbers[file];
     uint64_t free = operand->numbers & ~(holds_before(operand) ? before : 0) &
                     ~(operand->is_changed ? after : 0);
-    if (!is_on_stack(lowerer, file))
+    if (!is_stack_file(target, file))
         free &= ~lowerer->lowered->clobbers.numbers[file];
-    uint64_t safe = is_on_stack(lowerer, file) ? free : free & ~lowerer->borrowed.numbers[file];
-    uint64_t unshared = is_on_stack(lowerer, file) ? safe : safe & ~before & ~after;
+    uint64_t safe = is_stack_file(target, file) ? free : free & ~lowerer->borrowed.numbers[file];
+    uint64_t unshared = is_stack_file(target, file) ? safe : safe & ~before & ~after;
     const uint64_t tries[] = {unshared & ~reserved, safe & ~reserved, safe, free};
     for (size_t i = 0; i < COUNT_OF(tries); i++) {
         uint64_t numbers = is_pair ? pair_starts(choice, tries[i]) : tries[i];
@@ -252,7 +248,7 @@ static bool assign(Lowerer *lowerer, Occupancy *occupancy, LoweredOperand *opera
         occupy(occupancy, operand, first_bit(numbers) + (is_pair && choice->is_high_first));
         if (is_pair)
             occupy(occupancy, operand + 1, first_bit(numbers) + !choice->is_high_first);
-        operand[is_pair].is_pinned = operand->is_pinned = is_pair || is_on_stack(lowerer, file);
+        operand[is_pair].is_pinned = operand->is_pinned = is_pair || is_stack_file(target, file);
         return true;
     }
     return lowering_refuse(lowerer, "no register is left for %s%s",

@@ -44,6 +44,20 @@ static void keep_symbols(const MsvcReader *reader)
         PUSH(reader->arena, &reader->translation->kept, (*symbol)->name.spelling);
 }
 
+static void write_and_read_back(MsvcReader *reader)
+{
+    msvc_write_template(reader, false);
+    if (reader->has_failed || reader->has_unknown_instruction)
+        return;
+    const GnuReading *reading = msvc_read_back(reader);
+    /* What was added to the lines may have put a label out of reach. */
+    if (reading->findings.count && !msvc_is_naked(reader)) {
+        msvc_write_template(reader, true);
+        reading = msvc_read_back(reader);
+    }
+    msvc_accept_reading(reader, reading);
+}
+
 bool msvc_translate(Arena *arena, const MsvcBlock *block, MsvcTranslation *translation)
 {
     const Statement *origin = &block->origin;
@@ -64,6 +78,6 @@ bool msvc_translate(Arena *arena, const MsvcBlock *block, MsvcTranslation *trans
         msvc_declare(&reader);
     else
         return false;
-    msvc_write_template(&reader);
+    write_and_read_back(&reader);
     return !reader.has_failed;
 }

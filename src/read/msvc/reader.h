@@ -155,6 +155,9 @@ Register msvc_register(const MsvcReader *reader, const char *name);
 /* One that lacks only a template and operands, and allows every register. */
 Statement msvc_statement_to_read(const MsvcReader *reader);
 
+/* Reads the template that has been written, with its operands. */
+const GnuReading *msvc_read_back(const MsvcReader *reader);
+
 /* The run of the template that spells a span, or NULL. */
 const LiteralRun *msvc_run_at(const GnuReading *reading, Span span);
 
@@ -169,7 +172,7 @@ bool msvc_analyse(MsvcReader *reader);
 /* contract.c */
 void msvc_declare(MsvcReader *reader);
 
-/* template.c */
-void msvc_write_template(MsvcReader *reader);
+/* template.c: with `lengthens_branches`, those that have no long form go by way of a jump. */
+void msvc_write_template(MsvcReader *reader, bool lengthens_branches);
 
 #endif

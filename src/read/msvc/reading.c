@@ -16,6 +16,19 @@ Statement msvc_statement_to_read(const MsvcReader *reader)
     return statement;
 }
 
+const GnuReading *msvc_read_back(const MsvcReader *reader)
+{
+    const Statement *written = &reader->translation->statement;
+    Statement *statement = NEW(reader->arena, Statement);
+    *statement = msvc_statement_to_read(reader);
+    statement->template = written->template;
+    statement->operands = written->operands;
+    statement->output_count = written->output_count;
+    GnuReading *reading = NEW(reader->arena, GnuReading);
+    gnu_read(reader->arena, statement, reading);
+    return reading;
+}
+
 const LiteralRun *msvc_run_at(const GnuReading *reading, Span span)
 {
     const Literal *template = &reading->statement->template;

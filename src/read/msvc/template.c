@@ -330,8 +330,8 @@ static TemplateLines leave_frame(Writer *writer, MsvcPosition position)
     TemplateLines lines = {0};
     writer->position = position;
     if (writer->reader->has_frame) {
-        template_add_line(arena, &lines, "mov %s, %%%%esp", frame_text(writer, FRAME_OLD_STACK));
-        template_add_line(arena, &lines, "pop %%%%ebp");
+        words_format(arena, &lines, "mov %s, %%%%esp", frame_text(writer, FRAME_OLD_STACK));
+        words_format(arena, &lines, "pop %%%%ebp");
     }
     return lines;
 }
@@ -356,7 +356,7 @@ static void put_exits(Writer *writer)
         put(writer, "%s", *line);
 }
 
-static void write_lines(MsvcReader *reader, bool lengthens_branches)
+void msvc_write_template(MsvcReader *reader, bool lengthens_branches)
 {
     Statement *statement = &reader->translation->statement;
     Writer writer = {reader,
@@ -373,31 +373,4 @@ static void write_lines(MsvcReader *reader, bool lengthens_branches)
     if (!statement->template.runs.count)
         PUSH(reader->arena, &statement->template.runs, (LiteralRun){0, statement->place});
     statement->template.text = buffer_text(&writer.text);
-}
-
-static const GnuReading *read_back(const MsvcReader *reader)
-{
-    const Statement *written = &reader->translation->statement;
-    Statement *statement = NEW(reader->arena, Statement);
-    *statement = msvc_statement_to_read(reader);
-    statement->template = written->template;
-    statement->operands = written->operands;
-    statement->output_count = written->output_count;
-    GnuReading *reading = NEW(reader->arena, GnuReading);
-    gnu_read(reader->arena, statement, reading);
-    return reading;
-}
-
-void msvc_write_template(MsvcReader *reader)
-{
-    write_lines(reader, false);
-    if (reader->has_failed || reader->has_unknown_instruction)
-        return;
-    const GnuReading *reading = read_back(reader);
-    /* What was added to the lines may have put a label out of reach. */
-    if (reading->findings.count && !msvc_is_naked(reader)) {
-        write_lines(reader, true);
-        reading = read_back(reader);
-    }
-    msvc_accept_reading(reader, reading);
 }

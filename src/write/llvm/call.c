@@ -1,16 +1,12 @@
 /* Plans the call of a statement's assembly: a type and a constraint for each operand, the clobbers,
  * and the template. LLVM chooses a register where it has a class that fits, room to spare and a
  * modifier for each view; otherwise the constraint names the one that the lowering set aside. */
+#include "write/llvm/assembler.h"
 #include "write/llvm/writer.h"
 
 static const Llvm *llvm_of(const Lowered *lowered)
 {
     return lowered->target->isa->llvm;
-}
-
-static bool is_stack(const Lowered *lowered, unsigned file)
-{
-    return lowered->target->isa->files[file].role == ROLE_STACK;
 }
 
 static uint64_t size_of(const LoweredTransfer *transfer)
@@ -51,7 +47,7 @@ static const char *find_class(const Lowered *lowered, const LlvmSlot *slot)
     for (size_t i = 0; i < MAX_LLVM_CLASSES && slot->carrier->classes[i].code; i++) {
         const LlvmClass *class = &slot->carrier->classes[i];
         uint64_t numbers = class->numbers & open;
-        if (is_stack(lowered, file) ||
+        if (is_stack_file(lowered->target, file) ||
             (!(numbers & ~slot->operand->numbers) && count_bits(numbers) > rivals))
             return class->code;
     }
@@ -68,7 +64,7 @@ static const char *place_register(Arena *arena, const Lowered *lowered, LlvmSlot
     slot->carrier = llvm_carrier(target, operand->file, size);
     if (!slot->carrier)
         return format_text(arena, "LLVM has no type for '%s' in its register", operand->name);
-    bool on_stack = is_stack(lowered, operand->file);
+    bool on_stack = is_stack_file(lowered->target, operand->file);
     if (on_stack && ((input->parameter && input->type.class != TYPE_FLOAT) ||
                      (output->parameter && output->type.class != TYPE_FLOAT)))
         return format_text(arena, "'%s' is not of a floating type", operand->name);
@@ -172,16 +168,13 @@ static void add_piece(const LlvmCall *call, const LoweredPiece *piece, Buffer *t
     } else if (slot && slot->operand->kind == LOWERED_SYMBOL) {
         buffer_format(text, "${%zu:c}", slot->position);
     } else if (slot && slot->carrier && !slot->is_named) {
-        if (piece->modifier && !is_stack(call->lowered, slot->operand->file))
+        if (piece->modifier && !is_stack_file(call->lowered->target, slot->operand->file))
             buffer_format(text, "${%zu:%c}", slot->position, piece->modifier);
         else
             buffer_format(text, "${%zu}", slot->position);
     } else {
-        for (const char *c = piece->text; *c; c++) {
-            if (*c == '$' && call->lowered->kind != LOWERED_FILE_SCOPE)
-                buffer_add_char(text, '$');
-            buffer_add_char(text, *c);
-        }
+        buffer_add_doubling(text, piece->text,
+                            call->lowered->kind == LOWERED_FILE_SCOPE ? "" : "$");
     }
 }
 
@@ -212,9 +205,8 @@ static void make_features(Arena *arena, const LlvmNeeds *needs, LlvmCall *call)
 const char *llvm_plan_call(Arena *arena, const Lowered *lowered, LlvmCall *call)
 {
     const Llvm *llvm = llvm_of(lowered);
-    LlvmNeeds needs;
-    const char *obstacle = llvm_survey_text(arena, lowered, &needs);
-    if (!obstacle && lowered->parameters.count && llvm->argument_obstacle)
+    const char *obstacle = NULL;
+    if (lowered->parameters.count && llvm->argument_obstacle)
         obstacle = llvm->argument_obstacle(lowered->target);
     *call = (LlvmCall){.lowered = lowered};
     EACH (const LoweredOperand, operand, lowered->operands) {
@@ -227,6 +219,7 @@ const char *llvm_plan_call(Arena *arena, const Lowered *lowered, LlvmCall *call)
     }
     if (obstacle)
         return obstacle;
+    LlvmNeeds needs = llvm_find_needs(arena, lowered);
     make_constraints(arena, call);
     make_template(arena, &needs, call);
     make_features(arena, &needs, call);

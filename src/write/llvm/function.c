@@ -28,10 +28,8 @@ static const char *scalar_type(Arena *arena, CType type)
 {
     if (type.class == TYPE_POINTER)
         return "ptr";
-    if (type.class == TYPE_FLOAT && type.size == sizeof(float))
-        return "float";
-    if (type.class == TYPE_FLOAT && type.size == sizeof(double))
-        return "double";
+    if (is_float_or_double(type))
+        return type.size == sizeof(float) ? "float" : "double";
     return integer_type(arena, type.size);
 }
 
@@ -42,7 +40,7 @@ static const char *parameter_type(Arena *arena, const LoweredParameter *paramete
 
 static bool is_on_stack(const FunctionWriter *writer, const LlvmSlot *slot)
 {
-    return writer->call->lowered->target->isa->files[slot->operand->file].role == ROLE_STACK;
+    return is_stack_file(writer->call->lowered->target, slot->operand->file);
 }
 
 /* The type of a value in memory: the register's own where no conversion is needed. */

@@ -1,11 +1,11 @@
-/* Both rustc and llc hand a template to LLVM's assembler, which takes fewer spellings than GNU as.
- * The text is assembled as GNU as would, and the dialect says which mnemonics to write otherwise.
- * Operands are only added to, so the result is right in whatever registers they get. */
-#include "assemble/assembly.h"
+/* LLVM's assembler takes fewer spellings than GNU as. The dialect says which mnemonics to write
+ * otherwise. Operands are only added to, so the result is right in whatever registers they get. */
 #include "base/map.h"
 #include "isa/dialect.h"
-#include "write/llvm/writer.h"
+#include "write/llvm/assembler.h"
 #include "write/translation/translation.h"
+
+#include <ctype.h>
 
 typedef struct Respelling {
     Text written;
@@ -15,9 +15,8 @@ typedef struct Respelling {
 typedef struct Respeller {
     Arena *arena;
     Lowered *lowered;
-    Sources sources;
+    const Sources *sources;
     const Passage *passage;
-    Diagnostics doubts;
     Map guessed;       /* where a doubt starts */
     Map mended;        /* the same, of those that a new mnemonic settles */
     Respelling *edits; /* for each byte of the text; set where a mnemonic or an ending goes */
@@ -42,7 +41,7 @@ static void note_ending(Respeller *respeller, const Instruction *instruction, si
                         const char *ending)
 {
     Span last = instruction->operands[instruction->operand_count - 1].span;
-    Text whole = sources_text(&respeller->sources, (Span){instruction->span.begin, last.end});
+    Text whole = sources_text(respeller->sources, (Span){instruction->span.begin, last.end});
     Text text = respeller->passage->text;
     if (offset < text.length && strncmp(text.start + offset, whole.start, whole.length) == 0)
         respeller->edits[offset + whole.length].wanted = ending;
@@ -54,15 +53,15 @@ static void note_ending(Respeller *respeller, const Instruction *instruction, si
 static void note_instruction(Respeller *respeller, const Item *item)
 {
     const Span *span = &item->instruction->span;
-    Text written = sources_text(&respeller->sources, *span);
+    Text written = sources_text(respeller->sources, *span);
     Respelled respelled = respeller->lowered->target->isa->dialect->respell(
         respeller->arena, &item->mode, item->instruction, written,
         map_find(&respeller->guessed, key_of(span)) != NULL);
     const char *wanted = respelled.mnemonic;
-    Span place = sources_spelling(&respeller->sources, *span);
+    Span place = sources_spelling(respeller->sources, *span);
     size_t offset = place.begin - respeller->passage->start;
     bool is_spelled = offset < respeller->passage->text.length &&
-                      text_equal(sources_text(&respeller->sources, place), written);
+                      text_equal(sources_text(respeller->sources, place), written);
     Respelling *edit = is_spelled ? &respeller->edits[offset] : &(Respelling){written, NULL};
     if (edit->written.length && strcmp(edit->wanted ? edit->wanted : "", wanted ? wanted : "") != 0)
         refuse_in_macro(respeller, written);
@@ -70,7 +69,7 @@ static void note_instruction(Respeller *respeller, const Item *item)
         note_ending(respeller, item->instruction, offset, respelled.ending);
     *edit = (Respelling){written, wanted};
     if (wanted)
-        *map_slot(respeller->arena, &respeller->mended, key_of(span)) = respeller;
+        set_add(respeller->arena, &respeller->mended, key_of(span));
 }
 
 static void rewrite_pieces(const Respeller *respeller)
@@ -102,34 +101,46 @@ static void rewrite_pieces(const Respeller *respeller)
              (LoweredPiece){PIECE_TEXT, .text = edits->wanted});
 }
 
-/* False if the text could not be read, or leaves the assembler in another mode. */
-static bool respell(Arena *arena, Lowered *lowered)
+static void respell(Arena *arena, Lowered *lowered, const AssembledTemplate *template)
 {
-    const Target *target = lowered->target;
-    Respeller respeller = {arena, lowered, .sources.arena = arena, .doubts.arena = arena};
-    AssemblyOptions options = {.keeps_items = true, .is_fragment = true};
-    Assembly assembly = {0};
-    respeller.passage =
-        sources_add(&respeller.sources, lowered->name, llvm_plain_text(arena, lowered));
-    if (!respeller.passage || !assemble(&respeller.sources, respeller.passage, target, &options,
-                                        &respeller.doubts, &assembly))
-        return false;
-    respeller.edits = NEW_ARRAY(arena, Respelling, respeller.passage->text.length + 1);
-    EACH (const Diagnostic, doubt, respeller.doubts.list)
-        *map_slot(arena, &respeller.guessed, key_of(&doubt->span)) = &respeller;
-    EACH (const Section, section, assembly.sections)
+    Respeller respeller = {arena, lowered, &template->sources, template->passage,
+                           .edits =
+                               NEW_ARRAY(arena, Respelling, template->passage->text.length + 1)};
+    EACH (const Diagnostic, doubt, template->diagnostics.list)
+        set_add(arena, &respeller.guessed, key_of(&doubt->span));
+    EACH (const Section, section, template->assembly.sections)
         EACH (const Item, item, section->items)
-            if (target->isa->dialect->respell && item->instruction && item->instruction->form)
+            if (lowered->target->isa->dialect->respell && item->instruction &&
+                item->instruction->form)
                 note_instruction(&respeller, item);
-    EACH (const Diagnostic, doubt, respeller.doubts.list)
+    EACH (const Diagnostic, doubt, template->diagnostics.list)
         if (!map_find(&respeller.mended, key_of(&doubt->span)))
             lowered->refusal =
                 format_text(arena, "LLVM may not read this as GNU as does: %s", doubt->message);
     if (!lowered->refusal)
         rewrite_pieces(&respeller);
-    return assembly.final_mode.syntax == target->mode.syntax &&
-           assembly.final_mode.state == target->mode.state &&
-           assembly.final_mode.address_size == target->mode.address_size;
+}
+
+/* GNU as takes the first syntax's `%` before a register in the second too. */
+static bool mixes_syntaxes(const AssembledTemplate *template)
+{
+    EACH (const Section, section, template->assembly.sections) {
+        EACH (const Item, item, section->items) {
+            Text text = sources_text(&template->sources, item->statement);
+            const char *mark = item->instruction && item->mode.syntax
+                                   ? memchr(text.start, '%', text.length)
+                                   : NULL;
+            if (mark && isalpha((unsigned char)mark[1]))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool keeps_mode(const Mode *first, const Mode *last)
+{
+    return last->syntax == first->syntax && last->state == first->state &&
+           last->address_size == first->address_size;
 }
 
 void respell_for_llvm(Arena *arena, Translation *translation)
@@ -138,10 +149,18 @@ void respell_for_llvm(Arena *arena, Translation *translation)
     size_t count = 0;
     for (size_t i = 0; i < translation->lowered.count; i++) {
         Lowered *lowered = translation->lowered.items[i];
-        if (lowered->kind != LOWERED_FILE_SCOPE)
-            respell(arena, lowered);
-        else if (is_mode_known)
-            is_mode_known = respell(arena, lowered);
+        bool is_file_scope = lowered->kind == LOWERED_FILE_SCOPE;
+        AssembledTemplate template;
+        bool is_read = llvm_assemble(arena, lowered, &template);
+        if (!template.passage)
+            lowered->refusal = "its template is too long";
+        else if (mixes_syntaxes(&template))
+            lowered->refusal = "LLVM takes no '%' before a register in Intel syntax";
+        else if (is_read && (is_mode_known || !is_file_scope))
+            respell(arena, lowered, &template);
+        if (is_file_scope)
+            is_mode_known &=
+                is_read && keeps_mode(&lowered->target->mode, &template.assembly.final_mode);
         if (!lowered->refusal)
             translation->lowered.items[count++] = lowered;
     }

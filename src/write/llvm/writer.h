@@ -32,17 +32,10 @@ typedef struct LlvmCall {
  * and `$` is not doubled. */
 const char *llvm_plan_call(Arena *arena, const Lowered *lowered, LlvmCall *call);
 
-/* Returns why the text cannot go to LLVM's assembler, or NULL. */
-const char *llvm_survey_text(Arena *arena, const Lowered *lowered, LlvmNeeds *needs);
-
 void llvm_add_function(Buffer *text, const LlvmCall *call);
 
 /* Both escape whatever needs it. A global has its `@`. */
 void llvm_add_string(Buffer *text, Text string);
 void llvm_add_global(Buffer *text, const char *name);
-
-/* A piece, and the whole template, as text that inlay can assemble. */
-Text llvm_plain_piece(const Lowered *lowered, const LoweredPiece *piece);
-Text llvm_plain_text(Arena *arena, const Lowered *lowered);
 
 #endif

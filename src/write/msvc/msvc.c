@@ -1,3 +1,5 @@
+/* Gathers, for each file of a project, an edit for every block and naked function, and then applies
+ * those to the file's text. */
 #include "write/msvc/msvc.h"
 
 #include "base/edits.h"
@@ -208,10 +210,15 @@ void port_note_unwritten(Port *port, const char *path, Text text)
     }
 }
 
+bool port_has_error(const Port *port)
+{
+    return port->report.troubles.count || port->report.by_severity[SEVERITY_ERROR];
+}
+
 bool port_print_report(Port *port, FILE *out)
 {
     report_sort(&port->report);
     report_print_text(&port->report, out);
     report_print_troubles(&port->report, out);
-    return !port->report.troubles.count && !port->report.by_severity[SEVERITY_ERROR];
+    return !port_has_error(port);
 }

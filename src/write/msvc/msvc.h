@@ -30,6 +30,8 @@ const Passage *port_rewrite(const Port *port, Arena *arena, const char *path, Te
  * the preprocessor skips, and those of its headers. */
 void port_note_unwritten(Port *port, const char *path, Text text);
 
+bool port_has_error(const Port *port);
+
 /* Prints the findings and the troubles. False if any is an error. */
 bool port_print_report(Port *port, FILE *out);
 

@@ -24,18 +24,19 @@ static void add_heading(const Object *object, const ObjectSymbol *symbol, Direct
     const ObjectFunction *function = symbol->function;
     const char *name = symbol_expression(object, symbol, 0);
     if (function->section)
-        add_directive(object, lines, ".section %s,\"xr\"", quoted_name(object, function->section));
+        words_format(object->arena, lines, ".section %s,\"xr\"",
+                     quoted_name(object, function->section));
     else
-        add_directive(object, lines, ".text");
-    add_directive(object, lines, ".balign %" PRIu64, symbol->section->alignment);
+        words_format(object->arena, lines, ".text");
+    words_format(object->arena, lines, ".balign %" PRIu64, symbol->section->alignment);
     if (function->linkage != LINKAGE_LOCAL)
-        add_directive(object, lines, "%s %s",
-                      function->linkage == LINKAGE_WEAK ? ".weak" : ".globl", name);
-    add_directive(object, lines, ".def %s; .scl %d; .type %d; .endef", name,
-                  function->linkage == LINKAGE_LOCAL ? COFF_STATIC : COFF_EXTERNAL,
-                  COFF_FUNCTION_TYPE);
-    add_directive(object, lines, "%s:", name);
-    add_directive(object, lines, "%s:", private_label(object, "start"));
+        words_format(object->arena, lines, "%s %s",
+                     function->linkage == LINKAGE_WEAK ? ".weak" : ".globl", name);
+    words_format(object->arena, lines, ".def %s; .scl %d; .type %d; .endef", name,
+                 function->linkage == LINKAGE_LOCAL ? COFF_STATIC : COFF_EXTERNAL,
+                 COFF_FUNCTION_TYPE);
+    words_format(object->arena, lines, "%s:", name);
+    words_format(object->arena, lines, "%s:", private_label(object, "start"));
 }
 
 static void add_unwind_data(const Object *object, const WindowsUnwind *unwind,
@@ -43,18 +44,18 @@ static void add_unwind_data(const Object *object, const WindowsUnwind *unwind,
 {
     const char *start = private_label(object, "start");
     const char *record = private_label(object, "unwind");
-    add_directive(object, lines, ".section .xdata,\"dr\"");
-    add_directive(object, lines, ".balign %d", COFF_WORD);
-    add_directive(object, lines, "%s:", record);
+    words_format(object->arena, lines, ".section .xdata,\"dr\"");
+    words_format(object->arena, lines, ".balign %d", COFF_WORD);
+    words_format(object->arena, lines, "%s:", record);
     for (size_t i = 0; i < unwind->record.count; i += COFF_WORD)
-        add_directive(object, lines, ".long 0x%08" PRIx64,
-                      load_integer(unwind->record.items + i, COFF_WORD));
-    add_directive(object, lines, ".section .pdata,\"dr\"");
-    add_directive(object, lines, ".balign %d", COFF_WORD);
-    add_directive(object, lines, ".rva %s", start);
+        words_format(object->arena, lines, ".long 0x%08" PRIx64,
+                     load_integer(unwind->record.items + i, COFF_WORD));
+    words_format(object->arena, lines, ".section .pdata,\"dr\"");
+    words_format(object->arena, lines, ".balign %d", COFF_WORD);
+    words_format(object->arena, lines, ".rva %s", start);
     if (unwind->lists_end)
-        add_directive(object, lines, ".rva %s+%" PRIu64, start, unwind->length);
-    add_directive(object, lines, ".rva %s", record);
+        words_format(object->arena, lines, ".rva %s+%" PRIu64, start, unwind->length);
+    words_format(object->arena, lines, ".rva %s", record);
 }
 
 bool coff_write_directives(Object *object, DirectiveLines *lines)
@@ -72,12 +73,13 @@ bool coff_write_directives(Object *object, DirectiveLines *lines)
     if (unwind.record.count)
         add_unwind_data(object, &unwind, lines);
     EACH (CoffPointer, pointer, pointers) {
-        add_directive(object, lines, ".section .rdata,\"dr\"");
-        add_directive(object, lines, ".balign %d", object->target->pointer_size);
-        add_directive(object, lines, "%s: .quad %s", symbol_expression(object, pointer->label, 0),
-                      symbol_expression(object, pointer->target, 0));
+        words_format(object->arena, lines, ".section .rdata,\"dr\"");
+        words_format(object->arena, lines, ".balign %d", object->target->pointer_size);
+        words_format(object->arena, lines, "%s: .quad %s",
+                     symbol_expression(object, pointer->label, 0),
+                     symbol_expression(object, pointer->target, 0));
     }
     /* GNU as has no stack of sections for COFF. */
-    add_directive(object, lines, ".text");
+    words_format(object->arena, lines, ".text");
     return !has_mistake_since(object->diagnostics, reported);
 }

@@ -21,27 +21,9 @@ typedef struct BodyWriter {
     const char *selection;   /* the last directive that chose a mode */
 } BodyWriter;
 
-void add_directive(const Object *object, DirectiveLines *lines, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    const char *line = format_text_list(object->arena, format, arguments);
-    va_end(arguments);
-    PUSH(object->arena, lines, line);
-}
-
-static bool is_made_of(Text text, const char *punctuation)
-{
-    for (size_t i = 0; i < text.length; i++)
-        if (!text.start[i] ||
-            !(isalnum((unsigned char)text.start[i]) || strchr(punctuation, text.start[i])))
-            return false;
-    return true;
-}
-
 const char *quoted_name(const Object *object, const char *name)
 {
-    if (is_made_of(text_of(name), "_.") && !isdigit((unsigned char)*name))
+    if (text_is_plain(text_of(name), "_.") && !isdigit((unsigned char)*name))
         return name;
     Buffer quoted = {.arena = object->arena};
     buffer_add_char(&quoted, '"');
@@ -155,7 +137,7 @@ static void add_comment(BodyWriter *writer, const Item *item)
     const Function *function = &writer->object->functions.items[0]->function->function;
     Text source = sources_text(function->sources, item->statement);
     if (item->kind != ITEM_INSTRUCTION || !source.length || source.length > COMMENT_LIMIT ||
-        !is_made_of(source, " _.,:+-*#!=%$@()[]{}"))
+        !text_is_plain(source, " _.,:+-*#!=%$@()[]{}"))
         return;
     const char **line = &writer->lines->items[writer->lines->count - 1];
     *line = format_text(writer->object->arena, "%s %s %.*s", *line,

@@ -18,9 +18,6 @@ typedef ARRAY(Annotation) Annotations;
 typedef bool RelocationWriter(Object *object, const Item *item, const ObjectRelocation *relocations,
                               size_t count, DirectiveLines *lines);
 
-void add_directive(const Object *object, DirectiveLines *lines, const char *format, ...)
-    PRINTF_LIKE(3);
-
 /* In quotes if it needs them. */
 const char *quoted_name(const Object *object, const char *name);
 

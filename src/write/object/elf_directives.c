@@ -20,20 +20,20 @@ static void add_relocation(const Object *object, const Item *item,
     const ElfRules *rules = elf_rules(object);
     const char *type = relocation->native.name;
     if (relocation->native.is_thread_local)
-        add_directive(object, lines, ".type %s, %%tls_object",
-                      symbol_expression(object, relocation->symbol, 0));
+        words_format(object->arena, lines, ".type %s, %%tls_object",
+                     symbol_expression(object, relocation->symbol, 0));
     const char *for_gnu = relocation_directive(object, item, relocation,
                                                rules->gnu_name ? rules->gnu_name(type) : type, "");
     if (!rules->pinning_suffix) {
         PUSH(object->arena, lines, for_gnu);
         return;
     }
-    add_directive(object, lines, ".ifdef .gasversion.");
+    words_format(object->arena, lines, ".ifdef .gasversion.");
     PUSH(object->arena, lines, for_gnu);
-    add_directive(object, lines, ".else");
+    words_format(object->arena, lines, ".else");
     PUSH(object->arena, lines,
          relocation_directive(object, item, relocation, type, rules->pinning_suffix));
-    add_directive(object, lines, ".endif");
+    words_format(object->arena, lines, ".endif");
 }
 
 static bool write_relocations(Object *object, const Item *item, const ObjectRelocation *relocations,
@@ -76,8 +76,8 @@ static void mention_symbols(const Object *object, const ObjectSymbol *function,
         if ((*symbol)->kind != OBJECT_SYMBOL_UNDEFINED)
             continue;
         const char *alias = format_text(object->arena, ".L%s.uses.%zu", function->name, count++);
-        add_directive(object, lines, ".set %s, %s", quoted_name(object, alias),
-                      symbol_expression(object, *symbol, 0));
+        words_format(object->arena, lines, ".set %s, %s", quoted_name(object, alias),
+                     symbol_expression(object, *symbol, 0));
     }
 }
 
@@ -99,14 +99,14 @@ static void declare_function(const Object *object, const ObjectFunction *functio
                              DirectiveLines *lines)
 {
     if (function->linkage != LINKAGE_LOCAL)
-        add_directive(object, lines, "%s %s",
-                      function->linkage == LINKAGE_WEAK ? ".weak" : ".globl", name);
+        words_format(object->arena, lines, "%s %s",
+                     function->linkage == LINKAGE_WEAK ? ".weak" : ".globl", name);
     if (function->is_hidden)
-        add_directive(object, lines, ".hidden %s", name);
-    add_directive(object, lines, ".type %s, %%function", name);
+        words_format(object->arena, lines, ".hidden %s", name);
+    words_format(object->arena, lines, ".type %s, %%function", name);
     if (has_tagged_address(object, function))
-        add_directive(object, lines, "%s", elf_rules(object)->tagging_directive);
-    add_directive(object, lines, "%s:", name);
+        words_format(object->arena, lines, "%s", elf_rules(object)->tagging_directive);
+    words_format(object->arena, lines, "%s:", name);
 }
 
 bool write_elf_directives(Object *object, DirectiveLines *lines)
@@ -115,23 +115,24 @@ bool write_elf_directives(Object *object, DirectiveLines *lines)
     const char *name = symbol_expression(object, symbol, 0);
     DirectiveLines restoring = {0};
     name_kept_labels(object, symbol);
-    add_directive(object, lines, ".pushsection %s, \"ax\", %%progbits",
-                  quoted_name(object, symbol->section->name));
-    add_directive(object, lines, ".balign %" PRIu64, symbol->section->alignment);
+    words_format(object->arena, lines, ".pushsection %s, \"ax\", %%progbits",
+                 quoted_name(object, symbol->section->name));
+    words_format(object->arena, lines, ".balign %" PRIu64, symbol->section->alignment);
     add_mode_directives(object, lines, &restoring);
     mention_symbols(object, symbol, lines);
     declare_function(object, symbol->function, name, lines);
 
     Annotations annotations = frame_annotations(object);
     if (elf_rules(object)->has_unwind_index) {
-        add_directive(object, lines, ".cfi_sections .debug_frame");
+        words_format(object->arena, lines, ".cfi_sections .debug_frame");
         annotations = merge(object->arena, unwind_index_annotations(object), annotations);
     }
-    add_directive(object, lines, ".cfi_startproc");
+    words_format(object->arena, lines, ".cfi_startproc");
     add_body_directives(object, &annotations, write_relocations, lines);
-    add_directive(object, lines, ".cfi_endproc");
-    add_directive(object, lines, ".size %s, %" PRIu64, name, function_code(symbol->function)->size);
+    words_format(object->arena, lines, ".cfi_endproc");
+    words_format(object->arena, lines, ".size %s, %" PRIu64, name,
+                 function_code(symbol->function)->size);
     APPEND(object->arena, lines, restoring);
-    add_directive(object, lines, ".popsection");
+    words_format(object->arena, lines, ".popsection");
     return true;
 }

@@ -6,7 +6,7 @@ static void add_instruction(Object *object, InstructionSpeller *spell, const Ite
     const char *line = spell(object->arena, relocation->source, item->instruction, item->size,
                              symbol_expression(object, relocation->symbol, 0));
     if (line)
-        add_directive(object, lines, "%s", line);
+        words_format(object->arena, lines, "%s", line);
     else
         diagnose(object->diagnostics, item->span,
                  "for %s, only 'inlay build' takes symbols in two operands of one instruction",
@@ -29,8 +29,8 @@ void add_relocated_item(Object *object, InstructionSpeller *spell, const Item *i
         bool is_distance = native->is_relative || source->is_difference;
         int64_t addend = source->addend + (is_distance ? source->fixup.offset : 0);
         add_byte_directives(object, done, native->offset - done, lines);
-        add_directive(object, lines, "%s %s%s", native->name,
-                      symbol_expression(object, each->symbol, addend), is_distance ? "-." : "");
+        words_format(object->arena, lines, "%s %s%s", native->name,
+                     symbol_expression(object, each->symbol, addend), is_distance ? "-." : "");
         done = native->offset + native->size;
     }
     add_byte_directives(object, done, item->offset + item->size - done, lines);

@@ -18,22 +18,22 @@ bool macho_write_directives(Object *object, DirectiveLines *lines)
     if (!macho_accept_functions(object))
         return false;
     MachoSectionName section = macho_section_name(symbol->section);
-    add_directive(object, lines, ".pushsection %.*s,%.*s,regular,pure_instructions",
-                  TEXT_ARGUMENTS(section.segment), TEXT_ARGUMENTS(section.section));
-    add_directive(object, lines, ".p2align %u", first_bit(symbol->section->alignment));
+    words_format(object->arena, lines, ".pushsection %.*s,%.*s,regular,pure_instructions",
+                 TEXT_ARGUMENTS(section.segment), TEXT_ARGUMENTS(section.section));
+    words_format(object->arena, lines, ".p2align %u", first_bit(symbol->section->alignment));
     if (function->linkage != LINKAGE_LOCAL)
-        add_directive(object, lines, "%s %s", function->is_hidden ? ".private_extern" : ".globl",
-                      name);
+        words_format(object->arena, lines, "%s %s",
+                     function->is_hidden ? ".private_extern" : ".globl", name);
     if (function->linkage == LINKAGE_WEAK)
-        add_directive(object, lines, ".weak_definition %s", name);
-    add_directive(object, lines, "%s:", name);
-    add_directive(object, lines, ".cfi_startproc");
+        words_format(object->arena, lines, ".weak_definition %s", name);
+    words_format(object->arena, lines, "%s:", name);
+    words_format(object->arena, lines, ".cfi_startproc");
     /* The assembler would sum the lines up in a compact encoding as if all were of a prologue.
      * One that it cannot read, here DW_CFA_nop, makes it keep them as they are. */
-    add_directive(object, lines, ".cfi_escape 0");
+    words_format(object->arena, lines, ".cfi_escape 0");
     Annotations annotations = frame_annotations(object);
     add_body_directives(object, &annotations, write_relocations, lines);
-    add_directive(object, lines, ".cfi_endproc");
-    add_directive(object, lines, ".popsection");
+    words_format(object->arena, lines, ".cfi_endproc");
+    words_format(object->arena, lines, ".popsection");
     return !has_mistake_since(object->diagnostics, reported);
 }

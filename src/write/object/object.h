@@ -2,6 +2,7 @@
 #ifndef INLAY_WRITE_OBJECT_OBJECT_H
 #define INLAY_WRITE_OBJECT_OBJECT_H
 
+#include "base/words.h"
 #include "contract/function.h"
 
 typedef enum Linkage {
@@ -38,7 +39,7 @@ typedef ARRAY(DefinedFunction) DefinedFunctions;
 bool write_object(const Target *target, const ObjectFunctions *functions, Buffer *bytes,
                   Diagnostics *diagnostics);
 
-typedef ARRAY(const char *) DirectiveLines;
+typedef Words DirectiveLines;
 
 /* Lines that make GNU as, or Clang's assembler, define the function with these same bytes,
  * relocations and unwind information, and leave it as they found it. With no `lines`, only checks

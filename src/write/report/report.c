@@ -7,20 +7,11 @@ static const char *keep(const Report *report, const char *text)
     return text ? text_copy(report->arena, text_of(text)) : NULL;
 }
 
-/* Adds the key if it is new, and returns whether it was. */
-static bool is_new(Report *report, Map *seen, Text key)
-{
-    void **slot = map_slot(report->arena, seen, key);
-    bool is_first = !*slot;
-    *slot = report;
-    return is_first;
-}
-
 void report_add_finding(Report *report, const PlacedFinding *placed)
 {
     PlacedFinding kept = *placed;
     Finding *finding = &kept.finding;
-    if (!is_new(report, &report->seen, finding_key(report->arena, finding, kept.place)))
+    if (!set_add(report->arena, &report->seen, finding_key(report->arena, finding, kept.place)))
         return;
     *finding = finding_copy(report->arena, *finding);
     kept.place.file = keep(report, kept.place.file);
@@ -32,7 +23,7 @@ void report_add_finding(Report *report, const PlacedFinding *placed)
 void report_add_trouble(Report *report, FilePlace place, const char *message)
 {
     Finding as_finding = {RULE_COUNT, .subject = message};
-    if (!is_new(report, &report->seen, finding_key(report->arena, &as_finding, place)))
+    if (!set_add(report->arena, &report->seen, finding_key(report->arena, &as_finding, place)))
         return;
     place.file = keep(report, place.file);
     PUSH(report->arena, &report->troubles, (Trouble){place, keep(report, message)});
@@ -48,7 +39,7 @@ void report_add_warning(Report *report, FilePlace place, const char *message)
 void report_hide_finding(Report *report, const PlacedFinding *placed, Hiding hiding)
 {
     Text key = finding_key(report->arena, &placed->finding, placed->place);
-    report->hidden[hiding] += is_new(report, &report->seen_hidden, key);
+    report->hidden[hiding] += set_add(report->arena, &report->seen_hidden, key);
 }
 
 bool report_fails(const Report *report)

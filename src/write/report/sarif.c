@@ -16,11 +16,7 @@
 static json_t *message_of(Arena *arena, const char *text)
 {
     Buffer escaped = {.arena = arena};
-    for (; *text; text++) {
-        if (*text == '{' || *text == '}')
-            buffer_add_char(&escaped, *text);
-        buffer_add_char(&escaped, *text);
-    }
+    buffer_add_doubling(&escaped, text, "{}");
     return json_pack("{s:o}", "text", string_of(arena, buffer_text(&escaped).start));
 }
 

@@ -35,12 +35,9 @@ void report_print_troubles(const Report *report, FILE *out)
     EACH (const Trouble, warning, report->warnings)
         excerpt_print(out, warning->place, line_at(&lines, warning->place), "warning",
                       warning->message);
-    EACH (const Trouble, trouble, report->troubles) {
-        FilePlace place = trouble->place;
-        Text line = line_at(&lines, place);
-        place.file = place.file ? place.file : "inlay";
-        excerpt_print(out, place, line, "error", trouble->message);
-    }
+    EACH (const Trouble, trouble, report->troubles)
+        excerpt_print(out, trouble->place, line_at(&lines, trouble->place), "error",
+                      trouble->message);
 }
 
 static void print_count(FILE *out, const char *before, size_t count, const char *noun)

@@ -118,12 +118,12 @@ void rust_add_options(const RustWriter *writer, unsigned depth, Buffer *out)
         {"noreturn", is_statement && has_noreturn(writer)},
         {writer->rules->first_syntax, writer->rules->first_syntax && !writer->target->mode.syntax},
     };
-    TemplateLines names = {0};
+    Words names = {0};
     for (size_t i = 0; i < COUNT_OF(options); i++)
         if (options[i].holds)
             PUSH(writer->arena, &names, options[i].name);
     if (names.count)
-        rust_add_line(out, depth, "options(%s),", rust_joined(writer->arena, &names));
+        rust_add_line(out, depth, "options(%s),", words_join(writer->arena, &names, ", "));
 }
 
 void rust_open_macro(const RustWriter *writer, unsigned depth, const char *name, Buffer *out)

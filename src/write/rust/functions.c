@@ -18,7 +18,7 @@ static bool starts_with(const Lowered *lowered, const char *prefix)
 static bool has_rust_type(CType type)
 {
     if (type.class == TYPE_FLOAT)
-        return type.size == sizeof(float) || type.size == sizeof(double);
+        return is_float_or_double(type);
     return (type.class == TYPE_INTEGER || type.class == TYPE_POINTER) &&
            type.size <= sizeof(uint64_t);
 }

@@ -18,9 +18,8 @@ bool rust_refuse(RustWriter *writer, const char *format, ...)
 
 const char *rust_fresh_name(RustWriter *writer, const char *wanted)
 {
-    EACH (const char *, name, writer->names)
-        if (strcmp(*name, wanted) == 0)
-            return rust_fresh_name(writer, format_text(writer->arena, "%s_", wanted));
+    while (words_have(&writer->names, wanted))
+        wanted = format_text(writer->arena, "%s_", wanted);
     PUSH(writer->arena, &writer->names, wanted);
     return wanted;
 }
@@ -316,7 +315,7 @@ static void clobber_whole_stacks(RustWriter *writer)
 {
     const Isa *isa = writer->target->isa;
     for (unsigned file = 1; file < isa->file_count; file++)
-        if (isa->files[file].role == ROLE_STACK && writer->clobbers.numbers[file])
+        if (is_stack_file(writer->target, file) && writer->clobbers.numbers[file])
             writer->clobbers.numbers[file] = low_bits(isa->files[file].count);
 }
 

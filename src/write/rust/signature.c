@@ -19,12 +19,10 @@ static bool is_passed(const RustWriter *writer, const LoweredParameter *paramete
 void rust_add_attributes(const RustWriter *writer, Buffer *out)
 {
     const char *name = writer->lowered->name;
-    TemplateLines features = {0};
+    Words features = {0};
     EACH (RustBinding *, each, writer->bindings) {
         const char *feature = (*each)->route != ROUTE_MEMORY ? (*each)->class->feature : NULL;
-        EACH (const char *, known, features)
-            feature = feature && strcmp(feature, *known) != 0 ? feature : NULL;
-        if (feature) {
+        if (feature && !words_have(&features, feature)) {
             PUSH(writer->arena, &features, feature);
             rust_add_line(out, 0, "#[target_feature(enable = \"%s\")]", feature);
         }
@@ -53,14 +51,14 @@ static const char *value_type(const RustWriter *writer, CType type)
 }
 
 /* Of an asm func. rustc warns of a name that is not in snake case. */
-static void add_own_parameters(const RustWriter *writer, TemplateLines *parameters)
+static void add_own_parameters(const RustWriter *writer, Words *parameters)
 {
     EACH (const Parameter, parameter, writer->function->signature.parameters) {
         const char *name = parameter->name;
         bool is_plain = name && rust_is_identifier(name) && !strstr(name, "__") &&
                         !strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
-        template_add_line(writer->arena, parameters, "%s: %s", is_plain ? name : "_",
-                          value_type(writer, parameter->type));
+        words_format(writer->arena, parameters, "%s: %s", is_plain ? name : "_",
+                     value_type(writer, parameter->type));
     }
 }
 
@@ -85,11 +83,11 @@ void rust_add_signature(const RustWriter *writer, size_t index, Buffer *out)
 {
     Arena *arena = writer->arena;
     const Lowered *lowered = writer->lowered;
-    TemplateLines parameters = {0};
+    Words parameters = {0};
     EACH (const LoweredParameter, parameter, lowered->parameters)
-        template_add_line(arena, &parameters, "%s: %s",
-                          is_passed(writer, parameter) ? parameter->name : "_",
-                          rust_parameter_type(writer, parameter));
+        words_format(arena, &parameters, "%s: %s",
+                     is_passed(writer, parameter) ? parameter->name : "_",
+                     rust_parameter_type(writer, parameter));
     if (writer->function)
         add_own_parameters(writer, &parameters);
     const char *name = rust_is_identifier(lowered->name)
@@ -98,7 +96,8 @@ void rust_add_signature(const RustWriter *writer, size_t index, Buffer *out)
     const char *head = format_text(arena, "pub unsafe extern \"%s\" fn %s(",
                                    convention_name(writer->function), name);
     const char *tail = signature_tail(writer);
-    const char *line = format_text(arena, "%s%s%s", head, rust_joined(arena, &parameters), tail);
+    const char *line =
+        format_text(arena, "%s%s%s", head, words_join(arena, &parameters, ", "), tail);
     if (strlen(line) <= LINE_WIDTH || !parameters.count) {
         rust_add_line(out, 0, "%s", line);
         return;

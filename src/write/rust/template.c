@@ -1,21 +1,12 @@
 /* Makes the lines of a Rust template: the statement's own, with operands in braces, and around them
  * what the plan calls for. */
 #include "isa/extensions.h"
-#include "write/llvm/writer.h"
+#include "write/llvm/assembler.h"
 #include "write/rust/writer.h"
 
 enum {
     LONG_LINE = 80
 };
-
-static void add_escaped(Buffer *buffer, const char *text)
-{
-    for (; *text; text++) {
-        if (*text == '{' || *text == '}')
-            buffer_add_char(buffer, *text);
-        buffer_add_char(buffer, *text);
-    }
-}
 
 static void add_operand(RustWriter *writer, const LoweredPiece *piece, Buffer *text)
 {
@@ -35,7 +26,7 @@ static void add_operand(RustWriter *writer, const LoweredPiece *piece, Buffer *t
         writer->is_used[piece->index] = true;
         buffer_format(text, "{%s}", operand->name);
     } else {
-        add_escaped(text, piece->text);
+        buffer_add_doubling(text, piece->text, "{}");
     }
 }
 
@@ -47,7 +38,7 @@ static const char *body_text(RustWriter *writer, const unsigned *landings)
         if (piece->kind == PIECE_OPERAND) {
             add_operand(writer, piece, &text);
         } else if (piece->kind != PIECE_LABEL) {
-            add_escaped(&text, piece->text);
+            buffer_add_doubling(&text, piece->text, "{}");
         } else if (writer->selector) {
             buffer_format(&text, "%uf", landings[piece->index]);
         } else {
@@ -140,7 +131,7 @@ static void swap_carriers(RustWriter *writer)
 
 static bool is_on_stack(const RustWriter *writer, const RustBinding *binding)
 {
-    return writer->target->isa->files[binding->reg.file].role == ROLE_STACK;
+    return is_stack_file(writer->target, binding->reg.file);
 }
 
 /* How far down a stack of registers the inputs or the outputs go. */
@@ -245,7 +236,7 @@ static void add_landings(RustWriter *writer, const unsigned *landings)
         writer->rules->set(arena, writer->target, name, (unsigned)edge, &writer->lines);
         if (edge < count)
             isa->dialect->jump(arena, format_text(arena, "%uf", landings[count]), &writer->lines);
-        template_add_line(arena, &writer->lines, "%u:", landings[edge]);
+        words_format(arena, &writer->lines, "%u:", landings[edge]);
     }
 }
 
@@ -254,8 +245,7 @@ static void allow_extensions(const RustWriter *writer, TemplateLines *before, Te
 {
     const Isa *isa = writer->target->isa;
     FeatureSet allowed = {0};
-    LlvmNeeds needs;
-    llvm_survey_text(writer->arena, writer->lowered, &needs);
+    LlvmNeeds needs = llvm_find_needs(writer->arena, writer->lowered);
     extensions_add(isa, writer->rules->baseline, &allowed);
     for (unsigned feature = 1; feature < MAX_FEATURES; feature++) {
         if (!has_feature(&needs.used, feature) || has_feature(&allowed, feature))
@@ -295,8 +285,8 @@ static void mention(RustWriter *writer, const RustBinding *binding)
 {
     const char *modifiers = binding->class->modifiers;
     char last = modifiers[strlen(modifiers) - 1];
-    template_add_line(writer->arena, &writer->lines, last == '-' ? "/* {%s} */" : "/* {%s:%c} */",
-                      binding->name, last);
+    words_format(writer->arena, &writer->lines, last == '-' ? "/* {%s} */" : "/* {%s:%c} */",
+                 binding->name, last);
 }
 
 bool rust_make_template(RustWriter *writer)

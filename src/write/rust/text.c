@@ -50,11 +50,3 @@ bool rust_is_identifier(const char *name)
             return false;
     return *name && !isdigit((unsigned char)*name) && !text_is_among(text_of(name), keywords);
 }
-
-const char *rust_joined(Arena *arena, const TemplateLines *items)
-{
-    Buffer text = {.arena = arena};
-    EACH (const char *, item, *items)
-        buffer_format(&text, "%s%s", text.bytes.count ? ", " : "", *item);
-    return buffer_text(&text).start;
-}

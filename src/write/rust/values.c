@@ -8,11 +8,6 @@ static bool is_scalar_size(uint64_t size)
     return count_bits(size) == 1 && size <= sizeof(uint64_t);
 }
 
-static bool is_float(CType type)
-{
-    return type.class == TYPE_FLOAT && (type.size == sizeof(float) || type.size == sizeof(double));
-}
-
 static const char *integer_type(const RustWriter *writer, CType type)
 {
     bool is_signed = type.class == TYPE_INTEGER && type.is_signed;
@@ -22,7 +17,7 @@ static const char *integer_type(const RustWriter *writer, CType type)
 /* Bytes stand for what Rust has no scalar for. */
 static const char *scalar_type(const RustWriter *writer, CType type)
 {
-    if (is_float(type))
+    if (is_float_or_double(type))
         return type.size == sizeof(float) ? "f32" : "f64";
     return is_scalar_size(type.size) ? integer_type(writer, type) : "u8";
 }
@@ -55,7 +50,7 @@ const char *rust_register_type(const RustWriter *writer, const RustClass *class,
     if (count_bits(type.size) != 1 || !(class->sizes & type.size))
         return NULL;
     if (is_scalar_size(type.size))
-        return class->scalars & (is_float(type) ? RUST_FLOATS : RUST_INTEGERS)
+        return class->scalars & (is_float_or_double(type) ? RUST_FLOATS : RUST_INTEGERS)
                    ? scalar_type(writer, type)
                    : NULL;
     return format_text(writer->arena, "core::arch::%s::%s", writer->rules->module(writer->target),
@@ -90,7 +85,7 @@ static const char *word_input(const RustWriter *writer, LoweredTransfer input)
     if (!is_by_value(parameter))
         return format_text(writer->arena, "%s.read_unaligned() as usize",
                            place_of(writer, input, integer_type(writer, input.type)));
-    bool needs_bits = !is_pointer(parameter) && is_float(parameter->type);
+    bool needs_bits = !is_pointer(parameter) && is_float_or_double(parameter->type);
     const char *value =
         format_text(writer->arena, "%s%s", parameter->name, needs_bits ? ".to_bits()" : "");
     if (input.offset)

@@ -1,6 +1,5 @@
-/* What the files of the Rust writer share. A statement is planned (plan.c), its template is
- * made (template.c, labels.c), and the function is printed (signature.c,
- * call.c, values.c). */
+/* What the files of the Rust writer share. A statement is planned (plan.c), its template is made
+ * (template.c, labels.c), and the function is printed (signature.c, call.c, values.c). */
 #ifndef INLAY_WRITE_RUST_WRITER_H
 #define INLAY_WRITE_RUST_WRITER_H
 
@@ -38,7 +37,7 @@ typedef struct RustWriter {
     const Target *target;
     const RustRules *rules;
     uint8_t general; /* the file */
-    ARRAY(const char *) names;
+    Words names;     /* that the function uses */
 
     ARRAY(RustBinding *) bindings;
     RegisterSet clobbers;  /* as rustc is told them */
@@ -98,9 +97,6 @@ void rust_add_line(Buffer *out, unsigned depth, const char *format, ...) PRINTF_
 /* What goes between a string's quotes. */
 const char *rust_escaped(Arena *arena, const char *string);
 bool rust_is_identifier(const char *name);
-
-/* With commas between. */
-const char *rust_joined(Arena *arena, const TemplateLines *items);
 
 void rust_add_attributes(const RustWriter *writer, Buffer *out);
 

@@ -1,6 +1,5 @@
-/* What the parts of the template writer share. template.c writes runs of stencils,
- * checks.c the tests of their values, and switch.c templates that are indexed as
- * data. */
+/* What the parts of the template writer share. template.c writes runs of stencils, checks.c the
+ * tests of their values, and switch.c templates that are indexed as data. */
 #ifndef INLAY_WRITE_TEMPLATE_WRITER_H
 #define INLAY_WRITE_TEMPLATE_WRITER_H
 
@@ -18,11 +17,13 @@ typedef struct TemplateWriter {
 } TemplateWriter;
 
 /* template.c */
+void write_derived(TemplateWriter *writer, const Derived *derived);
+
+/* spelling.c */
+
 /* An initialiser for an inlay_jit_site, and a declaration that returns the site's address. */
 const char *site_initialiser(Arena *arena, const char *what);
 const char *write_site(TemplateWriter *writer, Location origin, const char *what);
-
-void write_derived(TemplateWriter *writer, const Derived *derived);
 
 /* C for a number, of a type that holds it. */
 const char *unsigned_literal(Arena *arena, uint64_t value);
