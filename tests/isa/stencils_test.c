@@ -265,8 +265,7 @@ static void judge(Run *run, const HoledLine *line, const int64_t *values, Text o
     const char *expected = static_bytes(&arena, run->subject->isa, run->subject->mode, text);
     if (agrees(run, &arena, text, expected, emitted) ||
         (*emitted == '!' && run->is_in_switch &&
-         run->subject->suite->is_refused_in_switch(&arena, &run->subject->mode, line->text,
-                                                   text)) ||
+         run->subject->suite->is_refused_in_switch(&arena, &run->subject->mode, text)) ||
         (*emitted == '!' && is_cut_short(&arena, line, values, expected)))
         ++*(*emitted == '!' ? &run->refusals : &run->agreements);
     else if (run->failures++ < MOST_REPORTS)

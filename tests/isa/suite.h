@@ -78,10 +78,8 @@ typedef struct Suite {
      * static assembler takes it. */
     bool (*same_at_run_time)(Arena *arena, const Mode *mode, const char *line, bool is_static,
                              const uint8_t *bytes, size_t size);
-    /* Whether a `.switch` may refuse a line that was made from `sample`. NULL if instructions have
-     * the same forms there. */
-    bool (*is_refused_in_switch)(Arena *arena, const Mode *mode, const char *sample,
-                                 const char *line);
+    /* Whether a `.switch` may refuse the line. NULL if instructions have the same forms there. */
+    bool (*is_refused_in_switch)(Arena *arena, const Mode *mode, const char *line);
 } Suite;
 
 /* A variant, ready for use. */

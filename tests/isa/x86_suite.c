@@ -1,6 +1,8 @@
 /* x86 in its three modes and two syntaxes. */
 #include "x86_samples.h"
 
+#include <stdlib.h>
+
 #define GNU_AS "x86_64-linux-gnu-as"
 #define INTEL ".intel_syntax noprefix"
 
@@ -113,12 +115,25 @@ static unsigned space_of(Arena *arena, const Mode *mode, const char *line)
     return is_read ? x86_space(instruction.form) : X86_SPACE_LEGACY;
 }
 
-/* An instruction keeps its size there, so VEX does not give way to EVEX. */
-static bool is_refused_in_switch(Arena *arena, const Mode *mode, const char *sample,
-                                 const char *line)
+/* An instruction keeps its size there, so VEX does not give way to EVEX for a high register. */
+static bool is_refused_in_switch(Arena *arena, const Mode *mode, const char *line)
 {
-    return space_of(arena, mode, sample) == X86_SPACE_VEX &&
-           space_of(arena, mode, line) == X86_SPACE_EVEX;
+    enum {
+        VEX_REGISTERS = 16
+    };
+    Buffer low = {.arena = arena};
+    const char *rest = line;
+    for (const char *name; (name = strstr(rest, "mm"));) {
+        char *end;
+        unsigned long number = strtoul(name + 2, &end, 10);
+        buffer_add(&low, text_between(rest, name + 2));
+        if (end != name + 2)
+            buffer_format(&low, "%lu", number % VEX_REGISTERS);
+        rest = end;
+    }
+    buffer_add(&low, text_of(rest));
+    return space_of(arena, mode, line) == X86_SPACE_EVEX &&
+           space_of(arena, mode, buffer_text(&low).start) == X86_SPACE_VEX;
 }
 
 const Suite x86_suite = {
