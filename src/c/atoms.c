@@ -30,7 +30,6 @@ static const char *const spellings[] = {
     [ATOM_HASH] = "#",
     [ATOM_PASTE] = "##",
     [ATOM_ELLIPSIS] = "...",
-    [ATOM_DEFINED] = "defined",
     [ATOM_VA_OPT] = "__VA_OPT__",
     [ATOM_ASM] = "asm _asm __asm __asm__",
     [ATOM_STRUCT] = "struct union",
@@ -38,7 +37,7 @@ static const char *const spellings[] = {
     [ATOM_TYPEDEF] = "typedef",
     [ATOM_SPECIFIER] = specifiers,
     [ATOM_ATTRIBUTE] = attributes,
-    [ATOM_LEAD] = "if else for while do switch case default __extension__ export",
+    [ATOM_LEAD] = "if else for while do switch case default __extension__",
 };
 
 /* Some spaces of Unicode's end a name. */

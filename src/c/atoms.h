@@ -31,7 +31,6 @@ typedef enum AtomRole {
 
     /* The rest are all names to the preprocessor. */
     ATOM_NAME,
-    ATOM_DEFINED,
     ATOM_VA_OPT,
     ATOM_ASM,
     ATOM_STRUCT, /* or `union` */

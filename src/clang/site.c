@@ -276,7 +276,7 @@ Sites sites_within(Unit *unit, CXCursor declaration)
     Sites sites = {0};
     for (Site *site; (site = read_site(&expander))->consumed.count;) {
         parse_site(unit, site, &context);
-        if (site->statements.count) {
+        if (site->statements.count && !unit_is_blanked(unit, site->span.begin)) {
             void **slot = site_slot(unit, site->span.begin, expander.source.now);
             PUSH(unit->arena, &sites, *slot = *slot ? *slot : site);
         }

@@ -40,7 +40,8 @@ typedef ARRAY(Site *) Sites;
 
 Site *site_at(Unit *unit, CXSourceLocation location);
 
-/* The sites in a declaration that hold statements, whether or not Clang kept them. */
+/* The sites in a declaration that hold statements, whether or not Clang kept them, unless the skim
+ * hid them from it. */
 Sites sites_within(Unit *unit, CXCursor declaration);
 
 bool is_asm_keyword(const CToken *token);

@@ -149,6 +149,18 @@ const char *unit_system_file(Unit *unit, Span span)
     return NULL;
 }
 
+bool unit_is_blanked(const Unit *unit, Location location)
+{
+    const Passage *passage = sources_passage(&unit->worker->sources, location);
+    EACH (UnitFile *, file, unit->located) {
+        const ThinnedFile *thinned =
+            passage && (*file)->passage == passage ? unit_thinned_file(unit, (*file)->path) : NULL;
+        if (thinned)
+            return thinned->blanked[location - passage->start] == ' ';
+    }
+    return false;
+}
+
 bool unit_is_foreign(Unit *unit, CXSourceLocation location)
 {
     CXFile file;

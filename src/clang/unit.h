@@ -82,6 +82,9 @@ const char *unit_only_inclusion(Unit *unit, const Passage *passage);
 /* NULL unless libclang reads the file at that path with blanks in it. */
 const ThinnedFile *unit_thinned_file(const Unit *unit, const char *path);
 
+/* Whether libclang read a blank there, in place of a token. */
+bool unit_is_blanked(const Unit *unit, Location location);
+
 /* Whether a location is in one of Clang's own headers, which the real compiler does not read. */
 bool unit_is_foreign(Unit *unit, CXSourceLocation location);
 

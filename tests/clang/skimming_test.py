@@ -43,6 +43,7 @@ HIDDEN = [
     (using(["A B", "B() HIT"], "A\n()"),),
     (using(["OPT(...) __VA_OPT__(HIT)"], "OPT(1)"),),
     (using(["THIRD(a, b, c, ...) c", "DO HIT", "P(x...) THIRD(0, ##x, ;, DO)"], "P()"),),
+    (using(["THIRD(a, b, c, ...) c", "P(x, y...) THIRD(x, ##y, HIT, ;)"], "P(1,)"),),
     (using(["ID(x) x"], "ID(\n#if 1\nHIT\n#else\n;\n#endif\n)"),),
     (body('__a\\\nsm_\\ \n_("cpuid" : : );'),),
     (body('__a??/\nsm__("cpuid" : : );'), "-std=c11"),
@@ -131,6 +132,27 @@ VARIANTS = [
      *(f"#pragma pack({n})\nstruct s {{ char c; long l; }};" for n in (1, 8))),
     ("void f(void)", '__asm__ volatile("own" : :);', "",
      *(f'__asm__(".macro own\\n{name}\\n.endm");' for name in ("nop", "cpuid"))),
+    *(("void f(void)", ADD, name, f"extern int h, {name};", f"extern long h, {name};")
+      for name in ("export", "defined", "alignas")),
+    ("void f(void)", ADD, "*alignas(0)", "int *alignas(int);", "long *alignas(int);"),
+    ("#line N\nvoid f(void)", SHIFT, "__LINE__", "#define N 1", "#define N 300"),
+]
+AVX512 = '#pragma GCC target("avx512f")\n'
+WIDE = body('__asm__("vpxord %%zmm16, %%zmm16, %%zmm16" : :);')
+WIDE_HEAD = 'void f(int) __attribute__((target("avx512f")));'
+# Headers, and units that each have only the statements of those headers.
+SHARED = [
+    ({"s.h": body('__asm__(U"" : :);')},
+     [(f'#define U "{name}"\n#include "s.h"\n', "-std=gnu99") for name in ("nop", "cpuid")]),
+    ({"s.h": WIDE, "lib/p.h": AVX512},
+     [('#include <p.h>\n#include "s.h"\n', flag, "lib") for flag in ("-isystem", "-I")]),
+    ({"s.h": AVX512 + WIDE},
+     [(f'#pragma GCC diagnostic {level} "-Wunknown-pragmas"\n#include "s.h"\n',)
+      for level in ("ignored", "warning")]),
+    ({"s.h": WIDE}, [(f'{heads}\n#include "s.h"\n',)
+                     for heads in (f"void f(int); {WIDE_HEAD}", f"{WIDE_HEAD} void f(int);")]),
+    ({"s.h": "void w(void);\n" + body("if (!w) HIT")},
+     [(f'#include "s.h"\n{pragma}\n',) for pragma in ("", "#pragma weak w")]),
 ]
 
 
@@ -210,6 +232,26 @@ class Skimming(FolderTest):
                          {f"{number}/s.h" for number in range(len(VARIANTS))})
         self.database(units[::2])
         self.assertEqual(self.check()["findings"], [])
+
+    def test_a_statement_is_read_again_after_other_directives(self):
+        units = []
+        for number, (headers, each) in enumerate(SHARED):
+            self.write({f"{number}/{name}": text for name, text in headers.items()})
+            units += [(number, *unit) for unit in each]
+        report = self.assert_as_if_whole(units)
+        self.assertEqual({finding["file"] for finding in report["findings"]},
+                         {f"{number}/s.h" for number in range(len(SHARED))})
+
+    def test_a_hard_link_is_a_file_of_its_own(self):
+        self.write({"a.h": FUNCTION})
+        os.link(self.folder / "a.h", self.folder / "b.h")
+        report = self.assert_as_if_whole([(".", f'#include "{name}.h"\n') for name in "aabb"])
+        self.assertEqual({finding["file"] for finding in report["findings"]}, {"a.h", "b.h"})
+
+    def test_a_blanked_statement_is_not_taken_for_one_that_clang_dropped(self):
+        self.write({"s.h": body(ADD.replace("VALUE", "x"))})
+        nested = "void g(void) { int h(void) { return 1; } f(1); HIT }\n"
+        self.assert_as_if_whole([(".", '#include "s.h"\n' + rest) for rest in ("", nested)])
 
     def test_a_header_that_was_the_systems_is_read_again_as_the_users(self):
         self.write({"lib/hit.h": FUNCTION})

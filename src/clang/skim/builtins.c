@@ -24,7 +24,8 @@ static bool give_counter(MacroExpander *macros, AtomToken *token)
     return give_number(skim, token, skim->counter++, SKIM_COUNTED);
 }
 
-/* Which line counts is left open where the use of a macro has several. */
+/* Which line counts is left open where the use of a macro has several. After a #line, the
+ * number only differs where the true one does. */
 static bool give_line(MacroExpander *macros, AtomToken *token)
 {
     Skim *skim = (Skim *)macros;
@@ -35,9 +36,10 @@ static bool give_line(MacroExpander *macros, AtomToken *token)
     uint32_t start = skim->use_origin - inclusion->text->origin;
     for (; inclusion->line_offset < end; inclusion->line_offset++)
         inclusion->line += text[inclusion->line_offset] == '\n';
-    bool is_vague = inclusion->is_renumbered || last->flags & SKIM_DIRECTIVE ||
+    bool is_vague = inclusion->renumbering || last->flags & SKIM_DIRECTIVE ||
                     memchr(text + start, '\n', end - start);
-    return give_number(skim, token, inclusion->line, is_vague ? TOKEN_VAGUE : 0);
+    return give_number(skim, token, inclusion->line + inclusion->renumbering,
+                       is_vague ? TOKEN_VAGUE : 0);
 }
 
 /* These differ between units only where the path of the file or of the unit does. */

@@ -3,8 +3,10 @@
 #include "clang/skim/unit.h"
 
 /* Pragmas that change nothing in a statement, and those whose effect the skim cannot follow. */
-static const char idle_pragmas[] = "diagnostic visibility message region endregion";
+static const char idle_pragmas[] = "visibility message region endregion";
 static const char odd_pragmas[] = "__debug module include_alias error poison hdrstop mark inlay";
+/* These bear on earlier declarations too. */
+static const char symbol_pragmas[] = "weak redefine_extname";
 
 void skim_set_macro(Skim *skim, Atom *name, const CMacro *macro)
 {
@@ -55,8 +57,8 @@ static void pop_macro(Skim *skim, Atom *name)
     }
 }
 
-/* Some pragmas expand macros and some do not, so both readings count. */
-static void note_pragma(Skim *skim, AtomRange line)
+/* Some directives expand macros and some do not, so both readings count. */
+static uint64_t hash_of_line(Skim *skim, AtomRange line)
 {
     uint64_t hash = 0;
     uint32_t counter = skim->counter;
@@ -67,7 +69,22 @@ static void note_pragma(Skim *skim, AtomRange line)
         hash = skim_mix(hash, token.atom->hash);
     macros_end_isolation(&skim->macros);
     skim_require(skim, counter == skim->counter);
-    PUSH(skim->arena, &skim->pragmas, (SkimPragma){skim->output->count, hash});
+    return hash;
+}
+
+/* GCC's pragmas are found by Clang's warnings, which system headers and other pragmas silence. */
+static void note_pragma(Skim *skim, Text name, AtomRange line)
+{
+    uint64_t hash = hash_of_line(skim, line);
+    if (text_is(name, "diagnostic")) {
+        skim->diagnostic_pragmas = skim_mix(skim->diagnostic_pragmas, hash);
+    } else if (text_is_among(name, symbol_pragmas)) {
+        skim->symbol_pragmas = skim_mix(skim->symbol_pragmas, hash);
+    } else {
+        if (text_is(line.next->atom->text, "GCC"))
+            hash = skim_mix(skim_mix(hash, skim->diagnostic_pragmas), skim->inclusion->flags);
+        PUSH(skim->arena, &skim->pragmas, (SkimPragma){skim->output->count, hash});
+    }
 }
 
 void skim_obey_pragma(Skim *skim, AtomRange line)
@@ -91,7 +108,7 @@ void skim_obey_pragma(Skim *skim, AtomRange line)
     } else if (!has_family && text_is(name, "pop_macro")) {
         pop_macro(skim, quoted_name(skim, rest));
     } else if (!text_is_among(name, idle_pragmas)) {
-        note_pragma(skim, line);
+        note_pragma(skim, name, line);
     }
 }
 
@@ -174,7 +191,8 @@ void skim_obey(Skim *skim)
         skim_obey_pragma(skim, directive->line);
         break;
     case SKIM_LINE:
-        inclusion->is_renumbered = true;
+        inclusion->renumbering =
+            (uint32_t)skim_mix(hash_of_line(skim, directive->line), inclusion->next[-1].origin) | 1;
         break;
     case SKIM_FILE_END:
         skim_require(skim, !skim->macros.open_calls);

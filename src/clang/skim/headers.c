@@ -17,6 +17,23 @@ enum {
 /* Clang's driver adds the directories in these. */
 static const char *const search_variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
 
+/* Hard links are one file to libclang and two in a report, so the skim knows only the first. */
+static SkimFile *identify(Skim *skim, const char *path, const struct stat *status)
+{
+    Arena *arena = &skim->worker->arena;
+    skim_require(skim, S_ISDIR(status->st_mode) || S_ISREG(status->st_mode));
+    SkimFile *file = NEW(arena, SkimFile);
+    *file = (SkimFile){{status->st_dev, status->st_ino}, .is_directory = S_ISDIR(status->st_mode)};
+    if (!file->is_directory && status->st_nlink > 1)
+        file->real_path = path_resolve(arena, path);
+    Text key = {(const char *)&file->identity, sizeof file->identity};
+    void **slot = map_slot(arena, &skim->skimmer->files, key);
+    SkimFile *known = *slot = *slot ? *slot : file;
+    skim_require(skim, !file->real_path ||
+                           (known->real_path && strcmp(file->real_path, known->real_path) == 0));
+    return known;
+}
+
 /* NULL if there is nothing at the absolute path. */
 static SkimFile *file_at(Skim *skim, Text path)
 {
@@ -27,16 +44,7 @@ static SkimFile *file_at(Skim *skim, Text path)
     if (!file) {
         struct stat status;
         path.start = text_copy(arena, path);
-        file = &absent;
-        if (stat(path.start, &status) == 0) {
-            skim_require(skim, S_ISDIR(status.st_mode) || S_ISREG(status.st_mode));
-            file = NEW(arena, SkimFile);
-            *file =
-                (SkimFile){{status.st_dev, status.st_ino}, .is_directory = S_ISDIR(status.st_mode)};
-            void **slot =
-                map_slot(arena, files, (Text){(char *)&file->identity, sizeof file->identity});
-            file = *slot = *slot ? *slot : file;
-        }
+        file = stat(path.start, &status) == 0 ? identify(skim, path.start, &status) : &absent;
         *map_slot(arena, files, path) = file;
     }
     return file == &absent ? NULL : file;
@@ -208,7 +216,9 @@ SkimInclusion skim_find_main_file(Skim *skim)
 
 uint64_t skim_hash_of(const SkimFile *file)
 {
-    return text_hash((Text){(const char *)&file->identity, sizeof file->identity});
+    return text_hash(file->real_path
+                         ? text_of(file->real_path)
+                         : (Text){(const char *)&file->identity, sizeof file->identity});
 }
 
 /* A source file is seldom read twice, so it is not kept. */

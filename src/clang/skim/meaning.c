@@ -69,14 +69,19 @@ Mentions outline_body_mentions(Outline *outline, const SkimDeclaration *declarat
     return mentions_between(outline, declaration->body, declaration->end, true);
 }
 
-static uint64_t head_hash(const Outline *outline, SkimDeclaration *declaration)
+uint64_t outline_spelling(const Outline *outline, const SkimDeclaration *declaration)
 {
-    if (declaration->hash)
-        return declaration->hash;
-    uint64_t hash = declaration->pragmas;
+    uint64_t hash = 0;
     for (size_t at = declaration->begin; at < declaration->body; at++)
         hash = skim_mix(hash, spelling_of(&outline->tokens[at]));
-    return declaration->hash = hash;
+    return hash;
+}
+
+static uint64_t head_hash(const Outline *outline, SkimDeclaration *declaration)
+{
+    if (!declaration->hash)
+        declaration->hash = skim_mix(declaration->pragmas, outline_spelling(outline, declaration));
+    return declaration->hash;
 }
 
 typedef struct Search {
@@ -96,23 +101,28 @@ static void follow(Search *search, const SkimDeclaration *from, const Mention *m
     if (!meaning)
         return;
     if (mention->space == SPACE_MEMBER) {
-        meaning->followed = search->stamp;
+        meaning->followed[SPACE_MEMBER] = search->stamp;
         return;
     }
     const size_t *declarers = meaning->declarers[mention->space].items;
     size_t count = meaning->declarers[mention->space].count;
     if (count && from && mention->space == SPACE_ORDINARY && all + *declarers > from)
         return;
+    if (meaning->followed[mention->space] == search->stamp)
+        return;
+    meaning->followed[mention->space] = search->stamp;
     skim_spend(search->outline->skim, count + 1);
+    /* The order of a name's declarations counts, and that of different names does not. */
+    uint64_t hash = 0;
     for (size_t i = 0; i < count; i++) {
         SkimDeclaration *declaration = all + declarers[i];
-        if (declaration->visit == search->stamp)
-            continue;
+        hash = skim_mix(hash, head_hash(search->outline, declaration));
+        hash = skim_mix(hash, declaration < search->start);
+        if (declaration->visit != search->stamp)
+            PUSH(&search->outline->skim->worker->scratch, &search->pending, declaration);
         declaration->visit = search->stamp;
-        search->sum +=
-            skim_mix(head_hash(search->outline, declaration), declaration < search->start);
-        PUSH(&search->outline->skim->worker->scratch, &search->pending, declaration);
     }
+    search->sum += hash;
 }
 
 static void follow_all(Search *search, const SkimDeclaration *from, const Mentions *mentions)
@@ -131,7 +141,7 @@ static void follow_named_pointers(Search *search)
     skim_spend(search->outline->skim, search->pointees.count);
     EACH (const Mention, mention, search->pointees) {
         const Meaning *member = mention->pointer->meaning;
-        if (member && member->followed == search->stamp)
+        if (member && member->followed[SPACE_MEMBER] == search->stamp)
             follow(search, NULL, mention);
         else
             search->pointees.items[kept++] = *mention;

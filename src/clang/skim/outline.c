@@ -76,17 +76,20 @@ static bool starts_standard_attribute(const Skim *skim, size_t at)
     return role_at(skim, at) == ATOM_OPEN_BRACKET && role_at(skim, at + 1) == ATOM_OPEN_BRACKET;
 }
 
-/* `_Atomic` may have no operand. */
+/* Only `_Atomic` may have no operand. Others, such as `alignas`, are then names in this dialect. */
 static size_t after_attributes(Skim *skim, size_t at)
 {
     for (;;) {
         AtomRole role = role_at(skim, at);
-        if (starts_standard_attribute(skim, at))
+        if (starts_standard_attribute(skim, at)) {
             at = after_group(skim, at);
-        else if (role == ATOM_ATTRIBUTE || role == ATOM_ASM)
-            at = role_at(skim, at + 1) == ATOM_OPEN ? after_group(skim, at + 1) : at + 1;
-        else
+        } else if (role != ATOM_ATTRIBUTE && role != ATOM_ASM) {
             return at;
+        } else if (role_at(skim, at + 1) == ATOM_OPEN) {
+            at = after_group(skim, at + 1);
+        } else {
+            skim_require(skim, text_is(skim->output->items[at++].atom->text, "_Atomic"));
+        }
     }
 }
 
@@ -249,8 +252,8 @@ static void read_declaration(Outline *outline, SkimDeclaration *declaration)
     settle(outline, &declarator);
     declare_tags(outline, declaration);
     const Atom *first = outline->tokens[declaration->begin].atom;
-    declaration->is_understood |=
-        first->role == ATOM_STRUCT || text_is(first->text, "_Static_assert");
+    declaration->is_understood |= first->role == ATOM_SEMICOLON || first->role == ATOM_STRUCT ||
+                                  text_is(first->text, "_Static_assert");
 }
 
 /* The last cut that is not after `index`. The first is at zero. */
@@ -295,7 +298,7 @@ Outline outline_make(Skim *skim)
     Outline outline = {.skim = skim, .tokens = skim->output->items};
     size_t next_keyword = 0;
     size_t next_pragma = 0;
-    uint64_t pragmas = 0;
+    uint64_t pragmas = skim->symbol_pragmas;
     for (size_t at = 0; at < skim->output->count;) {
         PUSH(skim->arena, &outline.declarations, (SkimDeclaration){.begin = at});
         SkimDeclaration *declaration = &outline.declarations.items[outline.declarations.count - 1];
@@ -309,6 +312,8 @@ Outline outline_make(Skim *skim)
             const SkimPragma *pragma = &skim->pragmas.items[next_pragma];
             pragmas = skim_mix(skim_mix(pragmas, pragma->hash), pragma->index - declaration->begin);
         }
+        if (!declaration->is_understood && !declaration->has_statement)
+            pragmas = skim_mix(pragmas, outline_spelling(&outline, declaration));
         declaration->pragmas = pragmas;
     }
     return outline;

@@ -15,8 +15,8 @@ typedef struct Meaning {
     ARRAY(size_t) declarers[SPACE_MEMBER]; /* in order. Of a tag, those that define it */
     size_t introducer;                     /* the first declaration to name the tag, plus one */
     bool is_type;
-    size_t listed[SPACE_MEMBER + 1]; /* the last list of mentions to have it */
-    size_t followed;                 /* the last search to follow a member of this name */
+    size_t listed[SPACE_MEMBER + 1];   /* the last list of mentions to have it */
+    size_t followed[SPACE_MEMBER + 1]; /* the last search to follow it */
 } Meaning;
 
 typedef struct Mention {
@@ -35,7 +35,7 @@ typedef struct SkimDeclaration {
     const Cut *at_begin;      /* each of these is NULL if that is within a macro */
     const Cut *in_body;
     const Cut *at_end;
-    uint64_t pragmas;   /* a hash of those up to its end */
+    uint64_t pragmas;   /* a hash of those, and of what is not understood, up to its end */
     bool is_understood; /* it declares a name or a tag, or is known to need none */
     bool has_statement;
     bool is_file_scope_asm;
@@ -72,6 +72,9 @@ size_t outline_tag_name(const Outline *outline, size_t keyword);
 
 const Mentions *outline_head_mentions(Outline *outline, SkimDeclaration *declaration);
 Mentions outline_body_mentions(Outline *outline, const SkimDeclaration *declaration);
+
+/* A hash of its tokens, up to any body. */
+uint64_t outline_spelling(const Outline *outline, const SkimDeclaration *declaration);
 
 /* Equal in two units only if the declaration is spelled by the same tokens from the same places,
  * and all that it can refer to is declared alike. */

@@ -29,12 +29,13 @@ static bool starts_digraph(char first, const char *rest)
     return first == '<' && (*rest == '%' || (*rest == ':' && rest[1] != ':'));
 }
 
-static bool is_new_in_cxx(const CToken *token)
+static bool is_new_literal(const CToken *token)
 {
     Text text = token->text;
     if (token->kind == C_NUMBER)
         return memchr(text.start, '\'', text.length) != NULL;
-    return token->kind == C_STRING && strchr(text.start, '"')[-(*text.start != '"')] == 'R';
+    bool is_quoted = token->kind == C_STRING || token->kind == C_CHARACTER;
+    return is_quoted && (strchr("uUR", *text.start) || text_strip_prefix(&text, "LR"));
 }
 
 /* The lexer's locations are offsets plus one. */
@@ -50,7 +51,7 @@ static AtomToken take(Cutter *cutter)
     } else if (starts_digraph(*start, start + 1)) {
         atom = atom_of_text(cutter->lexicon, text_of("\\"));
         file->doubts |= token->starts_line ? DOUBT_ALWAYS : 0;
-    } else if (is_new_in_cxx(token)) {
+    } else if (is_new_literal(token)) {
         file->doubts |= DOUBT_NEW_LITERAL;
     }
     AtomToken taken = {.atom = atom,

@@ -46,7 +46,7 @@ typedef struct SkimDirective {
 enum {
     DOUBT_ALWAYS = 1,
     DOUBT_TRIGRAPH = 2,
-    DOUBT_NEW_LITERAL = 4, /* a raw string or a digit separator */
+    DOUBT_NEW_LITERAL = 4, /* a digit separator, or a prefix other than L */
 };
 
 typedef struct SkimText {

@@ -18,6 +18,7 @@ typedef struct SkimFileUse {
 /* A file or a directory, however it is named. */
 typedef struct SkimFile {
     FileIdentity identity;
+    const char *real_path; /* only if it has other hard links */
     bool is_directory;
     bool is_masked; /* libclang reads it without its MSVC blocks */
     SkimText *text; /* NULL until it is included, and for what is made up */
@@ -51,10 +52,10 @@ typedef struct SkimInclusion {
     const char *path;      /* as libclang spells it */
     size_t next_directory; /* for #include_next; zero if it was not found in the search path */
     unsigned depth;
-    uint16_t flags; /* for each token */
-    bool is_read;   /* it has given more than directives */
-    bool is_renumbered;
-    uint32_t line; /* the number of the one at this offset: */
+    uint16_t flags;       /* for each token */
+    bool is_read;         /* it has given more than directives */
+    uint32_t renumbering; /* a hash of the last #line, or zero */
+    uint32_t line;        /* the number of the one at this offset: */
     uint32_t line_offset;
 } SkimInclusion;
 
@@ -111,8 +112,10 @@ struct Skim {
     uint32_t barrier_count;
 
     ARRAY(Cut) cuts;
-    ARRAY(SkimPragma) pragmas; /* that may change the meaning of what follows */
-    ARRAY(size_t) keywords;    /* where `asm` is in the output */
+    ARRAY(SkimPragma) pragmas;   /* that may change the meaning of what follows */
+    uint64_t diagnostic_pragmas; /* a hash of those so far */
+    uint64_t symbol_pragmas;     /* likewise */
+    ARRAY(size_t) keywords;      /* where `asm` is in the output */
 };
 
 static inline void skim_require(Skim *skim, bool is_known)
