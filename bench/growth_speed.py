@@ -3,9 +3,9 @@ from functools import partial
 from pathlib import Path
 from typing import Callable, NamedTuple
 
-from large_inputs import (block_function, branching, emitting_function, gnu_function, long_text,
-                          many, many_operands, named_labels, numeric_labels, plain_text, straight,
-                          whole_function)
+from large_inputs import (block_function, branching, emitting_function, gnu_function, interpreter,
+                          long_text, many, many_operands, named_labels, numeric_labels, plain_text,
+                          straight, whole_function)
 from timing import Setup, cost_of, print_heading, print_row, run
 
 PROJECT = Path(__file__).resolve().parent.parent
@@ -67,6 +67,7 @@ def compare(setup: Setup) -> None:
     for what, body, size, ways in (
             ("instructions", straight, 10_000, C_WAYS),
             ("instructions with loops", branching, 10_000, C_WAYS),
+            ("handlers", interpreter, 2_560, [BLOCK, FUNCTION]),
             ("named labels", named_labels, 100_000, [ENCODE, CHECK, FUNCTION]),
             ("numeric labels", numeric_labels, 100_000, [ENCODE, CHECK, FUNCTION])):
         for way in ways:

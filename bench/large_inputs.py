@@ -55,6 +55,17 @@ def numeric_labels(count: int) -> list[str]:
     return [*lines, *every]
 
 
+def interpreter(count: int) -> list[str]:
+    """Each handler ends with a jump through the table of them all."""
+    chooser = random.Random(5)
+    dispatch = ["lea rcx, [rip + table]", "movzx eax, byte ptr [{b}]", "jmp [rcx + rax*8]"]
+    lines = [*straight(0), *dispatch, "table:",
+             *(f".quad label{each}" for each in range(count + 1))]
+    for label in range(count):
+        lines += [f"label{label}:", *arithmetic(chooser, 2), *dispatch]
+    return [*lines, f"label{count}:"]
+
+
 def with_registers(lines: list[str]) -> str:
     return "\n".join(lines).format(a="rdi", b="rsi")
 

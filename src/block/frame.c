@@ -184,7 +184,7 @@ static State *states_by_offset(Framer *framer)
     EACH (const uint32_t, index, analysis->graph.order) {
         const Step *step = &analysis->graph.steps.items[*index];
         const Facts *facts = &analysis->facts[*index];
-        if (*index <= STEP_GOTO || step->place.section)
+        if (!step->fetched.size || step->place.section)
             continue;
         state_join(framer->machine, &states[step->place.offset], &facts->before);
         if (step->calls_out)

@@ -10,10 +10,18 @@ enum {
     STEP_LIMIT = 1 << 16,
 };
 
+/* A step with no instruction through which indirect jumps go, so that edges do not grow with the
+ * product of the jumps and their destinations. */
+typedef enum Junction {
+    JUNCTION_OF_TABLE = UINT8_MAX + 1,
+    JUNCTION_OF_UNTRACED,
+    JUNCTION_OF_COMPUTED,
+} Junction;
+
 /* Its bytes are a key, so it has no padding. */
 typedef struct Context {
     uint32_t caller; /* the step that called the subroutine; zero outside one */
-    uint32_t holds;  /* as Effects.condition */
+    uint32_t holds;  /* as Effects.condition; or a Junction */
 } Context;
 
 typedef struct Visit {
@@ -21,6 +29,13 @@ typedef struct Visit {
     uint64_t offset;
     Context context;
 } Visit;
+
+/* Indirect jumps whose destinations were not all traced. */
+typedef struct Strays {
+    ARRAY(uint32_t) jumps;
+    size_t joined;             /* how many of them lead to a junction */
+    ARRAY(uint32_t) junctions; /* one for each context */
+} Strays;
 
 typedef struct Walker {
     Arena *arena;
@@ -31,8 +46,8 @@ typedef struct Walker {
     ARRAY(Context) contexts; /* by step */
     bool **is_visited;       /* by section, then by offset */
     size_t expanded;
-    ARRAY(uint32_t) untraced; /* indirect jumps that seem to be tail calls */
-    ARRAY(uint32_t) computed;
+    Strays untraced; /* which seem to be tail calls */
+    Strays computed;
 } Walker;
 
 static Step *step_of(const Walker *walker, uint32_t index)
@@ -45,23 +60,35 @@ static Place place_after(const Step *step)
     return (Place){step->place.section, step->place.offset + step->fetched.size};
 }
 
+static uint32_t step_for(Walker *walker, Place place, Context context)
+{
+    Visit visit = {place.section, place.offset, context};
+    const uint32_t *known = map_find(&walker->steps, (Text){(const char *)&visit, sizeof visit});
+    if (known)
+        return *known;
+    uint32_t added = graph_add_step(walker->arena, walker->graph, place);
+    Text key = {arena_copy(walker->arena, &visit, 1, sizeof visit), sizeof visit};
+    *map_slot(walker->arena, &walker->steps, key) =
+        arena_copy(walker->arena, &added, 1, sizeof added);
+    PUSH(walker->arena, &walker->contexts, context);
+    return added;
+}
+
 static void go_to(Walker *walker, uint32_t from, Place place, Context context)
 {
     uint32_t to = STEP_FALL_THROUGH;
     if (item_at(walker->block, place)) {
-        Visit visit = {place.section, place.offset, context};
-        Text key = {arena_copy(walker->arena, &visit, 1, sizeof visit), sizeof visit};
-        void **slot = map_slot(walker->arena, &walker->steps, key);
-        if (*slot) {
-            to = *(const uint32_t *)*slot;
-        } else {
-            to = graph_add_step(walker->arena, walker->graph, place);
-            *slot = arena_copy(walker->arena, &to, 1, sizeof to);
-            PUSH(walker->arena, &walker->contexts, context);
-            walker->is_visited[place.section][place.offset] = true;
-        }
+        to = step_for(walker, place, context);
+        walker->is_visited[place.section][place.offset] = true;
     }
     graph_add_edge(walker->arena, walker->graph, from, (Edge){.to = to});
+}
+
+static uint32_t go_to_junction(Walker *walker, uint32_t from, Junction kind, Place place)
+{
+    uint32_t to = step_for(walker, place, (Context){walker->contexts.items[from].caller, kind});
+    graph_add_edge(walker->arena, walker->graph, from, (Edge){.to = to});
+    return to;
 }
 
 static void jump_to(Walker *walker, uint32_t from, Place place)
@@ -141,13 +168,15 @@ static void jump_indirectly(Walker *walker, uint32_t index)
         return;
     }
     Destinations destinations = trace_destinations(walker->block, step->place);
-    step->escapes = !destinations.places.count && !destinations.is_computed;
+    step->escapes = !has_destination(&destinations) && !destinations.is_computed;
     if (step->escapes)
-        PUSH(walker->arena, &walker->untraced, index);
+        PUSH(walker->arena, &walker->untraced.jumps, index);
     if (destinations.is_computed)
-        PUSH(walker->arena, &walker->computed, index);
+        PUSH(walker->arena, &walker->computed.jumps, index);
     EACH (const Place, place, destinations.places)
         jump_to(walker, index, *place);
+    EACH (const Place, table, destinations.tables)
+        go_to_junction(walker, index, JUNCTION_OF_TABLE, *table);
 }
 
 static bool add_successors(Walker *walker, uint32_t index, Context context)
@@ -212,6 +241,13 @@ static bool expand(Walker *walker, uint32_t index)
     Step *step = step_of(walker, index);
     Context context = walker->contexts.items[index];
     Place place = step->place;
+    if (context.holds == JUNCTION_OF_TABLE) {
+        Places destinations = table_destinations(walker->block, place);
+        EACH (const Place, destination, destinations)
+            jump_to(walker, index, *destination);
+    }
+    if (context.holds >= JUNCTION_OF_TABLE)
+        return true;
     if (!fetch(walker->block, place, &step->fetched, walker->diagnostics))
         return false;
     uint8_t condition = find_effects(walker->block, step);
@@ -244,6 +280,19 @@ static bool expand_all(Walker *walker)
     return true;
 }
 
+static void send_strays(Walker *walker, Strays *strays, Junction kind, Place place)
+{
+    for (; strays->joined < strays->jumps.count; strays->joined++) {
+        uint32_t jump = strays->jumps.items[strays->joined];
+        uint32_t junction = go_to_junction(walker, jump, kind, (Place){0});
+        step_of(walker, jump)->escapes = false;
+        if (step_of(walker, junction)->predecessor_count == 1)
+            PUSH(walker->arena, &strays->junctions, junction);
+    }
+    EACH (const uint32_t, junction, strays->junctions)
+        jump_to(walker, *junction, place);
+}
+
 /* Code whose address is taken, and that nothing else reaches, is where the other jumps go. */
 static bool reach_taken_places(Walker *walker)
 {
@@ -251,18 +300,14 @@ static bool reach_taken_places(Walker *walker)
     EACH (const Place, place, taken) {
         if (walker->is_visited[place->section][place->offset])
             continue;
-        if (!walker->untraced.count && !walker->computed.count)
+        if (!walker->untraced.jumps.count && !walker->computed.jumps.count)
             return diagnose_as(walker->diagnostics, DIAGNOSTIC_UNSUPPORTED,
                                item_at(walker->block, *place)->span,
                                "the address of this code is taken, and no jump here leads to it");
-        EACH (const uint32_t, jump, walker->computed)
-            jump_to(walker, *jump, *place);
-        EACH (const uint32_t, jump, walker->untraced) {
-            if (walker->computed.count)
-                break;
-            step_of(walker, *jump)->escapes = false;
-            jump_to(walker, *jump, *place);
-        }
+        if (walker->computed.jumps.count)
+            send_strays(walker, &walker->computed, JUNCTION_OF_COMPUTED, *place);
+        else
+            send_strays(walker, &walker->untraced, JUNCTION_OF_UNTRACED, *place);
         if (!expand_all(walker))
             return false;
     }
@@ -277,7 +322,7 @@ static bool reach_unlabelled_places(Walker *walker)
         if (item->kind != ITEM_INSTRUCTION || walker->is_visited[0][item->offset])
             continue;
         uint32_t nearest = STEP_ENTRY;
-        EACH (const uint32_t, jump, walker->computed) {
+        EACH (const uint32_t, jump, walker->computed.jumps) {
             uint64_t offset = step_of(walker, *jump)->place.offset;
             if (offset < item->offset && offset >= step_of(walker, nearest)->place.offset)
                 nearest = *jump;
@@ -303,7 +348,7 @@ bool graph_follow_function(const Block *block, Graph *graph, Diagnostics *diagno
     jump_to(&walker, STEP_ENTRY, (Place){0});
     if (!expand_all(&walker) || !reach_taken_places(&walker) || !reach_unlabelled_places(&walker))
         return false;
-    EACH (const uint32_t, jump, walker.computed)
+    EACH (const uint32_t, jump, walker.computed.jumps)
         step_of(&walker, *jump)->escapes = !step_of(&walker, *jump)->edges.count;
     return true;
 }

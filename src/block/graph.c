@@ -6,6 +6,15 @@
 
 typedef ARRAY(uint32_t) StepList;
 
+/* Steps with no instruction through which indirect jumps and returns go, so that edges do not grow
+ * with the product of those and their destinations. */
+enum {
+    TO_CALLERS,
+    TO_TAKEN_LABELS,
+    TO_UNREACHED_LABELS,
+    JUNCTION_COUNT,
+};
+
 typedef struct Builder {
     Arena *arena;
     const Block *block;
@@ -15,8 +24,8 @@ typedef struct Builder {
     uint32_t **step_at;         /* by section, then by offset; zero where there is none yet */
     size_t expanded;            /* how many steps have their edges */
     StepList indirect;          /* jumps and returns whose targets are not known yet */
-    StepList returns;           /* those that go back to the block's own calls */
     ARRAY(Place) return_places; /* after the calls whose targets are in the block */
+    uint32_t junctions[JUNCTION_COUNT]; /* zero until needed */
 } Builder;
 
 static Step *step_of(const Builder *builder, uint32_t index)
@@ -130,8 +139,8 @@ static void add_successors(Builder *builder, uint32_t index)
     bool is_local = is_direct && go_to_target(builder, index);
     if (flow == FLOW_CALL && is_local) {
         PUSH(builder->arena, &builder->return_places, next);
-        EACH (const uint32_t, from, builder->returns)
-            go_to_place(builder, *from, next, false);
+        if (builder->junctions[TO_CALLERS])
+            go_to_place(builder, builder->junctions[TO_CALLERS], next, false);
         return;
     }
     if (flow == FLOW_CALL || flow == FLOW_SYSTEM_CALL)
@@ -205,22 +214,35 @@ static bool go_to_unreached_labels(Builder *builder, uint32_t from)
     return true;
 }
 
+static bool make_junction(Builder *builder, unsigned kind)
+{
+    if (builder->junctions[kind])
+        return true;
+    uint32_t step = builder->junctions[kind] = add_step(builder, (Place){0});
+    if (kind == TO_CALLERS)
+        EACH (const Place, place, builder->return_places)
+            go_to_place(builder, step, *place, false);
+    if (kind == TO_TAKEN_LABELS)
+        EACH (const Symbol *, label, builder->entries.taken)
+            go_to_symbol(builder, step, *label, false);
+    return kind != TO_UNREACHED_LABELS || go_to_unreached_labels(builder, step);
+}
+
 /* A return goes back to the block's own calls, if it makes any. Otherwise it, like an indirect
  * jump, goes to the labels whose addresses are taken. */
 static bool add_indirect_edges(Builder *builder, uint32_t from)
 {
     size_t edge_count = step_of(builder, from)->edges.count;
     bool is_return = step_of(builder, from)->effects.flow == FLOW_RETURN;
-    if (is_return && builder->return_places.count) {
-        PUSH(builder->arena, &builder->returns, from);
-        EACH (const Place, place, builder->return_places)
-            go_to_place(builder, from, *place, false);
-        return true;
+    unsigned first = is_return && builder->return_places.count ? TO_CALLERS : TO_TAKEN_LABELS;
+    for (unsigned kind = first; kind <= (is_return ? first : TO_UNREACHED_LABELS); kind++) {
+        if (!make_junction(builder, kind))
+            return false;
+        const Step *junction = step_of(builder, builder->junctions[kind]);
+        step_of(builder, from)->escapes |= junction->escapes;
+        if (junction->edges.count)
+            add_edge(builder, from, builder->junctions[kind], false);
     }
-    EACH (const Symbol *, label, builder->entries.taken)
-        go_to_symbol(builder, from, *label, false);
-    if (!is_return && !go_to_unreached_labels(builder, from))
-        return false;
     if (step_of(builder, from)->edges.count > edge_count)
         return true;
     if (!is_return && builder->block->goto_count)
@@ -272,10 +294,15 @@ static bool follow_statement(const Block *block, Graph *graph, Diagnostics *diag
         if (!expand_all(&builder))
             return false;
         if (resolved == builder.indirect.count)
-            return true;
+            break;
         if (!add_indirect_edges(&builder, builder.indirect.items[resolved]))
             return false;
     }
+    /* It is the jumps that escape, as a junction has no instruction to blame. */
+    for (size_t kind = 0; kind < JUNCTION_COUNT; kind++)
+        if (builder.junctions[kind])
+            step_of(&builder, builder.junctions[kind])->escapes = false;
+    return true;
 }
 
 bool graph_build(Arena *arena, const Block *block, Graph *graph, Diagnostics *diagnostics)

@@ -41,19 +41,33 @@ static bool is_destination(const Block *block, Expression expression, const Symb
     return !is_half && is_code(block, place) && !same_place(place, (Place){0});
 }
 
-static void read_table(Tracer *tracer, Place place, unsigned depth)
+/* Stops once `places` has `most`. */
+static void read_table(const Block *block, Place place, unsigned depth, size_t most, Places *places)
 {
-    const Block *block = tracer->block;
     const Item *item = item_at(block, place);
-    while (item && item->kind == ITEM_DATA) {
+    while (item && item->kind == ITEM_DATA && places->count < most) {
         const Symbol *label = added_label(item->value);
         if (label && is_destination(block, item->value, label))
-            PUSH(block->sources->arena, &tracer->found.places, label_place(label));
+            PUSH(block->sources->arena, places, label_place(label));
         else if (label && depth > 1)
-            read_table(tracer, label_place(label), depth - 1);
+            read_table(block, label_place(label), depth - 1, most, places);
         place.offset = item->offset + item->size;
         item = !has_label_at(block, place) ? item_at(block, place) : NULL;
     }
+}
+
+Places table_destinations(const Block *block, Place table)
+{
+    Places places = {0};
+    read_table(block, table, TABLE_DEPTH, SIZE_MAX, &places);
+    return places;
+}
+
+static bool is_table(const Block *block, Place place)
+{
+    Places first = {0};
+    read_table(block, place, TABLE_DEPTH, 1, &first);
+    return first.count;
 }
 
 static void read_operands(Tracer *tracer, const Instruction *instruction)
@@ -65,8 +79,8 @@ static void read_operands(Tracer *tracer, const Instruction *instruction)
         if (label && is_destination(block, value, label)) {
             PUSH(block->sources->arena, &tracer->found.places, label_place(label));
             tracer->found.is_computed = true;
-        } else if (label) {
-            read_table(tracer, label_place(label), TABLE_DEPTH);
+        } else if (label && is_table(block, label_place(label))) {
+            PUSH(block->sources->arena, &tracer->found.tables, label_place(label));
         }
     }
 }
@@ -105,7 +119,7 @@ static void trace_registers(Tracer *tracer, Place place)
         EACH (const RegisterUse, read, effects.reads)
             if (read->reg.file == stack.file && !same_register(read->reg, stack))
                 wanted |= BIT(read->reg.number);
-        if (!wanted || (tracer->found.places.count && !tracer->found.is_computed))
+        if (!wanted || (has_destination(&tracer->found) && !tracer->found.is_computed))
             return;
     }
 }
@@ -120,7 +134,7 @@ Destinations trace_destinations(const Block *block, Place place)
 {
     Tracer tracer = {.block = block};
     trace_registers(&tracer, place);
-    if (tracer.found.places.count)
+    if (has_destination(&tracer.found))
         return tracer.found;
 
     /* A jump that is relative to itself has its table, or a run of branches, straight after it. */
@@ -136,7 +150,7 @@ Destinations trace_destinations(const Block *block, Place place)
         place.offset = next->offset + next->size;
         next = item_at(block, place);
         if (!tracer.found.places.count)
-            read_table(&tracer, place, 1);
+            read_table(block, place, 1, SIZE_MAX, &tracer.found.places);
     }
     return tracer.found;
 }

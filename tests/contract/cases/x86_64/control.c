@@ -40,6 +40,7 @@ int jump_tables(long i)
     int r;
     asm("leaq 2f(%%rip), %%rax; movslq (%%rax,%1,4), %%rcx; addq %%rcx, %%rax; jmp *%%rax; .pushsection .rodata; 2: .long 3f-2b, 4f-2b; .popsection; 3: movl $1, %0; jmp 5f; 4: movl $2, %0; 5:" : "=r"(r) : "r"(i) : "rax", "rcx"); use(r);
     asm("leaq 2f(%%rip), %%rax; movslq (%%rax,%1,4), %%rcx; addq %%rcx, %%rax; jmp *%%rax; .pushsection .rodata; 2: .long 3f-2b, 4f-2b; .popsection; 3: movl $1, %0; 4:" : "=r"(r) : "r"(i) : "rax", "rcx"); // unset-output
+    asm volatile("leaq 2f(%%rip), %%rax; movslq (%%rax,%0,4), %%rcx; addq %%rax, %%rcx; jmp *%%rcx; .pushsection .rodata; 2: .long 3f-2b, 4f-2b; .popsection; 3: xorl %%ebx, %%ebx; movslq 4(%%rax), %%rcx; addq %%rax, %%rcx; jmp *%%rcx; 4:" : : "r"(i) : "rax", "rcx", "memory"); // clobbered-register
     return r;
 }
 
