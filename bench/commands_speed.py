@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Callable
 
 import corpus
+from large_inputs import block_function, branching, emitting_function, many, whole_function
 from timing import Setup, best_costs, print_heading, print_row, run
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
@@ -15,6 +16,8 @@ GCC = [f"{corpus.X86_64.tool_prefix}gcc"]
 CLANG = ["clang-22", "--target=x86_64-linux-gnu"]
 ROUNDS = 5
 COPIES = 100
+GENERATED_FUNCTIONS = 1000
+GENERATED_INSTRUCTIONS = 3000
 
 
 def repeated(example: Path, names: str, folder: Path) -> Path:
@@ -42,6 +45,18 @@ def compare_on_inlay(setup: Setup, command: str, source: Path, beside: Path) -> 
             "-o", str(setup.folder / "out")]
     compare_pair(command, source, partial(run, ours),
                  [*GCC, "-fsyntax-only", INCLUDE, f"-I{beside}", plain])
+
+
+def compare_on_generated(setup: Setup) -> None:
+    for name, command, wrap, head in (
+            ("block", "expand", block_function, ""),
+            ("template", "expand", emitting_function, "#include <inlay/jit.h>\n"),
+            ("function", "build --target x86_64", whole_function, "")):
+        for file, text in ((f"{name}s.c", many(wrap, GENERATED_FUNCTIONS)),
+                           (f"long_{name}.c", wrap(branching(GENERATED_INSTRUCTIONS), "f"))):
+            source = setup.folder / file
+            source.write_text(head + text)
+            compare_on_inlay(setup, command, source, setup.folder)
 
 
 def compare_on_c(setup: Setup, source: Path, flags: list[str]) -> None:
@@ -78,6 +93,7 @@ def compare(setup: Setup) -> None:
             compare_on_inlay(setup, command, source, example.parent)
     for source in (functions, many_functions):
         compare_on_inlay(setup, "build --target x86_64", source, functions.parent)
+    compare_on_generated(setup)
 
     sources = corpus.Corpus(setup.corpus)
     mbedtls, zstd = sources.source("mbedtls"), sources.source("libzstd")
