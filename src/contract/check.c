@@ -79,14 +79,16 @@ Lanes changed_at_exit(const Checker *checker, unsigned cell)
     return changed;
 }
 
-static bool run_rules(Arena *scratch, const Block *block, bool refine, Findings *findings)
+bool check_block_keeping(Arena *arena, const Block *block, bool refine, Findings *findings,
+                         Analysis *analysis)
 {
-    Arena *arena = block->sources->arena;
-    Checker checker = {arena, block, block->target, .findings = findings};
-    Diagnostics obstacles = {.arena = arena};
-    if (!analyse(scratch, block, &checker.analysis, &obstacles)) {
+    Checker checker = {block->sources->arena, block, block->target, .findings = findings};
+    Diagnostics obstacles = {.arena = checker.arena};
+    *analysis = (Analysis){0};
+    if (!analyse(arena, block, &checker.analysis, &obstacles)) {
         const Diagnostic *first = &obstacles.list.items[0];
-        PUSH(arena, findings, finding_not_analysed(arena, first->span, first->message));
+        PUSH(checker.arena, findings,
+             finding_not_analysed(checker.arena, first->span, first->message));
         return false;
     }
     check_clobbers(&checker);
@@ -100,6 +102,7 @@ static bool run_rules(Arena *scratch, const Block *block, bool refine, Findings 
     check_encodings(&checker);
     if (refine)
         check_needless(&checker);
+    *analysis = checker.analysis;
     EACH_STEP (step, &checker)
         if (step_at(&checker, *step)->is_trusted)
             return true;
@@ -109,7 +112,8 @@ static bool run_rules(Arena *scratch, const Block *block, bool refine, Findings 
 bool check_block(const Block *block, bool refine, Findings *findings)
 {
     Arena scratch = arena_within(block->sources->arena);
-    bool is_trusting = run_rules(&scratch, block, refine, findings);
+    Analysis analysis;
+    bool is_trusting = check_block_keeping(&scratch, block, refine, findings, &analysis);
     arena_free(&scratch);
     return is_trusting;
 }

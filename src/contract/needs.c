@@ -166,29 +166,28 @@ static bool check_known_bytes(const Analysis *analysis, Diagnostics *diagnostics
     return true;
 }
 
-/* What a witness decodes as says nothing about the constant that it stands for. */
-static bool analyse_known(Arena *arena, const Block *block, Analysis *analysis,
-                          Diagnostics *diagnostics)
-{
-    if (analyse(arena, block, analysis, diagnostics))
-        return check_known_bytes(analysis, diagnostics);
-    Diagnostic *obstacle = &diagnostics->list.items[diagnostics->list.count - 1];
-    if (block_operand_in(block, obstacle->span, CHOICE_CONSTANT))
-        obstacle->message = unknown_bytes;
-    return false;
-}
-
-bool find_needs(Arena *arena, const Block *block, Analysis *analysis, Needs *needs,
-                Diagnostics *diagnostics)
+bool read_needs(Analysis *analysis, Needs *needs, Diagnostics *diagnostics)
 {
     *needs = (Needs){0};
-    if (!analyse_known(arena, block, analysis, diagnostics))
+    if (!check_known_bytes(analysis, diagnostics))
         return false;
     EACH (const uint32_t, index, analysis->graph.order)
         note_step(analysis, *index, needs);
     needs->is_barrier |= needs->is_ordering;
     needs->falls_through = is_reached(analysis, STEP_FALL_THROUGH);
-    needs->is_volatile |= needs->is_barrier || block->goto_count || has_loop(analysis);
+    needs->is_volatile |= needs->is_barrier || analysis->block->goto_count || has_loop(analysis);
     list_registers(analysis, needs);
     return true;
+}
+
+bool find_needs(Arena *arena, const Block *block, Analysis *analysis, Needs *needs,
+                Diagnostics *diagnostics)
+{
+    if (analyse(arena, block, analysis, diagnostics))
+        return read_needs(analysis, needs, diagnostics);
+    /* What a witness decodes as says nothing about the constant that it stands for. */
+    Diagnostic *obstacle = &diagnostics->list.items[diagnostics->list.count - 1];
+    if (block_operand_in(block, obstacle->span, CHOICE_CONSTANT))
+        obstacle->message = unknown_bytes;
+    return false;
 }

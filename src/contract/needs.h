@@ -37,6 +37,9 @@ typedef struct Needs {
 bool find_needs(Arena *arena, const Block *block, Analysis *analysis, Needs *needs,
                 Diagnostics *diagnostics);
 
+/* The same, of a block that has been analysed. */
+bool read_needs(Analysis *analysis, Needs *needs, Diagnostics *diagnostics);
+
 static inline bool is_in_own_stack(const Access *access)
 {
     return access->region == REGION_STACK && access->offset < 0;

@@ -6,15 +6,20 @@ enum {
     WIDEST_INTEGER = 16
 };
 
-static Verdict check_as_typed(Arena *arena, const Statement *statement, bool refine)
+static Verdict check_as_typed(Arena *arena, const Statement *statement, bool refine, bool keeps)
 {
     GnuReading *reading = NEW(arena, GnuReading);
     Verdict verdict = {reading, .is_analysed = true};
     gnu_read(arena, statement, reading);
+    verdict.analyses = keeps ? NEW_ARRAY(arena, Analysis, reading->blocks.count) : NULL;
     /* The blocks differ only in their operands, so one is enough to tell what is needless. */
-    EACH (Block *, block, reading->blocks)
+    for (size_t i = 0; i < reading->blocks.count; i++) {
+        const Block *block = reading->blocks.items[i];
         verdict.trusts_callee |=
-            check_block(*block, refine && block == reading->blocks.items, &reading->findings);
+            keeps
+                ? check_block_keeping(arena, block, false, &reading->findings, &verdict.analyses[i])
+                : check_block(block, refine && !i, &reading->findings);
+    }
     EACH (const Finding, finding, reading->findings)
         verdict.is_analysed &= finding->rule != RULE_NOT_ANALYSED;
     return verdict;
@@ -42,14 +47,24 @@ static const Statement *with_integers(Arena *arena, const Statement *statement, 
 
 /* A C++ template that is never instantiated has no types. It is taken to be meant for the size of
  * integer that it assembles with and suits best. */
-Verdict gnu_check(Arena *arena, const Statement *statement, bool refine)
+static Verdict check_as_suits(Arena *arena, const Statement *statement, bool refine, bool keeps)
 {
-    Verdict best = check_as_typed(arena, statement, refine);
+    Verdict best = check_as_typed(arena, statement, refine, keeps);
     for (uint64_t size = 1; size <= WIDEST_INTEGER && is_dependent(statement); size *= 2) {
-        Verdict tried = check_as_typed(arena, with_integers(arena, statement, size), refine);
+        Verdict tried = check_as_typed(arena, with_integers(arena, statement, size), refine, keeps);
         if (tried.is_analysed && tried.reading->blocks.count &&
             (!best.is_analysed || tried.reading->findings.count < best.reading->findings.count))
             best = tried;
     }
     return best;
+}
+
+Verdict gnu_check(Arena *arena, const Statement *statement, bool refine)
+{
+    return check_as_suits(arena, statement, refine, false);
+}
+
+Verdict gnu_check_keeping(Arena *arena, const Statement *statement)
+{
+    return check_as_suits(arena, statement, false, true);
 }

@@ -13,7 +13,8 @@ typedef struct GnuReading {
     Sources sources;
     const Passage *template;
     ARRAY(Block *) blocks;
-    bool is_as_built;  /* an operand is a constant only if it must be, or its value is known */
+    bool is_as_built; /* an operand is a constant only if it must be, or its value is known */
+    bool differs_as_built;
     Findings findings; /* for each placement that gave no block */
 } GnuReading;
 

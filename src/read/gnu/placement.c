@@ -268,7 +268,15 @@ static Choices without_constants(Arena *arena, Choices all)
     EACH (const Choice, choice, all)
         if (choice->kind != CHOICE_CONSTANT)
             PUSH(arena, &others, *choice);
-    return others.count ? others : all;
+    return others;
+}
+
+static bool has_constant_among_others(Choices all)
+{
+    size_t constants = 0;
+    EACH (const Choice, choice, all)
+        constants += choice->kind == CHOICE_CONSTANT;
+    return constants && constants < all.count;
 }
 
 /* Returns the first operand that has no place in this alternative, or SIZE_MAX. */
@@ -281,7 +289,10 @@ static size_t narrow_alternative(GnuReading *reading, const Constraints *constra
         allowances[i].choices = usable_choices(reading->sources.arena, &constraints->contract,
                                                &reading->target, &statement->operands.items[i],
                                                i < statement->output_count, allowances[i].choices);
-        if (reading->is_as_built && !statement->operands.items[i].value.is_constant)
+        bool differs = !statement->operands.items[i].value.is_constant &&
+                       has_constant_among_others(allowances[i].choices);
+        reading->differs_as_built |= differs;
+        if (reading->is_as_built && differs)
             allowances[i].choices =
                 without_constants(reading->sources.arena, allowances[i].choices);
         if (!allowances[i].choices.count && allowances[i].tied_to == NOT_TIED)

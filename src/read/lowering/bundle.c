@@ -56,7 +56,7 @@ static bool can_copy(const Lowerer *lowerer, const BlockOperand *operand)
         if (operand_is(other, CHOICE_MEMORY) && same_object(operand, other) &&
             (!other->value.is_unshared || text->has_no_address || other->value.type.size != size ||
              !takes_displacement(lowerer, other) ||
-             !has_only_plain_accesses(&lowerer->analysis, other)))
+             !has_only_plain_accesses(lowerer->analysis, other)))
             return false;
     }
     return true;

@@ -73,10 +73,12 @@ static void find_clobbers(Lowerer *lowerer)
 bool lower_effects(Lowerer *lowerer)
 {
     Diagnostics obstacles = {.arena = lowerer->arena};
-    if (!find_needs(lowerer->arena, lowerer->block, &lowerer->analysis, &lowerer->needs,
-                    &obstacles))
+    Analysis *analysis = lowerer->analysis;
+    if (analysis->facts
+            ? !read_needs(analysis, &lowerer->needs, &obstacles)
+            : !find_needs(lowerer->arena, lowerer->block, analysis, &lowerer->needs, &obstacles))
         return lowering_refuse(lowerer, "%s", obstacles.list.items[0].message);
-    if (lowerer->needs.looks_into_frame || reads_frame_pointer(&lowerer->analysis))
+    if (lowerer->needs.looks_into_frame || reads_frame_pointer(analysis))
         return lowering_refuse(lowerer, "it looks into the frame of the function that it is in");
     if (lowerer->needs.plain_return.begin)
         return lowering_refuse(lowerer, "it returns from the function that it is in");

@@ -1,5 +1,6 @@
 /* The statement is checked as it is written, for its findings. Then its flag outputs become
- * instructions, it is read again, and one of its placements is chosen. */
+ * instructions, it is read again if that or its constants make a difference, and one of its
+ * placements is chosen. */
 #include "read/lowering/stages.h"
 
 bool lowering_refuse(Lowerer *lowerer, const char *format, ...)
@@ -53,7 +54,8 @@ static Text with_flag_reads(Lowerer *lowerer, const Dialect *dialect, TemplateLi
     return buffer_text(&template);
 }
 
-static void replace_flag_outputs(Lowerer *lowerer, const Target *target)
+/* False if there are none. */
+static bool replace_flag_outputs(Lowerer *lowerer, const Target *target)
 {
     Arena *arena = lowerer->arena;
     const Dialect *dialect = target->isa->dialect;
@@ -73,6 +75,7 @@ static void replace_flag_outputs(Lowerer *lowerer, const Target *target)
     }
     if (reads.count)
         statement->template.text = with_flag_reads(lowerer, dialect, reads);
+    return reads.count;
 }
 
 /* Why no function can be made of this placement, or NULL. */
@@ -107,14 +110,16 @@ static unsigned merit(const Block *block, Manner manner)
 static bool choose_block(Lowerer *lowerer, Manner manner)
 {
     lowerer->block = NULL;
-    const GnuReading *reading = &lowerer->reading;
+    const GnuReading *reading = lowerer->reading;
     const char *obstacle = reading->findings.count ? reading->findings.items[0].message
                                                    : "it is meant to fail any build that emits it";
     EACH (Block *, each, reading->blocks) {
         const char *own = obstacle_in(lowerer->arena, *each);
         obstacle = own ? own : obstacle;
-        if (!own && (!lowerer->block || merit(*each, manner) > merit(lowerer->block, manner)))
+        if (!own && (!lowerer->block || merit(*each, manner) > merit(lowerer->block, manner))) {
             lowerer->block = *each;
+            lowerer->analysis = &lowerer->analyses[each - reading->blocks.items];
+        }
     }
     return lowerer->block || lowering_refuse(lowerer, "%s", obstacle);
 }
@@ -159,15 +164,21 @@ static void take_types(Lowerer *lowerer, const Statement *typed)
 
 static void lower_contract(Lowerer *lowerer, Lowering *lowering)
 {
-    lowering->checked = gnu_check(lowerer->arena, lowering->statement, false).reading;
+    Verdict verdict = gnu_check_keeping(lowerer->arena, lowering->statement);
+    lowering->checked = lowerer->reading = verdict.reading;
+    lowerer->analyses = verdict.analyses;
     lowering->inherits_register = lowering_breaks(lowerer, RULE_UNSET_REGISTER, NULL);
     if (!check_findings(lowerer))
         return;
     take_types(lowerer, lowering->checked->statement);
-    if (lowering->checked->target.isa)
-        replace_flag_outputs(lowerer, &lowering->checked->target);
-    gnu_read_as_built(lowerer->arena, &lowerer->statement, &lowerer->reading);
-    lowerer->lowered->target = &lowerer->reading.target;
+    const Target *target = &verdict.reading->target;
+    if ((target->isa && replace_flag_outputs(lowerer, target)) ||
+        verdict.reading->differs_as_built) {
+        lowerer->reading = NEW(lowerer->arena, GnuReading);
+        gnu_read_as_built(lowerer->arena, &lowerer->statement, lowerer->reading);
+        lowerer->analyses = NEW_ARRAY(lowerer->arena, Analysis, lowerer->reading->blocks.count);
+    }
+    lowerer->lowered->target = &lowerer->reading->target;
     APPEND(lowerer->arena, &lowerer->lowered->labels, lowerer->statement.labels);
     if (place_operands(lowerer))
         lower_template(lowerer);
@@ -178,7 +189,7 @@ static void lower_text(Lowerer *lowerer)
 {
     const Statement *statement = &lowerer->statement;
     Lowered *lowered = lowerer->lowered;
-    Target *target = &lowerer->reading.target;
+    Target *target = NEW(lowerer->arena, Target);
     lowered->kind = statement->kind == STATEMENT_NAKED ? LOWERED_NAKED : LOWERED_FILE_SCOPE;
     lowered->target = target;
     gnu_find_target(lowerer->arena, statement, target);

@@ -17,9 +17,10 @@ typedef struct Lowerer {
     size_t number;
     Statement statement; /* with instructions in place of flag outputs */
     bool has_detours;
-    GnuReading reading;
-    Block *block; /* the chosen one */
-    Analysis analysis;
+    GnuReading *reading;
+    Analysis *analyses; /* for each of its blocks; one that is yet to be made has no facts */
+    Block *block;       /* the chosen one */
+    Analysis *analysis;
     Needs needs;
     LoweredParameter bundle; /* it has no members unless registers ran short */
     RegisterSet borrowed;    /* written by the instructions, if only for a while */

@@ -156,7 +156,7 @@ static void add_operand(Lowerer *lowerer, size_t index, const char *text)
 static void add_escape(Lowerer *lowerer, Span from, Text text)
 {
     Arena *arena = lowerer->arena;
-    size_t offset = from.begin - lowerer->reading.template->start;
+    size_t offset = from.begin - lowerer->reading->template->start;
     if (text_is(text, BLOCK_COPY_NUMBER)) {
         add_piece(lowerer, (LoweredPiece){.kind = PIECE_UNIQUE},
                   text_of(format_text(arena, "%zu", lowerer->number)));
@@ -206,7 +206,7 @@ bool lower_template(Lowerer *lowerer)
     Block *block = lowerer->block;
     Diagnostics obstacles = {.arena = lowerer->arena};
     block->references.count = 0;
-    const Passage *printed = gnu_expand_template(&lowerer->reading, block, &obstacles);
+    const Passage *printed = gnu_expand_template(lowerer->reading, block, &obstacles);
     if (!printed)
         return lowering_refuse(lowerer, "%s", obstacles.list.items[0].message);
     if (!printed->piece_count)
