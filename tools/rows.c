@@ -47,6 +47,7 @@ static const struct {
     {"switches_bank", .traits = TRAIT_SWITCHES_BANK},
     {"orders_memory", .traits = TRAIT_ORDERS_MEMORY},
     {"may_keep", .traits = TRAIT_MAY_KEEP_RESULT},
+    {"per_processor", .traits = TRAIT_PER_PROCESSOR},
     {"jump", .flow = FLOW_JUMP},
     {"branch", .flow = FLOW_BRANCH},
     {"call", .flow = FLOW_CALL},

@@ -28,6 +28,7 @@ static const struct {
     {TRAIT_SWITCHES_BANK, "switches-bank"},
     {TRAIT_ORDERS_MEMORY, "orders-memory"},
     {TRAIT_MAY_KEEP_RESULT, "may-keep-result"},
+    {TRAIT_PER_PROCESSOR, "per-processor"},
 };
 
 typedef struct NameList {

@@ -16,8 +16,9 @@ typedef struct Analysis {
     Graph graph; /* its order holds only the steps that values reach */
     Machine machine;
     Facts *facts;
-    Liveness needed;    /* lanes that anything may read to some purpose; none in a function */
-    Liveness essential; /* lanes that surely reach a result: not those saved, or maybe arguments */
+    Liveness needed;     /* lanes that anything may read to some purpose; none in a function */
+    Liveness essential;  /* lanes that surely reach a result: not those saved, or maybe arguments */
+    bool doubts_results; /* what a step with TRAIT_MAY_KEEP_RESULT keeps is essential too */
 } Analysis;
 
 /* False, with a diagnostic, if the block cannot be analysed. An analysis takes kilobytes for each
@@ -43,6 +44,18 @@ Lanes live_after(const Analysis *analysis, const Liveness *liveness, uint32_t st
 /* The same when a condition is known to hold at the step; zero is no condition. */
 Lanes live_after_if(const Analysis *analysis, const Liveness *liveness, uint32_t index,
                     unsigned cell, uint8_t holds);
+
+/* What becomes of a register's old value on the runs where a step with TRAIT_MAY_KEEP_RESULT leaves
+ * it in place. */
+typedef struct KeptResult {
+    Lanes live;
+    bool is_always; /* there are no other runs */
+    /* The first step to use it after one that has tested for this very case; else STEP_ENTRY. */
+    uint32_t user;
+} KeptResult;
+
+KeptResult follow_kept_result(Analysis *analysis, const Liveness *liveness, uint32_t index,
+                              unsigned cell);
 
 /* The lanes of a register's cell that a step may write. */
 Lanes written_by(Analysis *analysis, uint32_t step, unsigned cell);

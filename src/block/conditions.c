@@ -1,7 +1,8 @@
 /* Liveness along a run of conditional instructions, for one outcome of their condition. It shows
  * that two writes with opposite conditions set a register between them, and that neither disturbs
- * the other's input. */
+ * the other's input; and whether a statement sees to the case in which a search finds no bit. */
 #include "block/analysis.h"
+#include "isa/comparisons.h"
 
 enum {
     SEARCH_LIMIT = 16 /* steps */
@@ -49,4 +50,87 @@ Lanes live_after_if(const Analysis *analysis, const Liveness *liveness, uint32_t
                 intact &= ~write->lanes;
     }
     return live | (live_after(analysis, liveness, index, cell) & intact);
+}
+
+static bool has_bit_set(const Analysis *analysis, Lane lane)
+{
+    uint32_t maker;
+    if (lane_is_constant(lane))
+        return lane != 0;
+    unsigned position = lane & BYTE_MASK;
+    if (!lane_is_result(&analysis->machine.quantities, lane - position, &maker) ||
+        position >= sizeof(uint64_t))
+        return false;
+    EACH (const Transfer, transfer, analysis->graph.steps.items[maker].effects.transfers)
+        if (transfer->kind == TRANSFER_OR && transfer->b.kind == SLICE_CONSTANT &&
+            transfer->to.kind == SLICE_REGISTER && !transfer->to.offset)
+            return (uint64_t)transfer->b.constant >> BYTE_BITS * position & BYTE_MASK;
+    return false;
+}
+
+/* False if the step's source is known not to be zero. */
+static bool may_search_zero(Analysis *analysis, uint32_t index, bool *is_always)
+{
+    const Effects *effects = &analysis->graph.steps.items[index].effects;
+    *is_always = !effects->memory.count;
+    if (effects->memory.count)
+        return true;
+    EACH (const RegisterUse, read, effects->reads) {
+        unsigned cell = machine_register_cell(&analysis->machine, read->reg, 0);
+        const Lane *row = state_row(&analysis->machine, &analysis->facts[index].before, cell);
+        EACH_BIT (lane, read->lanes) {
+            *is_always &= row[lane] == 0;
+            if (has_bit_set(analysis, row[lane]))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Whether a step tests the zero flag; and if so, whether it acts when that is set. */
+static bool tests_zero(const Analysis *analysis, const Step *step, bool *acts)
+{
+    if (!step->fetched.instruction)
+        return false;
+    Comparison test =
+        find_comparison(analysis->block->target->isa, step->fetched.instruction, &step->effects);
+    *acts = test.condition == CONDITION_EQ;
+    return test.kind == COMPARISON_OF_FLAGS && (*acts || test.condition == CONDITION_NE);
+}
+
+KeptResult follow_kept_result(Analysis *analysis, const Liveness *liveness, uint32_t index,
+                              unsigned cell)
+{
+    KeptResult kept = {0};
+    if (!may_search_zero(analysis, index, &kept.is_always))
+        return kept;
+    const Step *steps = analysis->graph.steps.items;
+    Lanes intact = written_by(analysis, index, cell);
+    bool has_flag = true;
+    bool is_tested = false;
+    index = steps[index].edges.count ? steps[index].edges.items[0].to : index;
+    for (unsigned distance = 0; intact && distance < SEARCH_LIMIT; distance++) {
+        const Step *step = &steps[index];
+        bool acts = true;
+        bool tests = has_flag && tests_zero(analysis, step, &acts);
+        is_tested |= tests;
+        if (tests && branch_successor(step, acts, &index))
+            continue;
+        if (step->edges.count != 1 || step->calls_out || step->escapes)
+            break;
+        if (!tests || acts) {
+            Lanes used = used_by(liveness, index, cell) & intact;
+            if (used && is_tested && !kept.live)
+                kept.user = index;
+            kept.live |= used;
+            /* What another write leaves is live before it, so only a sure one needs following. */
+            if (!tests && written_by(analysis, index, cell))
+                break;
+            intact &= ~written_by(analysis, index, cell);
+        }
+        has_flag &= !writes_flags(analysis->block->target, &step->effects);
+        index = step->edges.items[0].to;
+    }
+    kept.live |= live_before(liveness, index, cell) & intact;
+    return kept;
 }

@@ -86,6 +86,16 @@ static Lanes pickable(Machine *machine, const Facts *facts, const Slice *slice)
     return set;
 }
 
+/* Flags that are only being saved need not hold anything. */
+static Lanes packed_flags(const Effects *effects, const Slice *flags)
+{
+    Lanes lanes = 0;
+    EACH (const RegisterUse, read, effects->reads)
+        if (!read->is_optional && same_register(read->reg, flags->reg))
+            lanes |= read->lanes;
+    return lanes >> flags->offset;
+}
+
 LaneDemand transfer_demand(Machine *machine, const Facts *facts, const Effects *effects,
                            const Transfer *transfer, Lanes wanted)
 {
@@ -126,6 +136,10 @@ LaneDemand transfer_demand(Machine *machine, const Facts *facts, const Effects *
                              spread(wanted, transfer->element ? transfer->element : 1, true)};
         return demand.a || demand.b ? demand : (LaneDemand){ALL_LANES, ALL_LANES, demand.c};
     }
+    case TRANSFER_PACK:
+        return (LaneDemand){.a = packed_flags(effects, a)};
+    case TRANSFER_UNPACK:
+        return (LaneDemand){.a = ALL_LANES};
     case TRANSFER_COPY:
     case TRANSFER_XOR:
     case TRANSFER_SELECT:

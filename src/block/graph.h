@@ -65,6 +65,15 @@ void graph_add_edge(Arena *arena, Graph *graph, uint32_t from, Edge edge);
  */
 bool step_destination(Step *step, Place *place);
 
+/* Where a branch leads when it is taken or not. False unless it has just these two edges. */
+static inline bool branch_successor(const Step *step, bool is_taken, uint32_t *next)
+{
+    if (step->effects.flow != FLOW_BRANCH || !step->effects.target || step->edges.count != 2)
+        return false;
+    *next = step->edges.items[!is_taken].to;
+    return true;
+}
+
 bool writes_flags(const Target *target, const Effects *effects);
 
 #endif

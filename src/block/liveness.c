@@ -218,9 +218,11 @@ static Lanes live_if_skipped(const Pass *pass, uint32_t index, const RegisterUse
     /* Flags are skipped for a count of zero, which the caller may well rule out: their old value
      * may be needed, but is not essential. */
     bool is_flags = register_role(pass->analysis->block->target, write->reg) == ROLE_FLAGS;
-    if (effects->traits & TRAIT_MAY_KEEP_RESULT && !is_flags && !pass->is_essential &&
-        pass->analysis->block->contract.is_inferred)
-        return UINT64_MAX;
+    if (effects->traits & TRAIT_MAY_KEEP_RESULT && !is_flags &&
+        (!pass->is_essential || pass->analysis->doubts_results))
+        return follow_kept_result(pass->analysis, pass->liveness, index,
+                                  written_cell(pass, write->reg))
+            .live;
     if (!write->is_optional ||
         (is_flags && !effects->condition && (pass->is_essential || pass->step->calls_out)))
         return 0;

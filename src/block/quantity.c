@@ -9,6 +9,7 @@ typedef enum QuantityKind {
     QUANTITY_DIFFERENCE,
     QUANTITY_XOR,      /* of one lane */
     QUANTITY_ROTATION, /* of `b` lanes from `a`, by `number` bits */
+    QUANTITY_PACKED,   /* one lane: flag `number`, which is `a`, and those before it in `b` */
 } QuantityKind;
 
 /* Its bytes are its key, so it has no padding. */
@@ -141,6 +142,26 @@ Lane lane_xor(Quantities *quantities, Lane a, Lane b)
             return earlier->a == other ? earlier->b : earlier->a;
     }
     return intern(quantities, (Quantity){QUANTITY_XOR, .a = a < b ? a : b, .b = a < b ? b : a});
+}
+
+Lane lane_pack(Quantities *quantities, const Lane *flags, unsigned first, unsigned count)
+{
+    Lane packed = 0;
+    for (unsigned i = 0; i < count; i++) {
+        if (is_vague(quantities, flags[i]))
+            return LANE_UNKNOWN;
+        packed = intern(quantities, (Quantity){QUANTITY_PACKED, flags[i], packed,
+                                               .number = (int64_t)first + i});
+    }
+    return packed;
+}
+
+Lane lane_unpack(const Quantities *quantities, Lane packed, unsigned flag)
+{
+    const Quantity *link = as_kind(quantities, packed, QUANTITY_PACKED);
+    while (link && link->number != flag)
+        link = as_kind(quantities, link->b, QUANTITY_PACKED);
+    return link ? link->a : LANE_UNKNOWN;
 }
 
 Word word_of(const Lane *lanes, unsigned size)

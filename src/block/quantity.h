@@ -61,6 +61,10 @@ bool lanes_agree(const Quantities *quantities, Lane a, Lane b);
 Lane lane_join(Quantities *quantities, Lane a, Lane b);
 Lane lane_xor(Quantities *quantities, Lane a, Lane b);
 
+/* One lane that holds `count` flags, numbered from `first`; and one flag out of such a lane. */
+Lane lane_pack(Quantities *quantities, const Lane *flags, unsigned first, unsigned count);
+Lane lane_unpack(const Quantities *quantities, Lane packed, unsigned flag);
+
 Word word_of(const Lane *lanes, unsigned size);
 void word_store(Word word, Lane *lanes, unsigned size);
 

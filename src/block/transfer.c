@@ -184,6 +184,13 @@ void evaluate_transfer(Machine *machine, const Facts *facts, const Effects *effe
         if (swaps_nothing(machine, facts, transfer))
             memcpy(lanes, a, size * sizeof *lanes);
         break;
+    case TRANSFER_PACK:
+        lanes[0] = lane_pack(&machine->quantities, a, transfer->a.offset, transfer->a.size);
+        break;
+    case TRANSFER_UNPACK:
+        for (unsigned i = 0; i < size; i++)
+            lanes[i] = lane_unpack(&machine->quantities, a[0], transfer->to.offset + i);
+        break;
     case TRANSFER_CARRYING:
     case TRANSFER_ELEMENTS:
     case TRANSFER_PICK:

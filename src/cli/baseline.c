@@ -126,7 +126,7 @@ void baseline_apply(Baseline *baseline, Report *report)
             map_find(&baseline->counts, text_of(identify(&lines, folder, placed)));
         if (entry && entry->count) {
             entry->count--;
-            report->by_severity[rule_severity(placed->finding.rule)]--;
+            report->by_severity[finding_severity(&placed->finding)]--;
             report->hidden[HIDDEN_BY_BASELINE]++;
         } else {
             report->findings.items[kept++] = *placed;

@@ -54,17 +54,23 @@ Finding finding_copy(Arena *arena, Finding finding)
     return finding;
 }
 
+Severity finding_severity(const Finding *finding)
+{
+    Severity usual = rule_severity(finding->rule);
+    return finding->at_most > usual ? finding->at_most : usual;
+}
+
 bool has_error_since(const Findings *findings, size_t first)
 {
     for (size_t i = first; i < findings->count; i++)
-        if (rule_severity(findings->items[i].rule) == SEVERITY_ERROR)
+        if (finding_severity(&findings->items[i]) == SEVERITY_ERROR)
             return true;
     return false;
 }
 
 Text finding_key(Arena *arena, const Finding *finding, FilePlace place)
 {
-    return text_of(format_text(arena, "%d\n%s\n%u:%u\n%s", finding->rule,
+    return text_of(format_text(arena, "%d %d\n%s\n%u:%u\n%s", finding->rule, finding->at_most,
                                place.file ? place.file : "", place.line, place.column,
                                finding->subject ? finding->subject : ""));
 }

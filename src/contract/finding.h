@@ -74,6 +74,9 @@ typedef struct Finding {
     const char *consequence; /* what goes wrong; may be NULL */
     const char *fix;         /* may be NULL */
     Remedy remedy;
+    /* Where the fault is real for some inputs only, which the caller may rule out, it is no graver
+     * than this, and the message says what is assumed. */
+    Severity at_most;
 } Finding;
 
 typedef ARRAY(Finding) Findings;
@@ -81,6 +84,7 @@ typedef ARRAY(Finding) Findings;
 const char *rule_name(Rule rule);
 const char *severity_name(Severity severity);
 Severity rule_severity(Rule rule);
+Severity finding_severity(const Finding *finding);
 
 /* Equal for findings that are one to the user, though several statements may have given them. */
 Text finding_key(Arena *arena, const Finding *finding, FilePlace place);

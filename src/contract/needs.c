@@ -6,7 +6,7 @@ enum {
     ORDERING_TRAITS = TRAIT_FENCE | TRAIT_MASKS_INTERRUPTS | TRAIT_SIDE_EFFECT |
                       TRAIT_ORDERS_MEMORY | TRAIT_SWITCHES_BANK,
     IMPURE_TRAITS = ORDERING_TRAITS | TRAIT_VARYING | TRAIT_MAY_TRAP | TRAIT_FLOAT_ENVIRONMENT |
-                    TRAIT_PRIVILEGED,
+                    TRAIT_PRIVILEGED | TRAIT_PER_PROCESSOR,
 };
 
 static const Step *step_of(const Analysis *analysis, uint32_t index)

@@ -1,6 +1,6 @@
 /* missing-volatile and missing-barrier: what keeps a statement, and the accesses around it, in
  * their place. */
-#include "contract/rules.h"
+#include "contract/coverage.h"
 
 static bool has_needed_result(Checker *checker, uint32_t step)
 {
@@ -9,7 +9,8 @@ static bool has_needed_result(Checker *checker, uint32_t step)
     int pushed = analysis->facts[step].before.pushed + effects->pushes;
     EACH (const RegisterUse, write, effects->writes) {
         unsigned cell = machine_register_cell(&analysis->machine, write->reg, pushed);
-        if (write->lanes & live_after(analysis, &analysis->essential, step, cell))
+        if (!write->is_uniform &&
+            write->lanes & live_after(analysis, &analysis->essential, step, cell))
             return true;
     }
     EACH (const MemoryUse, use, effects->memory)
@@ -26,42 +27,76 @@ static bool is_fence(const Checker *checker, uint32_t step)
     return step_at(checker, step)->effects.traits & TRAIT_FENCE;
 }
 
-/* What the step does that its outputs do not show; NULL if nothing. */
-static const char *hidden_effect(const Checker *checker, uint32_t step)
+/* Why a step needs volatile. */
+typedef struct Volatility {
+    const char *reason; /* NULL if it does not */
+    bool is_effect;     /* and not a result that varies */
+    Severity severity;
+} Volatility;
+
+/* What the step does that its outputs do not show. */
+static Volatility hidden_effect(Checker *checker, uint32_t step)
 {
     const Effects *effects = &step_at(checker, step)->effects;
     if (effects->traits & (TRAIT_SIDE_EFFECT | TRAIT_MASKS_INTERRUPTS) ||
         effects->flow == FLOW_SYSTEM_CALL)
-        return "has a side effect";
-    EACH_ACCESS (access, checker, step)
-        if (!step_at(checker, step)->calls_out && checker->block->contract.clobbers_memory &&
-            writes_undeclared_memory(checker, access))
-            return "writes memory that is not an output";
-    return NULL;
+        return (Volatility){"has a side effect", true, SEVERITY_ERROR};
+    if (step_at(checker, step)->calls_out || !checker->block->contract.clobbers_memory)
+        return (Volatility){0};
+    EACH_ACCESS (access, checker, step) {
+        Cover cover =
+            access->use->writes ? find_coverage(checker, step, access, true).cover : COVER_WHOLE;
+        if (cover != COVER_WHOLE)
+            return (Volatility){cover < COVER_NO_ROOM
+                                    ? "is only assumed to write nothing beyond the outputs"
+                                    : "writes memory that is not an output",
+                                true, cover_severity(cover)};
+    }
+    return (Volatility){0};
+}
+
+static Volatility varying_result(Checker *checker, uint32_t step, bool has_computed)
+{
+    unsigned traits = step_at(checker, step)->effects.traits;
+    /* The floating-point status is no news after the block's own arithmetic has set it. */
+    bool is_own_status = has_computed && traits & TRAIT_FLOAT_ENVIRONMENT;
+    if (!(traits & (TRAIT_VARYING | TRAIT_PER_PROCESSOR)) || is_own_status ||
+        !has_needed_result(checker, step))
+        return (Volatility){0};
+    if (traits & TRAIT_VARYING)
+        return (Volatility){"can give a different result each time", false, SEVERITY_ERROR};
+    return (Volatility){"is only assumed to give the same on every processor", false,
+                        SEVERITY_NOTE};
 }
 
 static void check_volatile(Checker *checker)
 {
     bool has_computed = false;
+    Volatility worst = {.severity = SEVERITY_COUNT};
+    uint32_t culprit = STEP_ENTRY;
     EACH_STEP (step, checker) {
-        const char *effect = hidden_effect(checker, *step);
+        Volatility found = hidden_effect(checker, *step);
+        if (!found.reason)
+            found = varying_result(checker, *step, has_computed);
         unsigned traits = step_at(checker, *step)->effects.traits;
-        /* The floating-point status is no news after the block's own arithmetic has set it. */
-        bool is_own_status = has_computed && traits & TRAIT_FLOAT_ENVIRONMENT;
         has_computed |=
             (traits & (TRAIT_FLOAT_ENVIRONMENT | TRAIT_VARYING)) == TRAIT_FLOAT_ENVIRONMENT;
-        bool varies = traits & TRAIT_VARYING && !is_own_status && has_needed_result(checker, *step);
-        if (!effect && !varies)
-            continue;
-        Finding *finding = report(
-            checker, RULE_MISSING_VOLATILE, *step, NULL, "%s %s, and the statement is not volatile",
-            step_name(checker, *step), effect ? effect : "can give a different result each time");
-        finding->consequence = effect ? "the compiler may drop it if its outputs are not used"
-                                      : "the compiler may run it once and use the result again";
-        finding->fix = "add volatile";
-        finding->remedy.kind = REMEDY_VOLATILE;
-        return;
+        if (found.reason && found.severity < worst.severity) {
+            worst = found;
+            culprit = *step;
+        }
     }
+    if (!worst.reason)
+        return;
+    Finding *finding = report(checker, RULE_MISSING_VOLATILE, culprit, NULL,
+                              "%s %s, and the statement is not volatile",
+                              step_name(checker, culprit), worst.reason);
+    finding->at_most = worst.severity;
+    finding->consequence = worst.is_effect
+                               ? "the compiler may drop it if its outputs are not used"
+                               : "the compiler may run it once and use the result again";
+    finding->fix = "add volatile";
+    finding->remedy.kind = REMEDY_VOLATILE;
 }
 
 static void check_barrier(Checker *checker)

@@ -2,7 +2,7 @@
 #ifndef INLAY_CONTRACT_RULES_H
 #define INLAY_CONTRACT_RULES_H
 
-#include "block/analysis.h"
+#include "block/paths.h"
 #include "contract/check.h"
 
 typedef struct Checker {
@@ -10,6 +10,7 @@ typedef struct Checker {
     const Block *block;
     const Target *target;
     Analysis analysis;
+    FollowedPaths paths; /* see checker_paths */
     Findings *findings;
 } Checker;
 
@@ -23,6 +24,10 @@ void check_labels(Checker *checker);
 void check_machine_state(Checker *checker);
 void check_encodings(Checker *checker);
 void check_needless(Checker *checker);
+
+/* Parts of check_unset: a memory output that values cannot follow, and results that may be kept. */
+void check_filling(Checker *checker, const BlockOperand *output);
+void check_kept_results(Checker *checker);
 
 /* Those for a whole function. `rival` is Abi.rival applied to the same signature, or NULL. */
 void check_exits(Checker *checker);
@@ -69,14 +74,14 @@ const char *lanes_name(const Checker *checker, unsigned cell, Lanes lanes);
 /* The lanes of a cell that may differ, at an exit, from what they held on entry. */
 Lanes changed_at_exit(const Checker *checker, unsigned cell);
 
-/* Whether memory that C can see is written, and no output says so. */
-bool writes_undeclared_memory(const Checker *checker, const Access *access);
-
 /* Whether the access rewrites the stack with what it holds, which is only ever done as a fence. */
 static inline bool is_fence_idiom(const Access *access)
 {
     return access->is_unchanged && access->region == REGION_STACK;
 }
+
+/* The lanes of a register's cell that the contract gives a value. */
+Lanes given_lanes(const Checker *checker, const Cell *cell);
 
 /* The first step to use what some lanes hold after `start`; the fall-through if none does. */
 uint32_t first_use_after(const Checker *checker, uint32_t start, unsigned cell, Lanes lanes);

@@ -107,8 +107,7 @@ static void report_register(Checker *checker, unsigned cell, Lanes lanes)
         format_text(checker->arena, "set %s in this statement, or pass it as an input", name);
 }
 
-/* The lanes that the contract gives a value. */
-static Lanes given_lanes(const Checker *checker, const Cell *cell)
+Lanes given_lanes(const Checker *checker, const Cell *cell)
 {
     const Target *target = checker->target;
     if (is_ambient(target, cell->reg))
@@ -155,8 +154,8 @@ static bool is_also_input(const Checker *checker, const BlockOperand *output)
     return false;
 }
 
-/* For memory that cannot be followed byte by byte: a read that comes before every store. */
-static void check_first_access(Checker *checker, const BlockOperand *output)
+/* For memory that cannot be followed byte by byte: whether a read comes before every store. */
+static bool check_first_access(Checker *checker, const BlockOperand *output)
 {
     EACH_STEP (step, checker) {
         bool is_stored = false;
@@ -173,11 +172,12 @@ static void check_first_access(Checker *checker, const BlockOperand *output)
             finding->fix =
                 format_text(checker->arena, "change \"=\" to \"+\" in %s", output->label);
             finding->remedy.kind = REMEDY_OLD_VALUE;
-            return;
+            return true;
         }
         if (is_stored)
-            return;
+            break;
     }
+    return false;
 }
 
 /* The lanes of a run of an output that an input over the same bytes gives a value. */
@@ -216,8 +216,8 @@ static void check_memory_output(Checker *checker, const BlockOperand *output)
             }
         }
     }
-    if (!start && !is_also_input(checker, output))
-        check_first_access(checker, output);
+    if (!start && (is_also_input(checker, output) || !check_first_access(checker, output)))
+        check_filling(checker, output);
 }
 
 void check_unset(Checker *checker)
@@ -228,4 +228,5 @@ void check_unset(Checker *checker)
     EACH (const BlockOperand, operand, checker->block->operands)
         if (operand->is_output && operand_is(operand, CHOICE_MEMORY))
             check_memory_output(checker, operand);
+    check_kept_results(checker);
 }

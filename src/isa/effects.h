@@ -24,6 +24,8 @@ typedef struct RegisterUse {
     bool is_optional;
     /* A read that chooses an address or a path, whatever else it does. */
     bool is_control;
+    /* A write: every processor gives the same, in spite of TRAIT_PER_PROCESSOR. */
+    bool is_uniform;
 } RegisterUse;
 
 /* base + index * scale + displacement */
@@ -44,6 +46,7 @@ typedef struct MemoryUse {
     bool is_optional; /* as for a register; a mask may also leave out some of the bytes */
     bool is_anywhere; /* there is no address: a callee or the kernel does it */
     Register repeats; /* holds how many times the access repeats, at consecutive addresses */
+    Register bit;     /* holds the number of a bit, whose word is the further offset */
     Span span;        /* of the operand, if it is explicit */
 } MemoryUse;
 
@@ -72,6 +75,7 @@ typedef enum Trait {
     TRAIT_ORDERS_MEMORY = 1 << 11,     /* an access that acquires, releases, or is atomic */
     /* For some inputs its result is undefined, and processors in fact leave the old one. */
     TRAIT_MAY_KEEP_RESULT = 1 << 12,
+    TRAIT_PER_PROCESSOR = 1 << 13, /* its result may differ between a machine's processors */
 } Trait;
 
 /* A run of lanes that a transfer reads or writes. */
@@ -108,6 +112,8 @@ typedef enum TransferKind {
     TRANSFER_ELEMENTS,      /* an element depends on the same element of `a`, `b` and `c` */
     TRANSFER_PERMUTE,       /* each lane is the one of `a` or `b` that Effects.permutation names */
     TRANSFER_PICK,          /* lanes of `a` or `b`, chosen at run time by `c` */
+    TRANSFER_PACK,          /* one lane, with a bit for each flag of `a` */
+    TRANSFER_UNPACK,        /* flags, from one lane that is laid out as TRANSFER_PACK has them */
 } TransferKind;
 
 /* It gives the value on every run, even of lanes whose write is optional. */

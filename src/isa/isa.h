@@ -104,6 +104,7 @@ typedef struct Isa {
     const struct Table *table;
     const struct ExtensionRow *extensions;
     const struct Unsupported *unsupported;
+    const struct ComparisonRow *comparisons;
     const struct Compilers *compilers;
     const struct Dialect *dialect;
     const struct Llvm *llvm;

@@ -5,10 +5,11 @@ void effects_use(Effects *effects, Register reg, Lanes lanes, unsigned access)
 {
     if (lanes && access & ACCESS_READ)
         PUSH(effects->arena, &effects->reads,
-             (RegisterUse){reg, lanes, access & ACCESS_OPTIONAL_READ, access & ACCESS_CONTROL});
+             (RegisterUse){reg, lanes, access & ACCESS_OPTIONAL_READ,
+                           .is_control = access & ACCESS_CONTROL});
     if (lanes && access & ACCESS_WRITE)
         PUSH(effects->arena, &effects->writes,
-             (RegisterUse){reg, lanes, access & ACCESS_OPTIONAL_WRITE, false});
+             (RegisterUse){reg, lanes, .is_optional = access & ACCESS_OPTIONAL_WRITE});
 }
 
 void effects_transfer(Effects *effects, Transfer transfer)
@@ -33,4 +34,16 @@ void effects_of_form(Effects *effects, const Form *form)
     effects->traits |= form->traits;
     effects->pushes = form->pushes;
     effects->pops = form->pops;
+}
+
+void effects_pack(Effects *effects, Slice lane, Slice flags)
+{
+    if (lane.kind == SLICE_REGISTER || lane.kind == SLICE_MEMORY)
+        effects_transfer(effects, (Transfer){TRANSFER_PACK, .to = lane, .a = flags});
+}
+
+void effects_unpack(Effects *effects, Slice flags, Slice lane)
+{
+    if (lane.kind == SLICE_REGISTER || lane.kind == SLICE_MEMORY)
+        effects_transfer(effects, (Transfer){TRANSFER_UNPACK, .to = flags, .a = lane});
 }

@@ -30,6 +30,10 @@ void effects_use(Effects *effects, Register reg, Lanes lanes, unsigned access);
 void effects_transfer(Effects *effects, Transfer transfer);
 void effects_copy(Effects *effects, Slice to, Slice from);
 
+/* Some flags are saved in one lane, or restored from it. Nothing unless the lane is a place. */
+void effects_pack(Effects *effects, Slice lane, Slice flags);
+void effects_unpack(Effects *effects, Slice flags, Slice lane);
+
 /* Adds a form's flow, traits and changes to the register stack. */
 void effects_of_form(Effects *effects, const Form *form);
 

@@ -19,6 +19,7 @@ typedef struct Fault {
     const char *key;
     size_t use;
     Rule rule;
+    Severity severity;
     const char *message;
     Remedy remedy; /* with the operands as the original numbers them */
     void *wanted;
@@ -51,7 +52,10 @@ static void add_fault(Search *search, size_t use, const Revision *revision,
                       const GnuReading *reading, const Finding *finding, RepairTrial *trial)
 {
     Arena *arena = search->arena;
-    Fault fault = {.use = use, .rule = finding->rule, .remedy = finding->remedy};
+    Fault fault = {.use = use,
+                   .rule = finding->rule,
+                   .severity = finding_severity(finding),
+                   .remedy = finding->remedy};
     fault.remedy.operands = 0;
     EACH_BIT (index, finding->remedy.operands)
         fault.remedy.operands |= BIT(revision->operands.items[index].origin);
@@ -59,7 +63,7 @@ static void add_fault(Search *search, size_t use, const Revision *revision,
     const char *subject = finding->subject && !fault.remedy.operands ? finding->subject : "";
     fault.remedy.names = text_copy(arena, text_of(names));
     fault.message = text_copy(arena, text_of(finding->message));
-    fault.key = format_text(arena, "%zu %d %llx %s %s", use, fault.rule,
+    fault.key = format_text(arena, "%zu %d %d %llx %s %s", use, fault.rule, fault.severity,
                             (unsigned long long)fault.remedy.operands, names, subject);
     if (!search->repair.count)
         fault.wanted =
@@ -241,11 +245,13 @@ static bool has_export(const Uses *uses)
     return false;
 }
 
+/* A note that has no remedy does not stand in the way of a repair. */
 static const Fault *first_new_fault(const Search *search, const RepairTrial *trial)
 {
     EACH (const Fault, fault, trial->faults)
         if (!map_find(&search->accepted.keys, text_of(fault->key)) &&
-            fault->rule != RULE_NEEDLESS_CLOBBER)
+            fault->rule != RULE_NEEDLESS_CLOBBER &&
+            (fault->severity != SEVERITY_NOTE || fault->remedy.kind != REMEDY_NONE))
             return fault;
     return NULL;
 }

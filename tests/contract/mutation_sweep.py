@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 from mutation.machines import TARGETS
-from mutation.report import print_report, survey_all, unexplained
+from mutation.report import faults, print_report, survey_all
 from mutation.supply import from_cases, from_corpus, from_random
 
 STATEMENTS_FOR_EACH_TARGET = 200
@@ -21,7 +21,7 @@ class Mutants(unittest.TestCase):
         outcomes = [outcome for _, result in results for outcome in result.outcomes]
         self.assertEqual({outcome.source for outcome in outcomes if outcome.need},
                          {"cases", "corpus", "random"})
-        self.assertEqual(unexplained(outcomes), [])
+        self.assertEqual(faults(outcomes), [])
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import unittest
 
 from mutation.machines import TARGETS
 from mutation.mutants import ELEMENTS
-from mutation.report import misses, survey_all, unexplained
+from mutation.report import faults, misses, survey_all
 from mutation.statement import Operand, Statement
 from mutation.supply import from_random
 from mutation.survey import ACCEPTED
@@ -49,12 +49,12 @@ class Mutants(unittest.TestCase):
         outcomes = outcomes_of(TIGHT, ("--disable", RULES))
         self.assertEqual([each.element for each in outcomes if each not in misses(outcomes)], [])
         self.assertEqual({outcome.element for outcome in outcomes}, set(ELEMENTS))
-        self.assertEqual(len(unexplained(outcomes)), len(outcomes))
+        self.assertEqual(len(faults(outcomes)), len(outcomes))
 
     @needs_compilers
     def test_what_runs_show_to_be_needed_is_reported_and_repaired(self):
         outcomes = outcomes_of(from_random(STATEMENTS_FOR_EACH_TARGET, seed=1))
-        self.assertEqual(unexplained(outcomes), [])
+        self.assertEqual(faults(outcomes), [])
         self.assertEqual({outcome.target for outcome in outcomes
                           if outcome.need and outcome.repair == ACCEPTED}, set(TARGETS))
 

@@ -1,7 +1,8 @@
 """Each rule, on labelled C files. The labels are model-labelled.
 
 A file in cases/TARGET ends each faulty line with a comment that lists its findings' rules, and
-must get those and no others. A file in data/samples is one fault, or its repair.
+must get those and no others. A finding that is less grave than its rule is listed with its
+severity, as `memory-read:note`. A file in data/samples is one fault, or its repair.
 """
 import json
 import os
@@ -19,6 +20,11 @@ def check(target, path, options=(), flags=()):
     run = subprocess.run(command, capture_output=True, text=True, check=False)
     assert not run.stderr, run.stderr
     return json.loads(run.stdout)["findings"]
+
+
+def label(finding):
+    is_lesser = finding["severity"] != "error" and " assumed " in finding["message"]
+    return finding["rule"] + f":{finding['severity']}" * is_lesser
 
 
 def setting(text, name):
@@ -40,7 +46,7 @@ class Rules(unittest.TestCase):
                             for rule in line.partition("; // ")[2].split()]
                 findings = check(path.parent.name, path, setting(text, "options"),
                                  setting(text, "flags"))
-                found = [f"{(f['used_at'] or f)['line']}: {f['rule']}" for f in findings]
+                found = [f"{(f['used_at'] or f)['line']}: {label(f)}" for f in findings]
                 self.assertCountEqual(found, expected)
 
     def test_samples_are_caught_and_their_repairs_are_clean(self):

@@ -52,7 +52,7 @@ static const char *const in_64_bit_mode[][2] = {
     {"repne scasb", "writes flags:3f?;!copy rcx"},
     {"fs movsb", "store [rdi+0] 1 ;load [rsi+0] 1 distinct"},
     {"xsave [rdi]", "store [rdi+0] 0;reads zmm31:ffffffffffffffff?"},
-    {"cpuid", "reads eax:f ;reads ecx:f?;traits 80"},
+    {"cpuid", "reads eax:f ;reads ecx:f?;traits 2080"},
     {"lock add [rdi], eax", "traits 800"},
     {"int 0x80", "flow 5"},
     {"int 3", "flow 0;traits 8"},

@@ -1,5 +1,6 @@
 /* AArch64 as an Isa: its register files and its padding. */
 #include "isa/aarch64/forms.h"
+#include "isa/comparisons.h"
 #include "isa/conditions.h"
 #include "isa/system_formats.h"
 
@@ -39,6 +40,17 @@ static bool find_register(Text name, Register *reg)
     return table_find_register(&aarch64_table, name, reg);
 }
 
+static const ComparisonRow comparisons[] = {
+    {"cmp", COMPARISON_SETS_FLAGS, CONDITION_AL},   {"b.eq", COMPARISON_OF_FLAGS, CONDITION_EQ},
+    {"b.ne", COMPARISON_OF_FLAGS, CONDITION_NE},    {"b.cs", COMPARISON_OF_FLAGS, CONDITION_CS},
+    {"b.cc", COMPARISON_OF_FLAGS, CONDITION_CC},    {"b.mi", COMPARISON_OF_FLAGS, CONDITION_MI},
+    {"b.pl", COMPARISON_OF_FLAGS, CONDITION_PL},    {"b.hi", COMPARISON_OF_FLAGS, CONDITION_HI},
+    {"b.ls", COMPARISON_OF_FLAGS, CONDITION_LS},    {"b.ge", COMPARISON_OF_FLAGS, CONDITION_GE},
+    {"b.lt", COMPARISON_OF_FLAGS, CONDITION_LT},    {"b.gt", COMPARISON_OF_FLAGS, CONDITION_GT},
+    {"b.le", COMPARISON_OF_FLAGS, CONDITION_LE},    {"cbz", COMPARISON_OF_OPERANDS, CONDITION_EQ},
+    {"cbnz", COMPARISON_OF_OPERANDS, CONDITION_NE}, {0},
+};
+
 const Isa aarch64_isa = {
     .name = "AArch64",
     .files = files,
@@ -54,6 +66,7 @@ const Isa aarch64_isa = {
     .table = &aarch64_table,
     .extensions = aarch64_extensions,
     .unsupported = aarch64_unsupported,
+    .comparisons = comparisons,
     .compilers = &aarch64_compilers,
     .dialect = &aarch64_dialect,
     .llvm = &aarch64_llvm,

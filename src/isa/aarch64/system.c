@@ -46,10 +46,13 @@ static void read_system_register(const Usage *usage)
 {
     Effects *effects = usage->effects;
     unsigned traits = register_traits(usage, &usage->instruction->operands[1]);
-    if (traits & FLAGS)
+    if (traits & FLAGS) {
         use_all_flags(effects, ACCESS_READ);
-    else if (!(traits & STABLE))
+        effects_pack(effects, part(usage->destination->slice, FLAGS_LANE, 1),
+                     register_slice(flags_register()));
+    } else if (!(traits & STABLE)) {
         effects->traits |= TRAIT_VARYING;
+    }
     if (traits & RANDOM)
         use_all_flags(effects, ACCESS_WRITE);
     if (traits & CONSUMED)
@@ -63,6 +66,8 @@ static void write_system_register(const Usage *usage)
     if (traits & FLAGS) {
         use_all_flags(effects, ACCESS_WRITE);
         read_only(usage->sources[0], BIT(FLAGS_LANE));
+        effects_unpack(effects, register_slice(flags_register()),
+                       part(usage->sources[0]->slice, FLAGS_LANE, 1));
         return;
     }
     effects->traits |= TRAIT_SIDE_EFFECT | (traits & INTERRUPTS ? TRAIT_MASKS_INTERRUPTS : 0);

@@ -1,6 +1,7 @@
 /* Arm as an Isa: its register files, its directives and its padding. */
 #include "isa/arm/codecs.h"
 #include "isa/arm/convention.h"
+#include "isa/comparisons.h"
 
 static const char *const flag_names[ARM_FLAG_COUNT] = {"n", "z", "c", "v", "q", "ge", "fpcc"};
 
@@ -146,6 +147,14 @@ static bool find_register(Text name, Register *reg)
     return table_find_register(&arm_table, name, reg);
 }
 
+static const ComparisonRow comparisons[] = {
+    {"cmp", COMPARISON_SETS_FLAGS, CONDITION_AL},
+    {"b", COMPARISON_OF_FLAGS, CONDITION_AL},
+    {"cbz", COMPARISON_OF_OPERANDS, CONDITION_EQ},
+    {"cbnz", COMPARISON_OF_OPERANDS, CONDITION_NE},
+    {0},
+};
+
 const Isa arm_isa = {
     .name = "32-bit Arm",
     .files = files,
@@ -162,6 +171,7 @@ const Isa arm_isa = {
     .table = &arm_table,
     .extensions = arm_extensions,
     .unsupported = arm_unsupported,
+    .comparisons = comparisons,
     .compilers = &arm_compilers,
     .dialect = &arm_dialect,
     .llvm = &arm_llvm,

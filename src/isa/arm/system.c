@@ -7,6 +7,8 @@ enum {
     SPECIAL_PRIMASK = 16,
     SPECIAL_FAULTMASK = 19,
     FLOAT_EXCEPTIONS = 8, /* fpexc; those before it, but for fpscr, only identify the unit */
+    FLAGS_LANE = 3,       /* of the status, with n, z, c, v and q */
+    GE_LANE = 2,
     SYSTEM_CONTROL = 15,
     ANY = UINT8_MAX,
 };
@@ -50,15 +52,33 @@ static void use_flags(const Usage *usage, Lanes lanes, unsigned access)
     effects_use(usage->effects, flag_slice(0, ARM_FLAG_COUNT).reg, lanes, access);
 }
 
+static void save_flags(const Usage *usage)
+{
+    Slice to = usage->slices[0];
+    effects_pack(usage->effects, part_of(to, FLAGS_LANE, 1), flag_slice(0, ARM_FLAG_GE));
+    effects_pack(usage->effects, part_of(to, GE_LANE, 1), flag_slice(ARM_FLAG_GE, 1));
+}
+
+static void restore_flags(const Usage *usage, Slice flags, unsigned lane)
+{
+    use_flags(usage, slice_lanes(flags), ACCESS_WRITE);
+    effects_unpack(usage->effects, flags, part_of(usage->slices[1], lane, 1));
+}
+
 static unsigned read_special(const Usage *usage)
 {
     const Operand *name = &usage->operands[1];
     int64_t number = name->value.constant;
-    if (name->detail == ARM_CLASS_STATUS)
+    if (name->detail == ARM_CLASS_STATUS) {
+        if (!(number & STATUS_SAVED))
+            save_flags(usage);
         return TRAIT_VARYING | (number & STATUS_SAVED ? TRAIT_PRIVILEGED : 0);
+    }
     if (name->detail == ARM_CLASS_SPECIAL) {
-        use_flags(usage, number <= SPECIAL_LAST_STATUS ? low_bits(ARM_FLAG_FLOAT) : 0,
-                  ACCESS_READ | ACCESS_OPTIONAL_READ);
+        if (number <= SPECIAL_LAST_STATUS) {
+            use_flags(usage, low_bits(ARM_FLAG_FLOAT), ACCESS_READ | ACCESS_OPTIONAL_READ);
+            save_flags(usage);
+        }
         return TRAIT_VARYING | (number >= SPECIAL_MSP ? TRAIT_PRIVILEGED : 0);
     }
     if (number == FLOAT_STATUS)
@@ -78,11 +98,10 @@ static unsigned write_special(const Usage *usage)
         return TRAIT_SIDE_EFFECT | TRAIT_PRIVILEGED | (is_mask ? TRAIT_MASKS_INTERRUPTS : 0);
     }
     int64_t fields = name->detail == ARM_CLASS_SPECIAL ? STATUS_FLAGS : number;
-    if (!(fields & STATUS_SAVED))
-        use_flags(usage,
-                  (fields & STATUS_FLAGS ? low_bits(ARM_FLAG_GE) : 0) |
-                      (fields & STATUS_GE ? BIT(ARM_FLAG_GE) : 0),
-                  ACCESS_WRITE);
+    if (fields & STATUS_FLAGS && !(fields & STATUS_SAVED))
+        restore_flags(usage, flag_slice(0, ARM_FLAG_GE), FLAGS_LANE);
+    if (fields & STATUS_GE && !(fields & STATUS_SAVED))
+        restore_flags(usage, flag_slice(ARM_FLAG_GE, 1), GE_LANE);
     bool sets_mode = fields & STATUS_CONTROL && !(fields & STATUS_SAVED);
     return (fields & ~(STATUS_FLAGS | STATUS_GE) ? TRAIT_SIDE_EFFECT | TRAIT_PRIVILEGED : 0) |
            (sets_mode ? TRAIT_SWITCHES_BANK : 0);

@@ -1,4 +1,5 @@
 /* RISC-V as an Isa: its register files and its padding. */
+#include "isa/comparisons.h"
 #include "isa/riscv/forms.h"
 
 enum {
@@ -44,6 +45,28 @@ static bool find_register(Text name, Register *reg)
     return table_find_register(&riscv_table, name, reg);
 }
 
+static const ComparisonRow comparisons[] = {
+    {"beq", COMPARISON_OF_OPERANDS, CONDITION_EQ},
+    {"bne", COMPARISON_OF_OPERANDS, CONDITION_NE},
+    {"blt", COMPARISON_OF_OPERANDS, CONDITION_LT},
+    {"bge", COMPARISON_OF_OPERANDS, CONDITION_GE},
+    {"bltu", COMPARISON_OF_OPERANDS, CONDITION_CC},
+    {"bgeu", COMPARISON_OF_OPERANDS, CONDITION_CS},
+    {"bgt", COMPARISON_OF_OPERANDS, CONDITION_GT},
+    {"ble", COMPARISON_OF_OPERANDS, CONDITION_LE},
+    {"bgtu", COMPARISON_OF_OPERANDS, CONDITION_HI},
+    {"bleu", COMPARISON_OF_OPERANDS, CONDITION_LS},
+    {"beqz", COMPARISON_OF_OPERANDS, CONDITION_EQ},
+    {"bnez", COMPARISON_OF_OPERANDS, CONDITION_NE},
+    {"bltz", COMPARISON_OF_OPERANDS, CONDITION_LT},
+    {"bgez", COMPARISON_OF_OPERANDS, CONDITION_GE},
+    {"bgtz", COMPARISON_OF_OPERANDS, CONDITION_GT},
+    {"blez", COMPARISON_OF_OPERANDS, CONDITION_LE},
+    {"c.beqz", COMPARISON_OF_OPERANDS, CONDITION_EQ},
+    {"c.bnez", COMPARISON_OF_OPERANDS, CONDITION_NE},
+    {0},
+};
+
 const Isa riscv_isa = {
     .name = "RISC-V",
     .files = files,
@@ -59,6 +82,7 @@ const Isa riscv_isa = {
     .table = &riscv_table,
     .extensions = riscv_extensions,
     .unsupported = riscv_unsupported,
+    .comparisons = comparisons,
     .compilers = &riscv_compilers,
     .dialect = &riscv_dialect,
     .llvm = &riscv_llvm,

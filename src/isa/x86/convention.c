@@ -228,6 +228,31 @@ static void refine_system_call(const Target *target, const Instruction *instruct
         add_kernel_effects(&x86_linux_32, knowledge, effects);
 }
 
+static bool is_among(uint64_t leaf, const uint32_t *leaves, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (leaves[i] == leaf)
+            return true;
+    return false;
+}
+
+/* Some leaves say which processor answers. Others, such as those of the caches, differ only where
+ * cores are of two kinds; a system needs its features to be the same on all. */
+static void refine_cpuid_variation(uint64_t leaf, Effects *effects)
+{
+    enum {
+        FEATURE_LEAF = 1 /* with the processor's number in ebx */
+    };
+    static const uint32_t uniform[] = {0x0,        0x7,        0xd,        0x80000000, 0x80000001,
+                                       0x80000002, 0x80000003, 0x80000004, 0x80000007, 0x80000008};
+    static const uint32_t identifying[] = {0xb, 0x1a, 0x1f, 0x8000001e, 0x80000026};
+    if (is_among(leaf, identifying, COUNT_OF(identifying)))
+        effects->traits |= TRAIT_VARYING;
+    EACH (RegisterUse, write, effects->writes)
+        write->is_uniform = is_among(leaf, uniform, COUNT_OF(uniform)) ||
+                            (leaf == FEATURE_LEAF && write->reg.number != X86_BX);
+}
+
 static void refine_cpuid(const Knowledge *knowledge, Effects *effects)
 {
     static const uint32_t leaves_with_subleaves[] = {
@@ -239,9 +264,8 @@ static void refine_cpuid(const Knowledge *knowledge, Effects *effects)
     uint64_t leaf;
     if (knowledge->content(knowledge, eax, &leaf) != CONTENT_CONSTANT)
         return;
-    bool has_subleaves = false;
-    for (size_t i = 0; i < COUNT_OF(leaves_with_subleaves); i++)
-        has_subleaves |= leaves_with_subleaves[i] == leaf;
+    refine_cpuid_variation(leaf, effects);
+    bool has_subleaves = is_among(leaf, leaves_with_subleaves, COUNT_OF(leaves_with_subleaves));
     EACH (RegisterUse, read, effects->reads)
         if (same_register(read->reg, ecx))
             *read = (RegisterUse){.reg = ecx, .lanes = has_subleaves ? register_lanes(ecx) : 0};

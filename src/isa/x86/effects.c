@@ -43,7 +43,9 @@ static Address address_of_operand(const Operand *operand)
 
 static Address implied_address(const Usage *usage, const Slot *slot, const Operand *operand)
 {
-    Address address = {.scale = 1, .is_inexact = slot->place == X86_PLACE_BX};
+    Address address = {.scale = 1};
+    if (slot->place == X86_PLACE_BX)
+        address.index = general_register(X86_AX, 1);
     if (slot->place >= X86_PLACE_PUSH) {
         address.base = general_register(slot->place == X86_PLACE_FRAME ? X86_BP : X86_SP,
                                         usage->mode->address_size);
@@ -119,7 +121,10 @@ static MemoryUse describe_access(const Usage *usage, const Slot *slot, const Ope
         use.size = usage->form->element;
     else if (slot->classes == CLASS(MOFFS))
         use.size = instruction->operands[operand == instruction->operands].reg.size;
-    use.address.is_inexact |= usage->form->operation == X86_OPERATION_BIT_TEST;
+    if (usage->form->operation == X86_OPERATION_BIT_TEST) {
+        use.bit = use.address.is_inexact ? (Register){0} : instruction->operands[1].reg;
+        use.address.is_inexact = true;
+    }
     /* pop moves the stack pointer before it works out where to store. */
     if (usage->form->mnemonic == X86_MNEMONIC_POP && operand->reg.file == X86_GENERAL &&
         operand->reg.number == X86_SP)

@@ -1,4 +1,5 @@
 /* x86 as an Isa: its register files, its directives and its padding. */
+#include "isa/comparisons.h"
 #include "isa/system_formats.h"
 #include "isa/x86/forms.h"
 
@@ -148,6 +149,26 @@ static bool find_register(Text name, Register *reg)
                                reg);
 }
 
+static const ComparisonRow comparisons[] = {
+    {"cmp", COMPARISON_SETS_FLAGS, CONDITION_AL},
+    {"je", COMPARISON_OF_FLAGS, CONDITION_EQ},
+    {"jne", COMPARISON_OF_FLAGS, CONDITION_NE},
+    {"jae", COMPARISON_OF_FLAGS, CONDITION_CS},
+    {"jb", COMPARISON_OF_FLAGS, CONDITION_CC},
+    {"js", COMPARISON_OF_FLAGS, CONDITION_MI},
+    {"jns", COMPARISON_OF_FLAGS, CONDITION_PL},
+    {"ja", COMPARISON_OF_FLAGS, CONDITION_HI},
+    {"jbe", COMPARISON_OF_FLAGS, CONDITION_LS},
+    {"jge", COMPARISON_OF_FLAGS, CONDITION_GE},
+    {"jl", COMPARISON_OF_FLAGS, CONDITION_LT},
+    {"jg", COMPARISON_OF_FLAGS, CONDITION_GT},
+    {"jle", COMPARISON_OF_FLAGS, CONDITION_LE},
+    {"cmove", COMPARISON_OF_FLAGS, CONDITION_EQ},
+    {"cmovne", COMPARISON_OF_FLAGS, CONDITION_NE},
+    {"loop", COMPARISON_OF_COUNT, CONDITION_NE},
+    {0},
+};
+
 const Isa x86_isa = {
     .name = "x86",
     .files = files,
@@ -161,6 +182,7 @@ const Isa x86_isa = {
     .table = &x86_table,
     .extensions = x86_extensions,
     .unsupported = x86_unsupported,
+    .comparisons = comparisons,
     .compilers = &x86_compilers,
     .dialect = &x86_dialect,
     .llvm = &x86_llvm,

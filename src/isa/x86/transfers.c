@@ -310,6 +310,16 @@ static void add_constant(const Usage *usage, int64_t value)
             effects_copy(usage->effects, member_of(use, i), constant_slice(value));
 }
 
+/* The first byte of the flags' image. The second has state that no lane stands for. */
+static void add_flag_image(const Usage *usage)
+{
+    Slice flags = flags_slice(low_bits(X86_OF));
+    if (usage->form->operation == X86_OPERATION_SAVE_FLAGS)
+        effects_pack(usage->effects, part_of(result_of(usage), 0, 1), flags);
+    else
+        effects_unpack(usage->effects, flags, part_of(source(usage, 0), 0, 1));
+}
+
 static void add_arithmetic(const Usage *usage, Slice a, Slice b)
 {
     switch (usage->form->operation) {
@@ -395,6 +405,10 @@ static void add_movement(const Usage *usage, Slice a, Slice b)
     case X86_OPERATION_CLEAR:
     case X86_OPERATION_SET:
         add_constant(usage, usage->form->operation == X86_OPERATION_SET);
+        break;
+    case X86_OPERATION_SAVE_FLAGS:
+    case X86_OPERATION_RESTORE_FLAGS:
+        add_flag_image(usage);
         break;
     case X86_OPERATION_ADDRESS:
         transfer_two(usage, TRANSFER_ADDRESS, none, none);

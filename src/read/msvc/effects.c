@@ -285,7 +285,7 @@ static void report_fault(Study *study, Finding finding)
         reader->has_failed = true;
         break;
     case RULE_UNSET_OUTPUT:
-        if (!reader->has_unknown_instruction)
+        if (!reader->has_unknown_instruction && finding_severity(&finding) == SEVERITY_ERROR)
             report_unset_result(study, finding.span);
         return;
     case RULE_UNSET_REGISTER:

@@ -118,7 +118,9 @@ static void settle_direction(Portable *portable, Binding *binding)
     if (portable->is_uncertain)
         assume_the_worst(portable, binding);
     if (!binding->declaration) {
-        needs->needs_old_value &= !has_nothing_to_keep(portable, binding);
+        bool is_fresh = needs->needs_old_value && has_nothing_to_keep(portable, binding);
+        binding->starts_at_zero = is_fresh && is_general(portable, binding);
+        needs->needs_old_value &= !is_fresh;
         binding->is_output = needs->is_written;
         binding->is_input =
             !needs->is_written || needs->needs_old_value || may_keep_part(portable, binding);

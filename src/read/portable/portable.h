@@ -51,6 +51,7 @@ typedef struct Binding {
     bool is_input;  /* it is given the expression's value */
     bool is_output; /* the expression is given its value */
     bool is_early;
+    bool starts_at_zero; /* it has no old value, and an instruction such as bsf may leave that */
     bool is_ferried; /* it comes and goes in a carrier, as the compiler cannot be given its pin */
     bool is_swapped; /* its carrier also keeps the reserved register that it was declared in */
     OperandNeeds needs;

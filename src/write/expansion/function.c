@@ -123,7 +123,7 @@ static const char *first_error(const Workspace *work)
     if (work->diagnostics.list.count)
         return work->diagnostics.list.items->message;
     EACH (const Finding, finding, work->findings)
-        if (rule_severity(finding->rule) == SEVERITY_ERROR)
+        if (finding_severity(finding) == SEVERITY_ERROR)
             return finding->message;
     return "inlay cannot assemble for it";
 }

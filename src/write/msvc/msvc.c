@@ -57,7 +57,7 @@ static bool read_run(Port *port, Arena *scratch, const MsvcFunction *function, c
     port->report.statements++;
     port->report.analysed += is_read;
     EACH (const MsvcFinding, found, translation->findings) {
-        if (!is_read && rule_severity(found->finding.rule) != SEVERITY_ERROR)
+        if (!is_read && finding_severity(&found->finding) != SEVERITY_ERROR)
             report_add_trouble(&port->report, found->place, found->finding.message);
         else
             report_add_finding(&port->report, &(PlacedFinding){found->finding, found->place,

@@ -45,7 +45,8 @@ static void write_holder(GnuWriter *writer, const Binding *binding)
         return;
     const char *type = holder_type(writer, binding);
     if (!binding->is_input)
-        write_line(&writer->out, origin, "%s inlay_%s_;", type, name);
+        write_line(&writer->out, origin, "%s inlay_%s_%s;", type, name,
+                   binding->starts_at_zero ? " = 0" : "");
     else if (is_general(writer->portable, binding))
         write_line(&writer->out, origin, "%s inlay_%s_ = INLAY_LOAD(inlay_%s_, inlay_%s_size, %s);",
                    type, name, name, name, variable_of(writer, binding));
@@ -70,7 +71,8 @@ static void write_pins(GnuWriter *writer)
                    type, name, reg,
                    binding->is_input || is_in_memory(binding)
                        ? format_text(writer->arena, " = inlay_%s_", name)
-                       : "");
+                   : binding->starts_at_zero ? " = 0"
+                                             : "");
     }
 }
 

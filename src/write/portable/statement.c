@@ -80,7 +80,8 @@ static const char *constraint(GnuWriter *writer, const Binding *binding)
     if (is_in_memory(binding) && passes_addresses(portable))
         return format_text(writer->arena, "\"%s\"", pinning ? pinning : "r");
     if (binding->is_written)
-        prefix = format_text(writer->arena, "%s%s", binding->is_input ? "+" : "=",
+        prefix = format_text(writer->arena, "%s%s",
+                             binding->is_input || binding->starts_at_zero ? "+" : "=",
                              binding->is_early && is_in_register(binding) ? "&" : "");
     if (is_in_memory(binding))
         return format_text(writer->arena, "\"%s%s\"", prefix,

@@ -22,7 +22,7 @@ static json_t *finding_of(Arena *arena, const PlacedFinding *placed)
     const Finding *finding = &placed->finding;
     json_t *fixes = fixes_of(arena, placed);
     json_t *object = json_pack("{s:s, s:s}", "rule", rule_name(finding->rule), "severity",
-                               severity_name(rule_severity(finding->rule)));
+                               severity_name(finding_severity(finding)));
     if (placed->obstacle)
         object =
             merge(object, json_pack("{s:o}", "not_repaired", string_of(arena, placed->obstacle)));

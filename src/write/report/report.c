@@ -16,7 +16,7 @@ void report_add_finding(Report *report, const PlacedFinding *placed)
     *finding = finding_copy(report->arena, *finding);
     kept.place.file = keep(report, kept.place.file);
     kept.use.file = keep(report, kept.use.file);
-    report->by_severity[rule_severity(finding->rule)]++;
+    report->by_severity[finding_severity(finding)]++;
     PUSH(report->arena, &report->findings, kept);
 }
 

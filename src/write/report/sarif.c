@@ -133,7 +133,7 @@ static json_t *result_of(Lines *lines, const PlacedFinding *placed)
         message = format_text(arena, "%s. Fix: %s", message, finding->fix);
     json_t *result = merge(
         json_pack("{s:s, s:i}", "ruleId", rule_name(finding->rule), "ruleIndex", finding->rule),
-        entry_of(lines, rule_severity(finding->rule), message, placed->place));
+        entry_of(lines, finding_severity(finding), message, placed->place));
     if (placed->edits.count)
         result = merge(result, json_pack("{s:[o]}", "fixes", fix_of(lines, placed)));
     if (!placed->use.file)

@@ -7,7 +7,7 @@ void report_print_finding(Arena *arena, const PlacedFinding *placed, Text line, 
 {
     const Finding *finding = &placed->finding;
     FilePlace use = placed->use;
-    excerpt_print(out, placed->place, line, severity_name(rule_severity(finding->rule)),
+    excerpt_print(out, placed->place, line, severity_name(finding_severity(finding)),
                   format_text(arena, "%s [%s]", finding->message, rule_name(finding->rule)));
     if (finding->consequence)
         excerpt_print_remark(out, placed->place, finding->consequence);

@@ -1,6 +1,5 @@
 """Runs batches on all cores, sorts out what they show, and prints it as Markdown tables."""
 import os
-import re
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -9,7 +8,6 @@ from pathlib import Path
 
 from .machines import TARGETS
 from .mutants import ELEMENTS
-from .oracle import POINTER_AS_NUMBER
 from .running import build_runner
 from .statement import Statement, asm_in_c
 from .survey import ACCEPTED, LEFT, NOT_RUN, Batch, Outcome, Result, survey
@@ -17,9 +15,9 @@ from .survey import ACCEPTED, LEFT, NOT_RUN, Batch, Outcome, Result, survey
 BATCH_SIZE = 100
 # Statements by target and by source.
 Supply = dict[tuple[str, str], list[Statement]]
-COMPUTED_ADDRESS = re.compile(r"\b\db\b|\brep|gather|\bbt[src]?[wlq]? |xlat|maskmov|"
-                              r"\([^()]*,[^()]*\)|, lsl #\d\]|andi \S+ \S+ 24")
-UNEXPLAINED = "unexplained"
+# How a mutant is reported. A lesser finding that its original has too does not tell them apart.
+GRADES = ERROR, LESSER, INHERITED, SILENT = ("Error", "New warning or note",
+                                             "Only its original's note", "Silent")
 
 
 def survey_all(supply: Supply, options: tuple[str, ...] = ()) -> list[tuple[Batch, Result]]:
@@ -32,24 +30,17 @@ def survey_all(supply: Supply, options: tuple[str, ...] = ()) -> list[tuple[Batc
         return list(zip(batches, pool.map(survey, batches)))
 
 
-def assumption(outcome: Outcome) -> str:
-    """Which of the assumptions in docs/checking.md a miss rests on."""
-    mutant = outcome.mutant
-    if outcome.need == POINTER_AS_NUMBER:
-        return "a pointer and a number are not equal"
-    is_about_memory = outcome.need.startswith(("memory changes", "a result depends on memory"))
-    if (is_about_memory and COMPUTED_ADDRESS.search(mutant.template) and
-            any(operand.is_memory for operand in mutant.operands)):
-        return "a computed or masked access stays in its operand, and fills it"
-    if "register" in outcome.need and re.search(r"\bbs[fr]", mutant.template):
-        return "the source of bsf or bsr is not zero"
-    if outcome.element == "volatile" and "cpuid" in mutant.template:
-        return "cpuid gives the same on every processor"
-    return UNEXPLAINED
+def grade(outcome: Outcome) -> str:
+    """One of GRADES."""
+    if any(finding.severity == "error" for finding in outcome.findings):
+        return ERROR
+    if set(outcome.findings) - set(outcome.inherited):
+        return LESSER
+    return INHERITED if outcome.findings else SILENT
 
 
 def misses(outcomes: Iterable[Outcome]) -> list[Outcome]:
-    return [outcome for outcome in outcomes if outcome.need and not outcome.findings]
+    return [outcome for outcome in outcomes if outcome.need and grade(outcome) == SILENT]
 
 
 def wrong_repairs(outcomes: Iterable[Outcome]) -> list[Outcome]:
@@ -63,27 +54,32 @@ def as_repaired(outcome: Outcome) -> Outcome:
 
 
 def describe(outcome: Outcome) -> str:
-    return (f"{outcome.target}, {outcome.element}: {outcome.need or outcome.findings[0]}\n"
+    return (f"{outcome.target}, {outcome.element}: {outcome.need}\n"
             f"    {asm_in_c(outcome.mutant)}")
 
 
 def print_rates(title: str, names: Iterable[str], outcomes: list[Outcome],
                 key: Callable[[Outcome], str]) -> None:
-    print(f"\n| {title} | Mutants | Shown needed | Of those, reported | Reported, no need shown |"
-          "\n|---|--:|--:|--:|--:|")
+    titles = (title, "Mutants", "Shown needed", *GRADES, "Error, no need shown")
+    print(f"\n| {' | '.join(titles)} |\n|---|{'--:|' * (len(titles) - 1)}")
     groups = {name: [each for each in outcomes if key(each) == name] for name in names}
     for name, group in (groups | {"all": outcomes}).items():
-        needed = sum(bool(each.need) for each in group)
-        caught = needed - len(misses(group))
-        extra = sum(bool(each.findings) for each in group) - caught
-        print(f"| {name} | {len(group):,} | {needed:,} | {caught:,} ({caught / (needed or 1):.1%}) "
-              f"| {extra:,} ({extra / (len(group) - needed or 1):.1%}) |")
+        needed = Counter(grade(each) for each in group if each.need)
+        extra = sum(grade(each) == ERROR for each in group) - needed[ERROR]
+        counts = (len(group), needed.total(), *(needed[each] for each in GRADES), extra)
+        print(f"| {name} | {' | '.join(f'{count:,}' for count in counts)} |")
 
 
 def print_counts(title: str, items: Iterable[str]) -> None:
     print(f"\n| {title} | Count |\n|---|--:|")
     for name, count in Counter(items).most_common():
         print(f"| {name} | {count:,} |")
+
+
+def leading_finding(outcome: Outcome) -> str:
+    first = min(outcome.findings, key=lambda each: (each.severity != "error",
+                                                    each in outcome.inherited))
+    return f"{first.rule} ({first.severity})"
 
 
 def print_report(results: list[tuple[Batch, Result]]) -> None:
@@ -94,16 +90,15 @@ def print_report(results: list[tuple[Batch, Result]]) -> None:
     print_rates("Element", ELEMENTS, outcomes, lambda outcome: outcome.element)
     print_rates("Source", dict.fromkeys(batch.source for batch, _ in results), outcomes,
                 lambda outcome: outcome.source)
-    print_counts("Misses, by assumption", map(assumption, misses(outcomes)))
-    print_counts("Reported, no need shown",
-                 (f"{each.element}: {each.findings[0].split(':')[0]}"
-                  for each in outcomes if each.findings and not each.need))
+    for title, is_needed, grades in (("Shown needed, and no error", True, (LESSER, INHERITED)),
+                                     ("Error, no need shown", False, (ERROR,)),
+                                     ("New warning or note, no need shown", False, (LESSER,))):
+        print_counts(title, (f"{each.element}: {leading_finding(each)}" for each in outcomes
+                             if bool(each.need) == is_needed and grade(each) in grades))
     print_counts("Repairs", (each.repair for each in outcomes if each.repair))
-    print_counts("Faulty repairs, by assumption",
-                 (assumption(as_repaired(each)) for each in wrong_repairs(outcomes)))
 
 
-def unexplained(outcomes: list[Outcome]) -> list[str]:
-    """The misses and the faulty repairs that no stated assumption accounts for."""
-    faults = misses(outcomes) + [as_repaired(each) for each in wrong_repairs(outcomes)]
-    return [describe(fault) for fault in faults if assumption(fault) == UNEXPLAINED]
+def faults(outcomes: list[Outcome]) -> list[str]:
+    """The silent misses and the faulty repairs."""
+    return [describe(fault) for fault in
+            misses(outcomes) + [as_repaired(each) for each in wrong_repairs(outcomes)]]

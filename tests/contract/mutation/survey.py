@@ -32,6 +32,12 @@ class Batch(NamedTuple):
     options: tuple[str, ...] = ()  # for inlay
 
 
+class Finding(NamedTuple):
+    severity: str
+    rule: str
+    message: str
+
+
 class Outcome(NamedTuple):
     """Of one mutant."""
     target: str
@@ -39,9 +45,14 @@ class Outcome(NamedTuple):
     element: str
     mutant: Statement
     need: str  # what a run showed, if anything
-    findings: tuple[str, ...]  # each a rule, a colon and a message
+    findings: tuple[Finding, ...]
+    inherited: tuple[Finding, ...]  # those of the statement that it was made from
     repair: str = ""  # ACCEPTED, LEFT, NOT_RUN, or what is wrong with it
     repaired: Optional[Statement] = None
+
+
+def states_assumption(finding: Finding) -> bool:
+    return finding.severity != "error" and " assumed " in finding.message
 
 
 class Result(NamedTuple):
@@ -59,6 +70,7 @@ class Bench:
         self.codes: dict[str, bytes] = {}
         self.placements: dict[Statement, list[Placement]] = {}
         self.obstacles: dict[Statement, str] = {}
+        self.doubts: dict[Statement, tuple[Finding, ...]] = {}  # of the correct statements
 
     def ask_inlay(self, *options: str) -> Any:
         run = attempt(os.environ["INLAY"], "check", "--target", self.machine.target, "--format",
@@ -79,12 +91,12 @@ class Bench:
         self.file.write_text(PRELUDE + "".join(function_in_c(statement, f"statement{number}")
                                                for number, statement in enumerate(statements)))
 
-    def check(self, statements: list[Statement]) -> dict[Statement, tuple[str, ...]]:
+    def check(self, statements: list[Statement]) -> dict[Statement, tuple[Finding, ...]]:
         self.write(statements)
         report = self.ask_inlay()
         assert not report["failures"], report["failures"]
         found = self.by_function(report["findings"])
-        return {statement: tuple(f"{each['rule']}: {each['message']}" for each in found[number])
+        return {statement: tuple(Finding(*map(each.get, Finding._fields)) for each in found[number])
                 for number, statement in enumerate(statements)}
 
     def prepare(self, statements: Iterable[Statement]) -> None:
@@ -137,10 +149,13 @@ class Bench:
                 correct[statement] = trials
             except Unsupported as obstacle:
                 fates[str(obstacle)] += 1
-        for statement, findings in self.check(list(correct)).items():
-            fates["it has a finding" if findings else "mutated"] += 1
-            if findings:
+        self.doubts = self.check(list(correct))
+        for statement, findings in self.doubts.items():
+            if not all(map(states_assumption, findings)):
+                fates["it has a finding"] += 1
                 del correct[statement]
+            else:
+                fates["mutated, with an assumption stated" if findings else "mutated"] += 1
         return correct
 
     def repair(self, faulty: list[Statement]) -> dict[Statement, tuple[str, Optional[Statement]]]:
@@ -153,10 +168,13 @@ class Bench:
         number = 0
         for lead, statement in harvest(self.machine, command, self.file.read_text(), self.folder):
             number = int([number, *FUNCTION.findall(lead)][-1])
-            if statement and number not in left:
+            if statement and all(each["severity"] == "note" for each in left.get(number, ())):
                 repaired[number] = statement._replace(is_wide=faulty[number].is_wide)
         self.prepare(repaired.values())
         verdicts = {statement: self.judge_repair(statement) for statement in set(repaired.values())}
+        # A note that is left says why a run may still show a fault.
+        repaired = {number: statement for number, statement in repaired.items()
+                    if number not in left or verdicts[statement] == ACCEPTED}
         return {statement: (verdicts[repaired[number]], repaired[number]) if number in repaired
                 else (LEFT if number in left else NOT_RUN, None)
                 for number, statement in enumerate(faulty)}
@@ -166,7 +184,7 @@ class Bench:
             verdict = self.verdict(statement, self.find_trials(statement))
         except Unsupported:
             return NOT_RUN
-        return ACCEPTED if verdict in ("", POINTER_AS_NUMBER) else verdict
+        return verdict or ACCEPTED
 
     def survey(self) -> Result:
         fates: Counter[str] = Counter()
@@ -176,12 +194,13 @@ class Bench:
         self.prepare(mutant for _, _, mutant in made)
         made = [each for each in made if each[2] in self.placements]
         findings = self.check(list(dict.fromkeys(mutant for _, _, mutant in made)))
-        reported = {mutant: tuple(each for each in found if not each.startswith("not-analysed"))
+        reported = {mutant: tuple(each for each in found if each.rule != "not-analysed")
                     for mutant, found in findings.items()}
         repaired = self.repair([each for each in reported if reported[each]])
         return Result(fates, [Outcome(self.batch.target, self.batch.source, element, mutant,
                                       self.verdict(mutant, correct[original], original),
-                                      reported[mutant], *repaired.get(mutant, ("", None)))
+                                      reported[mutant], self.doubts[original],
+                                      *repaired.get(mutant, ("", None)))
                               for original, element, mutant in made])
 
 

@@ -24,7 +24,7 @@ void after_a_statement(struct span *span, int value)
                      "inc %0\n\t"
                      "dec %1\n\t"
                      "jnz 1b"
-                     : "+r"(start_copy), // %0
+                     : "+&r"(start_copy), // %0
                        "+&r"(size_copy)  // %1
                      : "q"(value)        // %2
                      : "memory");

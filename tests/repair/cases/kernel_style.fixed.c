@@ -17,7 +17,7 @@ static inline int sum(const int *values, int count)
 	asm("1:	addl -4(%2,%1,4), %0\n"
 	    "	decl %1\n"
 	    "	jnz 1b\n"
-	    : "+r" (total), "+r" (count_copy)
+	    : "+r" (total), "+&r" (count_copy)
 	    : "r" (values)
 	    : "%eax", "memory");
 	return total + count;

@@ -50,7 +50,7 @@ int conditional(int a, int b)
 
 int shift(int value, unsigned char count, char *done)
 {
-    asm("shl %2, %0; setc %1" : "+r"(value), "=rm"(*done) : "c"(count));
+    asm("shl %2, %0; setc %1" : "+&r"(value), "=rm"(*done) : "c"(count));
     return value;
 }
 

@@ -44,7 +44,7 @@ void through_operands(u32 w, u64 *p, u64 bit)
     asm volatile("movq $0, %0" : "=m"(w)); // memory-write
     asm volatile("movq %H1, %0" : "=r"(r) : "m"(*p)); // memory-read
     asm volatile("movq %H1, %0" : "=r"(r) : "m"(*(u64(*)[2])p));
-    asm volatile("btsq %1, %0" : "+m"(*p) : "r"(bit));
+    asm volatile("btsq %1, %0" : "+m"(*p) : "r"(bit)); // memory-read:note memory-write:note
     asm volatile("leaq %1, %0" : "=r"(r) : "m"(w));
 }
 

@@ -21,6 +21,11 @@ void volatility(u64 a, char *p, long double x)
     asm("outb %0, $0x80" : : "a"(c));
     asm("popcntq %1, %0" : "=r"(r) : "r"(a)); use(r);
     asm("cpuid" : "=a"(r) : "0"(0L) : "rbx", "rcx", "rdx"); use(r);
+    asm("cpuid" : "=a"(r) : "0"(1L) : "rbx", "rcx", "rdx"); use(r);
+    asm("cpuid" : "=a"(a), "=b"(r) : "0"(1L) : "rcx", "rdx"); use(r); // missing-volatile:note
+    asm("xorl %%ecx, %%ecx; cpuid" : "+a"(r) : : "rbx", "rcx", "rdx"); use(r); // missing-volatile:note
+    asm("xorl %%ecx, %%ecx; cpuid" : "=a"(a), "=d"(r) : "0"(11L) : "rbx", "rcx"); use(r); // missing-volatile
+    asm("btsq %1, %0" : "+m"(*(u64 *)p) : "r"(r) : "memory"); // missing-volatile:note
 }
 
 void barriers(void)

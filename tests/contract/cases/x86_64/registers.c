@@ -46,7 +46,7 @@ void restored(u64 a, u64 b, u64 *p, v4 *v)
     asm volatile("addq %1, %0; subq %1, %0" : : "a"(a), "c"(b));
     asm volatile("notq %0; notq %0" : : "r"(a));
     asm volatile("negq %0; negq %0" : : "r"(a));
-    asm volatile("bswapq %0; movq %0, %1; bswapq %0" : : "r"(a), "m"(*p) : "memory");
+    asm volatile("bswapq %0; movq %0, %1; bswapq %0" : : "r"(a), "m"(*p) : "memory"); // clobbered-input:note
     asm volatile("xorq %1, %0; xorq %1, %0" : : "a"(a), "c"(b));
     asm volatile("rolq $8, %0; rorq $8, %0" : : "r"(a));
     asm volatile("rolq $8, %0; rorq $7, %0" : : "r"(a)); // clobbered-input

@@ -18,7 +18,7 @@ void outputs(u64 a, u64 b, u64 *p, v4 v, v4 w)
     asm("movq %1, %0; addq %2, %0" : "=r"(r) : "r"(a), "m"(*p)); use(r); // early-clobber
     asm("movq %1, %0; addq %2, %0" : "=r"(r) : "r"(a), "m"(local)); use(r);
     asm("xorl %k0, %k0; cmpq %2, %1; setb %b0" : "=r"(r) : "r"(a), "r"(b)); use(r); // early-clobber
-    asm("mulq %3; addq %4, %0" : "=a"(r), "=d"(s) : "0"(a), "r"(b), "r"(p)); use(r + s); // early-clobber
+    asm("mulq %3; addq %4, %0" : "=a"(r), "=d"(s) : "0"(a), "r"(b), "r"(p)); use(r + s); // early-clobber early-clobber:note
     asm("mulq %3" : "=a"(r), "=d"(s) : "%0"(a), "rm"(b)); use(r + s);
     asm("movq %2, %0; addq %3, %0; setc %b1; movzbl %b1, %k1" : "=&r"(r), "=r"(s) : "r"(a), "r"(b)); use(r + s);
     asm("movq %2, %0; addq %3, %0" : "=r"(r), "=c"(s) : "r"(a), "1"(b)); use(r + s);
@@ -29,14 +29,21 @@ void outputs(u64 a, u64 b, u64 *p, v4 v, v4 w)
     asm volatile("cqto; idivq %2" : "+a"(a), "=&d"(r) : "r"(b));
 }
 
-void read_write(u64 a, u64 b, u64 *p)
+void read_write(u64 a, u64 b, u64 *p, u64 *q)
 {
     u64 one = 1;
     asm volatile("addq %1, %0; adcq %1, %0" : "+r"(a) : "r"(b)); // early-clobber
     asm volatile("addq %1, %0; adcq %1, %0" : "+&r"(a) : "r"(b));
     asm volatile("addq %2, %0; adcq %2, %0" : "=r"(a) : "0"(a), "r"(b)); // early-clobber
     asm volatile("addq %2, %0; adcq %2, %0" : "=r"(one) : "0"(1L), "r"(2L));
-    asm volatile("addq %1, %0; addq %1, %0" : "+r"(p) : "r"(b));
+    asm volatile("addq %1, %0; addq %1, %0" : "+r"(p) : "r"(b)); // early-clobber:note
+    asm volatile("addq %2, %0; addq %2, %1; addq %2, %0" : "+r"(p), "+r"(q) : "r"(b)); // early-clobber:note
+    asm volatile("addq %1, %0; addq %1, %0" : "+&r"(p) : "r"(b));
+    asm volatile("addq %1, %0; addq %1, %0" : "+r"(p) : "r"(8L));
+    asm volatile("addq %1, %0; addq %1, %0" : "+r"(a) : "m"(*q)); // early-clobber:note
+    asm volatile("addq %1, %0; addq %1, %0; addq %2, %0" : "+r"(a) : "m"(*q), "r"(b)); // early-clobber
+    asm volatile("addq (%2), %0; addq (%2), %0" : "=r"(a) : "0"(0L), "r"(q) : "memory");
+    asm volatile("incq %0; addq %2, %0" : "=r"(a) : "0"(0L), "r"(q)); // early-clobber:note
     asm volatile("addq %1, %0; addq %1, %0" : "+r"(p) : "m"(global));
     use(a + one + *p);
 }
@@ -44,7 +51,7 @@ void read_write(u64 a, u64 b, u64 *p)
 void pinned(u64 a, u64 b, u64 c, volatile u64 *p)
 {
     u64 r, seen = *p;
-    asm volatile("1: movq %3, %1; andq %0, %1; lock cmpxchgq %1, %2; jne 1b" : "+a"(seen), "=&r"(r), "+m"(*p) : "r"(c));
+    asm volatile("1: movq %3, %1; andq %0, %1; lock cmpxchgq %1, %2; jne 1b" : "+a"(seen), "=&r"(r), "+m"(*p) : "r"(c)); // early-clobber:note
     asm volatile("1: movq %3, %1; andq %0, %1; lock cmpxchgq %1, %2; jne 1b" : "+a"(b), "=&r"(r), "+m"(*p) : "r"(c)); // early-clobber
     asm("mulq %2; divq %3" : "=a"(r) : "a"(a), "r"(b), "r"(c) : "rdx"); use(r); // early-clobber
     asm("mulq %2; divq %3" : "=&a"(r) : "0"(a), "r"(b), "r"(c) : "rdx"); use(r);

@@ -21,6 +21,6 @@ template <typename T> T masked(volatile T &object, T mask)
 {
     T seen = object;
     unsigned next;
-    asm volatile("1: movl %3, %1; andl %k0, %1; lock cmpxchgb %b1, %2; jne 1b" : "+a"(seen), "=&q"(next), "+m"(object) : "r"((unsigned)mask) : "memory");
+    asm volatile("1: movl %3, %1; andl %k0, %1; lock cmpxchgb %b1, %2; jne 1b" : "+a"(seen), "=&q"(next), "+m"(object) : "r"((unsigned)mask) : "memory"); // early-clobber:note
     return seen;
 }

@@ -25,7 +25,7 @@ void outputs(u64 a, u64 b, u32 *p, u64 *q, double d)
     asm("cmpq %2, %1; setb %b0; andl $1, %0" : "=r"(w) : "r"(a), "r"(b)); use(w);
     asm("cmpq %2, %1; setb %b0; movzbl %b0, %0" : "=r"(w) : "r"(a), "r"(b)); use(w);
     asm("movb %b1, %b0; shll $24, %0" : "=r"(w) : "r"(a)); use(w);
-    asm("bsfq %1, %0" : "=r"(r) : "rm"(a)); use(r);
+    asm("bsfq %1, %0" : "=r"(r) : "rm"(a)); use(r); // unset-output:note
     asm("cmpq %2, %1" : "=@ccb"(z) : "r"(a), "r"(b)); use(z);
     asm("incq %1" : "=@ccc"(z), "+r"(a)); use(z); // unset-output
     asm("cvtsi2sdq %1, %0" : "=x"(e) : "r"(a)); use(e);

@@ -31,6 +31,13 @@ APART int lowest_bit(uint32_t bits)
     return found + 100 * fresh;
 }
 
+APART int highest_bit(uint32_t bits)
+{
+    int fresh;
+    asm { [x86_64, x86] bsr {fresh}, {bits} [else] }
+    return fresh;
+}
+
 APART void copy(void *to, const void *from, size_t size)
 {
     asm {
@@ -50,6 +57,7 @@ int main(void)
     assert(high_half(0x80000000, 6) == 3);
     assert(crossed(3, 4) == 308);
     assert(lowest_bit(16) == 204 && lowest_bit(0) == 3099);
+    assert(highest_bit(16) == 4 && highest_bit(0) == 0);
 #endif
     return 0;
 }
