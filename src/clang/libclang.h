@@ -37,6 +37,7 @@
     X(EvalResult_dispose)               \
     X(EvalResult_getAsLongLong)         \
     X(EvalResult_getKind)               \
+    X(File_isEqual)                     \
     X(getAllSkippedRanges)              \
     X(getArgType)                       \
     X(getArrayElementType)              \
@@ -105,6 +106,10 @@
     X(Type_getSizeOf)                   \
     X(Type_getValueType)                \
     X(visitChildren)
+
+/* How deeply brackets may nest, and the flag that says so. */
+#define BRACKET_DEPTH 1024
+#define BRACKET_DEPTH_FLAG "-fbracket-depth=1024"
 
 typedef struct Libclang {
 #define DECLARE_FUNCTION(name) __typeof__(clang_##name) *name;

@@ -142,9 +142,19 @@ static bool read_unit(Worker *worker, const Job *job, PatchedFiles patched, Buff
     return true;
 }
 
+static bool read_unless_bulky(Worker *worker, Job job, Buffer *output)
+{
+    job.shuns_bulk = true;
+    return read_unit(worker, &job, (PatchedFiles){0}, output);
+}
+
 static bool read_job(Worker *worker, Job *job, Caller *caller, Buffer *output)
 {
-    if (caller && !skim_job(worker, job, caller)) {
+    /* The skim would read a file that has a draft from the disk. */
+    bool may_thin = !caller && skim_can_thin(job) && !worker->drafts.count;
+    if (may_thin && read_unless_bulky(worker, *job, output))
+        return true;
+    if ((caller || may_thin) && !skim_job(worker, job, caller)) {
         wire_parsed(output);
         return true;
     }

@@ -11,6 +11,8 @@ typedef struct Overlay {
     const char *text;
 } Overlay;
 
+typedef ARRAY(Overlay) Overlays;
+
 /* Commands that differ only in their macros and search paths share one. */
 typedef struct Toolchain {
     Target target;
@@ -21,7 +23,7 @@ typedef struct Toolchain {
     Words dialect; /* the command's own flags, some of which libclang may refuse */
     Words macros;  /* before the command's -D and -U */
     Words headers; /* after the command's -I and -isystem */
-    ARRAY(Overlay) overlays;
+    Overlays overlays;
 
     /* Each worker finds these out for itself. */
     bool is_tried;

@@ -1,5 +1,6 @@
 #include "clang/unit.h"
 
+#include "clang/bulk.h"
 #include "clang/macros.h"
 #include "clang/msvc_scan.h"
 #include "clang/rewriting.h"
@@ -10,7 +11,7 @@
 /* Warnings are off, those that Clang counts as errors too. One is kept, to find GCC's pragmas. */
 static const char *const fixed_flags[] = {
     "-Wno-everything",      "-Wunknown-pragmas",   "-ferror-limit=0", "-fno-spell-checking",
-    "-fbracket-depth=1024", "--no-default-config", "-fdeclspec",      MSVC_NAKED_FLAG,
+    BRACKET_DEPTH_FLAG, "--no-default-config", "-fdeclspec",      MSVC_NAKED_FLAG,
 };
 
 /* Flags that Clang takes for every target, and so need no trial. */
@@ -264,7 +265,9 @@ static bool call_libclang(Unit *unit, const char *file, const Words *arguments)
         PUSH(
             arena, &contents,
             (struct CXUnsavedFile){MACROS_FILE, unit->flag_macros.start, unit->flag_macros.length});
-    EACH (const Overlay, overlay, unit->job->toolchain->overlays)
+    Overlays overlays = unit->job->shuns_bulk ? bulk_overlays(arena) : (Overlays){0};
+    APPEND(arena, &overlays, unit->job->toolchain->overlays);
+    EACH (const Overlay, overlay, overlays)
         PUSH(arena, &contents,
              (struct CXUnsavedFile){overlay->path, overlay->text, strlen(overlay->text)});
     EACH (RewrittenFile *, each, worker->rewritten) {
@@ -301,6 +304,10 @@ static bool parse(Unit *unit, const char *file, const Words *flags)
     for (;;) {
         if (!call_libclang(unit, file, &arguments))
             return false;
+        if (unit->job->shuns_bulk && bulk_was_met(arena, unit->translation)) {
+            unit_close(unit);
+            return false;
+        }
         if (!rewrite_inclusions(unit->worker, unit->job, unit->translation))
             break;
         unit_close(unit);

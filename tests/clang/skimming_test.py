@@ -274,14 +274,32 @@ class Skimming(FolderTest):
         self.assertEqual(report["failures"], [])
         self.assertIn("400", report["findings"][0]["message"])
 
-    def test_errors_are_reported_in_files_that_have_statements(self):
-        self.write({"with.h": FUNCTION + "BROKEN\n", "without.h": "BROKEN\n", "hit.h": FUNCTION})
+    def test_errors_are_reported_in_the_source_and_in_what_statements_need(self):
+        self.write({"with.h": FUNCTION + "BROKEN\n", "without.h": "BROKEN\n", "hit.h": FUNCTION,
+                    "within.h": body("BROKEN HIT")})
         self.assertEqual(self.failures([(".", FUNCTION + "BROKEN")]), [("u0.c", 2)])
-        self.assertEqual(self.failures([(".", '#include "with.h"\n')]), [("with.h", 2)])
+        self.assertEqual(self.failures([(".", '#include "with.h"\n')]), [])
+        self.assertEqual(self.failures([(".", '#include "within.h"\n')]), [("within.h", 1)])
         self.assertEqual(self.failures([(".", '#include "without.h"\n' + FUNCTION)]), [])
+        self.assertEqual(self.failures([(".", '#include "without.h"\n' + body("broken++; HIT"))]),
+                         [("without.h", 1)])
         self.assertEqual(self.failures([(".", '#include "hit.h"\nBROKEN')]), [("u0.c", 2)])
         self.assertEqual(self.failures([(".", '#include "hit.h"\n'),
                                         (".", '#include "hit.h"\nBROKEN')]), [])
+
+    def test_a_named_file_with_intrinsics_has_only_its_system_headers_thinned(self):
+        self.write({"system/unused.h": "BROKEN\n", "own.h": "BROKEN\n"})
+        use = body('__m128i v = _mm_set1_epi8(x); __asm__("psrlw $1, %0" : : "x"(v));')
+
+        def report_on(*headers):
+            text = "".join(f"#include <{header}>\n" for header in headers) + use
+            return self.check(*self.database([(".", text, "-isystem", "system", "-I.")]))
+        whole, thinned = (report_on("unused.h", name) for name in ("emmintrin.h", "immintrin.h"))
+        self.assertEqual((len(whole["failures"]), thinned["failures"]), (1, []))
+        self.assertEqual(thinned["findings"], whole["findings"])
+        self.assertEqual([finding["rule"] for finding in whole["findings"]], ["clobbered-input"])
+        self.assertEqual([failure["file"] for failure in report_on("immintrin.h", "own.h")["failures"]],
+                         ["own.h"])
 
     def test_a_unit_without_statements_is_counted_and_not_parsed(self):
         files = self.database([

@@ -39,7 +39,7 @@ typedef struct SkimDeclaration {
     bool is_understood; /* it declares a name or a tag, or is known to need none */
     bool has_statement;
     bool is_file_scope_asm;
-    bool is_new; /* no earlier unit had its statements with the same meaning */
+    bool is_wanted; /* libclang is to read all of it */
 
     /* Filled as they are needed. */
     bool is_indexed;
@@ -82,7 +82,7 @@ uint64_t outline_fingerprint(Outline *outline, SkimDeclaration *declaration);
 
 /* skim/thinning.c */
 
-/* Blanks, in headers, what no new statement and no whole file needs. */
+/* Blanks, in headers, what no wanted declaration needs. */
 Thinning outline_thin(Outline *outline);
 
 #endif

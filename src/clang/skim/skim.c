@@ -50,54 +50,61 @@ static uint64_t hash_of_command(const Job *job)
     return hash;
 }
 
-/* Two for each declaration that has a statement: its own, and its file's. */
+/* One for each declaration that has a statement. */
 static Fingerprints take_fingerprints(Outline *outline)
 {
-    Arena *arena = outline->skim->arena;
     Fingerprints fingerprints = {0};
     uint64_t context = hash_of_command(outline->skim->job);
     EACH (SkimDeclaration, declaration, outline->declarations) {
         if (!declaration->has_statement)
             continue;
         uint64_t own = skim_mix(context, outline_fingerprint(outline, declaration));
-        PUSH(arena, &fingerprints, own);
-        PUSH(arena, &fingerprints,
-             skim_mix((uintptr_t)outline->skim->job->toolchain,
-                      skim_hash_of(declaration->inclusion->file)));
+        PUSH(outline->skim->arena, &fingerprints, own);
         if (declaration->is_file_scope_asm)
             context = own;
     }
     return fingerprints;
 }
 
-/* False if nothing is new. The job's own file is always read whole. */
-static bool take_answer(Outline *outline, Text answer)
+/* Wants the job's own file, and the statements that no earlier job had. False if there are none. */
+static bool want_news(Outline *outline, Caller *caller)
 {
+    Fingerprints fingerprints = take_fingerprints(outline);
+    Text question = {(const char *)fingerprints.items, fingerprints.count * sizeof(uint64_t)};
+    const char *is_new = workers_ask(caller, outline->skim->arena, question).start;
     bool has_news = false;
-    const char *next = answer.start;
     EACH (SkimDeclaration, declaration, outline->declarations) {
-        bool is_own = !declaration->inclusion->outer;
-        SkimFileUse *file = &declaration->inclusion->file->in_unit;
-        file->is_whole |= is_own;
-        if (!declaration->has_statement)
-            continue;
-        declaration->is_new = *next++ || is_own;
-        file->is_whole |= *next++;
-        has_news |= declaration->is_new;
+        declaration->is_wanted = !declaration->inclusion->outer;
+        if (declaration->has_statement) {
+            declaration->is_wanted |= *is_new++;
+            has_news |= declaration->is_wanted;
+        }
     }
     return has_news;
+}
+
+static void want_users_code(Outline *outline)
+{
+    EACH (SkimDeclaration, declaration, outline->declarations)
+        declaration->is_wanted =
+            declaration->has_statement || !(declaration->inclusion->flags & SKIM_SYSTEM);
+}
+
+bool skim_can_thin(const Job *job)
+{
+    return job->toolchain->was_asked && !job->command.is_cl && job->command.language == LANGUAGE_C;
 }
 
 static bool read_unit(Skim *skim, Job *job, Caller *caller)
 {
     skim_require(skim, job->toolchain->was_asked && !job->command.is_cl);
     skim_start(skim);
-    if (!has_statement(skim))
+    if (!has_statement(skim) && caller)
         return false;
     Outline outline = outline_make(skim);
-    Fingerprints fingerprints = take_fingerprints(&outline);
-    Text question = {(const char *)fingerprints.items, fingerprints.count * sizeof(uint64_t)};
-    if (!take_answer(&outline, workers_ask(caller, skim->arena, question)))
+    if (!caller)
+        want_users_code(&outline);
+    else if (!want_news(&outline, caller))
         return false;
     job->thinning = outline_thin(&outline);
     return true;
@@ -109,6 +116,7 @@ bool skim_job(Worker *worker, Job *job, Caller *caller)
     *skim = (Skim){.arena = &worker->job_arena, worker, job, .skimmer = fresh_skimmer(worker)};
     if (!setjmp(skim->unsure))
         return read_unit(skim, job, caller);
-    workers_ask_nothing(caller);
+    if (caller)
+        workers_ask_nothing(caller);
     return true;
 }

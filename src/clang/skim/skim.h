@@ -12,7 +12,11 @@
 
 /* False if the job's file need not be parsed. Otherwise this sets the job's thinning, which is
  * empty wherever the skim is unsure. The caller is asked one question: an array of uint64_t, to be
- * answered with a byte for each, which is zero if an earlier job had it. */
+ * answered with a byte for each, which is zero if an earlier job had it. With no caller, the
+ * file is always to be parsed, and only system headers are thinned. */
 bool skim_job(Worker *worker, Job *job, Caller *caller);
+
+/* False if the thinning is sure to be empty. */
+bool skim_can_thin(const Job *job);
 
 #endif

@@ -79,10 +79,8 @@ static void need_group(Thinner *thinner, size_t first, size_t end)
     if (!at_begin || !at_end || !can_blank(&at_begin->last, &at_end->first))
         need(thinner, first);
     for (size_t i = first; i < end; i++) {
-        bool is_wanted =
-            all[i].has_statement ? all[i].is_new : all[i].inclusion->file->in_unit.is_whole;
-        thinner->needs[i].needs_body = is_wanted || !can_blank_body(&all[i]);
-        if (is_wanted || !all[i].is_understood)
+        thinner->needs[i].needs_body = all[i].is_wanted || !can_blank_body(&all[i]);
+        if (all[i].is_wanted || !all[i].is_understood)
             need(thinner, i);
     }
 }

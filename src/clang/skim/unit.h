@@ -10,7 +10,6 @@ typedef struct Skim Skim;
 
 typedef struct SkimFileUse {
     bool is_once;
-    bool is_whole;        /* libclang is to read all of it that it has not read before */
     size_t reading_count; /* of the inclusions that gave more than directives */
     char *blanked;
 } SkimFileUse;

@@ -1,0 +1,48 @@
+#include "clang/bulk.h"
+
+static const char *const bulky_headers[] = {"immintrin.h", "arm_neon.h", "arm_sve.h", "arm_mve.h"};
+
+/* Of all errors, only brackets that nest too deeply make Clang drop the rest of its input. */
+static const char *stand_in(Arena *arena)
+{
+    Buffer text = {.arena = arena};
+    buffer_add(&text, text_of("int stop = "));
+    for (size_t i = 0; i <= BRACKET_DEPTH; i++)
+        buffer_add_char(&text, '(');
+    return buffer_text(&text).start;
+}
+
+Overlays bulk_overlays(Arena *arena)
+{
+    Overlays overlays = {0};
+    const char *text = stand_in(arena);
+    for (size_t i = 0; i < COUNT_OF(bulky_headers); i++)
+        PUSH(arena, &overlays,
+             (Overlay){format_text(arena, "%s/include/%s", libclang_resources(), bulky_headers[i]),
+                       text});
+    return overlays;
+}
+
+typedef struct BulkSearch {
+    CXFile headers[COUNT_OF(bulky_headers)];
+    bool is_found;
+} BulkSearch;
+
+static void match_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data)
+{
+    (void)stack;
+    (void)depth;
+    BulkSearch *search = data;
+    for (size_t i = 0; i < COUNT_OF(search->headers); i++)
+        search->is_found |= libclang.File_isEqual(file, search->headers[i]) != 0;
+}
+
+bool bulk_was_met(Arena *arena, CXTranslationUnit translation)
+{
+    BulkSearch search = {0};
+    Overlays overlays = bulk_overlays(arena);
+    for (size_t i = 0; i < overlays.count; i++)
+        search.headers[i] = libclang.getFile(translation, overlays.items[i].path);
+    libclang.getInclusions(translation, match_inclusion, &search);
+    return search.is_found;
+}
