@@ -27,18 +27,26 @@ char *const *words_vector(Arena *arena, const Words *words)
     return (char *const *)vector.items;
 }
 
+/* What is left of a word after a pattern's `*`, against what is left of the pattern. */
+static bool ends_as(Text word, const char *pattern)
+{
+    Text tail = {pattern, strcspn(pattern, " ")};
+    return word.length >= tail.length &&
+           text_equal(tail, text_after(word, word.length - tail.length));
+}
+
 bool word_matches(Text word, const char *patterns)
 {
-    for (Text rest = text_of(patterns); rest.length;) {
-        Text pattern = text_split(&rest, ' ');
-        Text tail = pattern;
-        Text head = text_split(&tail, '*');
-        bool is_wild = head.length < pattern.length;
-        size_t fixed = head.length + tail.length;
-        if ((is_wild ? word.length >= fixed : word.length == fixed) &&
-            text_equal(head, (Text){word.start, head.length}) &&
-            text_equal(tail, text_after(word, word.length - tail.length)))
+    for (const char *at = patterns; *at; at += *at == ' ') {
+        size_t same = 0;
+        for (; same < word.length && *at == word.start[same] && *at && *at != ' ' && *at != '*';
+             at++)
+            same++;
+        if (*at == '*' ? ends_as(text_after(word, same), at + 1)
+                       : same == word.length && (!*at || *at == ' '))
             return true;
+        while (*at && *at != ' ')
+            at++;
     }
     return false;
 }

@@ -186,14 +186,16 @@ static void take_flag(Sorter *sorter)
 {
     Command *command = sorter->command;
     Text flag = text_of(sorter->words.items[sorter->next]);
-    if (word_matches(flag, dropped_with_value)) {
+    /* Most words of a long command are these, so they are not held against the long lists. */
+    bool is_warning = word_matches(flag, "-W*");
+    if (!is_warning && !word_matches(flag, "-D* -I*") && word_matches(flag, dropped_with_value)) {
         sorter->next += 2;
         return;
     }
-    if (take_flag_with_value(sorter))
+    if (!is_warning && take_flag_with_value(sorter))
         return;
     sorter->next++;
-    if (word_matches(flag, dropped_flags))
+    if (is_warning || word_matches(flag, dropped_flags))
         return;
     if (word_matches(flag, "-m* -f* -O*"))
         PUSH(sorter->arena, &command->settings, flag.start);

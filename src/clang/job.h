@@ -41,7 +41,7 @@ typedef struct Job {
     Toolchain *toolchain;
     const char *copy_path; /* Project.copy_path, made absolute */
     Thinning thinning;
-    bool shuns_bulk; /* a parse is to fail as soon as it comes to a bulky header: see bulk.h */
+    bool shuns_bulk; /* a parse is to fail as soon as it comes to a bulky header */
 } Job;
 
 typedef struct RewrittenFile {

@@ -10,7 +10,7 @@
 
 /* Warnings are off, those that Clang counts as errors too. One is kept, to find GCC's pragmas. */
 static const char *const fixed_flags[] = {
-    "-Wno-everything",      "-Wunknown-pragmas",   "-ferror-limit=0", "-fno-spell-checking",
+    "-Wno-everything",  "-Wunknown-pragmas",   "-ferror-limit=0", "-fno-spell-checking",
     BRACKET_DEPTH_FLAG, "--no-default-config", "-fdeclspec",      MSVC_NAKED_FLAG,
 };
 

@@ -18,6 +18,7 @@
 enum {
     WORKER_LIMIT = 256,
     SOCKET_SIZE = 1 << 20,
+    SHORT_MESSAGE_SIZE = 4096,
 };
 
 typedef struct Board {
@@ -29,6 +30,7 @@ typedef enum Message {
     MESSAGE_RESULT,
     MESSAGE_QUESTION,
     MESSAGE_NO_QUESTION,
+    MESSAGE_REMARK, /* a question whose answer is not wanted */
     MESSAGE_ANSWER,
 } Message;
 
@@ -49,7 +51,7 @@ typedef struct WorkerOutcome {
     bool has_asked; /* or has said that it will not */
     Arena arena;
     Text question;
-    int asker; /* the socket at which the answer is awaited */
+    int asker; /* the socket at which the answer is awaited, or -1 */
     Text result;
     const char *failure;
 } WorkerOutcome;
@@ -85,8 +87,14 @@ static bool transfer(int descriptor, char *bytes, size_t length, bool is_writing
 static bool send_message(int socket, Message message, size_t job, Text text)
 {
     Header header = {message, job, text.length};
-    return transfer(socket, (char *)&header, sizeof header, true) &&
-           transfer(socket, (char *)text.start, text.length, true);
+    /* Each part would wake the reader. */
+    char whole[SHORT_MESSAGE_SIZE];
+    size_t joined = text.length <= sizeof whole - sizeof header ? text.length : 0;
+    memcpy(whole, &header, sizeof header);
+    if (joined)
+        memcpy(whole + sizeof header, text.start, joined);
+    return transfer(socket, whole, sizeof header + joined, true) &&
+           (joined || transfer(socket, (char *)text.start, text.length, true));
 }
 
 static bool receive_text(int socket, Arena *arena, size_t length, Text *text)
@@ -106,6 +114,12 @@ Text workers_ask(Caller *caller, Arena *arena, Text question)
         !receive_text(caller->socket, arena, header.length, &answer))
         _exit(0);
     return answer;
+}
+
+void workers_remark(Caller *caller, Text question)
+{
+    caller->has_asked = true;
+    send_message(caller->socket, MESSAGE_REMARK, caller->job, question);
 }
 
 void workers_ask_nothing(Caller *caller)
@@ -196,7 +210,7 @@ static bool receive(Pool *pool, int input)
         return outcome->is_known =
                    receive_text(input, &outcome->arena, header.length, &outcome->result);
     outcome->has_asked = true;
-    outcome->asker = input;
+    outcome->asker = header.message == MESSAGE_QUESTION ? input : -1;
     return header.message == MESSAGE_NO_QUESTION ||
            receive_text(input, &outcome->arena, header.length, &outcome->question);
 }
@@ -209,9 +223,12 @@ static void answer_in_order(Pool *pool)
         WorkerOutcome *outcome = &pool->outcomes[job];
         if (!outcome->is_known && !outcome->has_asked)
             return;
-        if (!outcome->is_known && outcome->question.start)
-            send_message(outcome->asker, MESSAGE_ANSWER, job,
-                         work->answer(work->context, job, outcome->question, &outcome->arena));
+        bool is_awaited = outcome->asker >= 0;
+        if (!outcome->question.start || (is_awaited && outcome->is_known))
+            continue;
+        Text answer = work->answer(work->context, job, outcome->question, &outcome->arena);
+        if (is_awaited)
+            send_message(outcome->asker, MESSAGE_ANSWER, job, answer);
     }
 }
 

@@ -26,4 +26,7 @@ void workers_run(Arena *arena, const Work *work);
 Text workers_ask(Caller *caller, Arena *arena, Text question);
 void workers_ask_nothing(Caller *caller);
 
+/* Asks a question for the caller's sake alone, and waits for no answer. */
+void workers_remark(Caller *caller, Text question);
+
 #endif

@@ -298,8 +298,8 @@ class Skimming(FolderTest):
         self.assertEqual((len(whole["failures"]), thinned["failures"]), (1, []))
         self.assertEqual(thinned["findings"], whole["findings"])
         self.assertEqual([finding["rule"] for finding in whole["findings"]], ["clobbered-input"])
-        self.assertEqual([failure["file"] for failure in report_on("immintrin.h", "own.h")["failures"]],
-                         ["own.h"])
+        failure, = report_on("immintrin.h", "own.h")["failures"]
+        self.assertEqual(failure["file"], "own.h")
 
     def test_a_unit_without_statements_is_counted_and_not_parsed(self):
         files = self.database([

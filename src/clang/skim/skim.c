@@ -66,12 +66,24 @@ static Fingerprints take_fingerprints(Outline *outline)
     return fingerprints;
 }
 
+/* What this worker has asked about before is not new, and it need not wait its turn to be told. */
+static const char *find_news(Skim *skim, Caller *caller, Fingerprints fingerprints)
+{
+    bool is_all_known = true;
+    EACH (const uint64_t, fingerprint, fingerprints)
+        is_all_known &= !set_add(&skim->worker->arena, &skim->skimmer->asked,
+                                 (Text){(const char *)fingerprint, sizeof *fingerprint});
+    Text question = {(const char *)fingerprints.items, fingerprints.count * sizeof(uint64_t)};
+    if (!is_all_known)
+        return workers_ask(caller, skim->arena, question).start;
+    workers_remark(caller, question);
+    return NEW_ARRAY(skim->arena, char, fingerprints.count);
+}
+
 /* Wants the job's own file, and the statements that no earlier job had. False if there are none. */
 static bool want_news(Outline *outline, Caller *caller)
 {
-    Fingerprints fingerprints = take_fingerprints(outline);
-    Text question = {(const char *)fingerprints.items, fingerprints.count * sizeof(uint64_t)};
-    const char *is_new = workers_ask(caller, outline->skim->arena, question).start;
+    const char *is_new = find_news(outline->skim, caller, take_fingerprints(outline));
     bool has_news = false;
     EACH (SkimDeclaration, declaration, outline->declarations) {
         declaration->is_wanted = !declaration->inclusion->outer;

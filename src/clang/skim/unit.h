@@ -30,6 +30,7 @@ struct Skimmer {
     Lexicon *lexicon;
     Map files;             /* by path, and by identity */
     Map made_up;           /* texts that are in no file */
+    Map asked;             /* the fingerprints */
     size_t unit;           /* counts them */
     SkimFile *main_file;   /* if its text lasts only as long as its unit */
     ARRAY(Atom *) touched; /* those that the last unit gave a macro or a meaning */
