@@ -39,6 +39,7 @@ typedef enum AtomRole {
     ATOM_SPECIFIER,
     ATOM_ATTRIBUTE, /* a specifier with an operand in parentheses, which declares nothing */
     ATOM_LEAD,      /* a keyword that may come before a statement */
+    ATOM_ROLE_COUNT,
 } AtomRole;
 
 typedef struct Atom {

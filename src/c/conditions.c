@@ -31,7 +31,7 @@ static CTokens expand_condition(MacroExpander *expander, AtomRange line)
     for (AtomToken token; (token = macros_next(expander)).atom->role != ATOM_END;) {
         CToken plain = {token.atom->text, .kind = token.atom->kind};
         if (token_is(&plain, "defined"))
-            plain = (CToken){text_of(is_defined(expander) ? "1" : "0"), .kind = C_NUMBER};
+            plain = (CToken){{is_defined(expander) ? "1" : "0", 1}, .kind = C_NUMBER};
         expander->is_unsure |= token.flags & TOKEN_VAGUE || token.atom->role == ATOM_STRANGE;
         if (macros_spend(expander, TOKEN_COST))
             PUSH(expander->arena, &expander->condition, plain);

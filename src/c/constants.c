@@ -3,9 +3,22 @@
 
 #include "base/bits.h"
 #include "base/c_string.h"
+#include "c/lexemes.h"
 
-#include <errno.h>
-#include <stdlib.h>
+/* The loosest first. */
+typedef enum Precedence {
+    PRECEDENCE_NONE,
+    PRECEDENCE_EITHER,
+    PRECEDENCE_BOTH,
+    PRECEDENCE_OR,
+    PRECEDENCE_XOR,
+    PRECEDENCE_AND,
+    PRECEDENCE_EQUALITY,
+    PRECEDENCE_ORDER,
+    PRECEDENCE_SHIFT,
+    PRECEDENCE_SUM,
+    PRECEDENCE_PRODUCT,
+} Precedence;
 
 CInteger c_integer(uint64_t bits, unsigned size, bool is_unsigned)
 {
@@ -19,28 +32,47 @@ CInteger c_int(const CParser *parser, uint64_t bits)
     return c_integer(bits, parser->environment->int_size, false);
 }
 
+/* Takes the digits off the front. False if they need more than 64 bits. */
+static bool read_digits(Text *text, unsigned base, uint64_t *bits)
+{
+    bool fits = true;
+    for (*bits = 0; text->length; *text = text_after(*text, 1)) {
+        char c = lower_case(*text->start);
+        unsigned digit = is_c_digit(c) ? (unsigned)(c - '0')
+                         : c >= 'a'    ? (unsigned)(c - 'a') + 10
+                                       : base;
+        if (c == '\'')
+            continue;
+        if (digit >= base)
+            break;
+        fits &= !__builtin_mul_overflow(*bits, base, bits) &&
+                !__builtin_add_overflow(*bits, digit, bits);
+    }
+    return fits;
+}
+
 static CInteger read_number(CParser *parser, const CToken *token)
 {
-    Buffer digits = {.arena = parser->arena};
-    for (size_t i = 0; i < token->text.length; i++)
-        if (token->text.start[i] != '\'')
-            buffer_add_char(&digits, lower_case(token->text.start[i]));
-    Text text = buffer_text(&digits);
-    bool is_binary = text_strip_prefix(&text, "0b");
-    char *suffix;
-    errno = 0;
-    uint64_t bits = strtoull(text.start, &suffix, is_binary ? 2 : 0);
-    if (errno || suffix[strspn(suffix, "ul")])
+    Text text = token->text;
+    int letter = text.length > 2 && *text.start == '0' ? lower_case(text.start[1]) : 0;
+    unsigned base = letter == 'x' ? 16 : letter == 'b' ? 2 : *text.start == '0' ? 8 : 10;
+    text = text_after(text, base == 16 || base == 2 ? 2 : 0);
+    size_t length = text.length;
+    uint64_t bits;
+    bool fits = read_digits(&text, base, &bits);
+    size_t longs = 0;
+    size_t unsigneds = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        longs += lower_case(text.start[i]) == 'l';
+        unsigneds += lower_case(text.start[i]) == 'u';
+    }
+    if (!fits || text.length == length || longs + unsigneds < text.length)
         c_complain(parser, token, "'%.*s' is not an integer of at most 64 bits",
                    TEXT_ARGUMENTS(token->text));
-    bool is_unsigned = strchr(suffix, 'u') != NULL;
-    bool may_be_unsigned = is_unsigned || is_binary || *text.start == '0';
-    unsigned size = strstr(suffix, "ll")  ? sizeof(int64_t)
-                    : strchr(suffix, 'l') ? parser->environment->long_size
-                                          : parser->environment->int_size;
-    if (bits > (may_be_unsigned ? UINT32_MAX : INT32_MAX))
+    unsigned size = longs ? parser->environment->long_size : parser->environment->int_size;
+    if (longs > 1 || bits > (unsigneds || base != 10 ? UINT32_MAX : INT32_MAX))
         size = sizeof(int64_t);
-    return c_integer(bits, size, is_unsigned || bits >> (8 * size - 1));
+    return c_integer(bits, size, unsigneds || bits >> (8 * size - 1));
 }
 
 uint8_t c_read_character(CParser *parser, const CToken *token)
@@ -112,15 +144,49 @@ static uint64_t quotient(CParser *parser, const CToken *sign, CInteger a, CInteg
 
 static bool compare(const CToken *sign, CInteger a, CInteger b)
 {
+    char first = *sign->text.start;
+    if (a.bits == b.bits)
+        return first != '!' && sign->text.length == 2;
     bool is_less = a.is_unsigned ? a.bits < b.bits : (int64_t)a.bits < (int64_t)b.bits;
-    return c_is_among(sign, a.bits == b.bits ? "== <= >=" : is_less ? "!= < <=" : "!= > >=");
+    return first == '!' || first == (is_less ? '<' : '>');
+}
+
+static Precedence precedence_of(const CToken *token)
+{
+    static const struct {
+        uint8_t alone;
+        uint8_t doubled;
+        uint8_t before_equals;
+    } signs[UINT8_MAX + 1] = {
+        ['|'] = {PRECEDENCE_OR, .doubled = PRECEDENCE_EITHER},
+        ['&'] = {PRECEDENCE_AND, .doubled = PRECEDENCE_BOTH},
+        ['^'] = {.alone = PRECEDENCE_XOR},
+        ['='] = {.before_equals = PRECEDENCE_EQUALITY},
+        ['!'] = {.before_equals = PRECEDENCE_EQUALITY},
+        ['<'] = {PRECEDENCE_ORDER, PRECEDENCE_SHIFT, PRECEDENCE_ORDER},
+        ['>'] = {PRECEDENCE_ORDER, PRECEDENCE_SHIFT, PRECEDENCE_ORDER},
+        ['+'] = {.alone = PRECEDENCE_SUM},
+        ['-'] = {.alone = PRECEDENCE_SUM},
+        ['*'] = {.alone = PRECEDENCE_PRODUCT},
+        ['/'] = {.alone = PRECEDENCE_PRODUCT},
+        ['%'] = {.alone = PRECEDENCE_PRODUCT},
+    };
+    Text text = token->text;
+    if (token->kind != C_MARK || text.length > 2)
+        return PRECEDENCE_NONE;
+    uint8_t first = (uint8_t)*text.start;
+    return text.length == 1               ? signs[first].alone
+           : text.start[1] == '='         ? signs[first].before_equals
+           : text.start[1] == *text.start ? signs[first].doubled
+                                          : PRECEDENCE_NONE;
 }
 
 static CInteger apply(CParser *parser, const CToken *sign, CInteger left, CInteger right)
 {
-    if (c_is_among(sign, "<< >>"))
+    Precedence precedence = precedence_of(sign);
+    if (precedence == PRECEDENCE_SHIFT)
         return shift(parser, sign, left, right.bits);
-    if (c_is_among(sign, "&& ||"))
+    if (precedence <= PRECEDENCE_BOTH)
         return c_int(parser,
                      *sign->text.start == '&' ? left.bits && right.bits : left.bits || right.bits);
     CInteger a = in_common_type(left.bits, left, right);
@@ -147,23 +213,12 @@ static CInteger apply(CParser *parser, const CToken *sign, CInteger left, CInteg
     }
 }
 
-/* From 1; zero if it is no binary operator. */
-static size_t precedence_of(const CToken *token)
-{
-    static const char *const levels[] = {"||",    "&&",        "|",     "^",   "&",
-                                         "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
-    for (size_t i = 0; token->kind == C_MARK && i < COUNT_OF(levels); i++)
-        if (strchr(levels[i], *token->text.start) && c_is_among(token, levels[i]))
-            return i + 1;
-    return 0;
-}
-
-static CInteger parse_tighter_than(CParser *parser, size_t floor)
+static CInteger parse_tighter_than(CParser *parser, Precedence floor)
 {
     CInteger value = c_parse_unary(parser);
-    for (size_t precedence; (precedence = precedence_of(c_peek(parser, 0))) > floor;) {
+    for (Precedence precedence; (precedence = precedence_of(c_peek(parser, 0))) > floor;) {
         const CToken *sign = c_take(parser);
-        bool is_settled = token_is(sign, value.bits ? "||" : "&&");
+        bool is_settled = precedence == (value.bits ? PRECEDENCE_EITHER : PRECEDENCE_BOTH);
         parser->unevaluated += is_settled;
         CInteger right = parse_tighter_than(parser, precedence);
         parser->unevaluated -= is_settled;
@@ -182,7 +237,7 @@ static CInteger parse_alternative(CParser *parser, bool is_chosen)
 
 CInteger c_parse_constant(CParser *parser)
 {
-    CInteger test = parse_tighter_than(parser, 0);
+    CInteger test = parse_tighter_than(parser, PRECEDENCE_NONE);
     if (!c_take_if(parser, "?") || !c_enter(parser))
         return test;
     CInteger a = parse_alternative(parser, test.bits);

@@ -4,35 +4,6 @@ enum {
     DEEPEST_NESTING = 200
 };
 
-const CToken *c_peek(const CParser *parser, size_t ahead)
-{
-    static const CToken end = {{"", 0}, .kind = C_END};
-    size_t at = parser->at + ahead;
-    return at < parser->tokens.count && !parser->complaint ? &parser->tokens.items[at] : &end;
-}
-
-const CToken *c_take(CParser *parser)
-{
-    const CToken *token = c_peek(parser, 0);
-    parser->at += token->kind != C_END;
-    return token;
-}
-
-bool c_is_at(const CParser *parser, const char *spelling)
-{
-    return text_is(c_peek(parser, 0)->text, spelling);
-}
-
-bool c_is_among(const CToken *token, const char *words)
-{
-    return text_is_among(token->text, words);
-}
-
-bool c_take_if(CParser *parser, const char *spelling)
-{
-    return c_is_at(parser, spelling) && c_take(parser);
-}
-
 void c_complain(CParser *parser, const CToken *token, const char *format, ...)
 {
     if (parser->complaint)

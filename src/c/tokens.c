@@ -128,11 +128,21 @@ static Lexeme first_lexeme(CLexer *lexer, const char *at)
     return lexeme;
 }
 
-CToken c_lexer_next(CLexer *lexer)
+/* Passes the lexer over a token that stands at `at`. */
+static inline void settle(CLexer *lexer, CToken *token, const char *at)
 {
-    const char *text = lexer->text.start;
-    const char *end = text + lexer->text.length;
-    const char *previous_end = text + lexer->offset;
+    size_t offset = (size_t)(at - lexer->text.start);
+    lexer->is_at_file_start = false;
+    lexer->offset = offset + token->text.length;
+    if (lexer->start && token->kind != C_END)
+        token->span =
+            (Span){lexer->start + (Location)offset, lexer->start + (Location)lexer->offset};
+}
+
+static CToken next_of_any_kind(CLexer *lexer)
+{
+    const char *end = lexer->text.start + lexer->text.length;
+    const char *previous_end = lexer->text.start + lexer->offset;
     const char *at = after_blanks(previous_end, end);
     bool starts_line = lexer->is_at_file_start;
     for (; *at == '\n'; at = after_blanks(at + 1, end))
@@ -142,13 +152,36 @@ CToken c_lexer_next(CLexer *lexer)
     CToken token = at == end ? token_between(C_END, at, at) : token_from(first, end);
     token.starts_line = starts_line;
     token.has_space = at != after_splices(previous_end);
-    lexer->is_at_file_start = false;
-    lexer->offset = (size_t)(at - text) + token.text.length;
-    if (lexer->start && token.kind != C_END)
-        token.span =
-            (Span){lexer->start + (Location)(at - text), lexer->start + (Location)lexer->offset};
+    settle(lexer, &token, at);
     if (first.kind != LEXEME_RAW_STRING && memchr(at, '\n', token.text.length))
         remove_splices(lexer->arena, &token);
+    return token;
+}
+
+static bool joins_nothing(char c)
+{
+    return c == '(' || c == ')' || c == ',' || c == ';' || c == '{' || c == '}';
+}
+
+/* Most tokens are a name or a separator, with no comment or splice near. */
+CToken c_lexer_next(CLexer *lexer)
+{
+    const char *previous_end = lexer->text.start + lexer->offset;
+    const char *at = previous_end;
+    bool starts_line = lexer->is_at_file_start;
+    for (; *at == ' ' || *at == '\t' || *at == '\n'; at++)
+        starts_line |= *at == '\n';
+    bool is_separator = joins_nothing(*at);
+    const char *after = at + is_separator;
+    while (!is_separator && is_word_character(*after))
+        after++;
+    if (!is_separator &&
+        (after == at || is_c_digit(*at) || *after == '\\' || *after == '"' || *after == '\''))
+        return next_of_any_kind(lexer);
+    CToken token = token_between(is_separator ? C_MARK : C_NAME, at, after);
+    token.starts_line = starts_line;
+    token.has_space = at != previous_end;
+    settle(lexer, &token, at);
     return token;
 }
 

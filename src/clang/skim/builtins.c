@@ -34,8 +34,11 @@ static bool give_line(MacroExpander *macros, AtomToken *token)
     const AtomToken *last = inclusion->next - 1;
     uint32_t end = last->origin - inclusion->text->origin;
     uint32_t start = skim->use_origin - inclusion->text->origin;
-    for (; inclusion->line_offset < end; inclusion->line_offset++)
-        inclusion->line += text[inclusion->line_offset] == '\n';
+    if (inclusion->line_offset < end) {
+        Text passed = text_between(text + inclusion->line_offset, text + end);
+        inclusion->line += (uint32_t)text_count(passed, '\n');
+        inclusion->line_offset = end;
+    }
     bool is_vague = inclusion->renumbering || last->flags & SKIM_DIRECTIVE ||
                     memchr(text + start, '\n', end - start);
     return give_number(skim, token, inclusion->line + inclusion->renumbering,

@@ -7,15 +7,11 @@ enum {
     LONGEST_LABELLED = 1024, /* in tokens; after a longer declaration, asm counts as a statement */
 };
 
-static bool opens(AtomRole role)
-{
-    return role == ATOM_OPEN || role == ATOM_OPEN_BRACKET || role == ATOM_OPEN_BRACE;
-}
-
-static bool closes(AtomRole role)
-{
-    return role == ATOM_CLOSE || role == ATOM_CLOSE_BRACKET || role == ATOM_CLOSE_BRACE;
-}
+/* What a token adds to the depth of brackets. */
+static const int nesting[ATOM_ROLE_COUNT] = {
+    [ATOM_OPEN] = 1,   [ATOM_OPEN_BRACKET] = 1,   [ATOM_OPEN_BRACE] = 1,
+    [ATOM_CLOSE] = -1, [ATOM_CLOSE_BRACKET] = -1, [ATOM_CLOSE_BRACE] = -1,
+};
 
 static AtomRole role_at(const Skim *skim, size_t index)
 {
@@ -40,9 +36,9 @@ bool skim_is_statement(const Skim *skim, size_t keyword)
         if (!depth && role >= ATOM_OPEN_BRACE && role <= ATOM_SEMICOLON)
             break;
         if (keyword - at > LONGEST_LABELLED ||
-            (!depth && (opens(role) || role == ATOM_LEAD || role == ATOM_COLON)))
+            (!depth && (nesting[role] > 0 || role == ATOM_LEAD || role == ATOM_COLON)))
             return true;
-        depth += (size_t)closes(role) - opens(role);
+        depth -= (size_t)nesting[role];
         word_count += !depth && (role == ATOM_NAME || role == ATOM_SPECIFIER);
     }
     return word_count < 2 || !has_label_operand(skim, keyword);
@@ -58,14 +54,14 @@ Meaning *outline_meaning(Outline *outline, Atom *name)
     return name->meaning;
 }
 
-static size_t after_group(Skim *skim, size_t at)
+static size_t after_group(Skim *skim, size_t start)
 {
-    size_t start = at;
+    const AtomTokens *tokens = skim->output;
+    size_t at = start;
     size_t depth = 0;
     do {
-        AtomRole role = role_at(skim, at++);
-        skim_require(skim, role != ATOM_END);
-        depth += (size_t)opens(role) - closes(role);
+        skim_require(skim, at < tokens->count);
+        depth += (size_t)nesting[tokens->items[at++].atom->role];
     } while (depth);
     skim_spend(skim, at - start);
     return at;
@@ -127,7 +123,7 @@ static void declare_enumerators(Outline *outline, size_t brace)
     Skim *skim = outline->skim;
     size_t end = after_group(skim, brace);
     for (size_t at = brace + 1; at < end; at = after_group(skim, at)) {
-        if (closes(role_at(skim, at)))
+        if (nesting[role_at(skim, at)] < 0)
             return;
         if (role_at(skim, at) == ATOM_NAME &&
             (at == brace + 1 || role_at(skim, at - 1) == ATOM_COMMA))
@@ -197,7 +193,7 @@ static size_t read_parenthesis(Outline *outline, Declarator *declarator, size_t 
 static size_t after_initializer(Skim *skim, size_t at)
 {
     for (AtomRole role; (role = role_at(skim, at)) != ATOM_COMMA && role != ATOM_SEMICOLON;) {
-        skim_require(skim, !closes(role));
+        skim_require(skim, nesting[role] >= 0);
         at = after_group(skim, at);
     }
     return at;
