@@ -19,7 +19,10 @@ find_library(FUZZER_LIBRARY NAMES clang_rt.fuzzer clang_rt.fuzzer-${CMAKE_SYSTEM
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c)
 add_executable(fuzzer ${fuzz_sources})
 target_link_libraries(fuzzer PRIVATE ${FUZZER_LIBRARY} inlay_tools stdc++ m)
-target_link_options(fuzzer PRIVATE LINKER:--wrap=stat)
+target_include_directories(fuzzer SYSTEM PRIVATE ${LIBCLANG_INCLUDE_DIRECTORY})
+foreach(wrapped stat file_read unit_parse_text workers_ask workers_remark workers_ask_nothing)
+  target_link_options(fuzzer PRIVATE LINKER:--wrap=${wrapped})
+endforeach()
 
 set(core_folders base syntax isa assemble)
 set(environment

@@ -30,11 +30,22 @@ void require_finding(const Finding *finding);
 /* Gives the mutations a dictionary in libFuzzer's form. With no words, only bytes are mutated. */
 void read_words(const char *path);
 
+typedef struct PretendFile {
+    const char *path;
+    Text text; /* a folder's has no start */
+} PretendFile;
+
+typedef ARRAY(PretendFile) PretendFiles;
+
+/* Until it is given NULL, these are the only files. Their inodes count from 1. */
+void pretend_files(const PretendFiles *files);
+
 void fuzz_assembler(const Input *input);
 void fuzz_decoder(const Input *input);
 void fuzz_gnu(const Input *input);
 void fuzz_inlay(const Input *input);
 void fuzz_msvc(const Input *input);
+void fuzz_skim(const Input *input);
 
 /* libFuzzer's interface, for which it has no C header. */
 int LLVMFuzzerInitialize(int *count, char ***arguments);

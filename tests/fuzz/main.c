@@ -16,7 +16,7 @@ static const struct {
     void (*run)(const Input *input);
 } parsers[] = {
     {"assembler", fuzz_assembler}, {"decoder", fuzz_decoder}, {"gnu", fuzz_gnu},
-    {"inlay", fuzz_inlay},         {"msvc", fuzz_msvc},
+    {"inlay", fuzz_inlay},         {"msvc", fuzz_msvc},       {"skim", fuzz_skim},
 };
 
 static void (*run)(const Input *input);

@@ -114,6 +114,20 @@ def msvc_seeds(_: str) -> Iterator[str]:
         yield text if "_asm" in text else f"__asm {{\n{text}\n}}\n"
 
 
+def skim_seeds(_: str) -> Iterator[str]:
+    """Each piece of C is a unit, and then a header beside another, as tests/fuzz/skim.c has it."""
+    strings = python_strings("tests/clang/skimming_test.py")
+    literals = (ast.literal_eval(literal) for text in texts("tests/c/*.c")
+                for literal in re.findall(STRING, text) if "#" in literal)
+    pieces = [text.replace("HIT", 'asm("");').replace("VALUE", "v") + "\n"
+              for text in (*strings, *literals) if re.search("[;#]", text)]
+    pieces += paragraphs("", "tests/fuzz/data/*")
+    for piece, other in zip(pieces, pieces[1:]):
+        yield piece
+        yield (f'#include "a.h"\n#include <b.h>\n\f{piece}\f#include_next <b.h>\n'
+               f'void use(T v) {{ asm("" : "+r"(v), "+r"(g->m)); }}\n\f{other}')
+
+
 class Target(NamedTuple):
     parser: str  # as tests/fuzz/main.c names it
     machines: tuple[str, ...]
@@ -143,6 +157,7 @@ TARGETS = {
     "msvc": Target("msvc", ("x86",), msvc_seeds, 384,
                    ("read/msvc/*.c", "clang/msvc_[st]*.c", "isa/x86/table/base.txt",
                     "isa/x86/table/x87.txt")),
+    "skim": Target("skim", ("x86_64",), skim_seeds, 768, ("c/*.c", "clang/skim/*.c")),
 }
 
 
