@@ -105,9 +105,6 @@ static void add_touch(Walk *walk, Path *path, const Vantage *vantage, const Acce
     touch.is_whole = !offset.spread && length.least.end - length.least.start == touch.most_bytes &&
                      (!access->use->is_optional || access->use->repeats.file);
     touch.least_room = length.room + (offset.spread && length.room ? offset.stride : 0);
-    if (offset.spread && offset.stride && !offset.is_meant && !path->is_doubtful &&
-        !access->use->repeats.file)
-        touch.first_element = (Interval){low + length.least.start, low + length.least.end};
     path->last = arena_copy(walk->arena, &touch, 1, sizeof touch);
     PUSH(walk->arena, &walk->paths.by_step[path->step], path->last);
 }

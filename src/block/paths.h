@@ -27,10 +27,9 @@ typedef struct Touch {
     /* Each byte of this is the first or the last of the access for some input that the statement
      * provides for, or lies between those. It may be empty. */
     Interval proved;
-    Interval first_element; /* if its offset is an index that the caller gives; else empty */
-    bool is_whole;          /* it touches all of `reach`, for every input that takes the path */
-    int64_t most_bytes;     /* that it touches */
-    int64_t least_room;     /* in which its offset or its count has some point in varying */
+    bool is_whole;      /* it touches all of `reach`, for every input that takes the path */
+    int64_t most_bytes; /* that it touches */
+    int64_t least_room; /* in which its offset or its count has some point in varying */
     const struct Touch *earlier; /* on its path */
 } Touch;
 

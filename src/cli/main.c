@@ -40,8 +40,8 @@ static const Subcommand commands[] = {
         "left\n"
         "  --diff           print those repairs as a patch, and change nothing\n"
         "  --format FORMAT  text (default), json or sarif\n"
-        "  --refine         also note what is declared but not needed\n" POLICY_HELP
-        "  --write-baseline first record the present findings in that FILE\n"
+        "  --refine         also note what is assumed, and what is declared but not "
+        "needed\n" POLICY_HELP "  --write-baseline first record the present findings in that FILE\n"
         "  -- FLAGS         compiler flags for the files\n",
         "inlay check -p build",
     },

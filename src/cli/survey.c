@@ -231,7 +231,9 @@ bool survey_run(Arena *arena, const SurveyPlan *plan, Report *report, int *statu
     Baseline baseline = {.path = plan->policy.baseline};
     if (!open_baseline(arena, plan, &baseline))
         return false;
-    *report = (Report){.arena = arena, .fails_on_warning = plan->policy.fails_on_warning};
+    *report = (Report){.arena = arena,
+                       .fails_on_warning = plan->policy.fails_on_warning,
+                       .lists_assumptions = plan->refines};
     Project project = plan->project;
     Surveyor surveyor = {.plan = plan,
                          .report = report,

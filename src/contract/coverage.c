@@ -50,13 +50,6 @@ const FollowedPaths *checker_paths(Checker *checker)
     return &checker->paths;
 }
 
-Severity cover_severity(Cover cover)
-{
-    return cover == COVER_IF_BOUNDED  ? SEVERITY_NOTE
-           : cover == COVER_IF_MASKED ? SEVERITY_WARNING
-                                      : SEVERITY_ERROR;
-}
-
 static Cover judge_touch(const Checker *checker, const Touch *touch, const Intervals *covered)
 {
     Interval hull = covered->items[0];
@@ -73,10 +66,6 @@ static Cover judge_touch(const Checker *checker, const Touch *touch, const Inter
         return COVER_WHOLE;
     if (hull.end - hull.start < touch->least_room)
         return COVER_NO_ROOM;
-    /* An array's type bounds the index that a caller may give, as it does in C. */
-    Interval first = touch->first_element;
-    if (first.start < first.end && covered->count == 1 && intervals_hold(covered, first))
-        return COVER_WHOLE;
     const MemoryUse *use = touch->access->use;
     bool is_placed = touch->reach.end - touch->reach.start == use->size;
     return is_placed && is_masked(&step_at(checker, touch->step)->effects, use) ? COVER_IF_MASKED

@@ -34,8 +34,10 @@ typedef struct Coverage {
 /* The stack that the block owns, and what C cannot see, count as covered. */
 Coverage find_coverage(Checker *checker, uint32_t step, const Access *access, bool needs_output);
 
-/* How grave it is to rely on the cover, or to lack one. */
-Severity cover_severity(Cover cover);
+static inline bool is_breach(Cover cover)
+{
+    return cover >= COVER_NO_ROOM;
+}
 
 /* They are followed when first asked for. */
 const FollowedPaths *checker_paths(Checker *checker);

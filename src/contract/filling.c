@@ -121,7 +121,7 @@ void check_filling(Checker *checker, const BlockOperand *output)
                    ? "the stores cannot fill the %lld bytes of output %s"
                    : "the stores are only assumed to fill the %lld bytes of output %s",
                (long long)whole.end, output->label);
-    finding->at_most = filling == FILLING_SHORT ? SEVERITY_ERROR : SEVERITY_NOTE;
+    finding->is_assumption = filling == FILLING_ASSUMED;
     finding->consequence = "\"=\" tells the compiler to discard what the variable held";
     finding->fix = format_text(checker->arena, "change \"=\" to \"+\" in %s", output->label);
     finding->remedy.kind = REMEDY_OLD_VALUE;

@@ -56,8 +56,7 @@ Finding finding_copy(Arena *arena, Finding finding)
 
 Severity finding_severity(const Finding *finding)
 {
-    Severity usual = rule_severity(finding->rule);
-    return finding->at_most > usual ? finding->at_most : usual;
+    return finding->is_assumption ? SEVERITY_NOTE : rule_severity(finding->rule);
 }
 
 bool has_error_since(const Findings *findings, size_t first)
@@ -70,7 +69,7 @@ bool has_error_since(const Findings *findings, size_t first)
 
 Text finding_key(Arena *arena, const Finding *finding, FilePlace place)
 {
-    return text_of(format_text(arena, "%d %d\n%s\n%u:%u\n%s", finding->rule, finding->at_most,
+    return text_of(format_text(arena, "%d %d\n%s\n%u:%u\n%s", finding->rule, finding->is_assumption,
                                place.file ? place.file : "", place.line, place.column,
                                finding->subject ? finding->subject : ""));
 }

@@ -74,9 +74,9 @@ typedef struct Finding {
     const char *consequence; /* what goes wrong; may be NULL */
     const char *fix;         /* may be NULL */
     Remedy remedy;
-    /* Where the fault is real for some inputs only, which the caller may rule out, it is no graver
-     * than this, and the message says what is assumed. */
-    Severity at_most;
+    /* The fault is real only for inputs that correct code rules out, and the message says what is
+     * assumed. Whatever its rule, it is a note. */
+    bool is_assumption;
 } Finding;
 
 typedef ARRAY(Finding) Findings;

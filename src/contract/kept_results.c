@@ -54,7 +54,7 @@ static void report_kept(Checker *checker, const Keeper *keeper, unsigned cell, L
                "%s leaves the old value of %s if its source is zero, %s",
                step_name(checker, keeper->step), name, outcome);
     finding->subject = name;
-    finding->at_most = is_error ? SEVERITY_ERROR : SEVERITY_NOTE;
+    finding->is_assumption = !is_error;
     finding->consequence = "nothing has given it a value, so it may hold anything";
     finding->fix = format_text(checker->arena, "%sset %s first, or pass a value in it",
                                is_error ? "" : "if the source can be zero, ", name);

@@ -166,6 +166,34 @@ static void check_stack_room(Checker *checker, StackPlan plan)
     }
 }
 
+static bool wipes_stack(const Checker *checker, const Effects *effects)
+{
+    EACH (const RegisterUse, write, effects->writes)
+        if (write->reg.file == checker->target->isa->compilers->stack_overlay && !write->reg.symbol)
+            return true;
+    return effects->traits & TRAIT_EMPTIES_STACK;
+}
+
+/* Compilers seldom keep a value on the stack across a statement, and real code relies on that. */
+static void check_stack_kept(Checker *checker, StackPlan plan)
+{
+    if (!(plan.spare & checker->target->allocatable.numbers[plan.file]))
+        return;
+    EACH_STEP (step, checker) {
+        if (!wipes_stack(checker, &step_at(checker, *step)->effects))
+            continue;
+        const char *stack = checker->target->isa->compilers->stack_name;
+        Finding *finding = report(checker, RULE_MACHINE_STATE, *step, NULL,
+                                  "%s destroys what is on the %s, which is assumed to be empty",
+                                  step_name(checker, *step), stack);
+        finding->is_assumption = true;
+        finding->consequence =
+            "a value that the compiler keeps there across this statement is lost";
+        finding->fix = format_text(checker->arena, "clobber every register of the %s", stack);
+        return;
+    }
+}
+
 void check_machine_state(Checker *checker)
 {
     const Compilers *compilers = checker->target->isa->compilers;
@@ -174,6 +202,8 @@ void check_machine_state(Checker *checker)
     if (!compilers->stack_name)
         return;
     StackPlan plan = plan_stack(checker);
-    if (check_stack_balance(checker, plan))
-        check_stack_room(checker, plan);
+    if (!check_stack_balance(checker, plan))
+        return;
+    check_stack_room(checker, plan);
+    check_stack_kept(checker, plan);
 }

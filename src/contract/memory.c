@@ -54,10 +54,10 @@ static void report_access(Checker *checker, Stray stray, bool writes)
         report(checker, writes ? RULE_MEMORY_WRITE : RULE_MEMORY_READ, stray.step, NULL,
                "%s %s%s%s %s", step_name(checker, stray.step), is_indirect ? "may " : "", verb,
                is_indirect ? "" : "s", describe(checker, stray.access, stray.coverage, writes));
-    finding->at_most = cover_severity(stray.coverage.cover);
+    finding->is_assumption = !is_breach(stray.coverage.cover);
     finding->consequence = writes ? "the compiler may go on using values that it loaded earlier"
                                   : "the compiler may delay or drop the stores that it should see";
-    if (finding->at_most == SEVERITY_NOTE) {
+    if (finding->is_assumption) {
         finding->fix = "if it can leave them, make the operand an array of unknown length, or add "
                        "\"memory\" to the clobbers";
         return;
@@ -82,8 +82,8 @@ static bool changes_input(Checker *checker, Stray stray)
 {
     const BlockOperand *operand = stray.access->operand;
     return operand && operand_is(operand, CHOICE_MEMORY) && !operand->is_output &&
-           cover_severity(stray.coverage.cover) == SEVERITY_ERROR &&
-           find_coverage(checker, stray.step, stray.access, false).cover < COVER_NO_ROOM;
+           is_breach(stray.coverage.cover) &&
+           !is_breach(find_coverage(checker, stray.step, stray.access, false).cover);
 }
 
 /* A load into a zero register only makes a dependency. */
@@ -97,7 +97,7 @@ static bool has_result(const Effects *effects)
 
 static void keep_worse(Checker *checker, Stray *worst, Stray stray, bool writes)
 {
-    if (worst->coverage.cover >= COVER_NO_ROOM)
+    if (is_breach(worst->coverage.cover))
         return;
     stray.coverage = find_coverage(checker, stray.step, stray.access, writes);
     if (stray.coverage.cover > worst->coverage.cover)

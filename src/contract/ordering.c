@@ -46,11 +46,11 @@ static Volatility hidden_effect(Checker *checker, uint32_t step)
     EACH_ACCESS (access, checker, step) {
         Cover cover =
             access->use->writes ? find_coverage(checker, step, access, true).cover : COVER_WHOLE;
+        if (is_breach(cover))
+            return (Volatility){"writes memory that is not an output", true, SEVERITY_ERROR};
         if (cover != COVER_WHOLE)
-            return (Volatility){cover < COVER_NO_ROOM
-                                    ? "is only assumed to write nothing beyond the outputs"
-                                    : "writes memory that is not an output",
-                                true, cover_severity(cover)};
+            return (Volatility){"is only assumed to write nothing beyond the outputs", true,
+                                SEVERITY_NOTE};
     }
     return (Volatility){0};
 }
@@ -91,7 +91,7 @@ static void check_volatile(Checker *checker)
     Finding *finding = report(checker, RULE_MISSING_VOLATILE, culprit, NULL,
                               "%s %s, and the statement is not volatile",
                               step_name(checker, culprit), worst.reason);
-    finding->at_most = worst.severity;
+    finding->is_assumption = worst.severity == SEVERITY_NOTE;
     finding->consequence = worst.is_effect
                                ? "the compiler may drop it if its outputs are not used"
                                : "the compiler may run it once and use the result again";

@@ -187,7 +187,7 @@ static Finding *report_output(Checker *checker, const Cell *cell, const Clash *c
                                   : "%s writes %s while %s is still needed%s",
                step_name(checker, clash->step), output->label,
                input_name(checker, clash->other->input), assumption(clash->is_assumed_away));
-    finding->at_most = clash->is_assumed_away ? SEVERITY_NOTE : SEVERITY_ERROR;
+    finding->is_assumption = clash->is_assumed_away;
     finding->consequence =
         cell->input ? "the compiler may give them one register if they start with equal values"
                     : "the compiler may give them one register";
@@ -260,7 +260,7 @@ static void report_borrowed(Checker *checker, const Cell *cell, const Clash *cla
                "%s writes %s, %s may be holding %s%s", step_name(checker, step), name,
                cell->input ? "whose register" : "which", input_name(checker, operand),
                assumption(clash->is_assumed_away));
-    finding->at_most = clash->is_assumed_away ? SEVERITY_NOTE : SEVERITY_ERROR;
+    finding->is_assumption = clash->is_assumed_away;
     finding->subject = name;
     finding->consequence = "restoring a register afterwards does not keep other operands out of it";
     if (!cell->input) {

@@ -19,7 +19,7 @@ typedef struct Fault {
     const char *key;
     size_t use;
     Rule rule;
-    Severity severity;
+    bool is_assumption;
     const char *message;
     Remedy remedy; /* with the operands as the original numbers them */
     void *wanted;
@@ -54,7 +54,7 @@ static void add_fault(Search *search, size_t use, const Revision *revision,
     Arena *arena = search->arena;
     Fault fault = {.use = use,
                    .rule = finding->rule,
-                   .severity = finding_severity(finding),
+                   .is_assumption = finding->is_assumption,
                    .remedy = finding->remedy};
     fault.remedy.operands = 0;
     EACH_BIT (index, finding->remedy.operands)
@@ -63,7 +63,7 @@ static void add_fault(Search *search, size_t use, const Revision *revision,
     const char *subject = finding->subject && !fault.remedy.operands ? finding->subject : "";
     fault.remedy.names = text_copy(arena, text_of(names));
     fault.message = text_copy(arena, text_of(finding->message));
-    fault.key = format_text(arena, "%zu %d %d %llx %s %s", use, fault.rule, fault.severity,
+    fault.key = format_text(arena, "%zu %d %d %llx %s %s", use, fault.rule, fault.is_assumption,
                             (unsigned long long)fault.remedy.operands, names, subject);
     if (!search->repair.count)
         fault.wanted =
@@ -245,15 +245,20 @@ static bool has_export(const Uses *uses)
     return false;
 }
 
-/* A note that has no remedy does not stand in the way of a repair. */
+/* Assumptions come last. */
 static const Fault *first_new_fault(const Search *search, const RepairTrial *trial)
 {
-    EACH (const Fault, fault, trial->faults)
-        if (!map_find(&search->accepted.keys, text_of(fault->key)) &&
-            fault->rule != RULE_NEEDLESS_CLOBBER &&
-            (fault->severity != SEVERITY_NOTE || fault->remedy.kind != REMEDY_NONE))
+    const Fault *assumption = NULL;
+    EACH (const Fault, fault, trial->faults) {
+        if (map_find(&search->accepted.keys, text_of(fault->key)) ||
+            fault->rule == RULE_NEEDLESS_CLOBBER)
+            continue;
+        if (!fault->is_assumption)
             return fault;
-    return NULL;
+        if (!assumption && fault->remedy.kind != REMEDY_NONE)
+            assumption = fault;
+    }
+    return assumption;
 }
 
 /* On success the changes stay in the repair, and `result` is its last trial. Otherwise `result` has
@@ -276,8 +281,14 @@ static bool pursue(Search *search, const Fault *fault, RepairTrial *result)
         *result = run_trial(search);
         if (!result->obstacle && !map_find(&result->keys, text_of(fault->key))) {
             const Fault *next = first_new_fault(search, result);
+            RepairTrial so_far = *result;
             if (!next || pursue(search, next, result))
                 return true;
+            /* A new assumption is done away with where it can be, but never costs the repair. */
+            if (next->is_assumption) {
+                *result = so_far;
+                return true;
+            }
             if (!result->obstacle)
                 result->obstacle =
                     format_text(search->arena, "after the repair, %s", next->message);

@@ -56,7 +56,8 @@ class Check(unittest.TestCase):
 
     def test_json_has_the_documented_fields(self):
         self.assertEqual(self.report(self.write("clock.c", CLOCK)), {
-            "statements": 1, "analysed": 1, "without_contract": 0, "trusted_calls": 0, "files": 1,
+            "statements": 1, "analysed": 1, "without_contract": 0, "trusted_calls": 0,
+            "assumptions": 0, "files": 1,
             "failures": [], "warnings": [], "hidden": {},
             "findings": [{
                 "rule": "clobbered-register", "severity": "error", "file": "clock.c", "line": 4,
@@ -97,6 +98,17 @@ class Check(unittest.TestCase):
         [finding] = report["findings"]
         self.assertEqual((finding["rule"], finding["severity"]), ("not-analysed", "warning"))
         self.assertIn("frobnicate", finding["message"])
+
+    def test_assumptions_are_counted_and_only_refine_lists_them(self):
+        path = self.write("scan.c", """
+            int f(int bits) { int r; asm("bsf %1, %0" : "=r"(r) : "r"(bits)); return r; }""")
+        run = self.check("--werror", path)
+        self.assertEqual((run.returncode, run.stdout), (0, ""))
+        self.assertIn("0 errors, 0 warnings; 1 assumption that --refine lists", run.stderr)
+        for options, listed in (((), []), (("--refine",), [("unset-output", "note")])):
+            report = json.loads(self.check("--format", "json", *options, path).stdout)
+            self.assertEqual(report["assumptions"], 1)
+            self.assertEqual([(f["rule"], f["severity"]) for f in report["findings"]], listed)
 
     def test_macros_of_file_scope_asm_are_known(self):
         report = self.report(self.write("m.c", """

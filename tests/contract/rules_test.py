@@ -1,8 +1,8 @@
 """Each rule, on labelled C files. The labels are model-labelled.
 
 A file in cases/TARGET ends each faulty line with a comment that lists its findings' rules, and
-must get those and no others. A finding that is less grave than its rule is listed with its
-severity, as `memory-read:note`. A file in data/samples is one fault, or its repair.
+must get those and no others. An assumption, which only --refine lists, is written as
+`memory-read:note`. A file in data/samples is one fault, or its repair.
 """
 import json
 import os
@@ -12,6 +12,7 @@ import unittest
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+ASSUMPTIONS = ("--refine", "--disable", "needless-clobber")
 
 
 def check(target, path, options=(), flags=()):
@@ -23,8 +24,8 @@ def check(target, path, options=(), flags=()):
 
 
 def label(finding):
-    is_lesser = finding["severity"] != "error" and " assumed " in finding["message"]
-    return finding["rule"] + f":{finding['severity']}" * is_lesser
+    is_assumption = finding["severity"] == "note" and " assumed " in finding["message"]
+    return finding["rule"] + ":note" * is_assumption
 
 
 def setting(text, name):
@@ -44,7 +45,7 @@ class Rules(unittest.TestCase):
                 expected = [f"{number}: {rule}"
                             for number, line in enumerate(text.splitlines(), 1)
                             for rule in line.partition("; // ")[2].split()]
-                findings = check(path.parent.name, path, setting(text, "options"),
+                findings = check(path.parent.name, path, setting(text, "options") or ASSUMPTIONS,
                                  setting(text, "flags"))
                 found = [f"{(f['used_at'] or f)['line']}: {label(f)}" for f in findings]
                 self.assertCountEqual(found, expected)

@@ -176,8 +176,7 @@ static void check(Portable *portable, Block *block, Sizing *sizing)
             Binding *binding = finding->operand ? portable->bindings.items[index] : NULL;
             if (binding && finding->rule == RULE_EARLY_CLOBBER) {
                 block->operands.items[index].is_early = true;
-            } else if (binding && finding->rule == RULE_UNSET_OUTPUT &&
-                       finding->at_most == SEVERITY_NOTE) {
+            } else if (binding && finding->rule == RULE_UNSET_OUTPUT && finding->is_assumption) {
                 binding->starts_at_zero = is_in_register(binding);
             } else if (binding && finding->rule == RULE_BAD_CONSTRAINT &&
                        narrow_letter(portable, binding, &block->operands.items[index])) {

@@ -68,11 +68,12 @@ bool report_print_json(const Report *report, FILE *out)
         failures = append(failures, trouble_of(arena, trouble));
     EACH (const Trouble, warning, report->warnings)
         warnings = append(warnings, trouble_of(arena, warning));
-    json_t *root = json_pack(
-        "{s:I, s:I, s:I, s:I, s:I, s:o, s:o}", "statements", (json_int_t)report->statements,
-        "analysed", (json_int_t)report->analysed, "without_contract",
-        (json_int_t)report->without_contract, "trusted_calls", (json_int_t)report->trusted, "files",
-        (json_int_t)report->files, "findings", findings, "failures", failures);
+    json_t *root =
+        json_pack("{s:I, s:I, s:I, s:I, s:I, s:I, s:o, s:o}", "statements",
+                  (json_int_t)report->statements, "analysed", (json_int_t)report->analysed,
+                  "without_contract", (json_int_t)report->without_contract, "trusted_calls",
+                  (json_int_t)report->trusted, "assumptions", (json_int_t)report->assumptions,
+                  "files", (json_int_t)report->files, "findings", findings, "failures", failures);
     root = merge(root, json_pack("{s:o, s:o}", "warnings", warnings, "hidden", hidden_of(report)));
     if (report->stale)
         root = merge(root, json_pack("{s:I}", "stale_in_baseline", (json_int_t)report->stale));

@@ -7,11 +7,19 @@ static const char *keep(const Report *report, const char *text)
     return text ? text_copy(report->arena, text_of(text)) : NULL;
 }
 
+static bool is_listed(const Report *report, const Finding *finding)
+{
+    return !finding->is_assumption || report->lists_assumptions;
+}
+
 void report_add_finding(Report *report, const PlacedFinding *placed)
 {
     PlacedFinding kept = *placed;
     Finding *finding = &kept.finding;
     if (!set_add(report->arena, &report->seen, finding_key(report->arena, finding, kept.place)))
+        return;
+    report->assumptions += finding->is_assumption;
+    if (!is_listed(report, finding))
         return;
     *finding = finding_copy(report->arena, *finding);
     kept.place.file = keep(report, kept.place.file);
@@ -38,6 +46,8 @@ void report_add_warning(Report *report, FilePlace place, const char *message)
 
 void report_hide_finding(Report *report, const PlacedFinding *placed, Hiding hiding)
 {
+    if (!is_listed(report, &placed->finding))
+        return;
     Text key = finding_key(report->arena, &placed->finding, placed->place);
     report->hidden[hiding] += set_add(report->arena, &report->seen_hidden, key);
 }

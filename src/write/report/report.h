@@ -40,6 +40,7 @@ typedef struct Report {
     size_t analysed;
     size_t without_contract;
     size_t trusted; /* of those analysed, how many call a routine with a convention of its own */
+    size_t assumptions; /* notes of what is assumed, whether or not they are among the findings */
     size_t by_severity[SEVERITY_COUNT];
     ARRAY(PlacedFinding) findings;
     ARRAY(Trouble) troubles;
@@ -51,11 +52,13 @@ typedef struct Report {
     size_t repairable;
     bool was_repairing;
     bool fails_on_warning;
+    bool lists_assumptions;
     Map seen;
     Map seen_hidden;
 } Report;
 
-/* These copy what they are given. A finding is kept once for each rule, place and subject. */
+/* These copy what they are given. A finding is kept once for each rule, place and subject.
+ * An assumption is only counted, unless the report lists those. */
 void report_add_finding(Report *report, const PlacedFinding *placed);
 void report_add_trouble(Report *report, FilePlace place, const char *message);
 void report_add_warning(Report *report, FilePlace place, const char *message);

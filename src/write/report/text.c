@@ -78,6 +78,10 @@ void report_print_summary(const Report *report, FILE *out)
         fputs(" (fatal with --werror)", out);
     if (report->by_severity[SEVERITY_NOTE])
         print_count(out, ", ", report->by_severity[SEVERITY_NOTE], "note");
+    if (report->assumptions && !report->lists_assumptions) {
+        print_count(out, "; ", report->assumptions, "assumption");
+        fputs(" that --refine lists", out);
+    }
     if (report->was_repairing)
         fprintf(out, "; repaired %zu", report->repaired);
     if (report->repairable)

@@ -10,14 +10,14 @@ from .machines import TARGETS
 from .mutants import ELEMENTS
 from .running import build_runner
 from .statement import Statement, asm_in_c
-from .survey import ACCEPTED, LEFT, NOT_RUN, Batch, Outcome, Result, survey
+from .survey import ACCEPTED, LEFT, NOT_RUN, Batch, Outcome, Result, states_assumption, survey
 
 BATCH_SIZE = 100
 # Statements by target and by source.
 Supply = dict[tuple[str, str], list[Statement]]
-# How a mutant is reported. A lesser finding that its original has too does not tell them apart.
-GRADES = ERROR, LESSER, INHERITED, SILENT = ("Error", "New warning or note",
-                                             "Only its original's note", "Silent")
+# How a mutant is reported. A note that its original has too does not tell the two apart.
+GRADES = BY_DEFAULT, NEW_NOTE, OLD_NOTE, SILENT = ("By default", "Only a new note",
+                                                   "Only its original's note", "Silent")
 
 
 def survey_all(supply: Supply, options: tuple[str, ...] = ()) -> list[tuple[Batch, Result]]:
@@ -32,11 +32,11 @@ def survey_all(supply: Supply, options: tuple[str, ...] = ()) -> list[tuple[Batc
 
 def grade(outcome: Outcome) -> str:
     """One of GRADES."""
-    if any(finding.severity == "error" for finding in outcome.findings):
-        return ERROR
+    if not all(map(states_assumption, outcome.findings)):
+        return BY_DEFAULT
     if set(outcome.findings) - set(outcome.inherited):
-        return LESSER
-    return INHERITED if outcome.findings else SILENT
+        return NEW_NOTE
+    return OLD_NOTE if outcome.findings else SILENT
 
 
 def misses(outcomes: Iterable[Outcome]) -> list[Outcome]:
@@ -60,12 +60,12 @@ def describe(outcome: Outcome) -> str:
 
 def print_rates(title: str, names: Iterable[str], outcomes: list[Outcome],
                 key: Callable[[Outcome], str]) -> None:
-    titles = (title, "Mutants", "Shown needed", *GRADES, "Error, no need shown")
+    titles = (title, "Mutants", "Shown needed", *GRADES, "By default, no need shown")
     print(f"\n| {' | '.join(titles)} |\n|---|{'--:|' * (len(titles) - 1)}")
     groups = {name: [each for each in outcomes if key(each) == name] for name in names}
     for name, group in (groups | {"all": outcomes}).items():
         needed = Counter(grade(each) for each in group if each.need)
-        extra = sum(grade(each) == ERROR for each in group) - needed[ERROR]
+        extra = sum(grade(each) == BY_DEFAULT for each in group) - needed[BY_DEFAULT]
         counts = (len(group), needed.total(), *(needed[each] for each in GRADES), extra)
         print(f"| {name} | {' | '.join(f'{count:,}' for count in counts)} |")
 
@@ -76,10 +76,9 @@ def print_counts(title: str, items: Iterable[str]) -> None:
         print(f"| {name} | {count:,} |")
 
 
-def leading_finding(outcome: Outcome) -> str:
-    first = min(outcome.findings, key=lambda each: (each.severity != "error",
-                                                    each in outcome.inherited))
-    return f"{first.rule} ({first.severity})"
+def leading_rule(outcome: Outcome) -> str:
+    return min(outcome.findings,
+               key=lambda each: (states_assumption(each), each in outcome.inherited)).rule
 
 
 def print_report(results: list[tuple[Batch, Result]]) -> None:
@@ -90,10 +89,10 @@ def print_report(results: list[tuple[Batch, Result]]) -> None:
     print_rates("Element", ELEMENTS, outcomes, lambda outcome: outcome.element)
     print_rates("Source", dict.fromkeys(batch.source for batch, _ in results), outcomes,
                 lambda outcome: outcome.source)
-    for title, is_needed, grades in (("Shown needed, and no error", True, (LESSER, INHERITED)),
-                                     ("Error, no need shown", False, (ERROR,)),
-                                     ("New warning or note, no need shown", False, (LESSER,))):
-        print_counts(title, (f"{each.element}: {leading_finding(each)}" for each in outcomes
+    for title, is_needed, grades in (("Shown needed, and only a note", True, (NEW_NOTE, OLD_NOTE)),
+                                     ("By default, no need shown", False, (BY_DEFAULT,)),
+                                     ("A new note, no need shown", False, (NEW_NOTE,))):
+        print_counts(title, (f"{each.element}: {leading_rule(each)}" for each in outcomes
                              if bool(each.need) == is_needed and grade(each) in grades))
     print_counts("Repairs", (each.repair for each in outcomes if each.repair))
 

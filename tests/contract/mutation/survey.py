@@ -21,6 +21,7 @@ from .running import Runner, assemble
 from .statement import PRELUDE, Statement, Unsupported, function_in_c
 
 FUNCTION = re.compile(r"\bvoid statement(\d+)\(")
+REPAIRS_AT_ONCE = 300  # so that no one run of inlay comes near the time limit
 ACCEPTED, LEFT, NOT_RUN = "accepted", "left with a reason", "not run"
 
 
@@ -52,7 +53,8 @@ class Outcome(NamedTuple):
 
 
 def states_assumption(finding: Finding) -> bool:
-    return finding.severity != "error" and " assumed " in finding.message
+    """Only --refine lists those; any other finding is there by default."""
+    return finding.severity == "note"
 
 
 class Result(NamedTuple):
@@ -74,8 +76,8 @@ class Bench:
 
     def ask_inlay(self, *options: str) -> Any:
         run = attempt(os.environ["INLAY"], "check", "--target", self.machine.target, "--format",
-                      "json", *self.batch.options, *options, self.file, "--", "-O2",
-                      "-ffreestanding", *self.machine.flags)
+                      "json", "--refine", "--disable", "needless-clobber", *self.batch.options,
+                      *options, self.file, "--", "-O2", "-ffreestanding", *self.machine.flags)
         assert run.returncode in (0, 1), run.stderr
         return json.loads(run.stdout)
 
@@ -196,7 +198,10 @@ class Bench:
         findings = self.check(list(dict.fromkeys(mutant for _, _, mutant in made)))
         reported = {mutant: tuple(each for each in found if each.rule != "not-analysed")
                     for mutant, found in findings.items()}
-        repaired = self.repair([each for each in reported if reported[each]])
+        faulty = [each for each in reported if reported[each]]
+        repaired = {}
+        for start in range(0, len(faulty), REPAIRS_AT_ONCE):
+            repaired |= self.repair(faulty[start:start + REPAIRS_AT_ONCE])
         return Result(fates, [Outcome(self.batch.target, self.batch.source, element, mutant,
                                       self.verdict(mutant, correct[original], original),
                                       reported[mutant], self.doubts[original],

@@ -19,8 +19,8 @@ void depth(long double x, long double y, int n, double *p)
     asm volatile("fxch; fxch" : : "t"(x), "u"(y));
     asm volatile("fstl %0" : "=m"(*p)); // unset-register
     asm volatile("fstpt %0" : "=m"(r) : "t"(x) : "st"); use(r);
-    asm volatile("fninit" : :);
+    asm volatile("fninit" : :); // machine-state:note
     asm volatile("emms; fildl %0" : : "m"(n) : "st"); // machine-state
-    asm volatile("fildl %0; fninit" : : "m"(n) : "st");
-    asm volatile("fninit; fld1" : "=t"(r)); use(r);
+    asm volatile("fildl %0; fninit" : : "m"(n) : "st"); // machine-state:note
+    asm volatile("fninit; fld1" : "=t"(r)); use(r); // machine-state:note
 }

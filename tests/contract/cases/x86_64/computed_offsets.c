@@ -14,8 +14,8 @@ void indices(u64 *p, u64 i, u8 byte)
     asm volatile("movq %2, %0; andq $3, %0; cmpq $3, %0; je 1f; movq (%1,%0,8), %0; 1:" : "=&r"(r) : "r"(p), "r"(i), "m"(WORDS(p, 3))); // memory-read:note
     asm volatile("movq %2, %0; shrq $62, %0; movq (%1,%0,8), %0" : "=&r"(r) : "r"(p), "r"(i), "m"(WORDS(p, 4)));
     asm volatile("movzbl %2, %k0; movq (%1,%0,8), %0" : "=&r"(r) : "r"(p), "r"(byte), "m"(WORDS(p, 256)));
-    asm volatile("movzbl %2, %k0; movq (%1,%0,8), %0" : "=&r"(r) : "r"(p), "r"(byte), "m"(WORDS(p, 16)));
-    asm volatile("movq (%1,%2,8), %0" : "=r"(r) : "r"(p), "r"(i), "m"(WORDS(p, 2)));
+    asm volatile("movzbl %2, %k0; movq (%1,%0,8), %0" : "=&r"(r) : "r"(p), "r"(byte), "m"(WORDS(p, 16))); // memory-read:note
+    asm volatile("movq (%1,%2,8), %0" : "=r"(r) : "r"(p), "r"(i), "m"(WORDS(p, 2))); // memory-read:note
     asm volatile("movq (%1,%2,8), %0" : "=r"(r) : "r"(p), "r"(i), "m"(WORDS(p + 1, 2))); // memory-read:note
     asm volatile("movq (%1,%2,8), %0" : "=r"(r) : "r"(p), "r"(i), "m"(*p)); // memory-read
     asm volatile("movq (%1,%2,8), %0" : "=r"(r) : "r"(p), "r"(i), "m"(WORDS(p, )));
@@ -74,6 +74,6 @@ void filling(u64 *p, u64 i)
 __attribute__((target("avx2"))) void masks(u64 *p, v4 mask, v4 v)
 {
     asm volatile("vpmaskmovd %3, %2, (%1)" : "+m"(WORDS(p, 2)) : "r"(p), "x"(mask), "x"(v));
-    asm volatile("vpmaskmovd %3, %2, (%1)" : "+m"(*p) : "r"(p), "x"(mask), "x"(v)); // memory-write:warning
+    asm volatile("vpmaskmovd %3, %2, (%1)" : "+m"(*p) : "r"(p), "x"(mask), "x"(v)); // memory-write:note
     asm volatile("vpmaskmovd %3, %2, (%1)" : "=m"(WORDS(p, 2)) : "r"(p), "x"(mask), "x"(v)); // unset-output
 }

@@ -19,7 +19,8 @@ void implicit_writes(u64 a, u64 b, u32 c)
     asm volatile("movl %%ebx, %%ebx" : :); // clobbered-register
     asm volatile("xorl %%ebp, %%ebp" : :); // clobbered-register
     asm volatile("movq $1, %rbx"); // clobbered-register
-    asm volatile("pxor %%mm0, %%mm0; emms" : :); // clobbered-register
+    asm volatile("pxor %%mm0, %%mm0; emms" : :); // clobbered-register machine-state:note
+    asm volatile("pxor %%mm0, %%mm0; emms" : : : "mm0", "st", "st(1)", "st(2)", "st(3)", "st(4)", "st(5)", "st(6)", "st(7)");
     asm volatile("kxnorw %%k0, %%k0, %%k1" : :);
 }
 
