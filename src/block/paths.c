@@ -104,6 +104,9 @@ static void add_touch(Walk *walk, Path *path, const Vantage *vantage, const Acce
         touch.proved = (Interval){low + length.least.start, high + length.least.end};
     touch.is_whole = !offset.spread && length.least.end - length.least.start == touch.most_bytes &&
                      (!access->use->is_optional || access->use->repeats.file);
+    /* A vector of indices makes one access of many. */
+    if (access->use->address.is_inexact && !access->use->bit.file && offset.spread)
+        touch.most_bytes = UNBOUNDED;
     touch.least_room = length.room + (offset.spread && length.room ? offset.stride : 0);
     path->last = arena_copy(walk->arena, &touch, 1, sizeof touch);
     PUSH(walk->arena, &walk->paths.by_step[path->step], path->last);

@@ -17,6 +17,7 @@ from .statement import Operand, Statement, Unsupported
 # Memory holds the statement's own stack, the function's frame, and then a slot for each object.
 STACK_TOP, FIRST_SLOT, SLOT_SIZE, SLOT_MARGIN = 1024, 2048, 512, 64
 ALL_MEMORY = span(MEMORY + STACK_TOP, MEMORY_SIZE - STACK_TOP)
+REGISTERS = span(0, MEMORY)
 OWN_STACK = span(MEMORY, STACK_TOP)
 # In the first trials all integers are equal, which suits counts, and lets comparisons succeed.
 UNIFORM = (32, 0, 1)
@@ -115,7 +116,7 @@ class Experiment:
         self.has_memory = "memory" in statement.clobbers
         self.is_volatile = statement.is_volatile or not statement.outputs
         self.in_registers = [output for output in statement.outputs if not output.is_memory]
-        self.loose = span(0, MEMORY) | OWN_STACK | machine.loose_bits << 8 * STATUS
+        self.loose = OWN_STACK | machine.loose_bits << 8 * STATUS
         clobbered = [machine.named(name) for name in statement.clobbers
                      if name not in ("cc", "memory")]
         watched = machine.watched(statement.template, statement.is_wide)
@@ -129,7 +130,7 @@ class Experiment:
 
     def entry(self, trial: Trial, places: Places, noise: int, memory: int) -> int:
         machine = self.machine
-        state = noise & self.loose | memory
+        registers = noise & REGISTERS
         stack: Place = (machine.stack_pointer,)
         given = [(stack, machine.word, MEMORY_ADDRESS + STACK_TOP)]
         for operand in self.statement.operands:
@@ -142,8 +143,8 @@ class Experiment:
                               trial.value(operand)))
         for place, size, value in given:
             for mask, to, start in parts(place, size):
-                state ^= (state ^ value >> start << to) & mask
-        return state
+                registers ^= (registers ^ value >> start << to) & mask
+        return noise & self.loose | memory | registers
 
     def check_changes(self, trial: Trial, places: Places, changed: int) -> None:
         written = union(span(register.start, register.size) for output in self.in_registers

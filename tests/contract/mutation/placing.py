@@ -1,4 +1,5 @@
 """Gives operands registers in the ways that a compiler may, and fills in the template."""
+import functools
 import itertools
 import re
 from collections.abc import Iterator
@@ -26,6 +27,7 @@ def is_flag(operand: Operand) -> bool:
     return operand.letters.startswith("@cc")
 
 
+@functools.lru_cache(maxsize=1 << 16)
 def overlap(first: Place, second: Place) -> bool:
     return any(a.overlaps(b) for a in first for b in second)
 

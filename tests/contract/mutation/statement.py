@@ -1,4 +1,5 @@
 """A GNU asm statement apart from the program that it came from, and its spelling as C."""
+import functools
 import json
 import re
 from typing import NamedTuple, Optional
@@ -19,6 +20,11 @@ class Unsupported(Exception):
     """The harness cannot run a statement. The argument says why."""
 
 
+@functools.cache
+def means_memory(letters: str) -> bool:
+    return bool(re.fullmatch(r"(?:[moQV<>]|U[a-z]+)+", letters) or letters == "@A")
+
+
 class Operand(NamedTuple):
     name: str
     mode: str  # "=", "+", or empty for an input
@@ -36,7 +42,7 @@ class Operand(NamedTuple):
 
     @property
     def is_memory(self) -> bool:
-        return bool(re.fullmatch(r"(?:[moQV<>]|U[a-z]+)+", self.letters) or self.letters == "@A")
+        return means_memory(self.letters)
 
     @property
     def is_read(self) -> bool:

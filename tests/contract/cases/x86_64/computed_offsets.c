@@ -77,3 +77,8 @@ __attribute__((target("avx2"))) void masks(u64 *p, v4 mask, v4 v)
     asm volatile("vpmaskmovd %3, %2, (%1)" : "+m"(*p) : "r"(p), "x"(mask), "x"(v)); // memory-write:note
     asm volatile("vpmaskmovd %3, %2, (%1)" : "=m"(WORDS(p, 2)) : "r"(p), "x"(mask), "x"(v)); // unset-output
 }
+
+__attribute__((target("avx512f,avx512vl"))) void scatter(u64 *p, v4 indices, v4 v)
+{
+    asm volatile("kxnorw %%k1, %%k1, %%k1; vpscatterdd %3, (%1,%2,4)%{%%k1%}" : "=m"(WORDS(p, 2)) : "r"(p), "x"(indices), "x"(v) : "k1"); // memory-write:note unset-output:note
+}
