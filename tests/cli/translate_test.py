@@ -97,6 +97,17 @@ class Promises(TranslateTest):
                           for each in statements],
                          [["none", True, False], ["any", False, True], ["any", False, True]])
 
+    def test_what_check_only_assumes_is_neither_refused_nor_relied_on(self) -> None:
+        (mmx, leaf), messages = self.lower('''int f(int a) {
+            asm volatile("pxor %%mm0, %%mm0; emms" : : : "mm0");
+            asm("xor %%ecx, %%ecx; cpuid" : "+a"(a) : : "rbx", "rcx", "rdx");
+            return a; }''')
+        self.assertEqual((messages, mmx["effects"]["pure"], leaf["effects"]["pure"]),
+                         ("", False, False))
+        text = ('static int run(void) { int r = 7; volatile int zero = 0;\n'
+                'asm("bsf %1, %0" : "=r"(r) : "r"(zero)); return r; }')
+        self.assertEqual(self.run_translated(text)[0], 7)
+
     def test_a_push_does_not_land_in_the_red_zone(self) -> None:
         text = ('static long run(void) { volatile long kept[4] = {1, 2, 3, 4}; long r;\n'
                 'asm("pushq $40; pushq $50; popq %0; popq %0" : "=r"(r));\n'

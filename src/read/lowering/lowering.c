@@ -28,7 +28,7 @@ static bool check_findings(Lowerer *lowerer)
                                  RULE_MACHINE_STATE};
     EACH (const Finding, finding, lowerer->lowering->checked->findings)
         for (size_t i = 0; i < COUNT_OF(fatal); i++)
-            if (finding->rule == fatal[i])
+            if (finding->rule == fatal[i] && !finding->is_assumption)
                 return lowering_refuse(lowerer, "%s", finding->message);
     return true;
 }

@@ -181,7 +181,7 @@ static void check(Portable *portable, Block *block, Sizing *sizing)
             } else if (binding && finding->rule == RULE_BAD_CONSTRAINT &&
                        narrow_letter(portable, binding, &block->operands.items[index])) {
                 is_narrowed = true;
-            } else if (!is_answered(portable, finding->rule)) {
+            } else if (!finding->is_assumption && !is_answered(portable, finding->rule)) {
                 advise(portable, binding, finding);
                 PUSH(portable->arena, &sizing->findings, *finding);
             }
