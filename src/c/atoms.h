@@ -48,6 +48,7 @@ typedef struct Atom {
     uint16_t macro_flags;    /* for each token that its macro gives */
     uint16_t parameter;      /* its number from 1, while a definition is read */
     bool is_expanding;
+    bool is_used; /* its macro has been looked for, since a host last cleared this */
     uint8_t role;
     uint8_t kind; /* a CTokenKind */
     uint64_t hash;

@@ -172,7 +172,10 @@ static bool replace(MacroExpander *expander, const CMacro *macro, const AtomToke
 const CMacro *macros_find(MacroExpander *expander, const AtomToken *name)
 {
     const CMacro *macro = name->atom->macro;
-    return macro && expander->host->find ? expander->host->find(expander, name) : macro;
+    if (!macro)
+        return NULL;
+    name->atom->is_used = true;
+    return expander->host->find ? expander->host->find(expander, name) : macro;
 }
 
 bool macros_have(MacroExpander *expander, const char *name)

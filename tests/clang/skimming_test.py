@@ -253,6 +253,16 @@ class Skimming(FolderTest):
         nested = "void g(void) { int h(void) { return 1; } f(1); HIT }\n"
         self.assert_as_if_whole([(".", '#include "s.h"\n' + rest) for rest in ("", nested)])
 
+    def test_a_macro_keeps_its_definition_however_it_is_used(self):
+        self.write({"m.h": "#define ASKED\n#define TESTED\n#define PASTED HIT\n#define SAVED HIT\n"
+                           '#pragma push_macro("SAVED")\n#undef SAVED\n#define v "nop"\n#undef v\n'
+                           "#define CAT(a, b) a##b\n#define UNUSED \\\n 1 /*\n*/\n"})
+        uses = ["\n#ifdef ASKED\nHIT\n#endif\n", "\n#if defined TESTED\nHIT\n#endif\n",
+                "CAT(PAS, TED)", '\n#pragma pop_macro("SAVED")\nSAVED',
+                'int v = 0; __asm__("cpuid" : : "r"(v));']
+        report = self.assert_as_if_whole([(".", '#include "m.h"\n' + body(use)) for use in uses])
+        self.assertEqual(len(report["findings"]), len(uses))
+
     def test_a_header_that_was_the_systems_is_read_again_as_the_users(self):
         self.write({"lib/hit.h": FUNCTION})
         report = self.assert_as_if_whole([(".", "#include <hit.h>\n", flag, "lib")

@@ -122,14 +122,19 @@ static void check_thinning(Arena *arena, const PretendFiles *originals, const Ca
     pretend_files(originals);
 }
 
-/* The two preprocessors have other headers, pragmas and macros of their own. */
-static bool is_comparable(const char *text, const AtomTokens *output)
+/* The two preprocessors have other headers, pragmas and macros of their own, and only the skim
+ * takes a quote that nothing closes to hide the rest of its line. */
+static bool is_comparable(Arena *arena, const char *text)
 {
     static const char *const words[] = {"include", "pragma", "_", "\\", "<%", "<:", "%:", "%>"};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (strstr(text, words[i]))
             return false;
-    return output != NULL;
+    CLexer lexer = c_lexer_of(arena, text);
+    for (CToken token; (token = c_lexer_next(&lexer)).kind != C_END;)
+        if (token_is(&token, "'") || token_is(&token, "\""))
+            return false;
+    return true;
 }
 
 /* `output` is the skim's, or NULL if that was unsure. */
@@ -146,7 +151,7 @@ static void check_scope(const Input *input, Text unit, const AtomTokens *output)
     EACH (const CToken, token, preprocessor.tokens)
         for (size_t i = 0; token->origins && i < token->text.length; i++)
             REQUIRE(sources_passage(&sources, token->origins[i]));
-    if (is_overrun(&preprocessor) || !is_comparable(passage->text.start, output))
+    if (is_overrun(&preprocessor) || !output || !is_comparable(input->arena, passage->text.start))
         return;
     REQUIRE(preprocessor.tokens.count == output->count);
     for (size_t i = 0; i < output->count; i++)

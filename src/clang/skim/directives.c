@@ -13,6 +13,8 @@ void skim_set_macro(Skim *skim, Atom *name, const CMacro *macro)
     skim_require(skim, is_name(name) && !name->is_expanding && !skim->macros.open_calls);
     if (!name->macro)
         PUSH(&skim->worker->arena, &skim->skimmer->touched, name);
+    /* libclang keeps no record of a definition's end, so to the tracer it may still apply. */
+    name->is_used |= name->macro && !macro;
     name->macro = macro;
     name->macro_flags = skim->inclusion ? skim->inclusion->flags : 0;
 }
@@ -34,6 +36,8 @@ static void define(Skim *skim, SkimDirective *directive)
     directive->is_read = true;
     skim_require(skim, !directive->macro.is_malformed);
     skim_set_macro(skim, name, &directive->macro);
+    PUSH(skim->arena, &skim->definitions,
+         (SkimDefinition){name, skim->inclusion, skim->inclusion->next - 1});
 }
 
 /* The macro in `("NAME")`. */
@@ -116,25 +120,30 @@ static void include(Skim *skim, const SkimDirective *directive)
 {
     uint32_t counter = skim->counter;
     macros_isolate(&skim->macros, directive->line);
-    SkimInclusion found = skim_find_header(skim, directive->kind == SKIM_INCLUDE_NEXT);
+    SkimInclusion found = skim_find_header(skim, directive->kind == C_INCLUDE_NEXT);
     macros_end_isolation(&skim->macros);
     skim_require(skim, found.file && !skim->macros.open_calls && counter == skim->counter);
     skim_require(skim, !skim->macros.is_unsure);
     skim_enter(skim, found);
 }
 
+static bool is_defined(Skim *skim, AtomRange line)
+{
+    return macros_find(&skim->macros, &(AtomToken){.atom = first_name(skim, line)}) != NULL;
+}
+
 static bool is_taken(Skim *skim, const SkimDirective *branch)
 {
     switch (branch->kind) {
-    case SKIM_IF:
-    case SKIM_ELIF:
+    case C_IF:
+    case C_ELIF:
         return condition_holds(&skim->macros, branch->line);
-    case SKIM_IFDEF:
-    case SKIM_ELIFDEF:
-        return first_name(skim, branch->line)->macro != NULL;
-    case SKIM_IFNDEF:
-    case SKIM_ELIFNDEF:
-        return first_name(skim, branch->line)->macro == NULL;
+    case C_IFDEF:
+    case C_ELIFDEF:
+        return is_defined(skim, branch->line);
+    case C_IFNDEF:
+    case C_ELIFNDEF:
+        return !is_defined(skim, branch->line);
     default:
         return true;
     }
@@ -164,43 +173,43 @@ void skim_obey(Skim *skim)
     const SkimDirective *branch = directive;
     skim_spend(skim, 1);
     switch (directive->kind) {
-    case SKIM_DEFINE:
+    case C_DEFINE:
         define(skim, directive);
         break;
-    case SKIM_UNDEF:
+    case C_UNDEF:
         skim_set_macro(skim, first_name(skim, directive->line), NULL);
         break;
-    case SKIM_INCLUDE:
-    case SKIM_INCLUDE_NEXT:
+    case C_INCLUDE:
+    case C_INCLUDE_NEXT:
         include(skim, directive);
         break;
-    case SKIM_IF:
-    case SKIM_IFDEF:
-    case SKIM_IFNDEF:
+    case C_IF:
+    case C_IFDEF:
+    case C_IFNDEF:
         while (!is_taken(skim, branch))
             branch = skip_branch(inclusion, branch);
         break;
-    case SKIM_ELSE:
-    case SKIM_ELIF:
-    case SKIM_ELIFDEF:
-    case SKIM_ELIFNDEF:
-        while (branch->kind != SKIM_ENDIF)
+    case C_ELSE:
+    case C_ELIF:
+    case C_ELIFDEF:
+    case C_ELIFNDEF:
+        while (branch->kind != C_ENDIF)
             branch = skip_branch(inclusion, branch);
         break;
-    case SKIM_PRAGMA:
+    case C_PRAGMA:
         skim_obey_pragma(skim, directive->line);
         break;
-    case SKIM_LINE:
+    case C_LINE:
         inclusion->renumbering =
             (uint32_t)skim_mix(hash_of_line(skim, directive->line), inclusion->next[-1].origin) | 1;
         break;
-    case SKIM_FILE_END:
+    case C_FILE_END:
         skim_require(skim, !skim->macros.open_calls);
         skim->inclusion = inclusion->outer;
         skim->barrier_count++;
         break;
     default:
-        skim_require(skim, directive->kind != SKIM_OTHER &&
-                               !(directive->kind == SKIM_WARNING && opens_comment(inclusion)));
+        skim_require(skim, directive->kind != C_OTHER_DIRECTIVE &&
+                               !(directive->kind == C_WARNING && opens_comment(inclusion)));
     }
 }

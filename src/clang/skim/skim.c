@@ -16,7 +16,7 @@ static Skimmer *fresh_skimmer(Worker *worker)
     EACH (Atom *, touched, skimmer->touched) {
         (*touched)->macro = NULL;
         (*touched)->meaning = NULL;
-        (*touched)->is_expanding = false;
+        (*touched)->is_expanding = (*touched)->is_used = false;
     }
     if (skimmer->main_file)
         skimmer->main_file->text = NULL;

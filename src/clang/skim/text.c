@@ -6,11 +6,6 @@ enum {
     BYTES_PER_TOKEN = 32, /* a guess that leaves little room unused */
 };
 
-static const char *const directive_names[SKIM_OTHER] = {
-    "define",  "include",  "if",    "ifdef",        "ifndef", "endif", "else",    "elif",
-    "elifdef", "elifndef", "undef", "include_next", "pragma", "line",  "warning", "ident",
-};
-
 typedef struct Cutter {
     Arena *arena;
     Lexicon *lexicon;
@@ -69,15 +64,15 @@ static bool is_in_line(const Cutter *cutter)
 static void link_branch(Cutter *cutter, SkimDirective *directive)
 {
     SkimText *file = cutter->file;
-    SkimDirectiveKind kind = directive->kind;
-    if (kind >= SKIM_ENDIF && kind <= SKIM_ELIFNDEF) {
+    CDirective kind = directive->kind;
+    if (ends_branch(kind)) {
         if (cutter->branches.count)
             cutter->branches.items[--cutter->branches.count]->next_branch =
                 (uint32_t)file->tokens.count;
         else
             file->doubts |= DOUBT_ALWAYS;
     }
-    if (kind >= SKIM_IF && kind <= SKIM_ELIFNDEF && kind != SKIM_ENDIF)
+    if (opens_conditional(kind) || (ends_branch(kind) && kind != C_ENDIF))
         PUSH(cutter->arena, &cutter->branches, directive);
 }
 
@@ -92,9 +87,7 @@ static void cut_directive(Cutter *cutter)
     Arena *arena = cutter->arena;
     SkimDirective *directive = NEW(arena, SkimDirective);
     uint32_t origin = take(cutter).origin;
-    Text name = is_in_line(cutter) ? take(cutter).atom->text : text_of(directive_names[SKIM_IDENT]);
-    while (directive->kind < SKIM_OTHER && !text_is(name, directive_names[directive->kind]))
-        directive->kind++;
+    directive->kind = is_in_line(cutter) ? c_directive_named(take(cutter).atom->text) : C_IDENT;
     for (cutter->line.count = 0; is_in_line(cutter);)
         PUSH(arena, &cutter->line, take(cutter));
     AtomToken *line = arena_copy(arena, cutter->line.items, cutter->line.count, sizeof *line);
@@ -122,7 +115,7 @@ static bool has_trigraph(Text text)
 
 SkimText *skim_text(Arena *arena, Lexicon *lexicon, Text text, uint32_t origin)
 {
-    static SkimDirective end = {.kind = SKIM_FILE_END};
+    static SkimDirective end = {.kind = C_FILE_END};
     SkimText *file = NEW(arena, SkimText);
     *file = (SkimText){text, origin, .doubts = has_odd_bytes(text) ? DOUBT_ALWAYS : 0};
     file->doubts |= has_trigraph(text) ? DOUBT_TRIGRAPH : 0;

@@ -3,6 +3,7 @@
 #ifndef INLAY_CLANG_SKIM_TEXT_H
 #define INLAY_CLANG_SKIM_TEXT_H
 
+#include "c/directives.h"
 #include "c/macros.h"
 
 /* A token's origin is its file's plus its offset, or a hash of those if it was made up. */
@@ -13,29 +14,8 @@ enum {
     SKIM_DIRECTIVE = SKIM_COUNTED << 1, /* it stands for a whole line, or for the end of the file */
 };
 
-typedef enum SkimDirectiveKind {
-    SKIM_DEFINE,
-    SKIM_INCLUDE,
-    SKIM_IF,
-    SKIM_IFDEF,
-    SKIM_IFNDEF,
-    SKIM_ENDIF,
-    SKIM_ELSE,
-    SKIM_ELIF,
-    SKIM_ELIFDEF,
-    SKIM_ELIFNDEF,
-    SKIM_UNDEF,
-    SKIM_INCLUDE_NEXT,
-    SKIM_PRAGMA,
-    SKIM_LINE,
-    SKIM_WARNING,
-    SKIM_IDENT,
-    SKIM_OTHER,
-    SKIM_FILE_END,
-} SkimDirectiveKind;
-
 typedef struct SkimDirective {
-    SkimDirectiveKind kind;
+    CDirective kind;
     uint32_t next_branch; /* an index among the file's tokens */
     AtomRange line;       /* after the directive's name */
     bool is_read;         /* as a definition, into: */

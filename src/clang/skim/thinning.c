@@ -1,5 +1,6 @@
-/* Finds what libclang must read, and turns the rest of each header into blanks. Every offset, line
- * and directive stays as it was, and __COUNTER__ counts as it did. */
+/* Finds what libclang must read, and turns the rest of each header into blanks. Every offset and
+ * line stays as it was, as does every directive but the definition of a macro that is never used,
+ * and __COUNTER__ counts as it did. */
 #include "clang/skim/outline.h"
 
 /* Followed by a number, it names a macro that uses __COUNTER__ so often and stands for nothing. */
@@ -20,12 +21,16 @@ typedef struct Thinner {
     Thinning thinning;
 } Thinner;
 
+static bool is_plain_header(const SkimInclusion *inclusion)
+{
+    return inclusion->outer && inclusion->file->text && !inclusion->file->is_masked;
+}
+
 /* A file that is read twice may be needed for different things each time. */
 static bool can_blank(const SkimPlace *from, const SkimPlace *to)
 {
-    const SkimFile *file = from->inclusion->file;
-    return from->barrier_count == to->barrier_count && file->text && !file->is_masked &&
-           from->inclusion->outer && file->in_unit.reading_count == 1;
+    return from->barrier_count == to->barrier_count && is_plain_header(from->inclusion) &&
+           from->inclusion->file->in_unit.reading_count == 1;
 }
 
 static bool can_blank_body(const SkimDeclaration *function)
@@ -138,12 +143,17 @@ static const char *counting_macro(Thinner *thinner, uint32_t count)
     return name;
 }
 
+typedef struct Blanks {
+    char *start;
+    const char *end;
+} Blanks;
+
 /* Writes the name between blanks. False if no line has room for it. */
-static bool insert(char *start, const char *end, const char *name)
+static bool insert(Blanks blanks, const char *name)
 {
     size_t length = strlen(name);
     size_t room = 0;
-    for (char *at = start; at < end; at++) {
+    for (char *at = blanks.start; at < blanks.end; at++) {
         room = *at == ' ' ? room + 1 : 0;
         if (room == length + 2) {
             memcpy(at - length, name, length); /* NOLINT(bugprone-not-null-terminated-result) */
@@ -153,25 +163,39 @@ static bool insert(char *start, const char *end, const char *name)
     return false;
 }
 
+/* Blanks a stretch of a file's tokens, and what lies between them and the next. */
+static Blanks blank_tokens(Thinner *thinner, const SkimInclusion *inclusion, AtomRange tokens)
+{
+    char *text = blanked_text(thinner, inclusion);
+    uint32_t origin = inclusion->text->origin;
+    Blanks blanks = {text + (tokens.next->origin - origin), text + (tokens.end->origin - origin)};
+    for (char *at = blanks.start; at < blanks.end; at++)
+        *at = *at == '\n' ? '\n' : ' ';
+    return blanks;
+}
+
+static void blank_unused_definitions(Thinner *thinner)
+{
+    EACH (const SkimDefinition, definition, thinner->skim->definitions)
+        if (!definition->name->is_used && is_plain_header(definition->inclusion))
+            blank_tokens(thinner, definition->inclusion,
+                         (AtomRange){definition->directive, definition->directive + 1});
+}
+
 static void blank(Thinner *thinner, const SkimPlace *from, const SkimPlace *to,
                   const AtomToken *end)
 {
-    uint32_t origin = from->inclusion->text->origin;
-    char *text = blanked_text(thinner, from->inclusion);
     const char *owed =
         to->counter == from->counter ? NULL : counting_macro(thinner, to->counter - from->counter);
     for (const AtomToken *token = from->next; token < end; token++) {
         if (token->flags & SKIM_DIRECTIVE)
             continue;
-        /* Only the text before any directive is sure to be in a branch that is taken. */
-        bool is_first = token == from->next;
-        char *start = text + (token->origin - origin);
+        const AtomToken *first = token;
         while (token + 1 < end && !(token[1].flags & SKIM_DIRECTIVE))
             token++;
-        char *stop = text + (token[1].origin - origin);
-        for (char *at = start; at < stop; at++)
-            *at = *at == '\n' ? '\n' : ' ';
-        if (owed && is_first && insert(start, stop, owed))
+        Blanks blanks = blank_tokens(thinner, from->inclusion, (AtomRange){first, token + 1});
+        /* Only the text before any directive is sure to be in a branch that is taken. */
+        if (owed && first == from->next && insert(blanks, owed))
             owed = NULL;
     }
     skim_require(thinner->skim, !owed);
@@ -194,5 +218,6 @@ Thinning outline_thin(Outline *outline)
             blank(&thinner, &all[i].in_body->last, end, end->next - 1);
         }
     }
+    blank_unused_definitions(&thinner);
     return thinner.thinning;
 }

@@ -79,6 +79,12 @@ typedef struct SkimPragma {
     uint64_t hash;
 } SkimPragma;
 
+typedef struct SkimDefinition {
+    const Atom *name;
+    const SkimInclusion *inclusion;
+    const AtomToken *directive;
+} SkimDefinition;
+
 typedef struct SavedMacro {
     Atom *name;
     const CMacro *macro;
@@ -112,6 +118,7 @@ struct Skim {
     uint32_t barrier_count;
 
     ARRAY(Cut) cuts;
+    ARRAY(SkimDefinition) definitions;
     ARRAY(SkimPragma) pragmas;   /* that may change the meaning of what follows */
     uint64_t diagnostic_pragmas; /* a hash of those so far */
     uint64_t symbol_pragmas;     /* likewise */

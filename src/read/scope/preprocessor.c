@@ -2,6 +2,7 @@
 #include "read/scope/preprocessor.h"
 
 #include "base/file.h"
+#include "c/directives.h"
 
 #include <sys/stat.h>
 
@@ -36,31 +37,31 @@ static bool is_skipping(const Reader *reader)
     return reader->groups.count && reader->groups.items[reader->groups.count - 1] != GROUP_TAKEN;
 }
 
-/* `test` is what follows the `if` or `elif` in the directive's name. */
-static GroupState test_group(Reader *reader, Text test, CTokens line)
+static GroupState test_group(Reader *reader, CDirective directive, CTokens line)
 {
-    bool holds = !test.length ? holds_now(reader->preprocessor, line)
-                              : line.count && is_macro(reader->preprocessor, line.items[0].text) ==
-                                                  text_is(test, "def");
+    bool holds = directive == C_ELSE;
+    if (directive == C_IF || directive == C_ELIF)
+        holds = holds_now(reader->preprocessor, line);
+    else if (directive != C_ELSE && line.count)
+        holds = is_macro(reader->preprocessor, line.items[0].text) ==
+                (directive == C_IFDEF || directive == C_ELIFDEF);
     return holds ? GROUP_TAKEN : GROUP_WAITING;
 }
 
-static bool obey_conditional(Reader *reader, Text name, CTokens line)
+static bool obey_conditional(Reader *reader, CDirective directive, CTokens line)
 {
-    GroupState *group =
-        reader->groups.count ? &reader->groups.items[reader->groups.count - 1] : NULL;
-    if (text_strip_prefix(&name, "if")) {
-        GroupState state = is_skipping(reader) ? GROUP_OVER : test_group(reader, name, line);
+    if (opens_conditional(directive)) {
+        GroupState state = is_skipping(reader) ? GROUP_OVER : test_group(reader, directive, line);
         PUSH(reader->preprocessor->arena, &reader->groups, state);
-    } else if (group && text_strip_prefix(&name, "elif")) {
-        *group = *group == GROUP_WAITING ? test_group(reader, name, line) : GROUP_OVER;
-    } else if (group && text_is(name, "else")) {
-        *group = *group == GROUP_WAITING ? GROUP_TAKEN : GROUP_OVER;
-    } else if (group && text_is(name, "endif")) {
-        reader->groups.count--;
-    } else {
-        return false;
+        return true;
     }
+    if (!ends_branch(directive) || !reader->groups.count)
+        return false;
+    GroupState *group = &reader->groups.items[reader->groups.count - 1];
+    if (directive == C_ENDIF)
+        reader->groups.count--;
+    else
+        *group = *group == GROUP_WAITING ? test_group(reader, directive, line) : GROUP_OVER;
     return true;
 }
 
@@ -121,20 +122,20 @@ static void obey_directive(Reader *reader, const CToken *hash)
     if (!line.count)
         return;
     CExcerpt excerpt = {.span = {hash->span.begin, line.items[line.count - 1].span.end}};
-    Text name = line.items[0].text;
+    CDirective directive = c_directive_named(line.items[0].text);
     line = (CTokens){.items = line.items + 1, .count = line.count - 1};
     if (!reader->depth)
         preprocessor->now = excerpt.span.begin;
-    if (obey_conditional(reader, name, line) || is_skipping(reader) || !line.count)
+    if (obey_conditional(reader, directive, line) || is_skipping(reader) || !line.count)
         return;
-    if (text_is(name, "define") || text_is(name, "undef")) {
-        define_macro(preprocessor, line, text_is(name, "define"));
+    if (directive == C_DEFINE || directive == C_UNDEF) {
+        define_macro(preprocessor, line, directive == C_DEFINE);
         PUSH(preprocessor->arena, &excerpt.names, line.items[0].text);
-    } else if (text_is(name, "include")) {
+    } else if (directive == C_INCLUDE) {
         include(reader, line);
     } else {
         /* It changes layouts, so from here on none is known. */
-        if (text_is(name, "pragma") && text_is(line.items[0].text, "pack"))
+        if (directive == C_PRAGMA && text_is(line.items[0].text, "pack"))
             PUSH(preprocessor->arena, &preprocessor->tokens,
                  (CToken){text_of(c_packing_token), .span = excerpt.span, .kind = C_NAME});
         return;

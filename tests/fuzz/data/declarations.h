@@ -46,3 +46,11 @@ void f(void) { if (T) asm goto("" : : : : out); LOG("a"); LOG("b", 1); out:; }
 #define EMPTY
 #define END ; EMPTY
 int T END enum { g = __INCLUDE_LEVEL__ } END
+
+#if 0
+#iffy
+#elsewhere
+#elifnot
+#else
+int taken;
+#endif
