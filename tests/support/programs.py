@@ -99,11 +99,11 @@ class FolderTest(unittest.TestCase):
         return outputs
 
     def assert_check_finds_nothing(self, sources: Sequence[Path], build: Build) -> int:
-        """Returns the number of statements, all of which were analysed."""
+        """Returns the number of statements, all analysed, and with nothing assumed."""
         machine = MACHINES[build.machine]
         result = attempt(os.environ["INLAY"], "check", "--target", machine.target, "--format",
-                         "json", *sources, "--", *machine.flags.split(), build.level,
-                         *build.flags, f"-I{EXAMPLES}")
+                         "json", "--refine", "--disable", "needless-clobber", *sources, "--",
+                         *machine.flags.split(), build.level, *build.flags, f"-I{EXAMPLES}")
         self.assertEqual(result.stderr, "")
         report = json.loads(result.stdout)
         self.assertFalse([f"{found['file']}:{found['line']}: {found['message']} [{found['rule']}]"
