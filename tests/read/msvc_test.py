@@ -178,9 +178,14 @@ class Msvc(unittest.TestCase):
     def test_a_result_is_not_computed_from_an_unset_register(self) -> None:
         source = self.folder / "results.c"
         source.write_text("int wrong(void) { __asm add eax, 1 }\n"
-                          "int partial(void) { __asm mov al, 1 }\n")
+                          "int partial(void) { __asm mov al, 1 }\n"
+                          "int path(int n) { __asm { cmp n, 1 __asm jz end __asm mov eax, 1\n"
+                          "end: } }\n"
+                          "long long half(void) { __asm mov eax, 1 }\n")
         result = attempt(*self.translation(source))
         self.assertRegex(result.stderr, r"results.c:1:25: error: 'add' reads .*\[unset-register]")
+        self.assertRegex(result.stderr, "results.c:3:.* returns eax, which this block may leave")
+        self.assertRegex(result.stderr, "results.c:5:.* returns edx, which this block may leave")
         self.assertNotIn("results.c:2:", result.stderr)
 
     def test_unknown_instruction_clobbers_everything(self) -> None:

@@ -258,18 +258,29 @@ static bool may_be_balanced(Study *study)
     return true;
 }
 
-/* To the rules, the result's register is an output. A block may leave part of it alone, as
+static bool may_stay_unset(Study *study, const char *name)
+{
+    return live_before(&study->analysis.essential, STEP_ENTRY, cell_of(study, name)) & 1;
+}
+
+/* To the rules, the result's register is an output. A block may leave its upper part alone, as
  * `mov al, 1` does, but may not compute with that part. */
 static void report_unset_result(Study *study, Span use)
 {
+    MsvcReader *reader = study->reader;
     const MsvcLine *line = line_at(study, use);
-    if (!line)
-        return;
-    const char *message = format_text(
-        study->reader->arena,
-        "'%s' reads a part of the result's register that this block has not set", line->words);
-    msvc_report(study->reader, line->token,
-                (Finding){RULE_UNSET_REGISTER, .message = message, .fix = unset_advice});
+    Finding finding = {RULE_UNSET_REGISTER, use, .fix = unset_advice};
+    bool lacks_high_half = *reader->result_constraint == 'A' && may_stay_unset(study, "edx");
+    if (line)
+        finding.message = format_text(
+            reader->arena, "'%s' reads a part of the result's register that this block has not set",
+            line->words);
+    else if (lacks_high_half || may_stay_unset(study, "eax"))
+        finding.message =
+            format_text(reader->arena, "the function returns %s, which this block may leave unset",
+                        lacks_high_half ? "edx" : "eax");
+    if (finding.message)
+        msvc_pass_on(reader, study->reading, finding);
 }
 
 /* Only what the inferred contract answers for is left unsaid. */
@@ -313,7 +324,7 @@ static void report_faults(Study *study)
             return;
     }
     Findings findings = {0};
-    check_block(study->block, false, &findings);
+    check_block_keeping(reader->arena, study->block, false, &findings, &study->analysis);
     EACH (const Finding, finding, findings)
         report_fault(study, *finding);
 }
