@@ -61,6 +61,21 @@ static bool define(Compiler *compiler, Map *map, Text name, const void *value, s
     return true;
 }
 
+static bool declare_sifted(Compiler *compiler, Text rest)
+{
+    for (Text name = take_word(&rest); name.length; name = take_word(&rest)) {
+        const Field *field;
+        if (!name_field(compiler, name, &field))
+            return false;
+        uint64_t last_value = low_bits(field->bits);
+        if (last_value >= MAX_SIFTED_VALUES - compiler->sifted_values)
+            return mistake(compiler, "there is room for only %d values", MAX_SIFTED_VALUES);
+        compiler->sifted_values += last_value + 1;
+        PUSH(compiler->arena, &compiler->sifted, field);
+    }
+    return true;
+}
+
 static bool declare_word(Compiler *compiler, Text rest)
 {
     Text name = take_word(&rest);
@@ -136,6 +151,22 @@ static bool read_classes(Compiler *compiler, Text names, uint64_t *classes)
             *classes |= BIT(class);
         else
             return false;
+    }
+    return true;
+}
+
+static bool declare_shapes(Compiler *compiler, Text rest)
+{
+    for (Text names = take_word(&rest); names.length; names = take_word(&rest)) {
+        uint64_t classes = 0;
+        if (!read_classes(compiler, names, &classes))
+            return false;
+        if (compiler->shapes.count == MAX_SHAPES - 1)
+            return mistake(compiler, "there is room for only %d of these", MAX_SHAPES - 1);
+        /* An operand that is absent has every class, and must have any shape. */
+        if (classes & BIT(WORD_BITS - 1))
+            return mistake(compiler, "the last of %d classes can have no shape", WORD_BITS);
+        PUSH(compiler->arena, &compiler->shapes, classes);
     }
     return true;
 }
@@ -290,6 +321,8 @@ static bool read_declaration(Compiler *compiler, Text rest)
         {"alias", declare_alias},
         {"include", include_files},
         {"keywords", declare_keywords},
+        {"shapes", declare_shapes},
+        {"sift", declare_sifted},
         {"show", declare_description},
     };
     Text keyword = take_word(&rest);

@@ -5,11 +5,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum {
-    MOST_BUCKET_BITS = 14,
-    MULTIPLIERS_TRIED = 256,
-};
-
 typedef struct Writer {
     Compiler *compiler;
     FILE *file;
@@ -54,6 +49,14 @@ static void write_layout(Compiler *compiler, FILE *file, const Layout *layout, c
     }
 }
 
+static void write_field_masks(Compiler *compiler, FILE *file)
+{
+    EACH (Field *, field, compiler->form_layout.fields)
+        fprintf(file, "#define %s UINT64_C(0x%" PRIx64 ")\n",
+                constant_name(compiler, text_of("field"), (*field)->name),
+                bit_run((*field)->shift, (*field)->bits));
+}
+
 static void write_key_function(Compiler *compiler, FILE *file)
 {
     fprintf(file, "static inline uint32_t %.*s_key(", TEXT_ARGUMENTS(compiler->name));
@@ -83,10 +86,12 @@ void write_header(Compiler *compiler, FILE *file)
     write_layout(compiler, file, &compiler->form_layout, "Form", "encoding");
     write_layout(compiler, file, &compiler->alias_layout, "Spelling", "fields");
     write_key_function(compiler, file);
+    write_field_masks(compiler, file);
+    write_sieve_readers(compiler, file);
     fputs("#endif\n", file);
 }
 
-static const char *file_name(Compiler *compiler, unsigned file)
+const char *file_name(Compiler *compiler, unsigned file)
 {
     return file ? constant_name(compiler, text_of(""), compiler->files.names.items[file]) : "0";
 }
@@ -98,12 +103,14 @@ static size_t add_slot_list(Writer *writer, const Slot *slots, size_t count)
     for (const Slot *slot = slots; slot < slots + count; slot++)
         buffer_format(&list,
                       "{0x%" PRIx64 ",%u,%u,%u,%u,%u,%u,%u,%s,%u,%u,%u,%u,%u,%u,"
-                      "%u,%d,{%u,%u,%u,%u}},\n",
+                      "%u,%d,{%u,%u,%u,%u},{%u,%u,%u,%u}},\n",
                       slot->classes, slot->text, slot->size, slot->element, slot->place,
                       slot->access, slot->is_implicit, slot->takes_memory,
                       file_name(compiler, slot->file), slot->number, slot->offset, slot->width,
                       slot->count, slot->first_lane, slot->lane_count, slot->codec, slot->argument,
-                      slot->fields[0], slot->fields[1], slot->fields[2], slot->fields[3]);
+                      slot->fields[0], slot->fields[1], slot->fields[2], slot->fields[3],
+                      count_bits(slot->fields[0]), count_bits(slot->fields[1]),
+                      count_bits(slot->fields[2]), count_bits(slot->fields[3]));
     void **index = map_slot(compiler->arena, &writer->slot_lists, buffer_text(&list));
     if (!*index) {
         *index = arena_copy(compiler->arena, &writer->slot_count, 1, sizeof writer->slot_count);
@@ -111,15 +118,6 @@ static size_t add_slot_list(Writer *writer, const Slot *slots, size_t count)
         writer->slot_count += count;
     }
     return *(size_t *)*index;
-}
-
-static size_t explicit_slots(const Row *row, Slot *slots)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < row->form.slot_count; i++)
-        if (!row->slots[i].is_implicit)
-            slots[count++] = row->slots[i];
-    return count;
 }
 
 /* Text that does not give the size of its memory operand could mean either. */
@@ -150,20 +148,24 @@ static void write_form(Writer *writer, const Row *row, const Rows *siblings)
     size_t operand_count = explicit_slots(row, operands);
     size_t first_operand = add_slot_list(writer, operands, operand_count);
     size_t first_slot = add_slot_list(writer, row->slots, form->slot_count);
+    unsigned written = 0;
+    for (size_t i = 0; i < operand_count; i++)
+        written |= operands[i].access & ACCESS_WRITE ? 1U << i : 0;
     bool has_rival = false;
     EACH (Row, sibling, *siblings)
         has_rival |= are_rivals(writer->compiler->rivalry, row, sibling);
     fprintf(writer->file,
-            "{0x%" PRIx64 ",{0x%" PRIx64 ",0x%" PRIx64 "},"
+            "{0x%" PRIx64 ",{0x%" PRIx64 ",0x%" PRIx64 ",0x%" PRIx64 "},"
             "%u,%zu,%zu,%u,%u,%u,%u,%u,%zu,%u,{%u,%u,%u},%u,%u,%u,%u,%u,%u,%u,"
-            "%u,%u,%u,%u,{%u,%u}},\n",
+            "%u,%u,%u,%u,%u,{%u,%u}},\n",
             form->encoding, operand_count > 0 ? operands[0].classes : UINT64_MAX,
-            operand_count > 1 ? operands[1].classes : UINT64_MAX, form->mnemonic, first_operand,
+            operand_count > 1 ? operands[1].classes : UINT64_MAX,
+            operand_count > 2 ? operands[2].classes : UINT64_MAX, form->mnemonic, first_operand,
             first_slot, form->traits, form->flags_read, form->flags_written,
             form->flags_optionally_read, form->flags_optionally_written, operand_count,
             form->slot_count, form->features[0], form->features[1], form->features[2], form->flow,
-            form->operation, form->element, form->cancellation, form->pushes, form->pops, has_rival,
-            form->is_pseudo, form->pattern_size, form->pattern, form->pattern_mask,
+            form->operation, form->element, form->cancellation, form->pushes, form->pops, written,
+            has_rival, form->is_pseudo, form->pattern_size, form->pattern, form->pattern_mask,
             form->modifier_fields[0], form->modifier_fields[1]);
 }
 
@@ -207,8 +209,9 @@ static size_t write_forms(Writer *writer)
     return keyed.count;
 }
 
-static void write_mnemonics(const Compiler *compiler, FILE *file)
+static void write_mnemonics(Compiler *compiler, FILE *file)
 {
+    const size_t *sieve = write_sieves(compiler, file);
     size_t first_form = 0;
     fputs("static const Mnemonic mnemonics[] = {\n", file);
     EACH (Rows, rows, compiler->rows) {
@@ -216,72 +219,10 @@ static void write_mnemonics(const Compiler *compiler, FILE *file)
         EACH (Row, row, *rows)
             for (size_t i = 0; i < row->form.slot_count; i++)
                 classes |= row->slots[i].is_implicit ? 0 : row->slots[i].classes;
-        fprintf(file, "{0x%" PRIx64 ",%zu,%zu},\n", classes, first_form, rows->count);
+        fprintf(file, "{0x%" PRIx64 ",%zu,%zu,%zu},\n", classes, first_form, rows->count, *sieve++);
         first_form += rows->count;
     }
     fputs("};\n", file);
-}
-
-/* Probes never wrap: spare buckets follow the last. Returns a cost, in which a collision counts for
- * more the earlier its name is declared, as common names come first. */
-static size_t fill_buckets(const Text *names, const Names *shape, uint16_t *buckets)
-{
-    size_t cost = 0;
-    memset(buckets, 0, (BIT(shape->bits) + shape->count) * sizeof *buckets);
-    for (size_t i = 0; i < shape->count; i++) {
-        size_t at = name_bucket(names[i], shape->multiplier, shape->bits);
-        for (; buckets[at]; at++)
-            cost += shape->count / (i + 1);
-        buckets[at] = (uint16_t)(i + 1);
-    }
-    return cost;
-}
-
-static void choose_multiplier(const Text *names, Names *shape, uint16_t *buckets)
-{
-    const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-    Names trial = *shape;
-    size_t least_cost = SIZE_MAX;
-    trial.multiplier = 1;
-    for (size_t i = 0; i < MULTIPLIERS_TRIED && least_cost; i++) {
-        trial.multiplier *= golden_ratio;
-        size_t cost = fill_buckets(names, &trial, buckets);
-        if (cost < least_cost) {
-            least_cost = cost;
-            *shape = trial;
-        }
-    }
-    fill_buckets(names, shape, buckets);
-}
-
-/* Returns the initialiser of a Names. */
-static const char *write_names(Compiler *compiler, FILE *file, const char *label,
-                               const Vocabulary *vocabulary)
-{
-    size_t count = vocabulary->names.count;
-    Text *names = NEW_ARRAY(compiler->arena, Text, count);
-    fprintf(file, "static const Name %s_names[] = {\n", label);
-    for (size_t i = 0; i < count; i++) {
-        Buffer padded = {.arena = compiler->arena};
-        buffer_add(&padded, vocabulary->names.items[i]);
-        names[i] = buffer_text(&padded);
-        fprintf(file, "{0x%" PRIx64 ",%u},\n", name_word(names[i].start, names[i].length),
-                intern(compiler, names[i]));
-    }
-    /* With this many buckets, some multiplier gives a small set no collision at all. */
-    unsigned bits = bit_length(count * count / 8 + 1);
-    Names shape = {.count = (uint16_t)count,
-                   .bits = bits < MOST_BUCKET_BITS ? bits : MOST_BUCKET_BITS};
-    size_t end = BIT(shape.bits) + count;
-    uint16_t *buckets = NEW_ARRAY(compiler->arena, uint16_t, end);
-    choose_multiplier(names, &shape, buckets);
-    fprintf(file, "};\nstatic const uint16_t %s_buckets[%zu] = {\n", label, end + 1);
-    for (size_t at = 0; at < end; at++)
-        if (buckets[at])
-            fprintf(file, "[%zu]=%u,\n", at, buckets[at]);
-    fputs("};\n", file);
-    return format_text(compiler->arena, "{%s_names, %s_buckets, 0x%" PRIx64 ", %zu, %u}", label,
-                       label, shape.multiplier, count, shape.bits);
 }
 
 static const char *write_spellings(Compiler *compiler, FILE *file)
@@ -345,12 +286,16 @@ void write_source(Compiler *compiler, FILE *file)
     const char *spelling_names = write_spellings(compiler, file);
     const char *register_names = write_registers(compiler, file);
     const char *keywords = write_keywords(compiler, file);
+    uint32_t short_multiplier = write_short_registers(compiler, file);
     write_text(compiler, file);
-    fprintf(file,
-            "const Table %.*s_table = {text, slots, forms, by_key, %zu, mnemonics, %zu,\n"
-            "    %s, spellings,\n    %s, registers, features, %zu,\n    %s};\n",
-            TEXT_ARGUMENTS(compiler->name), form_count, compiler->mnemonics.names.count,
-            spelling_names, register_names, compiler->features.names.count, keywords);
+    fprintf(
+        file,
+        "const Table %.*s_table = {text, slots, forms, by_key, %zu, mnemonics, %zu,\n"
+        "    %s, spellings,\n    %s, registers, features, %zu,\n    %s, short_registers, 0x%" PRIx32
+        ", sieves, {%s}};\n",
+        TEXT_ARGUMENTS(compiler->name), form_count, compiler->mnemonics.names.count, spelling_names,
+        register_names, compiler->features.names.count, keywords, short_multiplier,
+        list_shapes(compiler));
     if (form_count > UINT16_MAX || writer.slot_count > UINT16_MAX ||
         compiler->text.bytes.count > UINT16_MAX || compiler->features.names.count > MAX_FEATURES)
         mistake(compiler, "the table has outgrown its indices");

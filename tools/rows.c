@@ -360,3 +360,12 @@ bool read_row(Compiler *compiler, Text line)
     } while (sizes.length);
     return true;
 }
+
+size_t explicit_slots(const Row *row, Slot *slots)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < row->form.slot_count; i++)
+        if (!row->slots[i].is_implicit)
+            slots[count++] = row->slots[i];
+    return count;
+}

@@ -55,8 +55,11 @@ typedef struct Compiler {
     const Field *literal;
     const Field *rivalry;
     ARRAY(const Field *) key;
-    Map words; /* to Text: the words that each stands for */
-    Map types; /* to Slot, whose `file` is an index into `files` */
+    ARRAY(const Field *) sifted;
+    size_t sifted_values;
+    ARRAY(uint64_t) shapes; /* the classes of each, but for ANY_SHAPE */
+    Map words;              /* to Text: the words that each stands for */
+    Map types;              /* to Slot, whose `file` is an index into `files` */
     ARRAY(Description) descriptions;
     Vocabulary classes;
     Vocabulary places;
@@ -113,6 +116,9 @@ bool read_table_file(Compiler *compiler, const char *path);
 
 bool read_row(Compiler *compiler, Text line);
 
+/* Copies the slots of the operands that are written out, and returns their number. */
+size_t explicit_slots(const Row *row, Slot *slots);
+
 /* Copies a named register into a slot. False if there is none of that name. */
 bool set_slot_register(const Compiler *compiler, Text name, Slot *slot);
 
@@ -132,7 +138,28 @@ bool fix_letter(Compiler *compiler, Pattern *pattern, char letter, Text value);
 bool take_fields(Compiler *compiler, Pattern *pattern, Text letters, Slot *slot);
 bool finish_pattern(Compiler *compiler, const Pattern *pattern, Form *form);
 
+/* sieves.c */
+
+/* Writes the array `sieves`, and returns the index of each mnemonic's. */
+const size_t *write_sieves(Compiler *compiler, FILE *file);
+void write_sieve_readers(const Compiler *compiler, FILE *file);
+
+/* The initialiser of Table.shapes. */
+const char *list_shapes(const Compiler *compiler);
+
+/* names.c */
+
+/* Returns the initialiser of a Names. */
+const char *write_names(Compiler *compiler, FILE *file, const char *label,
+                        const Vocabulary *vocabulary);
+
+/* Writes the array `short_registers`, and returns its multiplier. */
+uint32_t write_short_registers(Compiler *compiler, FILE *file);
+
 /* output.c */
+
+/* The C name of a register file. */
+const char *file_name(Compiler *compiler, unsigned file);
 
 void write_header(Compiler *compiler, FILE *file);
 void write_source(Compiler *compiler, FILE *file);

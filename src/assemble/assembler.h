@@ -38,6 +38,12 @@ typedef struct ReachTrial {
     bool is_made;
 } ReachTrial;
 
+/* Of the fixup that a branch had before it last widened. */
+typedef struct ShorterField {
+    uint8_t kind;
+    uint8_t offset;
+} ShorterField;
+
 typedef struct Gap {
     Anchor after; /* first, so that a label's anchor leads to the gap before it */
     GapKind kind;
@@ -47,6 +53,7 @@ typedef struct Gap {
     uint32_t region; /* gaps in one region have nothing between them that absorbs growth */
     Span span;
     bool has_code; /* `code` and `fixup` are the whole of a branch's encoding */
+    ShorterField shorter;
     const Mode *mode;
     union {
         struct {
@@ -125,8 +132,11 @@ typedef struct Assembler {
     Mode mode;
     ARRAY(FeatureSet) pushed_features;
     const Mode *kept_mode; /* the last copy that a gap needed */
-    Memo *memo;            /* NULL for a small text, and when items are kept */
-    Buffer scratch;        /* for text that is needed only briefly */
+    Memo memo;             /* empty for a small text, and when items are kept */
+    bool reads_plainly; /* Isa.parse_plain may be tried: no item is kept, and there is no macro */
+    Diagnostics trial;  /* of a plain instruction, which is read again if there are any */
+    uint8_t recent_directives[61]; /* by a name's remainder, so the count is prime */
+    Buffer scratch;                /* for text that is needed only briefly */
 
     ARRAY(SectionDraft *) drafts;
     Map drafts_by_name;
@@ -140,6 +150,7 @@ typedef struct Assembler {
 
     Map macros; /* by name in lower case */
 
+    size_t label_count;
     unsigned macro_calls;
     unsigned depth;
     bool is_leaving; /* the innermost macro or repeat, after `.exitm` */
@@ -185,8 +196,8 @@ static inline Position current_position(const Assembler *assembler)
     return (Position){&draft->last_gap->after, draft->bytes.count - draft->last_gap->at};
 }
 
-/* Only the bytes of an instruction, from an array of MAX_INSTRUCTION_SIZE. */
-static inline void emit_encoded(Assembler *assembler, const uint8_t *bytes, size_t size)
+/* Only the bytes of an instruction. MAX_INSTRUCTION_SIZE of them must be readable. */
+static inline void emit_encoded(Assembler *assembler, const void *bytes, size_t size)
 {
     SectionDraft *draft = assembler->section.current;
     RESERVE(assembler->arena, &draft->bytes, MAX_INSTRUCTION_SIZE);

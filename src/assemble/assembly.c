@@ -3,6 +3,10 @@
 
 #include <stdlib.h>
 
+enum {
+    LARGE_TEXT = 256 * 1024
+};
+
 /* Keeps the equates. An equate may refer to a label, which then lies somewhere else in the file. */
 static void forget_labels(Symbols *symbols)
 {
@@ -161,6 +165,8 @@ bool assemble(Sources *sources, const Passage *passage, const Target *target,
                     .symbols = &assembly->symbols,
                     .diagnostics = diagnostics},
         .mode = target->mode,
+        .reads_plainly = target->isa->parse_plain && !options->keeps_items,
+        .trial = {.arena = sources->arena, .is_wordless = true},
         .scratch = {.arena = sources->arena},
         .first_diagnostic = diagnostics->list.count,
     };
@@ -168,10 +174,15 @@ bool assemble(Sources *sources, const Passage *passage, const Target *target,
         read_prelude(&assembler, options->prelude);
     start_sections(&assembler);
     if (!options->keeps_items && passage->text.length >= MEMO_SMALLEST_TEXT)
-        assembler.memo = NEW(assembler.arena, Memo);
+        assembler.memo = memo_for(assembler.arena, passage->text.length, &assembler.mode);
+    /* Most large texts give less than this, and room that is not used costs nothing. */
+    if (passage->text.length >= LARGE_TEXT)
+        RESERVE(assembler.arena, &assembler.section.current->bytes, passage->text.length / 4);
     Text text;
     if (accept_encoding(diagnostics, passage, &text))
         read_statements(&assembler, passage, text);
+    if (options->sequel)
+        read_statements(&assembler, options->sequel, options->sequel->text);
     finish(&assembler);
     order_diagnostics(&assembler, passage);
     return !has_mistake_since(diagnostics, assembler.first_diagnostic);

@@ -64,6 +64,9 @@ typedef struct AssemblyOptions {
     bool keeps_relocations;
     /* Text to read first, only for its macros and equates; its mistakes are not reported. */
     const Passage *prelude;
+    /* Text to read after, with no construct open between the two. With this, the text itself needs
+     * no zeros after it, but only a newline and then SHORT_LINE_SIZE bytes of anything. */
+    const Passage *sequel;
     uint64_t origin;
     /* If not NULL, is told now and then how much of the text has been read. */
     void (*has_read)(Text so_far);

@@ -1,6 +1,12 @@
 /* Labels and equates. */
 #include "assemble/directives.h"
 
+enum {
+    SAMPLED_LABELS = 64,
+    MANY_LABELS = 1024,
+    MOST_FORESEEN = 4096,
+};
+
 bool take_symbol_name(Assembler *assembler, Text *name)
 {
     Scanner *scanner = &assembler->scanner;
@@ -36,6 +42,22 @@ static void define(Assembler *assembler, Symbol *symbol, SymbolKind kind, Span s
     symbol->is_conditional = assembler->guards > 0;
 }
 
+/* Labels and what refers to them take most of the memory, and come at a steady rate. Room that is
+ * made for them at once saves growing step by step. */
+static void foresee_growth(Assembler *assembler)
+{
+    const Scanner *scanner = &assembler->scanner;
+    Text text = scanner->passage->text;
+    size_t factor = text.length / (size_t)(scanner->at - text.start);
+    if (assembler->depth || factor * SAMPLED_LABELS < MANY_LABELS)
+        return;
+    size_t labels =
+        factor * SAMPLED_LABELS < MOST_FORESEEN ? factor * SAMPLED_LABELS : MOST_FORESEEN;
+    arena_expect_growth(assembler->arena);
+    map_reserve(assembler->arena, &scanner->symbols->by_name, labels);
+    RESERVE(assembler->arena, &scanner->symbols->all, labels);
+}
+
 bool define_label(Assembler *assembler, Text name, bool is_numeric, Span span)
 {
     Symbols *symbols = assembler->scanner.symbols;
@@ -47,6 +69,8 @@ bool define_label(Assembler *assembler, Text name, bool is_numeric, Span span)
         return already_defined(assembler, label, span);
     define(assembler, label, SYMBOL_LABEL, span);
     label->position = symbols->here;
+    if (++assembler->label_count == SAMPLED_LABELS)
+        foresee_growth(assembler);
     return true;
 }
 
@@ -110,6 +134,8 @@ bool define_register_alias(Assembler *assembler, Text name)
     scanner_take_name(scanner);
     *map_slot(assembler->arena, &scanner->symbols->register_aliases, name) =
         arena_copy(assembler->arena, earlier ? earlier : &alias, 1, sizeof alias);
+    /* The name may be a keyword in lines that are remembered. */
+    memo_forget(&assembler->memo);
     return true;
 }
 

@@ -212,40 +212,51 @@ const Directive directives[] = {
     {".zero", read_skip, 1, NESTING_NONE},
 };
 
+_Static_assert(COUNT_OF(directives) <= UINT8_MAX, "Assembler.recent_directives holds indices");
 const size_t directive_count = COUNT_OF(directives);
 
 /* Families of directives that describe frames and sources to a debugger. */
-static const char *const ignored_prefixes[] = {".cfi_", ".seh_", ".cv_"};
+static const char ignored_prefixes[][sizeof(uint64_t)] = {".cfi_", ".seh_", ".cv_"};
 
-/* Words that compare as the characters in them do. */
-static uint64_t in_order(const char *characters)
+/* The word of a name of padded text that starts at `offset`, in lower case, and then zeros. */
+static uint64_t lowered_word(Text name, size_t offset)
 {
-    return __builtin_bswap64(load_characters(characters));
+    if (name.length <= offset)
+        return 0;
+    size_t length =
+        name.length - offset < sizeof(uint64_t) ? name.length - offset : sizeof(uint64_t);
+    uint64_t word = load_characters(name.start + offset);
+    uint64_t ascii = word & EACH_BYTE(0x7f);
+    uint64_t capitals = bytes_not_below(ascii, 'A') & ~bytes_not_below(ascii, 'Z' + 1) & ~word;
+    return (word | capitals >> 2) & low_bits(8 * (unsigned)length);
 }
 
-/* The search has no branch to mispredict until it meets names whose first words are the same. */
+/* The search has no branch to mispredict until it meets names whose first words are the same.
+ * Swapped words compare as the characters in them do. */
 const Directive *find_directive(Text name)
 {
-    char key[DIRECTIVE_NAME_SIZE] = {0};
-    if (name.length >= sizeof key)
+    if (name.length >= DIRECTIVE_NAME_SIZE)
         return NULL;
-    for (size_t i = 0; i < name.length; i++)
-        key[i] = lower_case(name.start[i]);
-    uint64_t head = in_order(key);
+    uint64_t head = lowered_word(name, 0);
     const Directive *found = directives;
-    for (size_t left = COUNT_OF(directives); left > 1; left -= left / 2)
-        found += (in_order(found[left / 2 - 1].name) < head) * (left / 2);
-    for (; found < directives + COUNT_OF(directives) && in_order(found->name) == head; found++)
-        if (memcmp(found->name, key, sizeof key) == 0)
+    for (size_t left = COUNT_OF(directives); left > 1; left -= left / 2) {
+        uint64_t middle = load_characters(found[left / 2 - 1].name);
+        found += __builtin_bswap64(middle) < __builtin_bswap64(head) ? left / 2 : 0;
+    }
+    for (; found < directives + COUNT_OF(directives) && load_characters(found->name) == head;
+         found++)
+        if (load_characters(found->name + sizeof head) == lowered_word(name, sizeof head))
             return found;
     return NULL;
 }
 
 static bool has_ignored_prefix(Text name)
 {
+    uint64_t head = lowered_word(name, 0);
     for (size_t i = 0; i < COUNT_OF(ignored_prefixes); i++) {
-        Text front = {name.start, strlen(ignored_prefixes[i])};
-        if (name.length > front.length && text_is_any_case(front, ignored_prefixes[i]))
+        uint64_t prefix = load_characters(ignored_prefixes[i]);
+        unsigned length = (bit_length(prefix) + 7) / 8;
+        if ((head & low_bits(8 * length)) == prefix && name.length > length)
             return true;
     }
     return false;
@@ -272,17 +283,33 @@ static bool pop_features(Assembler *assembler)
     if (!assembler->pushed_features.count)
         return read_stray_end(assembler, 0);
     assembler->mode.features = assembler->pushed_features.items[--assembler->pushed_features.count];
+    memo_follow(&assembler->memo, &assembler->mode);
     return true;
+}
+
+/* A text uses few directives, and each of them often. */
+static const Directive *recall_directive(Assembler *assembler, Text name)
+{
+    uint64_t head = lowered_word(name, 0);
+    uint8_t *recent = &assembler->recent_directives[head % COUNT_OF(assembler->recent_directives)];
+    if (name.length < sizeof head ? load_characters(directives[*recent].name) == head
+                                  : text_is(name, directives[*recent].name))
+        return &directives[*recent];
+    const Directive *found = find_directive(name);
+    if (found)
+        *recent = (uint8_t)(found - directives);
+    return found;
 }
 
 bool read_directive(Assembler *assembler, Text name)
 {
     if (has_ignored_prefix(name))
         return ignore(assembler, 0);
-    const Directive *directive = find_directive(name);
+    const Directive *directive = recall_directive(assembler, name);
     if (directive)
         return directive->read(assembler, directive->variant);
     DirectiveResult result = assembler->isa->directive(&assembler->scanner, &assembler->mode, name);
+    memo_follow(&assembler->memo, &assembler->mode);
     if (result == DIRECTIVE_INSTRUCTION)
         return read_instruction_directive(assembler, name);
     if (result == DIRECTIVE_PUSH_FEATURES)

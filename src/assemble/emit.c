@@ -2,9 +2,8 @@
  * gaps, and, if they are wanted, the items that say what made them. */
 #include "assemble/assembler.h"
 
-static Gap *add_gap(Assembler *assembler, SectionDraft *draft, const Gap *model)
+static Gap *link_gap(Assembler *assembler, SectionDraft *draft, Gap *gap)
 {
-    Gap *gap = arena_copy(assembler->arena, model, 1, sizeof *model);
     gap->after.section = draft->index;
     gap->at = (uint32_t)draft->bytes.count;
     PUSH(assembler->arena, &draft->gaps, gap);
@@ -19,7 +18,7 @@ SectionDraft *add_draft(Assembler *assembler, Section section)
     draft->index = (uint32_t)assembler->drafts.count;
     draft->alignment = 1;
     draft->first = draft;
-    add_gap(assembler, draft, &(Gap){.kind = GAP_START});
+    link_gap(assembler, draft, NEW(assembler->arena, Gap))->kind = GAP_START;
     PUSH(assembler->arena, &assembler->drafts, draft);
     return draft;
 }
@@ -35,8 +34,6 @@ static const Mode *keep_mode(Assembler *assembler, const Mode *mode)
 /* Records an item that starts at `start` and is either `gap` or the bytes added since. */
 static void add_item(Assembler *assembler, Item item, Position start, const Gap *gap)
 {
-    if (!assembler->options->keeps_items)
-        return;
     SectionDraft *draft = assembler->section.current;
     long limit = assembler->options->is_fragment ? FRAGMENT_ITEM_LIMIT : ITEM_LIMIT;
     if (++assembler->item_count > (size_t)limit)
@@ -86,31 +83,32 @@ void set_branch_encoding(Gap *gap, const Encoding *encoding)
         gap->fixup = *fixup;
 }
 
-void record_instruction(Assembler *assembler, const Mode *mode, const Instruction *instruction,
-                        Encoding *encoding)
+/* An item shares the gap's instruction, whose form changes as it widens. */
+static Gap *add_branch(Assembler *assembler, const Mode *mode, const Instruction *instruction,
+                       const Encoding *encoding)
 {
-    SectionDraft *draft = assembler->section.current;
-    if (encoding->fixup_count && encoding->fixups[0].literal_size)
-        encoding->fixups[0].value = add_literal(assembler, &encoding->fixups[0]);
-    Position start = current_position(assembler);
+    Gap *gap = link_gap(assembler, assembler->section.current, NEW(assembler->arena, Gap));
+    gap->kind = GAP_BRANCH;
+    gap->span = statement_span(assembler);
+    gap->mode = keep_mode(assembler, mode);
+    set_branch_encoding(gap, encoding);
+    gap->instruction =
+        assembler->options->keeps_items
+            ? copy_instruction(NEW(assembler->arena, Instruction), instruction)
+            : arena_copy(assembler->arena, instruction, 1, instruction_size(instruction));
+    return gap;
+}
+
+static OUT_OF_LINE void add_instruction_item(Assembler *assembler, const Mode *mode,
+                                             const Instruction *instruction,
+                                             const Encoding *encoding, Position start,
+                                             const Gap *gap)
+{
     Span span = statement_span(assembler);
     Instruction *kept = NULL;
-    if (assembler->options->keeps_items && !encoding->is_data)
-        kept = copy_instruction(NEW(assembler->arena, Instruction), instruction);
-
-    Gap *gap = NULL;
-    if (widening_fixup(encoding)) {
-        gap = add_gap(assembler, draft, &(Gap){.kind = GAP_BRANCH, .span = span});
-        gap->mode = keep_mode(assembler, mode);
-        set_branch_encoding(gap, encoding);
-        gap->instruction =
-            kept ? kept
-                 : arena_copy(assembler->arena, instruction, 1, instruction_size(instruction));
-    } else {
-        for (size_t i = 0; i < encoding->fixup_count; i++)
-            PUSH(assembler->arena, &draft->patches, (Patch){start, encoding->fixups[i], 0});
-        memcpy(extend(assembler, encoding->size), encoding->bytes, encoding->size);
-    }
+    if (!encoding->is_data)
+        kept = gap ? gap->instruction
+                   : copy_instruction(NEW(assembler->arena, Instruction), instruction);
     ItemKind kind = encoding->is_data ? ITEM_DATA : ITEM_INSTRUCTION;
     Item item = {kind, .is_code = true, .span = span, .mode = *mode, .instruction = kept};
     /* Whoever decodes such data needs the symbol, unless the bytes say more, as for `.+8`. */
@@ -118,6 +116,27 @@ void record_instruction(Assembler *assembler, const Mode *mode, const Instructio
     if (fixup && !(fixup->is_relative && fixup->value.constant))
         item.value = fixup->value;
     add_item(assembler, item, start, gap);
+}
+
+void record_instruction(Assembler *assembler, const Mode *mode, const Instruction *instruction,
+                        Encoding *encoding)
+{
+    SectionDraft *draft = assembler->section.current;
+    if (encoding->fixup_count && encoding->fixups[0].literal_size)
+        encoding->fixups[0].value = add_literal(assembler, &encoding->fixups[0]);
+    Position start = current_position(assembler);
+    Gap *gap = NULL;
+    if (widening_fixup(encoding)) {
+        gap = add_branch(assembler, mode, instruction, encoding);
+    } else {
+        for (size_t i = 0; i < encoding->fixup_count; i++)
+            PUSH(assembler->arena, &draft->patches, (Patch){start, encoding->fixups[i], 0});
+        RESERVE(assembler->arena, &draft->bytes, sizeof encoding->bytes);
+        memcpy(draft->bytes.items + draft->bytes.count, encoding->bytes, sizeof encoding->bytes);
+        draft->bytes.count += encoding->size;
+    }
+    if (assembler->options->keeps_items)
+        add_instruction_item(assembler, mode, instruction, encoding, start, gap);
 }
 
 static void add_data_item(Assembler *assembler, Span span, Expression value, Position start)
@@ -148,18 +167,27 @@ void emit_bytes(Assembler *assembler, const void *bytes, size_t size, Span span)
     add_data_item(assembler, span, (Expression){0}, start);
 }
 
+/* `kept` is NULL if the gap was written at once. */
+static void add_gap_item(Assembler *assembler, const Gap *gap, Position start, const Gap *kept)
+{
+    if (!assembler->options->keeps_items)
+        return;
+    bool is_padding = gap->kind == GAP_ALIGN || gap->filler.is_nops;
+    Item item = {is_padding ? ITEM_PADDING : ITEM_DATA, .span = gap->span, .mode = assembler->mode};
+    const Section *section = &assembler->section.current->section;
+    item.is_code = gap->filler.is_nops && (!section->items.count ||
+                                           section->items.items[section->items.count - 1].is_code);
+    add_item(assembler, item, start, kept);
+}
+
 void emit_gap(Assembler *assembler, Gap gap)
 {
     Position start = current_position(assembler);
-    bool is_padding = gap.kind == GAP_ALIGN || gap.filler.is_nops;
-    Item item = {is_padding ? ITEM_PADDING : ITEM_DATA, .span = gap.span, .mode = assembler->mode};
-    const Section *section = &assembler->section.current->section;
-    item.is_code = gap.filler.is_nops && (!section->items.count ||
-                                          section->items.items[section->items.count - 1].is_code);
     gap.mode = keep_mode(assembler, &assembler->mode);
     Value amount;
     if (gap.kind == GAP_ALIGN || gap.kind == GAP_ORG || !expression_is_known(gap.amount, &amount)) {
-        add_item(assembler, item, start, add_gap(assembler, assembler->section.current, &gap));
+        Gap *kept = arena_copy(assembler->arena, &gap, 1, sizeof gap);
+        add_gap_item(assembler, &gap, start, link_gap(assembler, assembler->section.current, kept));
         return;
     }
     int64_t size = gap_size(&gap, 0, amount.number);
@@ -167,5 +195,5 @@ void emit_gap(Assembler *assembler, Gap gap)
         return;
     gap.size = (uint32_t)size;
     write_gap(assembler, &gap, amount.number, extend(assembler, gap.size));
-    add_item(assembler, item, start, NULL);
+    add_gap_item(assembler, &gap, start, NULL);
 }

@@ -95,13 +95,16 @@ static void add_labels(Arena *arena, const Assembly *assembly, uint64_t origin,
     result->labels = labels;
 }
 
-inlay_assembly assemble_flat(Arena *arena, FileView view, const Target *target,
-                             const inlay_options *options)
+/* The sequel is as in AssemblyOptions, if it has a start. */
+static inlay_assembly assemble_parts(Arena *arena, FileView view, Text sequel, const Target *target,
+                                     const inlay_options *options)
 {
     Sources sources = {.arena = arena};
     Diagnostics diagnostics = {.arena = arena};
     const Passage *passage = sources_add(&sources, "text", view.text);
-    AssemblyOptions wishes = {options->detail >= INLAY_LISTING, .origin = options->address,
+    AssemblyOptions wishes = {options->detail >= INLAY_LISTING,
+                              .sequel = sequel.start ? sources_add(&sources, "text", sequel) : NULL,
+                              .origin = options->address,
                               .has_read = view.is_mapped ? file_view_evict : NULL};
     Assembly assembly;
     assemble(&sources, passage, target, &wishes, &diagnostics, &assembly);
@@ -117,4 +120,33 @@ inlay_assembly assemble_flat(Arena *arena, FileView view, const Target *target,
     if (options->detail >= INLAY_LISTING)
         list_entries(&sources, target->isa, &assembly, options, &result);
     return result;
+}
+
+inlay_assembly assemble_flat(Arena *arena, FileView view, const Target *target,
+                             const inlay_options *options)
+{
+    return assemble_parts(arena, view, (Text){0}, target, options);
+}
+
+/* The length of the text up to a newline that has room after it, and that no backslash could make
+ * part of a string. Zero if there is none. */
+static size_t length_before_tail(Text text)
+{
+    size_t length = text.length > SHORT_LINE_SIZE ? text.length - SHORT_LINE_SIZE - 1 : 0;
+    while (length && (text.start[length] != '\n' || text.start[length - 1] == '\\'))
+        length--;
+    return length;
+}
+
+/* A construct that is cut in two is a mistake in the first part, so a result with no message is
+ * that of the whole. */
+bool assemble_in_place(Arena *arena, Text text, const Target *target, const inlay_options *options,
+                       inlay_assembly *result)
+{
+    size_t length = options->detail < INLAY_LISTING ? length_before_tail(text) : 0;
+    if (!length)
+        return false;
+    *result = assemble_parts(arena, (FileView){.text = {text.start, length}},
+                             text_copy_padded(arena, text_after(text, length)), target, options);
+    return result->status == INLAY_OK && !result->remark_count;
 }

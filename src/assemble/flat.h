@@ -19,6 +19,12 @@ const char *flat_target(Arena *arena, const inlay_options *options, Target *targ
 inlay_assembly assemble_flat(Arena *arena, FileView view, const Target *target,
                              const inlay_options *options);
 
+/* The same for text with no padding, of which only the last lines are copied. False if a copy of it
+ * all is needed: for a message or a listing, which quote it, or for a macro, a repeat, a condition
+ * or a comment that runs into those lines. */
+bool assemble_in_place(Arena *arena, Text text, const Target *target, const inlay_options *options,
+                       inlay_assembly *result);
+
 /* listing.c: the entries of an assembly whose bytes are in `result` already. */
 void list_entries(const Sources *sources, const Isa *isa, const Assembly *assembly,
                   const inlay_options *options, inlay_assembly *result);

@@ -58,6 +58,7 @@ static void set_reach(Assembler *assembler, Gap *gap, unsigned reach)
 
 static void widen(Assembler *assembler, Gap *gap)
 {
+    gap->shorter = (ShorterField){gap->fixup.kind, gap->fixup.offset};
     set_reach(assembler, gap, gap->instruction->reach + 1U);
 }
 
@@ -86,8 +87,7 @@ static bool find_target(const Gap *gap, uint64_t *target, const Gap **before)
 
 static void widen_unless_it_fits(Assembler *assembler, Gap *gap, uint64_t value, uint64_t start)
 {
-    uint8_t scratch[sizeof(Encoding){0}.bytes] = {0};
-    if (!assembler->isa->patch(&gap->fixup, (int64_t)value, start, scratch))
+    if (!assembler->isa->patch(&gap->fixup, (int64_t)value, start, NULL))
         widen(assembler, gap);
 }
 
@@ -131,9 +131,13 @@ static void refit(Assembler *assembler, Gap *gap, uint64_t start)
     uint64_t value = before ? target - start : target;
     if (was_tried(gap, value, start))
         return;
-    if (gap->instruction->reach)
+    Fixup shorter = gap->fixup;
+    shorter.kind = gap->shorter.kind;
+    shorter.offset = gap->shorter.offset;
+    if (gap->instruction->reach && assembler->isa->patch(&shorter, (int64_t)value, start, NULL))
         set_reach(assembler, gap, 0);
-    for (unsigned reach = 0; gap->fixup.can_widen && gap->instruction->reach == reach; reach++)
+    for (unsigned reach = gap->instruction->reach;
+         gap->fixup.can_widen && gap->instruction->reach == reach; reach++)
         widen_unless_it_fits(assembler, gap, value, start);
 }
 

@@ -19,7 +19,7 @@ static inlay_assembly failure(Arena *arena, inlay_status status, const char *mes
     return (inlay_assembly){status, .errors = error, .error_count = 1};
 }
 
-static inlay_assembly assemble_copy(Arena *arena, Text text, const inlay_options *options)
+static inlay_assembly assemble_text(Arena *arena, Text text, const inlay_options *options)
 {
     Target target;
     const char *complaint = flat_target(arena, options, &target);
@@ -29,17 +29,20 @@ static inlay_assembly assemble_copy(Arena *arena, Text text, const inlay_options
         return failure(
             arena, INLAY_BAD_TEXT,
             format_text(arena, "the text has too many bytes (the limit is %d)", FLAT_TEXT_LIMIT));
-    Buffer padded = {.arena = arena};
-    RESERVE(arena, &padded.bytes, text.length + TEXT_PADDING);
-    buffer_add(&padded, text);
-    return assemble_flat(arena, (FileView){.text = buffer_text(&padded)}, &target, options);
+    inlay_assembly result;
+    if (assemble_in_place(arena, text, &target, options, &result))
+        return result;
+    arena_reset(arena);
+    flat_target(arena, options, &target); /* its names were in the arena */
+    return assemble_flat(arena, (FileView){.text = text_copy_padded(arena, text)}, &target,
+                         options);
 }
 
 static bool run_within_memory(AssemblyJob *job, Text text, const inlay_options *options)
 {
     if (setjmp(*job->arena.out_of_memory))
         return false;
-    job->result = assemble_copy(&job->arena, text, options);
+    job->result = assemble_text(&job->arena, text, options);
     return true;
 }
 

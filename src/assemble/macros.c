@@ -97,9 +97,9 @@ bool read_macro(Assembler *assembler, int variant)
         return false;
     Text key = text_of(text_copy(assembler->arena, lowered(assembler, macro->name)));
     *map_slot(assembler->arena, &assembler->macros, key) = macro;
-    /* The name may be that of an instruction whose lines are remembered. */
-    if (assembler->memo)
-        assembler->memo->epoch++;
+    /* The name may be that of an instruction. */
+    memo_forget(&assembler->memo);
+    assembler->reads_plainly = false;
     return true;
 }
 

@@ -1,7 +1,7 @@
 /* The assembler's main loop. It splits text into statements, tells a label from an equate, a
  * directive, a macro call and an instruction, and after a mistake goes on with the next statement.
- * This is the hot path: a plain instruction is parsed and encoded on the stack, and only its bytes
- * are kept. */
+ * This is the hot path. An instruction is first looked for in the memo, then read as a plain one,
+ * and only then given to the whole parser; of most, only the bytes are kept. */
 #include "assemble/directives.h"
 
 enum {
@@ -70,45 +70,112 @@ static inline void align_instruction(Assembler *assembler)
         align_to_word(assembler);
 }
 
-/* If there is a `search`, it is for this line, which the memo does not have. */
-static bool read_instruction(Assembler *assembler, Text name, const MemoSearch *search)
+static ALWAYS_INLINE bool read_and_emit(Assembler *assembler, Text name, Encoding *encoding)
 {
-    Scanner *scanner = &assembler->scanner;
     Mode mode = assembler->mode;
-    size_t mentions = scanner->symbols->mentions;
-    size_t diagnostics = assembler->diagnostics->list.count;
     Instruction instruction;
-    Encoding encoding;
-    if (!assembler->isa->parse(scanner, &assembler->mode, name, &instruction) ||
-        !assembler->isa->encode(&mode, &instruction, &encoding, assembler->diagnostics))
+    if (!assembler->isa->parse(&assembler->scanner, &assembler->mode, name, &instruction) ||
+        !assembler->isa->encode(&mode, &instruction, encoding, assembler->diagnostics))
         return false;
     align_instruction(assembler);
-    if (encoding.fixup_count || assembler->options->keeps_items ||
-        encoding.size > MAX_INSTRUCTION_SIZE) {
-        record_instruction(assembler, &mode, &instruction, &encoding);
-        return true;
-    }
-    emit_encoded(assembler, encoding.bytes, encoding.size);
-    if (search && scanner->at == search->line_end && scanner->symbols->mentions == mentions &&
-        assembler->diagnostics->list.count == diagnostics && same_mode(&mode, &assembler->mode))
-        memo_store(assembler->arena, assembler->memo, search, &encoding);
+    if (encoding->fixup_count || assembler->options->keeps_items ||
+        encoding->size > MAX_INSTRUCTION_SIZE)
+        record_instruction(assembler, &mode, &instruction, encoding);
+    else
+        emit_encoded(assembler, encoding->bytes, encoding->size);
+    return true;
+}
+
+static OUT_OF_LINE bool read_instruction(Assembler *assembler, Text name)
+{
+    Encoding encoding;
+    return read_and_emit(assembler, name, &encoding);
+}
+
+/* The same, and stores the line if the memo was searched for it. */
+static ALWAYS_INLINE bool read_and_remember(Assembler *assembler, Text name,
+                                            const MemoSearch *search)
+{
+    const Scanner *scanner = &assembler->scanner;
+    size_t events = assembler->assembly->symbols.mentions + assembler->diagnostics->list.count;
+    Encoding encoding;
+    if (!read_and_emit(assembler, name, &encoding))
+        return false;
+    if (memo_wants(search, scanner->at) && !encoding.fixup_count &&
+        assembler->assembly->symbols.mentions + assembler->diagnostics->list.count == events &&
+        memo_stamp(&assembler->memo, &assembler->mode) == search->stamp)
+        memo_store(search, &encoding);
     return true;
 }
 
 bool read_instruction_directive(Assembler *assembler, Text name)
 {
-    while (read_instruction(assembler, name, NULL))
+    while (read_instruction(assembler, name))
         if (!scanner_take(&assembler->scanner, ','))
             return true;
     return false;
 }
 
-static bool recall_instruction(Assembler *assembler, const MemoSearch *search)
+/* The next two return where the statement at `at` ends, or NULL if they leave it unread. */
+static ALWAYS_INLINE const char *recall_instruction(Assembler *assembler, const char *at,
+                                                    MemoSearch *search)
 {
+    if (!memo_is_awake(&assembler->memo) ||
+        !memo_search(&assembler->memo, &assembler->mode, text_between(at, assembler->end), search))
+        return NULL;
     align_instruction(assembler);
-    emit_encoded(assembler, search->found->bytes, search->found->size);
-    assembler->scanner.at = search->line_end;
-    return true;
+    emit_encoded(assembler, search->entry, search->entry->size);
+    return at + search->line.length - 1;
+}
+
+/* NULL unless only blanks and comments lie between `at` and the end of its statement. */
+static OUT_OF_LINE const char *statement_end_at(Scanner scanner, const char *at)
+{
+    scanner_advance_to(&scanner, at);
+    return scanner_at_statement_end(&scanner) ? scanner.at : NULL;
+}
+
+static ALWAYS_INLINE const char *read_plain_instruction(Assembler *assembler, const char *at,
+                                                        const MemoSearch *search)
+{
+    const Isa *isa = assembler->isa;
+    Instruction instruction;
+    Encoding encoding;
+    const char *end =
+        assembler->reads_plainly ? isa->parse_plain(at, &assembler->mode, &instruction) : NULL;
+    if (!end || (SELDOM(*end != '\n') && !(end = statement_end_at(assembler->scanner, end))))
+        return NULL;
+    if (SELDOM(!isa->encode(&assembler->mode, &instruction, &encoding, &assembler->trial) ||
+               assembler->trial.list.count || encoding.fixup_count)) {
+        assembler->trial.list.count = 0;
+        return NULL;
+    }
+    align_instruction(assembler);
+    emit_encoded(assembler, encoding.bytes, encoding.size);
+    if (memo_wants(search, end))
+        memo_store(search, &encoding);
+    return end;
+}
+
+/* Reads instructions for as long as they are remembered or plain, and follow one another closely up
+ * to `limit`. True if it stops after one, and false if it stops at a statement. */
+static ALWAYS_INLINE bool read_easy_instructions(Assembler *assembler, const char *limit,
+                                                 MemoSearch *search)
+{
+    for (const char *at = assembler->scanner.at;;) {
+        assembler->statement = assembler->scanner.at = at;
+        search->entry = NULL;
+        if (*at == '.')
+            return false;
+        const char *end = recall_instruction(assembler, at, search);
+        if (!end && !(end = read_plain_instruction(assembler, at, search)))
+            return false;
+        at = end + 1 + (end[1] == '\t');
+        if (*end != '\n' || at >= limit || !character_is(*at, CHARACTER_NAME)) {
+            assembler->scanner.at = end;
+            return true;
+        }
+    }
 }
 
 /* A label ends its statement, as another may follow it directly. */
@@ -138,7 +205,7 @@ static StatementOutcome read_definition(Assembler *assembler, Text name, bool is
     return OUTCOME_LABEL;
 }
 
-static StatementOutcome read_unnamed_statement(Assembler *assembler)
+static OUT_OF_LINE StatementOutcome read_unnamed_statement(Assembler *assembler)
 {
     Scanner *scanner = &assembler->scanner;
     Text name = {scanner->at, 0};
@@ -148,36 +215,41 @@ static StatementOutcome read_unnamed_statement(Assembler *assembler)
     while (character_is(name.start[name.length], CHARACTER_DIGIT))
         name.length++;
     if (!name.length)
-        return outcome_of(read_instruction(assembler, name, NULL));
+        return outcome_of(read_instruction(assembler, name));
     scanner_advance_to(scanner, name.start + name.length);
     return read_definition(assembler, name, true);
 }
 
-static StatementOutcome read_statement(Assembler *assembler)
+static OUT_OF_LINE StatementOutcome read_any_statement(Assembler *assembler,
+                                                       const MemoSearch *search)
 {
     Scanner *scanner = &assembler->scanner;
-    assembler->statement = scanner->at;
-    MemoSearch search;
-    Text rest =
-        text_after(scanner->passage->text, (size_t)(scanner->at - scanner->passage->text.start));
-    bool is_searched = assembler->memo && *scanner->at != '.' &&
-                       memo_search(assembler->memo, &assembler->mode, rest, &search);
-    if (is_searched && search.found)
-        return outcome_of(recall_instruction(assembler, &search));
-
     scanner->symbols->here = current_position(assembler);
     Text name = scanner_take_name(scanner);
     if (!name.length)
         return read_unnamed_statement(assembler);
     if (*scanner->at == ':' || *scanner->at == '=')
         return read_definition(assembler, name, false);
-    if (*scanner->at == '.' && text_is_any_case(name_at(scanner->at), ".req"))
+    if (*scanner->at == '.' && text_is_any_case(word_at(scanner->at), ".req"))
         return outcome_of(define_register_alias(assembler, name));
     if (name.start[0] == '.')
         return outcome_of(read_directive(assembler, name));
     const Macro *macro = assembler->macros.count ? find_macro(assembler, name) : NULL;
     return outcome_of(macro ? call_macro(assembler, macro)
-                            : read_instruction(assembler, name, is_searched ? &search : NULL));
+                            : read_and_remember(assembler, name, search));
+}
+
+/* Reads one statement or more. False after a mistake. */
+static ALWAYS_INLINE bool read_onwards(Assembler *assembler, const char *limit)
+{
+    Scanner *scanner = &assembler->scanner;
+    MemoSearch search;
+    if (read_easy_instructions(assembler, limit, &search))
+        return true;
+    StatementOutcome outcome = read_any_statement(assembler, &search);
+    return outcome == OUTCOME_LABEL ||
+           (outcome == OUTCOME_READ && (scanner_at_statement_end(scanner) ||
+                                        scanner_expected(scanner, "the end of the statement")));
 }
 
 /* As next_statement, but quicker where a name starts the next line, as one usually does. */
@@ -190,12 +262,18 @@ static inline bool go_to_next_statement(Assembler *assembler)
            next_statement(assembler);
 }
 
-static void recover(Assembler *assembler)
+static SELDOM_RUN void recover(Assembler *assembler)
 {
     scanner_skip_statement(&assembler->scanner);
     if (assembler->diagnostics->list.count - assembler->first_diagnostic >= DIAGNOSTIC_LIMIT)
         refuse(assembler, statement_span(assembler), "too many mistakes to read on",
                DIAGNOSTIC_LIMIT);
+}
+
+static const char *stretch_end(const char *at, Text text)
+{
+    const char *end = text.start + text.length;
+    return end - at > STRETCH_SIZE ? at + STRETCH_SIZE : end;
 }
 
 void read_statements(Assembler *assembler, const Passage *passage, Text text)
@@ -206,21 +284,17 @@ void read_statements(Assembler *assembler, const Passage *passage, Text text)
     const char *outer_statement = assembler->statement;
     size_t outer_conditions = assembler->outer_conditions;
     void (*has_read)(Text) = assembler->depth ? NULL : assembler->options->has_read;
-    const char *stretch = text.start;
+    const char *limit = has_read ? stretch_end(text.start, text) : text.start + text.length;
 
-    scanner->passage = passage;
-    scanner_advance_to(scanner, text.start);
+    scanner_enter(scanner, passage, text.start);
     assembler->end = text.start + text.length;
     assembler->outer_conditions = assembler->conditions.count;
     while (!assembler->has_stopped && !assembler->is_leaving && go_to_next_statement(assembler)) {
-        StatementOutcome outcome = read_statement(assembler);
-        if (outcome == OUTCOME_READ && !scanner_at_statement_end(scanner))
-            outcome = outcome_of(scanner_expected(scanner, "the end of the statement"));
-        if (outcome == OUTCOME_FAILED)
+        if (!read_onwards(assembler, limit))
             recover(assembler);
-        if (has_read && scanner->at - stretch >= STRETCH_SIZE) {
+        if (SELDOM(scanner->at >= limit) && has_read) {
             has_read(text_between(text.start, scanner->at));
-            stretch = scanner->at;
+            limit = stretch_end(scanner->at, text);
         }
     }
     close_conditions(assembler);

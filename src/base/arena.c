@@ -24,6 +24,7 @@ enum {
     SPARE_LIMIT = 16, /* shared chunks */
     LARGE_SIZE = 32 * 1024,
     SMALLEST_PAGE_SIZE = 4096,
+    HUGE_PAGE_SIZE = 2 * 1024 * 1024,
     FIRST_SIZE = 96, /* of an array, unless it needs more */
 };
 
@@ -108,9 +109,32 @@ static void add_shared_chunk(Arena *arena)
     ASAN_POISON_MEMORY_REGION(arena->next, SHARED_CHUNK_SIZE);
 }
 
+void arena_expect_growth(Arena *arena)
+{
+#ifdef MADV_HUGEPAGE
+    ArenaChunk *chunk = arena->huge_page ? NULL : aligned_alloc(HUGE_PAGE_SIZE, HUGE_PAGE_SIZE);
+    if (!chunk)
+        return;
+    madvise(chunk, HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+    *chunk = (ArenaChunk){.next = arena->chunks, .size = HUGE_PAGE_SIZE - sizeof *chunk};
+    arena->huge_page = arena->next = link_chunk(arena, chunk);
+    arena->left = chunk->size;
+    ASAN_POISON_MEMORY_REGION(arena->next, arena->left);
+#else
+    (void)arena;
+#endif
+}
+
+/* While it has room, a huge page holds large allocations too. */
+static bool is_in_huge_page(const Arena *arena, const void *memory)
+{
+    return arena->huge_page &&
+           (uintptr_t)memory - (uintptr_t)arena->huge_page < HUGE_PAGE_SIZE - sizeof(ArenaChunk);
+}
+
 static inline void *take(Arena *arena, size_t size)
 {
-    if (size >= LARGE_SIZE)
+    if (size >= LARGE_SIZE && !(is_in_huge_page(arena, arena->next) && size < arena->left / 2))
         return add_chunk(arena, size);
     size_t room = padded(size) + GAP_SIZE;
     if (room >= arena->left)
@@ -126,7 +150,7 @@ void *arena_allocate(Arena *arena, size_t count, size_t size)
 {
     size_t total = total_size(arena, count, size);
     void *memory = take(arena, total);
-    if (total >= LARGE_SIZE)
+    if (total >= LARGE_SIZE && !is_in_huge_page(arena, memory))
         populate(memory, total);
     return memset(memory, 0, total);
 }
@@ -157,7 +181,7 @@ static __attribute__((noinline)) void *grow_again(Arena *arena, void *items, siz
     size_t grown = *capacity * 2 < needed ? needed : *capacity * 2;
     size_t total = total_size(arena, grown, size);
     void *moved;
-    if (old_total >= LARGE_SIZE) {
+    if (old_total >= LARGE_SIZE && !is_in_huge_page(arena, items)) {
         ArenaChunk *old = (ArenaChunk *)((char *)items - offsetof(ArenaChunk, bytes));
         ArenaChunk *chunk = realloc(old, sizeof *chunk + total);
         if (!chunk)
@@ -198,7 +222,7 @@ void arena_reset(Arena *arena)
         keeper->spare_count++;
     }
     arena->chunks = NULL;
-    arena->next = NULL;
+    arena->next = arena->huge_page = NULL;
     arena->left = 0;
 }
 

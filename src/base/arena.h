@@ -15,10 +15,15 @@ typedef struct Arena {
     struct ArenaChunk *spares; /* dropped, and kept for the next job */
     size_t spare_count;
     struct Arena *lender; /* if it is not NULL, the spares are that arena's */
+    char *huge_page;      /* the bytes of the chunk that arena_expect_growth added */
 } Arena;
 
 void *arena_allocate(Arena *arena, size_t count, size_t size);
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size);
+
+/* Says that about two megabytes more will soon be used. Where the system has huge pages, one costs
+ * a quarter of what that many small ones do. */
+void arena_expect_growth(Arena *arena);
 
 /* Both drop every allocation; a reset keeps some memory for the next job. */
 void arena_reset(Arena *arena);

@@ -26,7 +26,7 @@ static inline unsigned first_bit(uint64_t set)
 
 static inline unsigned bit_length(uint64_t set)
 {
-    return set ? 64 - (unsigned)__builtin_clzll(set) : 0;
+    return set ? ((unsigned)__builtin_clzll(set) ^ 63) + 1 : 0;
 }
 
 /* Compilers make this one instruction where there is one; elsewhere their builtin is a call. */

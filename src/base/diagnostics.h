@@ -3,6 +3,7 @@
 #define INLAY_BASE_DIAGNOSTICS_H
 
 #include "base/source.h"
+#include "base/speed.h"
 
 /* The checker must tell a template that no assembler takes from one that inlay cannot read. */
 typedef enum DiagnosticKind {
@@ -25,9 +26,10 @@ typedef struct Diagnostics {
 } Diagnostics;
 
 /* Both return false, so that a failing function can end with `return diagnose(...)`. */
-bool diagnose(Diagnostics *diagnostics, Span span, const char *format, ...) PRINTF_LIKE(3);
+bool diagnose(Diagnostics *diagnostics, Span span, const char *format, ...)
+    PRINTF_LIKE(3) SELDOM_RUN;
 bool diagnose_as(Diagnostics *diagnostics, DiagnosticKind kind, Span span, const char *format, ...)
-    PRINTF_LIKE(4);
+    PRINTF_LIKE(4) SELDOM_RUN;
 
 /* Whether any diagnostic from the `first` on is more than doubtful. */
 bool has_mistake_since(const Diagnostics *diagnostics, size_t first);

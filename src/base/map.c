@@ -1,6 +1,8 @@
 /* Open addressing with linear probing, at most half full. */
 #include "base/map.h"
 
+#include "base/bits.h"
+
 enum {
     FIRST_CAPACITY = 16
 };
@@ -31,10 +33,12 @@ static MapEntry *probe(const Map *map, Text key, uint32_t hash)
     }
 }
 
-static void grow(Arena *arena, Map *map)
+void map_reserve(Arena *arena, Map *map, size_t count)
 {
     Map old = *map;
-    map->capacity = old.capacity ? old.capacity * 2 : FIRST_CAPACITY;
+    if (count * 2 <= old.capacity)
+        return;
+    map->capacity = count * 2 < FIRST_CAPACITY ? FIRST_CAPACITY : BIT(bit_length(count * 2 - 1));
     map->entries = NEW_ARRAY(arena, MapEntry, map->capacity);
     for (size_t i = 0; i < old.capacity; i++)
         if (old.entries[i].hash)
@@ -49,7 +53,7 @@ void *map_find(const Map *map, Text key)
 void **map_slot(Arena *arena, Map *map, Text key)
 {
     if (map->count * 2 >= map->capacity)
-        grow(arena, map);
+        map_reserve(arena, map, map->count + 1);
     uint32_t hash = hash_of(key);
     MapEntry *entry = probe(map, key, hash);
     if (!entry->hash) {

@@ -1,14 +1,8 @@
 #include "base/text.h"
 
-#include <stdio.h>
+#include "base/bits.h"
 
-bool text_is_any_case(Text text, const char *string)
-{
-    for (size_t i = 0; i < text.length; i++)
-        if (!string[i] || lower_case(text.start[i]) != string[i])
-            return false;
-    return !string[text.length];
-}
+#include <stdio.h>
 
 bool text_equal_any_case(Text text, Text lower)
 {
@@ -90,8 +84,13 @@ uint64_t text_hash(Text text)
         hash ^= hash >> 32;
     }
     uint64_t tail = 0;
-    for (; i < text.length; i++)
-        tail = tail << 8 | (unsigned char)text.start[i];
+    if (i && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) {
+        memcpy(&tail, text.start + text.length - sizeof tail, sizeof tail);
+        tail = __builtin_bswap64(tail) & low_bits(8 * (unsigned)(text.length - i));
+    } else {
+        for (; i < text.length; i++)
+            tail = tail << 8 | (unsigned char)text.start[i];
+    }
     hash = (hash ^ tail) * golden_ratio;
     hash = (hash ^ hash >> 32) * golden_ratio;
     return hash ^ hash >> 32;
@@ -192,4 +191,12 @@ void buffer_add_doubling(Buffer *buffer, const char *text, const char *escaped)
             buffer_add_char(buffer, *text);
         buffer_add_char(buffer, *text);
     }
+}
+
+Text text_copy_padded(Arena *arena, Text text)
+{
+    Buffer padded = {.arena = arena};
+    RESERVE(arena, &padded.bytes, text.length + TEXT_PADDING);
+    buffer_add(&padded, text);
+    return buffer_text(&padded);
 }

@@ -50,8 +50,12 @@ static inline char lower_case(char c)
 }
 
 /* The second argument is in lower case. */
-bool text_is_any_case(Text text, const char *string);
 bool text_equal_any_case(Text text, Text lower);
+
+static inline bool text_is_any_case(Text text, const char *string)
+{
+    return text.length == strlen(string) && text_equal_any_case(text, (Text){string, text.length});
+}
 
 /* Takes `prefix` off the front if it is there. */
 bool text_strip_prefix(Text *text, const char *prefix);
@@ -105,5 +109,8 @@ void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 
 /* What the buffer holds; valid until it next grows. */
 Text buffer_text(Buffer *buffer);
+
+/* A copy that is followed by TEXT_PADDING zero bytes. */
+Text text_copy_padded(Arena *arena, Text text);
 
 #endif

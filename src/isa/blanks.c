@@ -109,7 +109,10 @@ static Tokens read_tokens(Arena *arena, const Filling *filling, Span span)
 {
     Tokens tokens = {0};
     Text whole = sources_text(filling->sources, span);
-    Scanner scanner = {.passage = sources_passage(filling->sources, span.begin), .at = whole.start};
+    if (!whole.length)
+        return tokens;
+    Scanner scanner = {0};
+    scanner_enter(&scanner, sources_passage(filling->sources, span.begin), whole.start);
     while (scanner.at < whole.start + whole.length) {
         Token token = token_at(filling, text_between(scanner.at, whole.start + whole.length),
                                scanner_location(&scanner, scanner.at));

@@ -12,12 +12,14 @@ bool find_condition(Text name, Condition *condition)
 {
     if (name.length != 2)
         return false;
-    const char folded[] = {lower_case(name.start[0]), lower_case(name.start[1])};
-    for (*condition = CONDITION_EQ; *condition < CONDITION_COUNT; ++*condition)
-        if (memcmp(folded, names[*condition], sizeof folded) == 0)
-            return true;
-    *condition = folded[0] == 'h' ? CONDITION_CS : CONDITION_CC;
-    return memcmp(folded, "hs", sizeof folded) == 0 || memcmp(folded, "lo", sizeof folded) == 0;
+    /* The names again, a letter at a time. */
+    static const char firsts[WINDOW_SIZE + 1] = "enccmpvvhlglglan";
+    static const char seconds[WINDOW_SIZE + 1] = "qescilscisettelv";
+    char first = lower_case(name.start[0]);
+    char second = lower_case(name.start[1]);
+    unsigned found = positions_of(firsts, first) & positions_of(seconds, second);
+    *condition = found ? (Condition)first_bit(found) : first == 'h' ? CONDITION_CS : CONDITION_CC;
+    return found || (first == 'h' && second == 's') || (first == 'l' && second == 'o');
 }
 
 Lanes condition_flags(Condition condition)

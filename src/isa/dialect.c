@@ -4,12 +4,11 @@
 Scanner line_scanner(const Isa *isa, const Passage *line, Symbols *symbols,
                      Diagnostics *diagnostics)
 {
-    Scanner scanner = {.passage = line,
-                       .comment = isa->comment,
+    Scanner scanner = {.comment = isa->comment,
                        .has_slash_comments = isa->has_slash_comments,
                        .symbols = symbols,
                        .diagnostics = diagnostics};
-    scanner_advance_to(&scanner, line->text.start);
+    scanner_enter(&scanner, line, line->text.start);
     return scanner;
 }
 

@@ -115,8 +115,14 @@ typedef struct Isa {
     const struct Verbatim *verbatim;
 
     /* Reads one instruction, with its prefixes, up to the end of the statement. `name` is its
-     * first word, already taken; it is empty if the statement starts with something else. */
+     * first word, already taken; it is empty if the statement starts with something else. Of the
+     * mode, it may change only the state. */
     bool (*parse)(Scanner *scanner, Mode *mode, Text name, Instruction *instruction);
+
+    /* A short way through `parse`, or NULL. It reads only a plain instruction: one that is spelled
+     * as compilers spell it, names no symbol and leaves the mode alone. It sets no spans, and
+     * returns where it stopped, or NULL. The result stands only if the statement ends there. */
+    const char *(*parse_plain)(const char *at, const Mode *mode, Instruction *instruction);
 
     /* Whether some mode reads this token, of padded text, as a mnemonic. */
     bool (*has_mnemonic)(Text name);
@@ -131,7 +137,8 @@ typedef struct Isa {
                    Diagnostics *diagnostics);
 
     /* Fills in a fixup of the instruction at `bytes`, which will run at `address`. The value of a
-     * relative one is measured from there. False, with nothing changed, if it does not fit. */
+     * relative one is measured from there. False, with nothing changed, if it does not fit. For a
+     * fixup that can widen, `bytes` may be NULL, to ask only that. */
     bool (*patch)(const Fixup *fixup, int64_t value, uint64_t address, uint8_t *bytes);
 
     /* Returns the size of the instruction at `bytes`, or zero if there is none. */

@@ -6,7 +6,7 @@ uint32_t get_number(const Coding *coding, const Slot *slot)
 {
     uint32_t number = 0;
     for (size_t i = 0; i < MAX_SLOT_FIELDS && slot->fields[i]; i++)
-        number = (uint32_t)((uint64_t)number << count_bits(slot->fields[i])) |
+        number = (uint32_t)((uint64_t)number << slot->field_widths[i]) |
                  extract_bits(slot->fields[i], coding->word);
     return number;
 }

@@ -36,14 +36,35 @@ typedef struct PatternSet {
     const char *(*finish_decoding)(Coding *coding);
     /* Like finish_encoding, but before the codecs, for what rules out most forms. May be NULL. */
     const char *(*start_encoding)(Coding *coding);
+    /* Leaves out forms that has_form or start_encoding would refuse. May be NULL. */
+    uint32_t (*sift)(const Coding *coding, const FormSieve *sieve);
 } PatternSet;
+
+static inline uint32_t lowest_of(uint32_t field)
+{
+    return field & (0 - field);
+}
+
+static inline bool is_one_run(uint32_t field)
+{
+    return !(field & (field + lowest_of(field)));
+}
+
+static inline bool fits_in_field(uint32_t field, uint64_t value)
+{
+    if (field && is_one_run(field))
+        return value <= field >> first_bit(field);
+    return !(value >> count_bits(field));
+}
 
 /* The low bits of `value`, spread over the bits of `field`. */
 static inline uint32_t deposit_bits(uint32_t field, uint64_t value)
 {
+    if (is_one_run(field))
+        return (uint32_t)value * lowest_of(field) & field;
     uint32_t word = 0;
     while (field) {
-        uint32_t run = field & ~(field + (field & (0 - field)));
+        uint32_t run = field & ~(field + lowest_of(field));
         unsigned first = first_bit(field);
         word |= (uint32_t)(value << first) & run;
         value >>= bit_length(run) - first;
@@ -67,7 +88,7 @@ static inline void put_number(Coding *coding, const Slot *slot, uint64_t number)
     for (size_t i = MAX_SLOT_FIELDS; i-- > 1;) {
         if (slot->fields[i]) {
             coding->word |= deposit_bits(slot->fields[i], number);
-            number >>= count_bits(slot->fields[i]);
+            number >>= slot->field_widths[i];
         }
     }
     coding->word |= deposit_bits(slot->fields[0], number);
@@ -83,16 +104,17 @@ static ALWAYS_INLINE const char *pattern_start(const PatternSet *set, Coding *co
     return set->start_encoding ? set->start_encoding(coding) : NULL;
 }
 
-/* Returns NULL or an objection, and in `accepted` how many operands came before it. */
+/* Returns NULL or an objection, and in `accepted` how many operands came before it. The first codec
+ * is that of plain registers, which most operands are, so it is called directly. */
 static ALWAYS_INLINE const char *pattern_try(const PatternSet *set, Coding *coding,
                                              const Form *form, size_t *accepted)
 {
-    const Slot *slots = &set->table->slots[form->operands];
+    const Slot *slot = &set->table->slots[form->operands];
+    const Operand *operand = coding->instruction->operands;
     coding->encoding->fixup_count = 0;
-    for (*accepted = 0; *accepted < form->operand_count; ++*accepted) {
-        const Slot *slot = &slots[*accepted];
-        const char *objection = set->codecs[slot->codec].encode(
-            coding, slot, &coding->instruction->operands[*accepted]);
+    for (*accepted = 0; *accepted < form->operand_count; ++*accepted, slot++, operand++) {
+        const char *objection = slot->codec ? set->codecs[slot->codec].encode(coding, slot, operand)
+                                            : set->codecs[0].encode(coding, slot, operand);
         if (objection)
             return objection;
     }
@@ -105,8 +127,12 @@ static ALWAYS_INLINE const Form *pattern_find(const PatternSet *set, Coding *cod
     const Table *table = set->table;
     const Instruction *instruction = coding->instruction;
     const Mnemonic *mnemonic = &table->mnemonics[instruction->mnemonic];
-    const Form *form = &table->forms[mnemonic->first_form];
-    for (const Form *end = form + mnemonic->form_count; form < end; form++) {
+    const FormSieve *sieve = table_sieve(table, instruction->mnemonic);
+    uint32_t sifted = sift_operands(table, sieve, instruction->operand_count, classes);
+    if (set->sift)
+        sifted &= set->sift(coding, sieve);
+    EACH_SIFTED (position, sifted, mnemonic->form_count) {
+        const Form *form = &table->forms[mnemonic->first_form + position];
         size_t accepted;
         if (takes_classes(table, form, instruction->operand_count, classes) &&
             !missing_feature(form, &coding->mode->features) && set->has_form(coding->mode, form) &&
@@ -118,10 +144,10 @@ static ALWAYS_INLINE const Form *pattern_find(const PatternSet *set, Coding *cod
 
 /* Reports why pattern_find finds none. Returns false. */
 bool pattern_explain(const PatternSet *set, Coding *coding, const uint64_t *classes,
-                     Diagnostics *diagnostics);
+                     Diagnostics *diagnostics) SELDOM_RUN;
 
 /* Finds the first form of the instruction's mnemonic that takes its operands, which are each of any
- * of the `classes` given for them (as for takes_classes), and leaves it in the instruction and its
+ * of the `classes` given for them (as for sift_operands), and leaves it in the instruction and its
  * word in `coding`. The caller stores the word. It is inline so that, in the file that defines a
  * set, it calls the set's functions directly. */
 static ALWAYS_INLINE bool pattern_encode(const PatternSet *set, Coding *coding,

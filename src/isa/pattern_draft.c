@@ -129,7 +129,7 @@ static bool draft_form(Stenciller *stenciller, const Form *form, StencilDraft *d
 {
     const PatternSet *set = stenciller->rules->patterns;
     const Instruction written = stenciller->instruction;
-    uint64_t classes[MAX_OPERANDS] = {UINT64_MAX, UINT64_MAX};
+    uint64_t classes[MAX_OPERANDS] = NO_OPERANDS;
     for (size_t i = 0; i < written.operand_count; i++)
         classes[i] = stenciller->rules->class_of(&written.operands[i]);
     if (!takes_classes(set->table, form, written.operand_count, classes) ||

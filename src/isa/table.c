@@ -7,6 +7,19 @@ enum {
     LONGEST_NAME = 32
 };
 
+int table_probe(const Table *table, const Names *names, Text token)
+{
+    uint64_t head = name_word(token.start, token.length);
+    for (size_t at = name_bucket(token, names->multiplier, names->bits); names->buckets[at]; at++) {
+        int index = names->buckets[at] - 1;
+        const Name *name = &names->names[index];
+        if (name->head == head &&
+            (token.length < NAME_WORD_SIZE || text_is_any_case(token, table->text + name->text)))
+            return index;
+    }
+    return NO_NAME;
+}
+
 int table_find_name(const Table *table, const Names *names, Text name)
 {
     char padded[LONGEST_NAME] = {0};
@@ -26,6 +39,27 @@ bool table_find_register(const Table *table, Text name, Register *reg)
     if (index != NO_NAME)
         *reg = table->registers[index];
     return index != NO_NAME;
+}
+
+bool table_take_register(const Table *table, Scanner *scanner, Register *reg)
+{
+    Text name = scanner_peek_name(scanner);
+    if (!name.length)
+        return false;
+    Location at = scanner_location(scanner, name.start);
+    int index = table_find_token(table, &table->register_names, name);
+    const RegisterAlias *alias =
+        index == NO_NAME ? symbols_register_alias(scanner->symbols, name) : NULL;
+    if (alias) {
+        index = table_find_token(table, &table->register_names, alias->name);
+        at = alias->at;
+    }
+    if (index == NO_NAME)
+        return false;
+    *reg = table->registers[index];
+    reg->at = at;
+    scanner_advance_to(scanner, name.start + name.length);
+    return true;
 }
 
 const char *table_register_name(const Table *table, Register reg)

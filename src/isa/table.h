@@ -6,8 +6,6 @@
 
 #include "isa/isa.h"
 
-#define ALWAYS_INLINE inline __attribute__((always_inline))
-
 typedef enum AccessFlags {
     ACCESS_READ = 1 << 0,
     ACCESS_WRITE = 1 << 1,
@@ -42,6 +40,7 @@ typedef struct Slot {
     uint8_t codec;
     int16_t argument;                 /* for the codec: a scale, a bias, a fixed value */
     uint32_t fields[MAX_SLOT_FIELDS]; /* the bits of each of its letters */
+    uint8_t field_widths[MAX_SLOT_FIELDS];
 } Slot;
 
 /* What comes of an instruction whose two inputs are one register. */
@@ -55,12 +54,13 @@ typedef enum Cancellation {
 enum {
     MAX_FORM_FEATURES = 3,
     MAX_SLOTS = 12,
+    LEADING_OPERANDS = 3,
 };
 
 typedef struct Form {
     uint64_t encoding; /* the declared bit fields */
     /* The classes of the first operands again, where a search finds them at once; all for none. */
-    uint64_t leading_classes[2];
+    uint64_t leading_classes[LEADING_OPERANDS];
     uint16_t mnemonic;
     uint16_t operands; /* the first of those that are written out, in Table.slots */
     uint16_t slots;    /* the first of all, implicit ones included, in the row's order */
@@ -78,11 +78,12 @@ typedef struct Form {
     uint8_t cancellation;
     uint8_t pushes;
     uint8_t pops;
-    bool has_rival;       /* another form takes operands that look the same, in another size */
-                          /* These are for a row with a pattern. */
-    bool is_pseudo;       /* another spelling, or several instructions; never decoded */
-    uint8_t pattern_size; /* in bytes */
-    uint32_t pattern;     /* the constant bits */
+    uint8_t written_operands; /* as a set */
+    bool has_rival;           /* another form takes operands that look the same, in another size */
+                              /* These are for a row with a pattern. */
+    bool is_pseudo;           /* another spelling, or several instructions; never decoded */
+    uint8_t pattern_size;     /* in bytes */
+    uint32_t pattern;         /* the constant bits */
     uint32_t pattern_mask;
     uint32_t modifier_fields[MAX_MODIFIER_FIELDS]; /* of the letters that no operand fills */
 } Form;
@@ -91,7 +92,23 @@ typedef struct Mnemonic {
     uint64_t classes; /* all that any of its operands accepts */
     uint16_t first_form;
     uint16_t form_count;
+    uint16_t sieve;
 } Mnemonic;
+
+enum {
+    SIFTED_FORMS = 32,
+    MAX_SHAPES = 16,
+    MAX_SIFTED_VALUES = 16,
+    ANY_SHAPE = 0,
+};
+
+/* Sets of the first forms of a mnemonic. Their intersection leaves out most of those that cannot
+ * take an instruction, so that the first to be tried is usually the one. */
+typedef struct FormSieve {
+    uint32_t by_shape[LEADING_OPERANDS][MAX_SHAPES];
+    uint32_t by_value[MAX_SIFTED_VALUES]; /* of each field that the table sifts by, in turn */
+    uint32_t by_count[MAX_OPERANDS + 1];
+} FormSieve;
 
 /* What a name stands for. A mnemonic's own name has the mnemonic's number, and may be an alias of
  * another mnemonic too; the other aliases follow. */
@@ -120,6 +137,16 @@ typedef struct Keyword {
     uint8_t group;
 } Keyword;
 
+/* An entry of a hash table that has no probes, and so may lack some of the names. */
+typedef struct ShortRegister {
+    uint32_t word; /* the name, and then zeros */
+    uint8_t view[offsetof(Register, symbol)];
+} ShortRegister;
+
+enum {
+    SHORT_PLACE_BITS = 9
+};
+
 typedef struct KeyedForm {
     uint32_t key;
     uint16_t form;
@@ -141,6 +168,10 @@ typedef struct Table {
     size_t feature_count;
     Names keyword_names;
     const Keyword *keywords;
+    const ShortRegister *short_registers;
+    uint32_t short_multiplier;
+    const FormSieve *sieves;
+    uint8_t shapes[64]; /* of an operand, by the last of its classes */
 } Table;
 
 enum {
@@ -164,18 +195,58 @@ static inline size_t name_bucket(Text name, uint64_t multiplier, unsigned bits)
     return hash >> (64 - bits);
 }
 
+/* As table_find_token, whatever the name's length and place in the table. */
+int table_probe(const Table *table, const Names *names, Text token);
+
 /* The index of a name in any letter case, or NO_NAME. It must be a token of padded text. */
-static inline int table_find_token(const Table *table, const Names *names, Text token)
+static ALWAYS_INLINE int table_find_token(const Table *table, const Names *names, Text token)
 {
-    uint64_t head = name_word(token.start, token.length);
-    for (size_t at = name_bucket(token, names->multiplier, names->bits); names->buckets[at]; at++) {
-        int index = names->buckets[at] - 1;
-        const Name *name = &names->names[index];
-        if (name->head == head &&
-            (token.length < NAME_WORD_SIZE || text_is_any_case(token, table->text + name->text)))
+    if (token.length < NAME_WORD_SIZE) {
+        int index = names->buckets[name_bucket(token, names->multiplier, names->bits)] - 1;
+        if (index == NO_NAME || names->names[index].head == name_word(token.start, token.length))
             return index;
     }
-    return NO_NAME;
+    return table_probe(table, names, token);
+}
+
+static inline size_t short_register_place(uint32_t word, uint32_t multiplier)
+{
+    return word * multiplier >> (32 - SHORT_PLACE_BITS);
+}
+
+/* The quick way to read the register at `at`, in padded text. It finds most of those that have up
+ * to four characters and no capitals, and returns where the name ends; NULL for the rest. */
+static ALWAYS_INLINE const char *table_short_register_at(const Table *table, const char *at,
+                                                         Register *reg)
+{
+    LowerWord name = lower_word(load_characters(at) & UINT32_MAX);
+    uint32_t word = (uint32_t)name.characters;
+    const ShortRegister *entry =
+        &table->short_registers[short_register_place(word, table->short_multiplier)];
+    if (SELDOM(entry->word != word || !word || character_is(at[name.length], CHARACTER_NAME)))
+        return NULL;
+    memcpy(reg, entry->view, sizeof entry->view);
+    return at + name.length;
+}
+
+static ALWAYS_INLINE bool table_take_short_register(const Table *table, Scanner *scanner,
+                                                    Register *reg)
+{
+    const char *end = table_short_register_at(table, scanner->at, reg);
+    if (!end)
+        return false;
+    reg->symbol = 0;
+    reg->at = scanner_location(scanner, scanner->at);
+    scanner_advance_to(scanner, end);
+    return true;
+}
+
+/* The spelling of that word, if it is short and the first probe finds it; otherwise NO_NAME. */
+static ALWAYS_INLINE int table_glimpse_spelling(const Table *table, LowerWord word)
+{
+    const Names *names = &table->spelling_names;
+    int index = names->buckets[word.characters * names->multiplier >> (64 - names->bits)] - 1;
+    return index != NO_NAME && names->names[index].head == word.characters ? index : NO_NAME;
 }
 
 static inline const char *table_mnemonic(const Table *table, unsigned mnemonic)
@@ -183,16 +254,49 @@ static inline const char *table_mnemonic(const Table *table, unsigned mnemonic)
     return table->text + table->spelling_names.names[mnemonic].text;
 }
 
-/* Whether a form takes `count` operands, each of any of its `classes`. The first two of those must
- * not be empty where there is no such operand. Most forms fail at the one first branch. */
+static inline const FormSieve *table_sieve(const Table *table, unsigned mnemonic)
+{
+    return &table->sieves[table->mnemonics[mnemonic].sieve];
+}
+
+#define NO_OPERANDS {UINT64_MAX, UINT64_MAX, UINT64_MAX}
+
+/* The forms that may take `count` operands. `classes` must have started as NO_OPERANDS. */
+static inline uint32_t sift_operands(const Table *table, const FormSieve *sieve, size_t count,
+                                     const uint64_t *classes)
+{
+    uint32_t forms = sieve->by_count[count];
+    for (size_t i = 0; i < LEADING_OPERANDS; i++)
+        forms &= sieve->by_shape[i][table->shapes[bit_length(classes[i] | 1) - 1]];
+    return forms;
+}
+
+/* The position, among those of its mnemonic, of the first form from `from` on that is in `sifted`
+ * or comes too late to be. */
+static inline size_t next_sifted(uint32_t sifted, size_t from)
+{
+    return from < SIFTED_FORMS ? from + first_bit((sifted | BIT(SIFTED_FORMS)) >> from) : from;
+}
+
+#define EACH_SIFTED(position, sifted, count)                             \
+    for (size_t position = next_sifted(sifted, 0); (position) < (count); \
+         (position) = next_sifted(sifted, (position) + 1))
+
+static inline bool takes_leading_classes(const Form *form, const uint64_t *classes)
+{
+    for (size_t i = 0; i < LEADING_OPERANDS; i++)
+        if (!(form->leading_classes[i] & classes[i]))
+            return false;
+    return true;
+}
+
+/* Whether a form takes `count` operands, each of any of its `classes`, which are as above. */
 static inline bool takes_classes(const Table *table, const Form *form, size_t count,
                                  const uint64_t *classes)
 {
-    bool takes_first = form->leading_classes[0] & classes[0];
-    bool takes_second = form->leading_classes[1] & classes[1];
-    if (takes_first + takes_second + (form->operand_count == count) != 3)
+    if (!takes_leading_classes(form, classes) || form->operand_count != count)
         return false;
-    for (size_t i = COUNT_OF(form->leading_classes); i < count; i++)
+    for (size_t i = LEADING_OPERANDS; SELDOM(i < count); i++)
         if (!(table->slots[form->operands + i].classes & classes[i]))
             return false;
     return true;
@@ -209,6 +313,9 @@ static inline unsigned missing_feature(const Form *form, const FeatureSet *featu
 
 /* As table_find_token, for any text. */
 int table_find_name(const Table *table, const Names *names, Text name);
+
+/* Finds any register, and any name that `.req` gave to one, at the scanner, and takes it. */
+bool table_take_register(const Table *table, Scanner *scanner, Register *reg);
 
 /* As Isa.find_register and Isa.register_name. */
 bool table_find_register(const Table *table, Text name, Register *reg);

@@ -1,5 +1,5 @@
-/* A precedence-climbing parser, and the evaluator for the trees that it leaves. */
-#include "syntax/expression.h"
+/* A precedence-climbing parser, which computes what it can as it goes. */
+#include "syntax/arithmetic.h"
 
 enum {
     NOT_AN_OPERATOR,
@@ -42,67 +42,6 @@ static const OperatorToken operator_tokens[] = {
     {"^", OPERATOR_XOR, PRECEDENCE_BITWISE},
 };
 
-static bool is_division(Operator operation)
-{
-    return operation == OPERATOR_DIVIDE || operation == OPERATOR_REMAINDER;
-}
-
-static bool is_shift(Operator operation)
-{
-    return operation == OPERATOR_SHIFT_LEFT || operation == OPERATOR_SHIFT_RIGHT;
-}
-
-static const char bad_shift[] = "a shift count must be from 0 to 63";
-
-/* Arithmetic wraps, a true comparison is -1, and a divisor is not zero. */
-static int64_t compute(Operator operation, int64_t left, int64_t right)
-{
-    uint64_t a = (uint64_t)left;
-    uint64_t b = (uint64_t)right;
-    switch (operation) {
-    case OPERATOR_MULTIPLY:
-        return (int64_t)(a * b);
-    case OPERATOR_DIVIDE:
-        return right == -1 ? (int64_t)(0 - a) : left / right;
-    case OPERATOR_REMAINDER:
-        return right == -1 ? 0 : left % right;
-    case OPERATOR_SHIFT_LEFT:
-        return b < 64 ? (int64_t)(a << b) : 0;
-    case OPERATOR_SHIFT_RIGHT:
-        return b < 64 ? (int64_t)(a >> b) : 0;
-    case OPERATOR_OR:
-        return left | right;
-    case OPERATOR_OR_NOT:
-        return left | ~right;
-    case OPERATOR_AND:
-        return left & right;
-    case OPERATOR_XOR:
-        return left ^ right;
-    case OPERATOR_ADD:
-        return (int64_t)(a + b);
-    case OPERATOR_SUBTRACT:
-        return (int64_t)(a - b);
-    case OPERATOR_EQUAL:
-        return -(left == right);
-    case OPERATOR_NOT_EQUAL:
-        return -(left != right);
-    case OPERATOR_LESS:
-        return -(left < right);
-    case OPERATOR_LESS_OR_EQUAL:
-        return -(left <= right);
-    case OPERATOR_GREATER:
-        return -(left > right);
-    case OPERATOR_GREATER_OR_EQUAL:
-        return -(left >= right);
-    case OPERATOR_LOGICAL_AND:
-        return left && right;
-    case OPERATOR_LOGICAL_OR:
-        return left || right;
-    default:
-        return 0;
-    }
-}
-
 static Expression expression_of_term(Arena *arena, Term term)
 {
     return (Expression){.term = arena_copy(arena, &term, 1, sizeof term)};
@@ -110,9 +49,12 @@ static Expression expression_of_term(Arena *arena, Term term)
 
 static Expression expression_of_name(Arena *arena, Symbol *symbol)
 {
-    if (!symbol->term)
-        symbol->term =
-            expression_of_term(arena, (Term){.operation = OPERATOR_SYMBOL, .symbol = symbol}).term;
+    if (!symbol->term) {
+        Term *term = NEW(arena, Term);
+        term->operation = OPERATOR_SYMBOL;
+        term->symbol = symbol;
+        symbol->term = term;
+    }
     return (Expression){.term = symbol->term};
 }
 
@@ -281,7 +223,8 @@ static const OperatorToken *peek_operator(const Scanner *scanner)
     return NULL;
 }
 
-static bool parse_binary(Scanner *scanner, int precedence, int depth, Expression *result)
+static OUT_OF_LINE bool parse_binary(Scanner *scanner, int precedence, int depth,
+                                     Expression *result)
 {
     const char *start = scanner->at;
     if (!parse_factor(scanner, depth, result))
@@ -299,28 +242,40 @@ static bool parse_binary(Scanner *scanner, int precedence, int depth, Expression
                             "division by zero");
         if (is_shift(token->operation) && !right.term && (uint64_t)right.constant >= 64)
             diagnose_as(scanner->diagnostics, DIAGNOSTIC_DOUBTFUL,
-                        scanner_span_from(scanner, start), "%s", bad_shift);
+                        scanner_span_from(scanner, start), BAD_SHIFT);
         *result = expression_combine(scanner->symbols->arena, token->operation, *result, right);
     }
 }
 
 /* Most expressions are one short number, which needs no parser. */
-static inline bool take_lone_number(Scanner *scanner, Expression *result)
+static ALWAYS_INLINE bool take_lone_number(Scanner *scanner, Expression *result)
 {
-    bool is_negative = *scanner->at == '-';
-    uint64_t number;
-    const char *end = short_number_at(scanner->at + is_negative, &number);
+    int64_t number;
+    const char *end = short_integer_at(scanner->at, &number);
     if (!end || !character_is(*end, CHARACTER_STATEMENT_END | CHARACTER_VALUE_END))
         return false;
-    *result = (Expression){.constant = is_negative ? -(int64_t)number : (int64_t)number};
+    *result = (Expression){.constant = number};
     scanner->at = scanner->token_end = end;
+    return true;
+}
+
+/* Most of the rest are one name that ends its line. */
+static OUT_OF_LINE bool parse_unless_number(Scanner *scanner, Expression *result)
+{
+    Symbols *symbols = scanner->symbols;
+    Text name = scanner_peek_name(scanner);
+    const char *end = name.start + name.length;
+    if (name.length < 2 || *end != '\n' || symbols->keeps_names)
+        return parse_binary(scanner, PRECEDENCE_LOGICAL_OR, 0, result);
+    scanner->at = scanner->token_end = end;
+    *result = expression_of_symbol(symbols->arena,
+                                   symbols_named(symbols, name, scanner_span_of(scanner, name)));
     return true;
 }
 
 bool expression_parse(Scanner *scanner, Expression *result)
 {
-    return take_lone_number(scanner, result) ||
-           parse_binary(scanner, PRECEDENCE_LOGICAL_OR, 0, result);
+    return take_lone_number(scanner, result) || parse_unless_number(scanner, result);
 }
 
 bool expression_parse_summand(Scanner *scanner, Expression *result)
@@ -354,117 +309,4 @@ bool expression_parse_constant(Scanner *scanner, int64_t *result)
                            "a number is needed here, and '%.*s' is not defined yet",
                            TEXT_ARGUMENTS(value.undefined->name));
     return diagnose(scanner->diagnostics, span, "the value of this expression is not known here");
-}
-
-typedef struct Evaluation {
-    bool is_laid_out;
-    int budget;
-    const Symbol *undefined;
-} Evaluation;
-
-static void cancel(const Evaluation *evaluation, const Symbol **plus, const Symbol **minus,
-                   int64_t *number)
-{
-    const Symbol *a = *plus;
-    const Symbol *b = *minus;
-    if (!a || !b)
-        return;
-    if (a != b) {
-        if (a->kind != SYMBOL_LABEL || b->kind != SYMBOL_LABEL)
-            return;
-        const Anchor *to = a->position.anchor;
-        const Anchor *from = b->position.anchor;
-        if (evaluation->is_laid_out ? to->section != from->section : to != from)
-            return;
-        *number = compute(OPERATOR_ADD, *number, (int64_t)(label_offset(a) - label_offset(b)));
-    }
-    *plus = *minus = NULL;
-}
-
-static const char *add_values(const Evaluation *evaluation, Value *left, Value right)
-{
-    left->number = compute(OPERATOR_ADD, left->number, right.number);
-    cancel(evaluation, &left->plus, &right.minus, &left->number);
-    cancel(evaluation, &right.plus, &left->minus, &left->number);
-    if ((left->plus && right.plus) || (left->minus && right.minus))
-        return "two addresses cannot be added";
-    left->plus = left->plus ? left->plus : right.plus;
-    left->minus = left->minus ? left->minus : right.minus;
-    left->specifier = left->specifier.length ? left->specifier : right.specifier;
-    return NULL;
-}
-
-/* Kept out of line, so that the frames of a deep evaluation are small. */
-__attribute__((noinline)) static const char *
-combine_values(const Evaluation *evaluation, Operator operation, Value *left, const Value *operand)
-{
-    Value right = *operand;
-    Value negated = {compute(OPERATOR_SUBTRACT, 0, right.number), .plus = right.minus,
-                     .minus = right.plus, .specifier = right.specifier};
-    if (operation == OPERATOR_ADD || operation == OPERATOR_SUBTRACT)
-        return add_values(evaluation, left, operation == OPERATOR_ADD ? right : negated);
-    if (operation >= OPERATOR_EQUAL && operation <= OPERATOR_GREATER_OR_EQUAL)
-        cancel(evaluation, &left->plus, &right.plus, &left->number);
-    if (left->plus || left->minus || right.plus || right.minus)
-        return "an address can only be added to or subtracted from";
-    if (is_division(operation) && !right.number)
-        return "division by zero";
-    if (is_shift(operation) && (uint64_t)right.number >= 64)
-        return bad_shift;
-    left->number = compute(operation, left->number, right.number);
-    return NULL;
-}
-
-__attribute__((noinline)) static const char *evaluate(Evaluation *evaluation, Expression expression,
-                                                      Value *result)
-{
-    const Term *term = expression.term;
-    const Symbol *symbol = term ? term->symbol : NULL;
-    const char *failure = NULL;
-    *result = (Value){0};
-    if (term && --evaluation->budget < 0)
-        return "this expression is too large, or is defined in terms of itself";
-    if (symbol && symbol->kind == SYMBOL_EQUATE) {
-        failure = evaluate(evaluation, symbol->first_value ? *symbol->first_value : symbol->value,
-                           result);
-    } else if (symbol) {
-        result->plus = symbol;
-        if (symbol->kind == SYMBOL_UNDEFINED && !evaluation->undefined)
-            evaluation->undefined = symbol;
-    } else if (term && term->operation == OPERATOR_SPECIFIER) {
-        failure = evaluate(evaluation, term->left, result);
-        result->specifier = term->specifier;
-    } else if (term) {
-        Value right;
-        failure = evaluate(evaluation, term->left, result);
-        failure = failure ? failure : evaluate(evaluation, term->right, &right);
-        failure = failure ? failure : combine_values(evaluation, term->operation, result, &right);
-    }
-    result->number = compute(OPERATOR_ADD, result->number, expression.constant);
-    return failure;
-}
-
-static const char *evaluate_whole(Expression expression, bool is_laid_out, Value *result)
-{
-    Evaluation evaluation = {is_laid_out, EXPRESSION_SIZE_LIMIT, NULL};
-    const char *failure = evaluate(&evaluation, expression, result);
-    result->undefined = evaluation.undefined;
-    result->is_too_large = evaluation.budget < 0;
-    return failure;
-}
-
-const char *expression_evaluate(Expression expression, Value *result)
-{
-    const Symbol *symbol = expression.term ? expression.term->symbol : NULL;
-    if (symbol && symbol->kind == SYMBOL_LABEL) {
-        *result = (Value){expression.constant, .plus = symbol};
-        return NULL;
-    }
-    return evaluate_whole(expression, true, result);
-}
-
-bool expression_is_known(Expression expression, Value *result)
-{
-    return !evaluate_whole(expression, false, result) && !result->plus && !result->minus &&
-           !result->specifier.length;
 }

@@ -31,9 +31,9 @@ typedef enum Operator {
 
 typedef struct Term {
     Operator operation;
+    bool is_bracketed; /* the specifier is spelled `left(name)`, where `@` starts a comment */
     Symbol *symbol;
     Text specifier;
-    bool is_bracketed; /* the specifier is spelled `left(name)`, where `@` starts a comment */
     Expression left;
     Expression right;
 } Term;

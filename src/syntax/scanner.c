@@ -1,11 +1,12 @@
 #include "syntax/scanner.h"
 
 #define B CHARACTER_BLANK
+#define C CHARACTER_COMMENT
 #define D (CHARACTER_DIGIT | CHARACTER_NAME)
 #define E CHARACTER_STATEMENT_END
 #define L (CHARACTER_NAME_START | CHARACTER_NAME)
 #define N CHARACTER_NAME
-#define S CHARACTER_SLASH
+#define S (CHARACTER_SLASH | CHARACTER_COMMENT)
 #define V CHARACTER_VALUE_END
 #define SIXTEEN_LETTERS L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L
 
@@ -14,9 +15,9 @@
 const uint8_t character_classes[256] = {
     E, 0, 0, 0, 0, 0, 0, 0, 0, B, E, B, B, B, 0, 0,
     0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-    B, 0, 0, 0, N, 0, 0, 0, V, V, 0, 0, V, 0, L, S, /*  !"#$%&'()*+,-./ */
+    B, 0, 0, C, N, 0, 0, 0, V, V, 0, 0, V, 0, L, S, /*  !"#$%&'()*+,-./ */
     D, D, D, D, D, D, D, D, D, D, 0, E, 0, 0, 0, 0, /* 0123456789:;<=>? */
-    0, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, /* @ABCDEFGHIJKLMNO */
+    C, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, /* @ABCDEFGHIJKLMNO */
     L, L, L, L, L, L, L, L, L, L, L, 0, 0, V, 0, L, /* PQRSTUVWXYZ[\]^_ */
     0, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, /* `abcdefghijklmno */
     L, L, L, L, L, L, L, L, L, L, L, 0, 0, 0, 0, 0, /* pqrstuvwxyz{|}~  */
@@ -30,14 +31,27 @@ enum {
     LONGEST_QUOTED_TOKEN = 40,
 };
 
-const char *skip_comments(const Scanner *scanner, const char *at)
+/* The end of the C comment at `at`; NULL if its passage ends first. */
+static const char *comment_end(const Scanner *scanner, const char *at)
 {
-    while (at[0] == '/' && at[1] == '*') {
-        const char *close = strstr(at + 2, "*/");
-        if (!close)
-            return at;
-        for (at = close + 2; character_is(*at, CHARACTER_BLANK);)
+    Text text = scanner->passage->text;
+    for (at += 2; *at && at + 1 < text.start + text.length; at++)
+        if (at[0] == '*' && at[1] == '/')
+            return at + 2;
+    return NULL;
+}
+
+const char *skip_blanks(const Scanner *scanner, const char *at)
+{
+    for (;;) {
+        while (character_is(*at, CHARACTER_BLANK))
             at++;
+        if (at[0] != '/' || at[1] != '*')
+            break;
+        const char *end = comment_end(scanner, at);
+        if (!end)
+            return at;
+        at = end;
     }
     return scanner->has_slash_comments && at[0] == '/' && at[1] == '/' ? at + strcspn(at, "\n")
                                                                        : at;
@@ -58,12 +72,6 @@ bool scanner_expected(Scanner *scanner, const char *what)
         return diagnose(scanner->diagnostics, span, "expected %s, found byte 0x%02x", what, first);
     return diagnose(scanner->diagnostics, span, "expected %s, found '%.*s'", what,
                     TEXT_ARGUMENTS(found));
-}
-
-bool scanner_expect(Scanner *scanner, char c)
-{
-    const char quoted[] = {'\'', c, '\'', 0};
-    return scanner_take(scanner, c) || scanner_expected(scanner, quoted);
 }
 
 static unsigned digit_value(char c)
@@ -183,8 +191,14 @@ bool scanner_take_string(Scanner *scanner, Buffer *bytes)
     if (*start != '"')
         return scanner_expected(scanner, "a quoted string");
     const char *at = start + 1;
-    while (*at && *at != '"' && *at != '\n')
+    for (;;) {
+        Text plain = {at, strcspn(at, "\"\n\\")};
+        buffer_add(bytes, plain);
+        at += plain.length;
+        if (*at != '\\')
+            break;
         buffer_add_char(bytes, take_literal_byte(&at));
+    }
     bool closed = *at == '"';
     scanner_advance_to(scanner, at + closed);
     return closed || diagnose(scanner->diagnostics, scanner_span_from(scanner, start),
@@ -207,9 +221,8 @@ const char *skip_quoted(const char *at)
 void scanner_skip_statement(Scanner *scanner)
 {
     while (!scanner_at_statement_end(scanner) && (scanner->at[0] != '/' || scanner->at[1] != '*')) {
-        const char *end = skip_quoted(scanner->at);
-        while (character_is(*end, CHARACTER_NAME))
-            end++;
-        scanner_advance_to(scanner, end);
+        const char *at = scanner->at;
+        Text word = word_at(*at == '"' || *at == '\'' ? skip_quoted(at) : at + 1);
+        scanner_advance_to(scanner, word.start + word.length);
     }
 }

@@ -4,14 +4,15 @@
 #ifndef INLAY_SYNTAX_SCANNER_H
 #define INLAY_SYNTAX_SCANNER_H
 
-#include "base/bits.h"
 #include "base/diagnostics.h"
+#include "syntax/characters.h"
 #include "syntax/symbols.h"
 
 typedef struct Scanner {
     const char *at;
-    const char *token_end; /* of the last token taken */
-    const Passage *passage;
+    const Passage *passage; /* set by scanner_enter */
+    Location displacement;  /* from the address of a character to its location */
+    const char *token_end;  /* of the last token taken */
     const char *comment; /* the one or two characters that start a comment to the end of the line */
     bool has_slash_comments; /* `//` starts one too */
     Symbols *symbols;
@@ -19,35 +20,28 @@ typedef struct Scanner {
     bool has_holes; /* of a template: where a number must be known, a name may stand for one */
 } Scanner;
 
-enum {
-    CHARACTER_BLANK = 1,
-    CHARACTER_DIGIT = 2,
-    CHARACTER_NAME_START = 4,
-    CHARACTER_NAME = 8,
-    CHARACTER_STATEMENT_END = 16,
-    CHARACTER_VALUE_END = 32, /* often follows an expression, and is no operator */
-    CHARACTER_SLASH = 64,
-};
-
-extern const uint8_t character_classes[256];
-
-static inline bool character_is(char c, unsigned classes)
-{
-    return character_classes[(unsigned char)c] & classes;
-}
-
-/* The first character after the C comments, and the blanks between and after them, at `at`. */
-const char *skip_comments(const Scanner *scanner, const char *at);
+/* The first character at or after `at` that is neither a blank nor in a C comment. */
+const char *skip_blanks(const Scanner *scanner, const char *at);
 
 /* Ends the current token at `end`. */
 static inline void scanner_advance_to(Scanner *scanner, const char *end)
 {
-    scanner->at = scanner->token_end = end;
-    if (!character_is(*end, CHARACTER_BLANK | CHARACTER_SLASH))
-        return;
-    while (character_is(*end, CHARACTER_BLANK))
-        end++;
-    scanner->at = *end == '/' ? skip_comments(scanner, end) : end;
+    scanner->token_end = end;
+    if (character_is(*end, CHARACTER_BLANK | CHARACTER_SLASH)) {
+        if (SELDOM(*end == '/' || character_is(end[1], CHARACTER_BLANK | CHARACTER_SLASH)))
+            end = skip_blanks(scanner, end);
+        else
+            end++;
+    }
+    scanner->at = end;
+}
+
+/* Starts at the first token from `at`, which is in `passage`. */
+static inline void scanner_enter(Scanner *scanner, const Passage *passage, const char *at)
+{
+    scanner->passage = passage;
+    scanner->displacement = passage->start - (Location)(uintptr_t)passage->text.start;
+    scanner_advance_to(scanner, at);
 }
 
 static inline bool scanner_take(Scanner *scanner, char c)
@@ -61,61 +55,31 @@ static inline bool scanner_take(Scanner *scanner, char c)
 static inline bool scanner_at_statement_end(const Scanner *scanner)
 {
     const char *at = scanner->at;
-    const char *comment = scanner->comment;
-    return character_is(*at, CHARACTER_STATEMENT_END) ||
-           (*at == comment[0] && (!comment[1] || at[1] == comment[1]));
+    unsigned classes = classes_of_character(*at);
+    return classes & CHARACTER_STATEMENT_END ||
+           (classes & CHARACTER_COMMENT && *at == scanner->comment[0] &&
+            (!scanner->comment[1] || at[1] == scanner->comment[1]));
 }
 
-/* The name that starts at `at`; empty if none does. */
-static inline Text name_at(const char *at)
+/* The name at the scanner; empty if there is none. */
+static inline Text scanner_peek_name(const Scanner *scanner)
 {
-    const char *end = at;
-    if (character_is(*end, CHARACTER_NAME_START))
-        while (character_is(*end, CHARACTER_NAME))
-            end++;
-    return text_between(at, end);
+    const char *at = scanner->at;
+    return character_is(*at, CHARACTER_NAME_START) ? word_at(at) : (Text){at, 0};
 }
 
-/* Eight characters, with the first in the low byte. */
-static inline uint64_t load_characters(const char *start)
+static ALWAYS_INLINE Text scanner_take_name(Scanner *scanner)
 {
-    uint64_t word;
-    memcpy(&word, start, sizeof word);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    word = __builtin_bswap64(word);
-#endif
-    return word;
-}
-
-/* How many of those, from the first, are letters and digits. */
-static inline size_t count_alphanumerics(uint64_t word)
-{
-    uint64_t low = word & EACH_BYTE(0x7f);
-    uint64_t folded = low | EACH_BYTE(0x20);
-    uint64_t letters = (folded + EACH_BYTE(0x80 - 'a')) & ~(folded + EACH_BYTE(0x7f - 'z'));
-    uint64_t digits = (low + EACH_BYTE(0x80 - '0')) & ~(low + EACH_BYTE(0x7f - '9'));
-    return first_bit((~(letters | digits) | word) & EACH_BYTE(0x80)) / 8;
-}
-
-/* The name at `at`, as name_at finds it, but with no branch on the length of one that is short and
- * has only letters and digits, as registers do. */
-static inline Text short_name_at(const char *at)
-{
-    size_t length = count_alphanumerics(load_characters(at));
-    return character_is(at[length], CHARACTER_NAME) ? name_at(at) : (Text){at, length};
-}
-
-static inline Text scanner_take_name(Scanner *scanner)
-{
-    Text name = name_at(scanner->at);
-    if (name.length)
-        scanner_advance_to(scanner, name.start + name.length);
+    if (!character_is(*scanner->at, CHARACTER_NAME_START))
+        return (Text){scanner->at, 0};
+    Text name = word_at(scanner->at);
+    scanner_advance_to(scanner, name.start + name.length);
     return name;
 }
 
 static inline Location scanner_location(const Scanner *scanner, const char *at)
 {
-    return scanner->passage->start + (Location)(at - scanner->passage->text.start);
+    return (Location)(uintptr_t)at + scanner->displacement;
 }
 
 static inline Span scanner_span_of(const Scanner *scanner, Text token)
@@ -128,7 +92,13 @@ static inline Span scanner_span_of(const Scanner *scanner, Text token)
 static inline Span scanner_span_from(const Scanner *scanner, const char *start)
 {
     const char *end = scanner->token_end > start ? scanner->token_end : start;
-    return scanner_span_of(scanner, text_between(start, end));
+    return (Span){scanner_location(scanner, start), scanner_location(scanner, end)};
+}
+
+/* The same, quicker where a token is known to have been taken. */
+static inline Span scanner_span_taken(const Scanner *scanner, const char *start)
+{
+    return (Span){scanner_location(scanner, start), scanner_location(scanner, scanner->token_end)};
 }
 
 /* The end of the string or character constant at `at`, or else of the one character there. */
@@ -138,35 +108,15 @@ const char *skip_quoted(const char *at);
 void scanner_skip_statement(Scanner *scanner);
 
 /* Reports "expected WHAT" and what stands there instead. Returns false. */
-bool scanner_expected(Scanner *scanner, const char *what);
-bool scanner_expect(Scanner *scanner, char c);
+bool scanner_expected(Scanner *scanner, const char *what) SELDOM_RUN;
+
+static inline bool scanner_expect(Scanner *scanner, char c)
+{
+    return scanner_take(scanner, c) || scanner_expected(scanner, (char[]){'\'', c, '\'', 0});
+}
 
 /* An integer in base 2, 8, 10 or 16. The scanner is at a digit. */
 bool scanner_take_number(Scanner *scanner, uint64_t *value);
-
-/* The end of a decimal or hexadecimal number of up to eight digits at `at`, all of which are read
- * at once. NULL if there is anything else. */
-static inline const char *short_number_at(const char *at, uint64_t *value)
-{
-    bool is_hexadecimal = (at[0] == '0') & (at[1] == 'x');
-    const char *digits = is_hexadecimal ? at + 2 : at;
-    uint64_t word = load_characters(digits);
-    size_t length = count_alphanumerics(word);
-    if (!length || character_is(digits[length], CHARACTER_NAME))
-        return NULL;
-    word <<= 64 - 8 * length;
-    uint64_t letters = word >> 6 & EACH_BYTE(1);
-    uint64_t number = (word & EACH_BYTE(0x0f)) + 9 * letters;
-    uint64_t past_f = (number | (word & letters << 4)) & EACH_BYTE(0x10);
-    bool is_octal = (at[0] == '0') & (length > 1);
-    if (is_hexadecimal ? past_f : letters | is_octal)
-        return NULL;
-    uint64_t base = is_hexadecimal ? 16 : 10;
-    number = (number * base + (number >> 8)) & 0x00ff00ff00ff00ff;
-    number = (number * (base * base) + (number >> 16)) & 0x0000ffff0000ffff;
-    *value = (number * (base * base * base * base) + (number >> 32)) & UINT32_MAX;
-    return digits + length;
-}
 
 /* As scanner_take_number, for an integer of `size` bytes, stored with its low byte first. */
 bool scanner_take_wide_number(Scanner *scanner, uint8_t *bytes, size_t size);

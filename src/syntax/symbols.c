@@ -6,9 +6,11 @@ typedef struct NumericLabel {
     Symbol *forward;
 } NumericLabel;
 
-static Symbol *add_symbol(Symbols *symbols, Symbol symbol)
+static Symbol *add_symbol(Symbols *symbols, Text name, Span span)
 {
-    Symbol *added = arena_copy(symbols->arena, &symbol, 1, sizeof symbol);
+    Symbol *added = NEW(symbols->arena, Symbol);
+    added->name = name;
+    added->span = span;
     PUSH(symbols->arena, &symbols->all, added);
     return added;
 }
@@ -18,7 +20,7 @@ Symbol *symbols_named(Symbols *symbols, Text name, Span span)
     symbols->mentions++;
     void **slot = map_slot(symbols->arena, &symbols->by_name, name);
     if (!*slot)
-        *slot = add_symbol(symbols, (Symbol){.name = name, .span = span});
+        *slot = add_symbol(symbols, name, span);
     return *slot;
 }
 
@@ -37,8 +39,10 @@ Symbol *symbols_numeric(Symbols *symbols, Text digits, bool forward, Span span)
     symbols->mentions++;
     NumericLabel *label = numeric_label(symbols, digits);
     Symbol **symbol = forward ? &label->forward : &label->backward;
-    if (!*symbol)
-        *symbol = add_symbol(symbols, (Symbol){.name = digits, .is_numeric = true, .span = span});
+    if (!*symbol) {
+        *symbol = add_symbol(symbols, digits, span);
+        (*symbol)->is_numeric = true;
+    }
     return *symbol;
 }
 
@@ -52,8 +56,8 @@ Symbol *symbols_next_numeric(Symbols *symbols, Text digits, Span span)
 Symbol *symbols_here(Symbols *symbols, Span span)
 {
     symbols->mentions++;
-    return add_symbol(symbols, (Symbol){.name = text_of("."),
-                                        .kind = SYMBOL_LABEL,
-                                        .span = span,
-                                        .position = symbols->here});
+    Symbol *label = add_symbol(symbols, text_of("."), span);
+    label->kind = SYMBOL_LABEL;
+    label->position = symbols->here;
+    return label;
 }

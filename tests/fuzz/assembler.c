@@ -12,6 +12,25 @@ static void check_message(const Input *input, const inlay_message *message)
     }
 }
 
+/* With no listing the assembler takes its short ways, and can read the text where it lies. */
+static void check_short_ways(const Input *input, const inlay_assembly *listed)
+{
+    inlay_options options = {0};
+    Text bytes = {(const char *)listed->bytes, listed->size};
+    inlay_assembly result =
+        assemble_flat(input->arena, (FileView){.text = input->text}, &input->target, &options);
+    bool is_too_long =
+        listed->error_count && strstr(listed->errors[listed->error_count - 1].text, "to list");
+    REQUIRE(is_too_long || (result.error_count == listed->error_count &&
+                            text_equal((Text){(const char *)result.bytes, result.size}, bytes)));
+    Text unpadded = {arena_copy(input->arena, input->text.start, input->text.length, 1),
+                     input->text.length};
+    if (!is_too_long &&
+        assemble_in_place(input->arena, unpadded, &input->target, &options, &result))
+        REQUIRE(listed->status == INLAY_OK &&
+                text_equal((Text){(const char *)result.bytes, result.size}, bytes));
+}
+
 static void check_program(const Input *input)
 {
     inlay_options options = {.detail = INLAY_EFFECTS};
@@ -32,6 +51,7 @@ static void check_program(const Input *input)
         end = result.entries[i].offset + result.entries[i].size;
     }
     REQUIRE(end <= result.size);
+    check_short_ways(input, &result);
 }
 
 static void check_fragment(const Input *input)

@@ -129,6 +129,13 @@ static unsigned factor_halfwords(const Slot *slot, const Operand *operand)
     return shape_of(operand)->size * slot->count / 2;
 }
 
+/* The fields that follow the register's, as those of one number. */
+static Slot factor_index(const Slot *slot)
+{
+    return (Slot){.fields = {slot->fields[1], slot->fields[2]},
+                  .field_widths = {slot->field_widths[1], slot->field_widths[2]}};
+}
+
 ENCODER(factor)
 {
     unsigned halfwords = factor_halfwords(slot, operand);
@@ -137,7 +144,7 @@ ENCODER(factor)
         return bad_index;
     if (halfwords == 1 && operand->reg.number >= LOW_REGISTERS)
         return "must be from v0 to v15";
-    Slot index = {.fields = {slot->fields[1], slot->fields[2]}};
+    Slot index = factor_index(slot);
     put_number(coding, &index, position | operand->reg.number / LOW_REGISTERS);
     put_field(coding, slot, 0, operand->reg.number);
     return NULL;
@@ -146,7 +153,7 @@ ENCODER(factor)
 DECODER(factor)
 {
     give_register(slot, get_field(coding, slot, 0), operand);
-    Slot index = {.fields = {slot->fields[1], slot->fields[2]}};
+    Slot index = factor_index(slot);
     unsigned halfwords = factor_halfwords(slot, operand);
     unsigned position = get_number(coding, &index);
     operand->scale = (uint8_t)(position / halfwords);

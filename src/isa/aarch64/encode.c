@@ -121,7 +121,7 @@ bool aarch64_encode(const Mode *mode, Instruction *instruction, Encoding *encodi
                     Diagnostics *diagnostics)
 {
     Coding coding = {mode, instruction, .encoding = encoding};
-    uint64_t classes[MAX_OPERANDS] = {UINT64_MAX, UINT64_MAX};
+    uint64_t classes[MAX_OPERANDS] = NO_OPERANDS;
     for (size_t i = 0; i < instruction->operand_count; i++)
         classes[i] = BIT(class_of(&instruction->operands[i]));
     encoding->size = AARCH64_INSTRUCTION_SIZE;

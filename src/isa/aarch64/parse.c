@@ -160,7 +160,7 @@ static bool take_immediate(Scanner *scanner, uint64_t classes, Operand *operand)
 static bool take_named(Scanner *scanner, uint64_t classes, size_t position, Operand *operand)
 {
     const uint64_t open_classes = BIT(CLASS(SYSTEM_REGISTER)) | bit_run(CLASS(DC), 4);
-    Text name = short_name_at(scanner->at);
+    Text name = word_at(scanner->at);
     /* A branch may go to a label called `b1`. */
     if (classes == BIT(CLASS(TARGET)))
         return take_immediate(scanner, classes, operand);

@@ -48,7 +48,7 @@ bool aarch64_take_plain_register(Scanner *scanner, Register *reg)
 {
     if (!character_is(*scanner->at, CHARACTER_NAME_START))
         return false;
-    Text name = short_name_at(scanner->at);
+    Text name = word_at(scanner->at);
     if (!find_register(scanner, name, reg).length)
         return false;
     scanner_advance_to(scanner, name.start + name.length);

@@ -11,9 +11,8 @@ typedef const char *Encoder(Coding *coding, const Slot *slot, const Operand *ope
 typedef const char *Decoder(Coding *coding, const Slot *slot, Operand *operand);
 
 /* codecs_core.c */
-Encoder arm_put_core, arm_put_fixed, arm_put_same, arm_put_twice, arm_put_even, arm_put_next,
-    arm_put_shifted, arm_put_rotated, arm_put_by_register, arm_put_core_list, arm_put_base_list,
-    arm_put_one;
+Encoder arm_put_fixed, arm_put_same, arm_put_twice, arm_put_even, arm_put_next, arm_put_shifted,
+    arm_put_rotated, arm_put_by_register, arm_put_core_list, arm_put_base_list, arm_put_one;
 Decoder arm_get_core, arm_get_fixed, arm_get_same, arm_get_twice, arm_get_next, arm_get_shifted,
     arm_get_rotated, arm_get_by_register, arm_get_core_list, arm_get_one;
 
@@ -57,7 +56,7 @@ enum {
 
 static inline unsigned field_bits(const Slot *slot, size_t index)
 {
-    return count_bits(slot->fields[index]);
+    return slot->field_widths[index];
 }
 
 static inline void put_field(Coding *coding, const Slot *slot, size_t index, uint64_t value)
@@ -68,6 +67,13 @@ static inline void put_field(Coding *coding, const Slot *slot, size_t index, uin
 static inline uint32_t get_field(const Coding *coding, const Slot *slot, size_t index)
 {
     return extract_bits(slot->fields[index], coding->word);
+}
+
+static inline const char *arm_put_core(Coding *coding, const Slot *slot, const Operand *operand)
+{
+    put_field(coding, slot, 0, operand->reg.number);
+    coding->word |= operand->detail == WRITES_BACK ? slot->fields[1] : 0;
+    return NULL;
 }
 
 static inline bool is_between(const Operand *operand, int64_t least, int64_t most)
@@ -112,7 +118,23 @@ const char *arm_put_unsigned(Coding *coding, uint32_t field, unsigned scale,
 int64_t arm_branch_distance(const Coding *coding, unsigned place);
 
 /* A 32-bit Thumb instruction is stored as its high half, then its low. */
-uint32_t arm_load_word(const uint8_t *bytes, size_t size, bool in_thumb);
-void arm_store_word(uint8_t *bytes, uint32_t word, size_t size, bool in_thumb);
+static inline uint32_t arm_load_word(const uint8_t *bytes, size_t size, bool in_thumb)
+{
+    uint32_t first = bytes[0] | (uint32_t)bytes[1] << 8;
+    if (size == NARROW_SIZE)
+        return first;
+    uint32_t second = bytes[2] | (uint32_t)bytes[3] << 8;
+    return in_thumb ? first << 16 | second : second << 16 | first;
+}
+
+static inline void arm_store_word(uint8_t *bytes, uint32_t word, size_t size, bool in_thumb)
+{
+    word = in_thumb && size == ARM_WORD ? rotate_right(word, 16) : word;
+    /* With no branch on the size, the halves of a narrow one go to one place. */
+    bytes[size - 2] = (uint8_t)(word >> 16);
+    bytes[size - 1] = (uint8_t)(word >> 24);
+    bytes[0] = (uint8_t)word;
+    bytes[1] = (uint8_t)(word >> 8);
+}
 
 #endif

@@ -80,7 +80,7 @@ const char *arm_get_indexed(Coding *coding, const Slot *slot, Operand *operand)
 }
 
 /* What every general address must satisfy. */
-static const char *put_base(Coding *coding, const Slot *slot, const Operand *operand)
+static ALWAYS_INLINE const char *put_base(Coding *coding, const Slot *slot, const Operand *operand)
 {
     bool is_option = (operand->detail & (IS_POST | WRITES_BACK)) == IS_POST;
     if (operand->detail & IS_ALIGNED || (is_option && !(slot[-1].classes & CLASS(CR))) ||

@@ -7,13 +7,6 @@ enum {
     EXTRA_MEMBER = 8, /* the bit of a short list that stands for lr or pc */
 };
 
-const char *arm_put_core(Coding *coding, const Slot *slot, const Operand *operand)
-{
-    put_field(coding, slot, 0, operand->reg.number);
-    coding->word |= operand->detail == WRITES_BACK ? slot->fields[1] : 0;
-    return NULL;
-}
-
 static void give_write_back(const Slot *slot, bool is_set, Operand *operand)
 {
     if (is_set || !(slot->classes & bit_run(ARM_CLASS_LOW, ARM_CLASS_PC + 1)))

@@ -1,34 +1,156 @@
-/* Turns an instruction into bytes, and the reverse: IT blocks, `.inst`, and Thumb's layout of the
- * rows that it shares with Arm state. */
-#include "isa/arm/match.h"
+/* Turns any instruction into bytes, and says what the search of the table needs to know. */
+#include "isa/arm/suitability.h"
 
-enum {
-    THUMB_IT = 0xbf08,   /* with a condition, for one instruction */
-    FIRST_WIDE = 0xe800, /* the least halfword that starts a 32-bit instruction */
-    CONDITION_SHIFT = 28,
+const Codec arm_codecs[] = {
+    [ARM_CODEC_CORE] = {arm_put_core, arm_get_core},
+    [ARM_CODEC_FIXED] = {arm_put_fixed, arm_get_fixed},
+    [ARM_CODEC_SAME] = {arm_put_same, arm_get_same},
+    [ARM_CODEC_TWICE] = {arm_put_twice, arm_get_twice},
+    [ARM_CODEC_EVEN] = {arm_put_even, arm_get_core},
+    [ARM_CODEC_NEXT] = {arm_put_next, arm_get_next},
+    [ARM_CODEC_SHIFTED] = {arm_put_shifted, arm_get_shifted},
+    [ARM_CODEC_ROTATED] = {arm_put_rotated, arm_get_rotated},
+    [ARM_CODEC_BY_REGISTER] = {arm_put_by_register, arm_get_by_register},
+    [ARM_CODEC_SCALED] = {arm_put_scaled, arm_get_scaled},
+    [ARM_CODEC_PLUS_ONE] = {arm_put_plus_one, arm_get_plus_one},
+    [ARM_CODEC_DISTANCE] = {arm_put_distance, arm_get_distance},
+    [ARM_CODEC_ZERO] = {arm_put_zero, arm_get_zero},
+    [ARM_CODEC_WIDTH] = {arm_put_width, arm_get_width},
+    [ARM_CODEC_HALF] = {arm_put_half, arm_get_half},
+    [ARM_CODEC_CONSTANT] = {arm_put_constant, arm_get_constant},
+    [ARM_CODEC_LABEL] = {arm_put_label, arm_get_label},
+    [ARM_CODEC_OFFSET] = {arm_put_offset, arm_get_offset},
+    [ARM_CODEC_INDEXED] = {arm_put_indexed, arm_get_indexed},
+    [ARM_CODEC_WIDE_ADDRESS] = {arm_put_wide_address, arm_get_wide_address},
+    [ARM_CODEC_ADDRESS] = {arm_put_address, arm_get_address},
+    [ARM_CODEC_WORD_ADDRESS] = {arm_put_word_address, arm_get_word_address},
+    [ARM_CODEC_ALIGNED] = {arm_put_aligned, arm_get_aligned},
+    [ARM_CODEC_CORE_LIST] = {arm_put_core_list, arm_get_core_list},
+    [ARM_CODEC_BASE_LIST] = {arm_put_base_list, arm_get_core_list},
+    [ARM_CODEC_ONE] = {arm_put_one, arm_get_one},
+    [ARM_CODEC_VECTOR] = {arm_put_vector, arm_get_vector},
+    [ARM_CODEC_EITHER] = {arm_put_either, arm_get_either},
+    [ARM_CODEC_BOTH] = {arm_put_both, arm_get_both},
+    [ARM_CODEC_LANE] = {arm_put_lane, arm_get_lane},
+    [ARM_CODEC_FACTOR] = {arm_put_factor, arm_get_factor},
+    [ARM_CODEC_RUN] = {arm_put_run, arm_get_run},
+    [ARM_CODEC_STRUCTURE] = {arm_put_structure, arm_get_structure},
+    [ARM_CODEC_LANES] = {arm_put_lanes, arm_get_lanes},
+    [ARM_CODEC_ALL_LANES] = {arm_put_all_lanes, arm_get_all_lanes},
+    [ARM_CODEC_FLOAT] = {arm_put_float, arm_get_float},
+    [ARM_CODEC_FRACTION] = {arm_put_fraction, arm_get_fraction},
+    [ARM_CODEC_LEFT] = {arm_put_left, arm_get_left},
+    [ARM_CODEC_RIGHT] = {arm_put_right, arm_get_right},
+    [ARM_CODEC_WHOLE] = {arm_put_whole, arm_get_whole},
+    [ARM_CODEC_POSITION] = {arm_put_position, arm_get_position},
+    [ARM_CODEC_SPLAT] = {arm_put_splat, arm_get_splat},
+    [ARM_CODEC_MASK] = {arm_put_mask, arm_get_mask},
+    [ARM_CODEC_IF_THEN] = {arm_put_if_then, arm_get_if_then},
+    [ARM_CODEC_KEYWORD] = {arm_put_keyword, arm_get_keyword},
+    [ARM_CODEC_STATUS] = {arm_put_status, arm_get_status},
 };
 
-/* The top bytes of NEON instructions in Arm state, and in Thumb state. */
-static const uint8_t neon_bytes[][2] = {{0xf2, 0xef}, {0xf3, 0xff}, {0xf4, 0xf9}};
-
-static uint32_t convert_shared(uint32_t word, bool to_thumb)
+bool arm_writes_flags(const Mode *mode, const Instruction *instruction)
 {
-    for (size_t i = 0; i < COUNT_OF(neon_bytes); i++)
-        if (word >> 24 == neon_bytes[i][!to_thumb])
-            return (uint32_t)neon_bytes[i][to_thumb] << 24 | (word & (uint32_t)low_bits(24));
-    return word;
+    const Form *form = instruction->form;
+    if (arm_sets(form) == ARM_SETS_OUTSIDE)
+        return is_outside_blocks(mode, instruction);
+    return !form->modifier_fields[FLAGS_FIELD] || instruction->modifiers & SETS_FLAGS;
 }
 
-uint32_t arm_stored_word(const Mode *mode, const Form *form, uint32_t word)
+static bool takes_type(unsigned taken, unsigned given)
 {
-    if (!is_thumb(mode) || arm_state(form) != ARM_STATE_BOTH)
-        return word;
+    unsigned size = taken % SIZES_PER_KIND;
+    if (taken == given)
+        return true;
+    if (taken == ARM_TYPE_OPTIONAL32 && !given)
+        return true;
+    if (!taken || !given || given % SIZES_PER_KIND != size)
+        return false;
+    return taken < ARM_TYPE_I8 || (taken == ARM_TYPE_I8 + size &&
+                                   (given == ARM_TYPE_S8 + size || given == ARM_TYPE_U8 + size));
+}
+
+bool arm_takes_types(const Form *form, uint32_t modifiers)
+{
+    unsigned type = modifiers >> TYPE_SHIFT & TYPE_BITS;
+    unsigned from = modifiers >> FROM_SHIFT & TYPE_BITS;
+    return arm_type(form) == ARM_TYPE_IGNORED ||
+           (takes_type(arm_type(form), type) &&
+            (from == arm_from(form) || (from == type && !arm_from(form))));
+}
+
+static inline const char *finish_encoding(Coding *coding)
+{
+    const Form *form = coding->form;
+    const Instruction *instruction = coding->instruction;
+
+    coding->word |= modifier_bits(form, instruction);
+    return may_be_restricted(coding->mode, form, instruction->operands)
+               ? arm_check_registers(coding->mode, form, instruction)
+               : NULL;
+}
+
+static uint32_t decoded_modifiers(const Coding *coding)
+{
+    const Form *form = coding->form;
     uint32_t field = form->modifier_fields[CONDITION_FIELD];
-    return field ? (word & ~field) | deposit_bits(field, CONDITION_AL) : convert_shared(word, true);
+    Condition condition = block_condition(coding->mode);
+    if (field && (!is_thumb(coding->mode) || is_conditional_branch(form)))
+        condition = (Condition)extract_bits(field, coding->word);
+    bool sets = coding->word & form->modifier_fields[FLAGS_FIELD] ||
+                arm_sets(form) == ARM_SETS_ALWAYS ||
+                (arm_sets(form) == ARM_SETS_OUTSIDE && !is_in_block(coding->mode));
+    unsigned type = arm_type(form) == ARM_TYPE_IGNORED      ? ARM_TYPE_NONE
+                    : arm_type(form) == ARM_TYPE_OPTIONAL32 ? ARM_TYPE_X32
+                                                            : arm_type(form);
+    bool is_wide = arm_state(form) == ARM_STATE_THUMB && !is_narrow(form);
+    return condition | (sets ? SETS_FLAGS : 0) | (is_wide ? WANTS_WIDE : 0) | type << TYPE_SHIFT |
+           arm_from(form) << FROM_SHIFT;
 }
 
-static bool encode_raw(const Mode *mode, const Instruction *instruction, Encoding *encoding,
-                       Diagnostics *diagnostics)
+/* A word is an instruction only if the encoder would take what was decoded. */
+static const char *finish_decoding(Coding *coding)
+{
+    const Form *form = coding->form;
+    Instruction *instruction = coding->instruction;
+    instruction->modifiers = decoded_modifiers(coding);
+    if (condition_of(instruction) == CONDITION_NV)
+        return "has no such condition";
+    Encoding encoding;
+    Coding trial = {coding->mode, instruction, &encoding, form, form->pattern};
+    const char *objection = start_encoding(&trial);
+    for (size_t i = 0; !objection && i < form->operand_count; i++) {
+        const Slot *slot = &slots_of(form)[i];
+        const Operand *operand = &instruction->operands[i];
+        objection = slot->classes & arm_classes_of(coding->mode, operand)
+                        ? arm_codecs[slot->codec].encode(&trial, slot, operand)
+                        : "does not take these operands";
+    }
+    objection = objection ? objection : arm_check_registers(coding->mode, form, instruction);
+    return objection ? objection : arm_find_doubt(form, instruction->operands);
+}
+
+static bool has_own_form(const Mode *mode, const Form *form)
+{
+    return arm_state(form) == ARM_STATE_THUMB && has_form(mode, form);
+}
+
+static bool has_shared_form(const Mode *mode, const Form *form)
+{
+    (void)mode;
+    return arm_state(form) == ARM_STATE_BOTH;
+}
+
+#define PATTERNS(has) \
+    {&arm_table, arm_codecs, has, finish_encoding, finish_decoding, start_encoding, sift}
+
+const PatternSet arm_patterns = PATTERNS(has_form);
+const PatternSet arm_thumb_patterns = PATTERNS(has_own_form);
+const PatternSet arm_shared_patterns = PATTERNS(has_shared_form);
+
+static OUT_OF_LINE bool encode_raw(const Mode *mode, const Instruction *instruction,
+                                   Encoding *encoding, Diagnostics *diagnostics)
 {
     const Operand *operand = instruction->operands;
     uint32_t width = instruction->modifiers & (WANTS_NARROW | WANTS_WIDE);
@@ -47,8 +169,8 @@ static bool encode_raw(const Mode *mode, const Instruction *instruction, Encodin
 }
 
 /* Holds a Thumb instruction's condition against its IT block, or gives it a block of its own. */
-static bool encode_condition(const Mode *mode, const Instruction *instruction, Encoding *encoding,
-                             Diagnostics *diagnostics)
+static OUT_OF_LINE bool encode_condition(const Mode *mode, const Instruction *instruction,
+                                         Encoding *encoding, Diagnostics *diagnostics)
 {
     Condition condition = condition_of(instruction);
     if (is_conditional_branch(instruction->form) || instruction->mnemonic == ARM_MNEMONIC_BKPT)
@@ -65,70 +187,37 @@ static bool encode_condition(const Mode *mode, const Instruction *instruction, E
     return true;
 }
 
-bool arm_encode(const Mode *mode, Instruction *instruction, Encoding *encoding,
-                Diagnostics *diagnostics)
+FLATTENED bool arm_encode_any(const Mode *mode, Instruction *instruction, Encoding *encoding,
+                              Diagnostics *diagnostics)
 {
     encoding->size = encoding->fixup_count = 0;
     encoding->is_data = false;
-    if (instruction->modifiers & IS_RAW)
+    if (SELDOM(instruction->modifiers & IS_RAW))
         return encode_raw(mode, instruction, encoding, diagnostics);
-    uint64_t classes[MAX_OPERANDS] = {UINT64_MAX, UINT64_MAX};
+    uint64_t classes[MAX_OPERANDS] = NO_OPERANDS;
     for (size_t i = 0; i < instruction->operand_count; i++)
         classes[i] = arm_classes_of(mode, &instruction->operands[i]);
-    if (!is_thumb(mode) && instruction->operand_count == 1 && classes[0] == CLASS(CONDITION)) {
+    if (classes[0] == CLASS(CONDITION) && !is_thumb(mode) && instruction->operand_count == 1) {
         instruction->form = first_form(instruction->mnemonic);
         return true;
     }
     Coding coding = {mode, instruction, .encoding = encoding};
-    if (!arm_choose_form(&coding, classes, diagnostics) ||
+    if (!pattern_encode(&arm_patterns, &coding, classes, diagnostics) ||
         (is_thumb(mode) && condition_of(instruction) != block_condition(mode) &&
          !encode_condition(mode, instruction, encoding, diagnostics)))
         return false;
     const Form *form = instruction->form;
-
-    arm_store_word(encoding->bytes + encoding->size, arm_stored_word(mode, form, coding.word),
+    bool is_shared = arm_state(form) == ARM_STATE_BOTH;
+    arm_store_word(encoding->bytes + encoding->size,
+                   is_shared ? arm_stored_word(mode, form, coding.word) : coding.word,
                    form->pattern_size, is_thumb(mode));
     encoding->size += form->pattern_size;
-    const char *doubt = arm_find_doubt(form, instruction->operands);
+    const char *doubt = may_be_doubtful(form, instruction->operands)
+                            ? arm_find_doubt(form, instruction->operands)
+                            : NULL;
     if (doubt)
         diagnose_as(diagnostics, DIAGNOSTIC_DOUBTFUL, instruction->span,
                     "'%s' %s, which is unpredictable", table_mnemonic(&arm_table, form->mnemonic),
                     doubt);
     return true;
-}
-
-/* Once converted, a shared word looks like some other Thumb instruction, so the two kinds of row
- * are searched apart. */
-static bool decode_thumb(Coding *coding, size_t size)
-{
-    const uint32_t coprocessor_space = 0xec000000;
-    const uint32_t structure_mask = 0xff100000;
-    const uint32_t structure_space = 0xf9000000;
-    if ((coding->word & coprocessor_space) != coprocessor_space &&
-        (coding->word & structure_mask) != structure_space)
-        return pattern_decode(&arm_thumb_patterns, coding, size);
-    coding->word = convert_shared(coding->word, false);
-    return pattern_decode(&arm_shared_patterns, coding, size);
-}
-
-size_t arm_instruction_size(const Mode *mode, const uint8_t *bytes, size_t size)
-{
-    bool is_short = is_thumb(mode) && size >= NARROW_SIZE &&
-                    arm_load_word(bytes, NARROW_SIZE, true) < FIRST_WIDE;
-    return is_short ? NARROW_SIZE : ARM_WORD;
-}
-
-size_t arm_decode(Mode *mode, const uint8_t *bytes, size_t size, Instruction *instruction)
-{
-    size_t length = arm_instruction_size(mode, bytes, size);
-    if (size < length)
-        return 0;
-    Coding coding = {mode, instruction, .word = arm_load_word(bytes, length, is_thumb(mode))};
-    if (!(is_thumb(mode) ? decode_thumb(&coding, length)
-                         : pattern_decode(&arm_patterns, &coding, length)))
-        return 0;
-    arm_step_block(mode);
-    if (instruction->form->operation == ARM_OPERATION_IF_THEN)
-        arm_open_block(mode, instruction->form, (Condition)instruction->operands[0].value.constant);
-    return length;
 }

@@ -10,6 +10,7 @@ enum {
     THUMB_ADD_TO_SUB = 0x00a00000, /* the bits in which the two differ */
     ARM_ADD_TO_SUB = 0x00c00000,
     ARM_EXCHANGE_HALF = 24, /* the bit that holds bit 1 of a blx's distance */
+    OFFSET_FIELD = 0x0fff,
     FORWARD_FIELD = 0x02f8,
 };
 
@@ -18,26 +19,6 @@ static const struct {
     unsigned scale;
 } plain_fields[] = {{0x00ff, 1}, {0x00ff, 4}, {0x01c0, 1}, {0x007f, 4},      {0x07c0, 1},
                     {0x07c0, 2}, {0x07c0, 4}, {0x0fff, 1}, {THUMB_IMM12, 1}, {0xffffff, 1}};
-
-uint32_t arm_load_word(const uint8_t *bytes, size_t size, bool in_thumb)
-{
-    uint32_t first = bytes[0] | (uint32_t)bytes[1] << 8;
-    if (size == NARROW_SIZE)
-        return first;
-    uint32_t second = bytes[2] | (uint32_t)bytes[3] << 8;
-    return in_thumb ? first << 16 | second : second << 16 | first;
-}
-
-void arm_store_word(uint8_t *bytes, uint32_t word, size_t size, bool in_thumb)
-{
-    word = in_thumb && size == ARM_WORD ? rotate_right(word, 16) : word;
-    bytes[0] = (uint8_t)word;
-    bytes[1] = (uint8_t)(word >> 8);
-    if (size == NARROW_SIZE)
-        return;
-    bytes[2] = (uint8_t)(word >> 16);
-    bytes[3] = (uint8_t)(word >> 24);
-}
 
 static bool pack_thumb_constant(uint32_t value, uint32_t *bits)
 {
@@ -60,7 +41,12 @@ bool arm_pack_constant(uint32_t value, bool in_thumb, uint32_t *bits)
 {
     if (in_thumb)
         return pack_thumb_constant(value, bits);
-    for (unsigned distance = 0; distance < WORD_BITS; distance += 2) {
+    /* The least distance is wanted. It leaves the lowest bits that are set at the bottom of the
+     * byte, unless the byte wraps around the word, as it can at the first few. */
+    unsigned last = (WORD_BITS - (first_bit(value) & ~1U)) % WORD_BITS;
+    const unsigned distances[] = {0, 2, 4, 6, last};
+    for (size_t i = 0; i < COUNT_OF(distances); i++) {
+        unsigned distance = distances[i];
         uint32_t byte = rotate_right(value, WORD_BITS - distance);
         *bits = distance << 7 | byte;
         if (byte <= UINT8_MAX)
@@ -69,11 +55,13 @@ bool arm_pack_constant(uint32_t value, bool in_thumb, uint32_t *bits)
     return false;
 }
 
-static bool fill_unsigned(uint32_t field, unsigned scale, int64_t value, uint32_t *word)
+static ALWAYS_INLINE bool fill_unsigned(uint32_t field, unsigned scale, int64_t value,
+                                        uint32_t *word)
 {
-    if (value & (scale - 1) || !fits_unsigned(value >> first_bit(scale), count_bits(field)))
+    uint64_t units = (uint64_t)value >> first_bit(scale);
+    if (value & (scale - 1) || !fits_in_field(field, units))
         return false;
-    *word |= deposit_bits(field, (uint64_t)value >> first_bit(scale));
+    *word |= deposit_bits(field, units);
     return true;
 }
 
@@ -82,7 +70,7 @@ static int64_t magnitude(int64_t value)
     return value < 0 && value != INT64_MIN ? -value : value;
 }
 
-static bool fill_offset(uint32_t field, unsigned scale, int64_t value, uint32_t *word)
+static ALWAYS_INLINE bool fill_offset(uint32_t field, unsigned scale, int64_t value, uint32_t *word)
 {
     if (value) /* zero keeps the sign that the word has */
         *word = value < 0 ? *word & ~(uint32_t)ADDS_OFFSET : *word | ADDS_OFFSET;
@@ -109,7 +97,7 @@ typedef struct BranchLayout {
     uint32_t runs[4];
 } BranchLayout;
 
-static BranchLayout branch_layout(unsigned place, bool in_thumb)
+static ALWAYS_INLINE BranchLayout branch_layout(unsigned place, bool in_thumb)
 {
     if (!in_thumb)
         return place == ARM_PLACE_EXCHANGE ? (BranchLayout){1, {BIT(ARM_EXCHANGE_HALF), 0xffffff}}
@@ -135,14 +123,20 @@ static uint32_t flip_long_branch(unsigned place, bool in_thumb, uint32_t word)
     return is_long && !(word & 0x04000000) ? word ^ 0x2800 : word;
 }
 
-static bool fill_branch(unsigned place, bool in_thumb, int64_t value, uint32_t *word)
+/* Returns how many bits of the value are then used. */
+static ALWAYS_INLINE unsigned fill_run(uint32_t run, int64_t value, unsigned used, uint32_t *word)
+{
+    *word |= deposit_bits(run, (uint64_t)value >> used);
+    return used + count_bits(run);
+}
+
+static ALWAYS_INLINE bool fill_branch(unsigned place, bool in_thumb, int64_t value, uint32_t *word)
 {
     BranchLayout layout = branch_layout(place, in_thumb);
-    unsigned used = layout.alignment;
-    for (size_t i = 0; i < COUNT_OF(layout.runs); i++) {
-        *word |= deposit_bits(layout.runs[i], (uint64_t)value >> used);
-        used += count_bits(layout.runs[i]);
-    }
+    unsigned used = fill_run(layout.runs[0], value, layout.alignment, word);
+    used = fill_run(layout.runs[1], value, used, word);
+    used = fill_run(layout.runs[2], value, used, word);
+    used = fill_run(layout.runs[3], value, used, word);
     *word = flip_long_branch(place, in_thumb, *word);
     return !((uint64_t)value & low_bits(layout.alignment)) && fits_signed(value, used);
 }
@@ -170,7 +164,7 @@ static bool is_add_or_sub(bool in_thumb, uint32_t word)
     return in_thumb ? opcode == 8 || opcode == 13 : opcode == 4 || opcode == 2;
 }
 
-static bool fill(unsigned place, bool in_thumb, int64_t value, uint32_t *word)
+static FLATTENED bool fill(unsigned place, bool in_thumb, int64_t value, uint32_t *word)
 {
     switch (place) {
     case ARM_PLACE_FORWARD:
@@ -178,7 +172,7 @@ static bool fill(unsigned place, bool in_thumb, int64_t value, uint32_t *word)
     case ARM_PLACE_NEAR_OFFSET:
         return fill_unsigned(0xff, ARM_WORD, value, word);
     case ARM_PLACE_OFFSET:
-        return fill_offset(0xfff, 1, value, word);
+        return fill_offset(OFFSET_FIELD, 1, value, word);
     case ARM_PLACE_SHORT_OFFSET:
         return fill_offset(0xf0f, 1, value, word);
     case ARM_PLACE_WORD_OFFSET:
@@ -198,6 +192,13 @@ static bool fill(unsigned place, bool in_thumb, int64_t value, uint32_t *word)
     case ARM_PLACE_UPPER_HALF:
         value >>= place == ARM_PLACE_UPPER_HALF ? 16 : 0;
         return fill_half(in_thumb, value & UINT16_MAX, word);
+    case ARM_PLACE_BRANCH8: /* apart, so that the layouts of the usual branches are constants */
+        return fill_branch(ARM_PLACE_BRANCH8, true, value, word);
+    case ARM_PLACE_BRANCH11:
+        return fill_branch(ARM_PLACE_BRANCH11, true, value, word);
+    case ARM_PLACE_BRANCH24:
+        return in_thumb ? fill_branch(ARM_PLACE_BRANCH24, true, value, word)
+                        : fill_branch(ARM_PLACE_BRANCH24, false, value, word);
     default:
         if (place < ARM_PLACE_PLAIN)
             return fill_branch(place, in_thumb, value, word);
@@ -219,12 +220,13 @@ bool arm_patch(const Fixup *fixup, int64_t value, uint64_t address, uint8_t *byt
         if (in_thumb && place == ARM_PLACE_EXCHANGE) /* which goes to a whole word */
             value = (int64_t)((uint64_t)value + ((uint64_t)value & NARROW_SIZE));
     }
-    uint32_t word = arm_load_word(bytes + fixup->offset, size, in_thumb);
+    uint32_t word = bytes ? arm_load_word(bytes + fixup->offset, size, in_thumb) : 0;
     if (place == ARM_PLACE_FORWARD && value == -NARROW_SIZE)
         word = THUMB_NOP; /* cbz cannot reach the next instruction, and need not */
     else if (!fill(place, in_thumb, value, &word))
         return false;
-    arm_store_word(bytes + fixup->offset, word, size, in_thumb);
+    if (bytes)
+        arm_store_word(bytes + fixup->offset, word, size, in_thumb);
     return true;
 }
 
@@ -239,7 +241,7 @@ static bool can_widen(const Coding *coding, unsigned place)
            !(coding->instruction->modifiers & WANTS_NARROW);
 }
 
-static const char *add_fixup(Coding *coding, unsigned place, const Operand *operand)
+static OUT_OF_LINE const char *add_fixup(Coding *coding, unsigned place, const Operand *operand)
 {
     bool is_literal = operand->kind == OPERAND_IMMEDIATE && operand->detail & IS_LITERAL;
     bool is_relative = operand->kind == OPERAND_TARGET || is_literal;
@@ -264,9 +266,11 @@ const char *arm_put_place(Coding *coding, unsigned place, const Operand *operand
     bool is_pooled = operand->detail & IS_LITERAL && place <= ARM_PLACE_OFFSET;
     if (operand->value.term || operand->kind == OPERAND_TARGET || is_pooled)
         return add_fixup(coding, place, operand);
-    return fill(place, is_thumb(coding->mode), operand->value.constant, &coding->word)
-               ? NULL
-               : OUT_OF_RANGE;
+    int64_t value = operand->value.constant;
+    bool is_filled = place == ARM_PLACE_OFFSET
+                         ? fill_offset(OFFSET_FIELD, 1, value, &coding->word)
+                         : fill(place, is_thumb(coding->mode), value, &coding->word);
+    return is_filled ? NULL : OUT_OF_RANGE;
 }
 
 const char *arm_put_unsigned(Coding *coding, uint32_t field, unsigned scale, const Operand *operand)

@@ -1,6 +1,6 @@
 /* Reads operands: registers with their shifts and lanes, immediates, addresses, lists and keywords.
  * The classes that the mnemonic takes decide whether a name is a keyword or a symbol. */
-#include "isa/arm/forms.h"
+#include "isa/arm/parse.h"
 
 enum {
     LARGEST_ALIGNMENT = 256, /* in bits */
@@ -10,29 +10,14 @@ enum {
 
 const char *const arm_shift_names[SHIFT_COUNT] = {"", "lsl", "lsr", "asr", "ror", "rrx"};
 
-static inline bool take_register(Scanner *scanner, Register *reg)
+static ALWAYS_INLINE bool take_register(Scanner *scanner, Register *reg)
 {
-    if (!character_is(*scanner->at, CHARACTER_NAME_START))
-        return false;
-    Text name = short_name_at(scanner->at);
-    Location at = scanner_location(scanner, name.start);
-    int index = table_find_token(&arm_table, &arm_table.register_names, name);
-    if (index == NO_NAME) {
-        const RegisterAlias *alias = symbols_register_alias(scanner->symbols, name);
-        if (!alias)
-            return false;
-        index = table_find_token(&arm_table, &arm_table.register_names, alias->name);
-        at = alias->at;
-    }
-    if (index == NO_NAME)
-        return false;
-    *reg = arm_table.registers[index];
-    reg->at = at;
-    scanner_advance_to(scanner, name.start + name.length);
-    return true;
+    return character_is(*scanner->at, CHARACTER_NAME_START) &&
+           (table_take_short_register(&arm_table, scanner, reg) ||
+            table_take_register(&arm_table, scanner, reg));
 }
 
-static inline bool expect_core(Scanner *scanner, Register *reg)
+static ALWAYS_INLINE bool expect_core(Scanner *scanner, Register *reg)
 {
     const char *start = scanner->at;
     if (take_register(scanner, reg) && reg->file == ARM_CORE)
@@ -57,20 +42,9 @@ static bool read_small(Scanner *scanner, int most, const char *what, int64_t *va
                      "%s must be from 0 to %d", what, most));
 }
 
-static inline Shift shift_at(const char *at)
+static OUT_OF_LINE bool read_shift(Scanner *scanner, Shift shift, Operand *operand)
 {
-    const size_t length = 3;
-    uint64_t word = name_word(at, length);
-    static const char names[][NAME_WORD_SIZE] = {"asl", "lsl", "lsr", "asr", "ror", "rrx"};
-    for (unsigned i = 0; i < COUNT_OF(names); i++)
-        if (word == load_characters(names[i]) && !character_is(at[length], CHARACTER_NAME))
-            return i ? (Shift)i : SHIFT_LSL;
-    return SHIFT_NONE;
-}
-
-static bool read_shift(Scanner *scanner, Shift shift, Operand *operand)
-{
-    scanner_take_name(scanner);
+    scanner_advance_to(scanner, scanner->at + SHIFT_NAME_LENGTH);
     operand->detail |= shift;
     if (shift == SHIFT_RRX ||
         (operand->kind == OPERAND_REGISTER && take_register(scanner, &operand->index)))
@@ -83,7 +57,7 @@ static bool read_shift(Scanner *scanner, Shift shift, Operand *operand)
 }
 
 /* After the `[` that follows a vector register. */
-static bool read_lane(Scanner *scanner, Operand *operand)
+static OUT_OF_LINE bool read_lane(Scanner *scanner, Operand *operand)
 {
     if (scanner_take(scanner, ']')) {
         operand->detail |= HAS_ALL_LANES;
@@ -96,10 +70,23 @@ static bool read_lane(Scanner *scanner, Operand *operand)
     return is_read && scanner_expect(scanner, ']');
 }
 
+static ALWAYS_INLINE bool read_displacement(Scanner *scanner, Operand *address)
+{
+    skip_hashes(scanner);
+    bool is_negative = *scanner->at == '-';
+    if (!expression_parse(scanner, &address->value))
+        return false;
+    if (is_negative && !address->value.constant && !address->value.term)
+        address->detail |= IS_NEGATIVE;
+    return true;
+}
+
 /* `#4`, `r1`, or `-r1, lsl #2` */
-static bool read_offset(Scanner *scanner, Operand *address)
+static ALWAYS_INLINE bool read_offset(Scanner *scanner, Operand *address)
 {
     const char *start = scanner->at;
+    if (*start == '#')
+        return read_displacement(scanner, address);
     bool is_negative = scanner_take(scanner, '-');
     if (!is_negative)
         scanner_take(scanner, '+');
@@ -114,16 +101,10 @@ static bool read_offset(Scanner *scanner, Operand *address)
         return shift ? read_shift(scanner, shift, address) : scanner_expected(scanner, "a shift");
     }
     scanner->at = start;
-    skip_hashes(scanner);
-    is_negative = *scanner->at == '-';
-    if (!expression_parse(scanner, &address->value))
-        return false;
-    if (is_negative && !address->value.constant && !address->value.term)
-        address->detail |= IS_NEGATIVE;
-    return true;
+    return read_displacement(scanner, address);
 }
 
-static bool read_alignment(Scanner *scanner, Operand *address)
+static OUT_OF_LINE bool read_alignment(Scanner *scanner, Operand *address)
 {
     const char *start = scanner->at;
     int64_t bits;
@@ -136,7 +117,18 @@ static bool read_alignment(Scanner *scanner, Operand *address)
                     "an alignment is 16, 32, 64, 128 or 256");
 }
 
-static bool read_address(Scanner *scanner, Operand *address)
+/* What follows the comma after an address. */
+static OUT_OF_LINE bool read_later_offset(Scanner *scanner, Operand *address)
+{
+    address->detail |= IS_POST;
+    if (scanner_take(scanner, '{'))
+        return read_small(scanner, UINT8_MAX, "an option", &address->value.constant) &&
+               scanner_expect(scanner, '}');
+    address->detail |= WRITES_BACK;
+    return read_offset(scanner, address);
+}
+
+static OUT_OF_LINE bool read_address(Scanner *scanner, Operand *address)
 {
     address->kind = OPERAND_MEMORY;
     if (!expect_core(scanner, &address->reg))
@@ -153,14 +145,7 @@ static bool read_address(Scanner *scanner, Operand *address)
         address->detail |= WRITES_BACK;
         return true;
     }
-    if (has_offset || !scanner_take(scanner, ','))
-        return true;
-    address->detail |= IS_POST;
-    if (scanner_take(scanner, '{'))
-        return read_small(scanner, UINT8_MAX, "an option", &address->value.constant) &&
-               scanner_expect(scanner, '}');
-    address->detail |= WRITES_BACK;
-    return read_offset(scanner, address);
+    return has_offset || !scanner_take(scanner, ',') || read_later_offset(scanner, address);
 }
 
 /* The numbers that a member has in its list, where a q register is two d registers. */
@@ -216,7 +201,7 @@ static bool read_range(Scanner *scanner, Operand *list)
            is_core_list;
 }
 
-static bool read_list(Scanner *scanner, Operand *list)
+static OUT_OF_LINE bool read_list(Scanner *scanner, Operand *list)
 {
     list->kind = OPERAND_LIST;
     do {
@@ -246,7 +231,7 @@ static bool find_status(Text name, Keyword *keyword)
     return name.length && (is_saved || text_is_any_case(stem, "cpsr"));
 }
 
-static bool take_keyword(Scanner *scanner, uint64_t classes, Operand *operand)
+static OUT_OF_LINE bool take_keyword(Scanner *scanner, uint64_t classes, Operand *operand)
 {
     Text name = name_at(scanner->at);
     Condition condition;
@@ -267,7 +252,7 @@ static bool take_keyword(Scanner *scanner, uint64_t classes, Operand *operand)
     return true;
 }
 
-static bool read_half_operator(Scanner *scanner, Operand *operand)
+static OUT_OF_LINE bool read_half_operator(Scanner *scanner, Operand *operand)
 {
     Text name = scanner_take_name(scanner);
     bool is_upper = text_is_any_case(name, "upper16");
@@ -279,7 +264,7 @@ static bool read_half_operator(Scanner *scanner, Operand *operand)
     return scanner_expect(scanner, ':');
 }
 
-static bool read_value(Scanner *scanner, uint64_t classes, Operand *operand)
+static OUT_OF_LINE bool read_value(Scanner *scanner, uint64_t classes, Operand *operand)
 {
     bool is_literal = scanner_take(scanner, '=');
     operand->kind = classes & CLASS(LABEL) && !is_literal ? OPERAND_TARGET : OPERAND_IMMEDIATE;
@@ -307,7 +292,8 @@ static inline bool read_operand(Scanner *scanner, uint64_t classes, Operand *ope
         operand->kind = OPERAND_REGISTER;
         if (operand->reg.file == ARM_VECTOR)
             return !scanner_take(scanner, '[') || read_lane(scanner, operand);
-        operand->detail = scanner_take(scanner, '!') ? WRITES_BACK : 0;
+        if (scanner_take(scanner, '!'))
+            operand->detail = WRITES_BACK;
         return true;
     }
     if (scanner_take(scanner, '['))
@@ -321,7 +307,7 @@ static inline bool read_operand(Scanner *scanner, uint64_t classes, Operand *ope
 }
 
 /* The second part of `#4, 2`. */
-static bool read_rotation(Scanner *scanner, Operand *operand)
+static OUT_OF_LINE bool read_rotation(Scanner *scanner, Operand *operand)
 {
     int64_t distance;
     if (!read_small(scanner, WORD_BITS - 2, "a rotation", &distance))
@@ -352,21 +338,22 @@ static inline bool read_sequel(Scanner *scanner, uint64_t classes, Operand *oper
 
 bool arm_parse_operands(Scanner *scanner, uint64_t classes, Instruction *instruction)
 {
-    for (bool has_more = !scanner_at_statement_end(scanner); has_more;) {
+    Operand *first = instruction->operands;
+    Operand *operand = first;
+    for (bool has_more = !scanner_at_statement_end(scanner); has_more; operand++) {
         if (instruction->operand_count == MAX_OPERANDS)
             return diagnose(scanner->diagnostics, instruction->span, "too many operands");
         const char *start = scanner->at;
-        Operand *operand = &instruction->operands[instruction->operand_count++];
+        instruction->operand_count++;
         *operand = (Operand){0};
         if (!read_operand(scanner, classes, operand))
             return false;
-        operand->span = scanner_span_from(scanner, start);
+        operand->span = scanner_span_taken(scanner, start);
         has_more = scanner_take(scanner, ',');
         if (has_more && !read_sequel(scanner, classes, operand, &has_more))
             return false;
     }
     /* A structure of one register needs no braces. */
-    Operand *first = instruction->operands;
     if (classes & CLASS(LANE_LIST) && instruction->operand_count &&
         first->kind == OPERAND_REGISTER && first->reg.size >= ARM_D_SIZE) {
         first->kind = OPERAND_LIST;

@@ -1,6 +1,6 @@
 /* Reads an instruction. Its first word is a mnemonic, perhaps with `s` and a condition in the order
  * of either syntax, and then a width and data types after dots. */
-#include "isa/arm/forms.h"
+#include "isa/arm/parse.h"
 
 enum {
     CONDITION_LENGTH = 2,
@@ -25,7 +25,7 @@ void arm_open_block(Mode *mode, const Form *form, Condition condition)
     mode->state = (uint16_t)((mode->state & ~ARM_IT_STATE) | condition << 4 | mask);
 }
 
-static int find_spelling(Text name)
+static ALWAYS_INLINE int find_spelling(Text name)
 {
     return table_find_token(&arm_table, &arm_table.spelling_names, name);
 }
@@ -37,14 +37,16 @@ static int find_around_condition(Text name, size_t at, Condition *condition)
         !find_condition((Text){name.start + at, CONDITION_LENGTH}, condition) ||
         *condition == CONDITION_NV)
         return NO_NAME;
-    char joined[LONGEST_NAME + NAME_WORD_SIZE] = {0};
     size_t length = name.length - CONDITION_LENGTH;
+    if (at == length)
+        return find_spelling((Text){name.start, length});
+    char joined[LONGEST_NAME + NAME_WORD_SIZE] = {0};
     memcpy(joined, name.start, at);
     memcpy(joined + at, name.start + at + CONDITION_LENGTH, length - at);
     return find_spelling((Text){joined, length});
 }
 
-static int find_conditional(Text name, Condition *condition)
+static OUT_OF_LINE int find_conditional(Text name, Condition *condition)
 {
     if (name.length <= CONDITION_LENGTH || name.length > LONGEST_NAME)
         return NO_NAME;
@@ -55,6 +57,15 @@ static int find_conditional(Text name, Condition *condition)
     if (index == NO_NAME && lower_case(name.start[name.length - 1]) == 's')
         index = find_around_condition(name, last - 1, condition);
     return index;
+}
+
+/* The name up to any dot. */
+static ALWAYS_INLINE Text stem_of(Text name)
+{
+    size_t dot = first_bit(positions_of(name.start, '.') | BIT(WINDOW_SIZE));
+    if (SELDOM(name.length > WINDOW_SIZE))
+        return text_split(&(Text){name.start, name.length}, '.');
+    return (Text){name.start, dot < name.length ? dot : name.length};
 }
 
 /* Zero if it is not one. */
@@ -73,10 +84,11 @@ static unsigned find_type(Text word)
     return 0;
 }
 
-static bool read_qualifiers(Scanner *scanner, Text rest, uint32_t *modifiers)
+static OUT_OF_LINE bool read_qualifiers(Scanner *scanner, Text rest, uint32_t *modifiers)
 {
     while (rest.length) {
-        Text word = text_split(&rest, '.');
+        Text word = stem_of(rest);
+        rest = text_after(rest, word.length + (word.length < rest.length));
         int letter = word.length == 1 ? lower_case(word.start[0]) : 0;
         if (letter == 'w' || letter == 'n') {
             *modifiers |= letter == 'w' ? WANTS_WIDE : WANTS_NARROW;
@@ -92,12 +104,11 @@ static bool read_qualifiers(Scanner *scanner, Text rest, uint32_t *modifiers)
     return true;
 }
 
-/* Writes out the operand that the syntax lets one omit, so that each row needs only one shape. */
-static void complete_operands(const Form *form, Instruction *instruction)
+void arm_restore_operand(const Form *form, Instruction *instruction)
 {
     size_t count = instruction->operand_count;
     Operand *operands = instruction->operands;
-    if (count < 2 || count + 1 != form->operand_count || operands[0].kind != OPERAND_REGISTER)
+    if (count < 2 || operands[0].kind != OPERAND_REGISTER)
         return;
     size_t added = arm_omits(form) == ARM_OMITS_SOURCE ? 1 : count - 1;
     if (arm_omits(form) == ARM_OMITS_LAST) {
@@ -112,7 +123,7 @@ static void complete_operands(const Form *form, Instruction *instruction)
 }
 
 /* `.inst`, `.inst.n` or `.inst.w` */
-static bool parse_raw(Scanner *scanner, Text name, Instruction *instruction)
+static OUT_OF_LINE bool parse_raw(Scanner *scanner, Text name, Instruction *instruction)
 {
     text_split(&name, '.');
     text_split(&name, '.');
@@ -128,17 +139,7 @@ static bool parse_raw(Scanner *scanner, Text name, Instruction *instruction)
     return true;
 }
 
-/* The name up to any dot, found with no branch on the length of a short one. */
-static Text stem_of(Text name)
-{
-    uint64_t others = load_characters(name.start) ^ EACH_BYTE('.');
-    size_t dot = first_bit((others - EACH_BYTE(1)) & ~others & EACH_BYTE(0x80)) / 8;
-    if (dot == NAME_WORD_SIZE && name.length > dot)
-        return text_split(&name, '.');
-    return (Text){name.start, dot < name.length ? dot : name.length};
-}
-
-static int find_stem(Text stem, Condition *condition)
+int arm_find_stem(Text stem, Condition *condition)
 {
     int index = find_spelling(stem);
     return index != NO_NAME ? index : find_conditional(stem, condition);
@@ -147,21 +148,17 @@ static int find_stem(Text stem, Condition *condition)
 bool arm_has_mnemonic(Text name)
 {
     Condition ignored;
-    return find_stem(stem_of(name), &ignored) != NO_NAME;
+    return arm_find_stem(stem_of(name), &ignored) != NO_NAME;
 }
 
 static bool read_mnemonic(Scanner *scanner, Text name, Instruction *instruction)
 {
     Text stem = stem_of(name);
     Condition condition = CONDITION_AL;
-    int index = find_stem(stem, &condition);
+    int index = arm_find_stem(stem, &condition);
     if (index == NO_NAME)
         return refuse_unknown_instruction(&arm_isa, scanner, name, stem);
-    const Spelling *spelling = &arm_table.spellings[index];
-    instruction->mnemonic = spelling->mnemonic;
-    instruction->modifiers = condition | (arm_sets_flags(spelling) ? SETS_FLAGS : 0) |
-                             arm_implied(spelling) << TYPE_SHIFT |
-                             arm_implied_from(spelling) << FROM_SHIFT;
+    give_spelling(instruction, index, condition);
     return stem.length == name.length ||
            read_qualifiers(scanner, text_after(name, stem.length + 1), &instruction->modifiers);
 }
@@ -181,8 +178,7 @@ bool arm_parse(Scanner *scanner, Mode *mode, Text name, Instruction *instruction
                             instruction))
         return false;
     const Form *form = first_form(instruction->mnemonic);
-    if (arm_omits(form))
-        complete_operands(form, instruction);
+    complete_operands(form, instruction);
     if (form->operation == ARM_OPERATION_IF_THEN && is_thumb(mode) && instruction->operand_count &&
         instruction->operands[0].kind == OPERAND_KEYWORD)
         arm_open_block(mode, form, (Condition)instruction->operands[0].value.constant);

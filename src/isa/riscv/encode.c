@@ -7,14 +7,6 @@ enum {
     OPCODE_AUIPC = 0x17,
 };
 
-static inline bool choose_form(Coding *coding, Diagnostics *diagnostics)
-{
-    uint64_t classes[MAX_OPERANDS] = {UINT64_MAX, UINT64_MAX};
-    for (size_t i = 0; i < coding->instruction->operand_count; i++)
-        classes[i] = class_of(&coding->instruction->operands[i]);
-    return pattern_encode(&riscv_patterns, coding, classes, diagnostics);
-}
-
 static inline void add_word(Encoding *encoding, uint32_t word, size_t size)
 {
     store_word(encoding->bytes + encoding->size, word, WORD_SIZE);
@@ -45,7 +37,7 @@ static void add_part(const PseudoExpansion *expansion, unsigned mnemonic, Operan
     part.operands[1] = second;
     part.operands[2] = third;
     Coding coding = {expansion->mode, &part, .encoding = expansion->encoding};
-    if (choose_form(&coding, expansion->diagnostics))
+    if (riscv_choose_form(&coding, expansion->diagnostics))
         add_word(expansion->encoding, coding.word, coding.form->pattern_size);
 }
 
@@ -197,7 +189,7 @@ bool riscv_encode(const Mode *mode, Instruction *instruction, Encoding *encoding
                   Diagnostics *diagnostics)
 {
     Coding coding = {mode, instruction, .encoding = encoding};
-    if (!choose_form(&coding, diagnostics))
+    if (!riscv_choose_form(&coding, diagnostics))
         return false;
     encoding->size = 0;
     encoding->is_data = riscv_raw(coding.form);

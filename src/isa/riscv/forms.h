@@ -166,7 +166,8 @@ static inline const Slot *operand_slots(const Form *form)
 
 static inline unsigned slot_width(const Slot *slot)
 {
-    return count_bits(slot->fields[0] | slot->fields[1] | slot->fields[2] | slot->fields[3]);
+    const uint8_t *widths = slot->field_widths;
+    return (unsigned)widths[0] + widths[1] + widths[2] + widths[3];
 }
 
 /* Keeps Mode.state up to date after an instruction. */
@@ -186,6 +187,7 @@ static inline void follow_vtype(Mode *mode, const Instruction *instruction)
 /* Those of Isa, each in the file of its name; riscv_decode is in encode.c. */
 bool riscv_has_mnemonic(Text name);
 bool riscv_parse(Scanner *scanner, Mode *mode, Text name, Instruction *instruction);
+bool riscv_choose_form(Coding *coding, Diagnostics *diagnostics);
 bool riscv_encode(const Mode *mode, Instruction *instruction, Encoding *encoding,
                   Diagnostics *diagnostics);
 size_t riscv_decode(Mode *mode, const uint8_t *bytes, size_t size, Instruction *instruction);

@@ -47,31 +47,22 @@ static inline void take_token(Scanner *scanner, Text token)
     scanner_advance_to(scanner, token.start + token.length);
 }
 
-static inline Text name_here(const Scanner *scanner)
-{
-    bool is_name = character_is(*scanner->at, CHARACTER_NAME_START);
-    return is_name ? short_name_at(scanner->at) : (Text){scanner->at, 0};
-}
-
-/* `name` is at the scanner. */
-static inline bool take_register(const Parser *parser, Text name, Register *reg)
+static ALWAYS_INLINE bool take_register(const Parser *parser, Register *reg)
 {
     Scanner *scanner = parser->scanner;
-    const Names *names = &riscv_table.register_names;
-    int index = table_find_token(&riscv_table, names, name);
-    Location at = scanner_location(scanner, name.start);
-    if (index == NO_NAME) {
-        const RegisterAlias *alias = symbols_register_alias(scanner->symbols, name);
-        if (!alias || (index = table_find_token(&riscv_table, names, alias->name)) == NO_NAME)
-            return false;
-        at = alias->at;
-    }
-    const Register *known = &riscv_table.registers[index];
-    if (known->file == RISCV_CONFIGURATION)
+    const char *start = scanner->at;
+    const char *last_end = scanner->token_end;
+    Register known;
+    if (!table_take_short_register(&riscv_table, scanner, &known) &&
+        !table_take_register(&riscv_table, scanner, &known))
         return false;
-    *reg = whole_register(parser->mode, known->file, known->number);
-    reg->at = at;
-    take_token(scanner, name);
+    if (SELDOM(known.file == RISCV_CONFIGURATION)) {
+        scanner->at = start;
+        scanner->token_end = last_end;
+        return false;
+    }
+    *reg = whole_register(parser->mode, known.file, known.number);
+    reg->at = known.at;
     return true;
 }
 
@@ -84,7 +75,7 @@ static const Keyword *find_keyword(Text name)
 
 static bool take_keyword(Scanner *scanner, unsigned group, uint32_t *value)
 {
-    Text name = name_here(scanner);
+    Text name = scanner_peek_name(scanner);
     const Keyword *keyword = find_keyword(name);
     if (!keyword || keyword->group != group)
         return false;
@@ -116,7 +107,7 @@ static bool is_csr(const Keyword *keyword)
            keyword->group == RISCV_KEYWORDS_CONSTANT;
 }
 
-static bool take_keyword_operand(const Parser *parser, Text name, Operand *operand)
+static OUT_OF_LINE bool take_keyword_operand(const Parser *parser, Text name, Operand *operand)
 {
     const Keyword *keyword = find_keyword(name);
     if (!keyword)
@@ -156,9 +147,8 @@ static inline bool take_base(const Parser *parser, Operand *operand)
     const char *start = scanner->at;
     if (!scanner_take(scanner, '('))
         return false;
-    Text name = name_here(scanner);
-    if (name.length && take_register(parser, name, &operand->reg) &&
-        operand->reg.file == RISCV_GENERAL && scanner_take(scanner, ')')) {
+    if (take_register(parser, &operand->reg) && operand->reg.file == RISCV_GENERAL &&
+        scanner_take(scanner, ')')) {
         operand->kind = OPERAND_MEMORY;
         return true;
     }
@@ -167,7 +157,7 @@ static inline bool take_base(const Parser *parser, Operand *operand)
     return false;
 }
 
-static bool read_number_or_address(const Parser *parser, Operand *operand)
+static OUT_OF_LINE bool read_number_or_address(const Parser *parser, Operand *operand)
 {
     Scanner *scanner = parser->scanner;
     if (take_base(parser, operand))
@@ -183,17 +173,17 @@ static bool read_number_or_address(const Parser *parser, Operand *operand)
 }
 
 /* A label may have the name of a register. It is the last operand, but for the first of `jump`. */
-static bool is_label(const Parser *parser, Text name)
+static OUT_OF_LINE bool is_label(const Parser *parser)
 {
     if (parser->instruction->mnemonic == RISCV_MNEMONIC_JUMP)
         return parser->instruction->operand_count == 0;
     Scanner ahead = *parser->scanner;
-    take_token(&ahead, name);
+    take_token(&ahead, word_at(ahead.at));
     return *ahead.at != ',';
 }
 
 /* `v0.t` and a rounding mode are written as operands, and belong to the instruction. */
-static bool take_modifier(const Parser *parser, Text name)
+static OUT_OF_LINE bool take_modifier(const Parser *parser, Text name)
 {
     Instruction *instruction = parser->instruction;
     uint32_t rounding;
@@ -219,13 +209,13 @@ static inline bool read_operand(const Parser *parser)
         return scanner_expected(scanner, "no more operands");
     Operand *operand = &instruction->operands[instruction->operand_count];
     *operand = (Operand){0};
-    Text name = name_here(scanner);
-    bool is_named = name.length && !(takes(parser, RISCV_CLASS_LABEL) && is_label(parser, name));
-    if (is_named && take_register(parser, name, &operand->reg))
+    bool is_named = character_is(*start, CHARACTER_NAME_START) &&
+                    !(takes(parser, RISCV_CLASS_LABEL) && is_label(parser));
+    if (is_named && take_register(parser, &operand->reg))
         operand->kind = OPERAND_REGISTER;
-    else if (is_named && take_modifier(parser, name))
+    else if (is_named && take_modifier(parser, word_at(start)))
         return true;
-    else if (!(is_named && take_keyword_operand(parser, name, operand)) &&
+    else if (!(is_named && take_keyword_operand(parser, word_at(start), operand)) &&
              !read_number_or_address(parser, operand))
         return false;
     operand->span = scanner_span_from(scanner, start);
@@ -250,11 +240,11 @@ static int find_mnemonic(Text name)
 }
 
 /* The format and the opcode that may follow `.insn`. */
-static bool read_format(Scanner *scanner, Instruction *instruction)
+static OUT_OF_LINE bool read_format(Scanner *scanner, Instruction *instruction)
 {
     static const char prefix[] = ".insn.";
     char name[sizeof prefix + NAME_WORD_SIZE + TEXT_PADDING] = {0};
-    Text format = name_here(scanner);
+    Text format = scanner_peek_name(scanner);
     if (!format.length || format.length > NAME_WORD_SIZE)
         return true;
     memcpy(name, prefix, sizeof prefix);

@@ -16,14 +16,16 @@ static bool put_field(FixupKind kind, int64_t value, uint8_t *bytes)
     while (form->is_pseudo)
         form++;
     const Slot *slot = &operand_slots(form)[form->operand_count - 1];
+    bool is_target = slot->codec == RISCV_CODEC_TARGET;
+    if (is_target && (value % SHORT_SIZE || !fits_signed(value / SHORT_SIZE, slot_width(slot))))
+        return false;
+    if (!bytes)
+        return true;
     Coding coding = {.word = load_word(bytes, form->pattern_size)};
-    if (slot->codec == RISCV_CODEC_TARGET) {
-        if (value % SHORT_SIZE || !fits_signed(value / SHORT_SIZE, slot_width(slot)))
-            return false;
+    if (is_target)
         put_number(&coding, slot, (uint64_t)(value / SHORT_SIZE));
-    } else {
+    else
         coding.word |= deposit_bits(slot->fields[0], (uint64_t)value);
-    }
     store_word(bytes, coding.word, form->pattern_size);
     return true;
 }
@@ -50,7 +52,7 @@ bool riscv_patch(const Fixup *fixup, int64_t value, uint64_t address, uint8_t *b
         return put_high(value, bytes) && put_field(FIXUP_STORE_LOW, value, bytes + WORD_SIZE);
     default:
         return put_field(fixup->kind, (int64_t)((uint64_t)value - fixup->offset),
-                         bytes + fixup->offset);
+                         bytes ? bytes + fixup->offset : NULL);
     }
 }
 

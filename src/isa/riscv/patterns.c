@@ -72,3 +72,11 @@ static const char *finish_decoding(Coding *coding)
 const PatternSet riscv_patterns = {&riscv_table, riscv_codecs, has_form,
                                    .finish_encoding = finish_encoding,
                                    .finish_decoding = finish_decoding};
+
+FLATTENED bool riscv_choose_form(Coding *coding, Diagnostics *diagnostics)
+{
+    uint64_t classes[MAX_OPERANDS] = NO_OPERANDS;
+    for (size_t i = 0; i < coding->instruction->operand_count; i++)
+        classes[i] = class_of(&coding->instruction->operands[i]);
+    return pattern_encode(&riscv_patterns, coding, classes, diagnostics);
+}

@@ -1,21 +1,13 @@
 /* The addressing modes of 16-, 32- and 64-bit code. */
 #include "isa/x86/address.h"
 
-enum {
-    RM_SIB = 4,     /* as an index, none */
-    RM_NO_BASE = 5, /* with MOD_PLAIN; in 64-bit mode and outside SIB, the instruction pointer */
-    RM_NO_BASE_16 = 6,
-    NO_REGISTER = 0xff,
-};
-
 /* The registers that each value of the r/m field adds in 16-bit addressing. */
 static const uint8_t pairs_16[8][2] = {
     {X86_BX, X86_SI},      {X86_BX, X86_DI},      {X86_BP, X86_SI},      {X86_BP, X86_DI},
     {X86_SI, NO_REGISTER}, {X86_DI, NO_REGISTER}, {X86_BP, NO_REGISTER}, {X86_BX, NO_REGISTER},
 };
 
-/* The r/m field for a 16-bit address with a base; 8 if there is none. */
-static unsigned find_pair(const Operand *operand)
+unsigned x86_find_pair(const Operand *operand)
 {
     unsigned base = operand->reg.number;
     unsigned index = operand->index.file ? operand->index.number : NO_REGISTER;
@@ -43,7 +35,7 @@ static const char *fault_of(const Mode *mode, const Operand *operand, unsigned s
         return NULL;
     if (is_long_mode(mode))
         return "there are no 16-bit addresses in 64-bit mode";
-    bool is_valid = base.file ? find_pair(operand) < COUNT_OF(pairs_16) : !index.file;
+    bool is_valid = base.file ? x86_find_pair(operand) < COUNT_OF(pairs_16) : !index.file;
     if (!is_valid || index.file == X86_VECTOR || operand->scale > 1)
         return "a 16-bit address is bx or bp, plus si or di";
     return NULL;
@@ -54,43 +46,6 @@ bool x86_check_address(const Mode *mode, const Operand *operand, unsigned size,
 {
     const char *fault = fault_of(mode, operand, size);
     return !fault || diagnose(diagnostics, operand->span, "%s", fault);
-}
-
-/* Chooses the shortest displacement for an address with a base. */
-static Mod choose_mod(const Operand *operand, const AddressStyle *style, bool needs_one, ModRM *rm)
-{
-    int32_t value = rm->displacement;
-    if (operand->value.term || style->wishes & WANTS_DISP32)
-        return MOD_LONG;
-    if (!value && !needs_one && !(style->wishes & WANTS_DISP8)) {
-        rm->displacement_size = 0;
-        return MOD_PLAIN;
-    }
-    int32_t units = style->unit == 1 ? value : value / (int32_t)style->unit;
-    if (units * (int32_t)style->unit != value || !fits_signed(units, 8))
-        return MOD_LONG;
-    rm->displacement = units;
-    rm->displacement_size = 1;
-    return MOD_SHORT;
-}
-
-void x86_encode_address(const Mode *mode, const Operand *operand, const AddressStyle *style,
-                        ModRM *rm)
-{
-    bool has_base = operand->reg.file == X86_GENERAL;
-    bool is_16_bit = style->size == 2;
-    unsigned no_base = is_16_bit ? RM_NO_BASE_16 : RM_NO_BASE;
-    unsigned base = !has_base ? no_base : is_16_bit ? find_pair(operand) : operand->reg.number & 7U;
-    rm->displacement_size = is_16_bit ? 2 : 4;
-    rm->displacement = (int32_t)sign_extend((uint64_t)operand->value.constant, is_16_bit ? 16 : 32);
-    Mod mod = has_base ? choose_mod(operand, style, base == no_base, rm) : MOD_PLAIN;
-    rm->has_sib = !is_16_bit && (operand->index.file || base == RM_SIB || style->needs_sib ||
-                                 (!operand->reg.file && is_long_mode(mode)));
-    unsigned index = operand->index.file
-                         ? first_bit(operand->scale) << 3 | (operand->index.number & 7U)
-                         : RM_SIB;
-    rm->sib = (uint8_t)(index << 3 | base);
-    rm->byte = (uint8_t)(mod << 6 | (rm->has_sib ? RM_SIB : base));
 }
 
 int64_t x86_read_number(const uint8_t *bytes, unsigned size)

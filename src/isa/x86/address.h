@@ -11,6 +11,13 @@ typedef enum Mod {
     MOD_REGISTER,
 } Mod;
 
+enum {
+    RM_SIB = 4,     /* as an index, none */
+    RM_NO_BASE = 5, /* with MOD_PLAIN; in 64-bit mode and outside SIB, the instruction pointer */
+    RM_NO_BASE_16 = 6,
+    NO_REGISTER = 0xff,
+};
+
 typedef struct ModRM {
     uint8_t byte;
     uint8_t sib;
@@ -43,9 +50,58 @@ static inline unsigned x86_address_size(const Mode *mode, const Instruction *ins
 bool x86_check_address(const Mode *mode, const Operand *operand, unsigned size,
                        Diagnostics *diagnostics);
 
+/* Most addresses need no such check. */
+static inline bool is_usual_address(const Operand *operand)
+{
+    const Register *index = &operand->index;
+    return operand->reg.file == X86_GENERAL && operand->reg.size >= 4 &&
+           (!index->file || (index->file == X86_GENERAL && index->size == operand->reg.size &&
+                             index->number != X86_SP));
+}
+
+/* The r/m field for a 16-bit address with a base; 8 if there is none. */
+unsigned x86_find_pair(const Operand *operand);
+
+/* Chooses the shortest displacement for an address with a base. */
+static inline Mod choose_mod(const Operand *operand, const AddressStyle *style, bool needs_one,
+                             ModRM *rm)
+{
+    int32_t value = rm->displacement;
+    if (operand->value.term || style->wishes & WANTS_DISP32)
+        return MOD_LONG;
+    if (!value && !needs_one && !(style->wishes & WANTS_DISP8)) {
+        rm->displacement_size = 0;
+        return MOD_PLAIN;
+    }
+    int32_t units = style->unit == 1 ? value : value / (int32_t)style->unit;
+    if (units * (int32_t)style->unit != value || !fits_signed(units, 8))
+        return MOD_LONG;
+    rm->displacement = units;
+    rm->displacement_size = 1;
+    return MOD_SHORT;
+}
+
 /* Leaves the middle field of the byte zero. The address has been checked. */
-void x86_encode_address(const Mode *mode, const Operand *operand, const AddressStyle *style,
-                        ModRM *rm);
+static inline void x86_encode_address(const Mode *mode, const Operand *operand,
+                                      const AddressStyle *style, ModRM *rm)
+{
+    bool has_base = operand->reg.file == X86_GENERAL;
+    bool is_16_bit = style->size == 2;
+    unsigned no_base = is_16_bit ? RM_NO_BASE_16 : RM_NO_BASE;
+    unsigned base = !has_base   ? no_base
+                    : is_16_bit ? x86_find_pair(operand)
+                                : operand->reg.number & 7U;
+    rm->displacement_size = is_16_bit ? 2 : 4;
+    rm->displacement = (int32_t)sign_extend((uint64_t)operand->value.constant, is_16_bit ? 16 : 32);
+    Mod mod = has_base ? choose_mod(operand, style, base == no_base, rm) : MOD_PLAIN;
+    rm->has_sib = !is_16_bit && (operand->index.file || base == RM_SIB || style->needs_sib ||
+                                 (!operand->reg.file && is_long_mode(mode)));
+    unsigned index = operand->index.file
+                         ? first_bit(operand->scale) << 3 | (operand->index.number & 7U)
+                         : RM_SIB;
+    rm->sib = (uint8_t)(index << 3 | base);
+    rm->byte = (uint8_t)(mod << 6 | (rm->has_sib ? RM_SIB : base));
+}
 
 /* Reads a ModRM byte and what follows it. Returns their size, or zero if they are cut off. */
 size_t x86_read_modrm(const uint8_t *bytes, size_t size, unsigned address_size, ModRM *rm);

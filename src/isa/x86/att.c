@@ -1,12 +1,8 @@
 /* Operands in AT&T syntax: `%eax`, `$1`, `%fs:8(%rax,%rcx,4)`, `*%rax`. */
 #include "isa/x86/parse.h"
 
-/* Whether a bracket opens the registers of an address, rather than an expression. */
-static bool opens_registers(const Parser *parser)
+static OUT_OF_LINE bool has_register_after_bracket(const Parser *parser)
 {
-    const char *at = parser->scanner->at;
-    if (*at != '(' || at[1] == '%')
-        return *at == '(';
     Scanner ahead = *parser->scanner;
     scanner_take(&ahead, '(');
     Register reg;
@@ -14,29 +10,39 @@ static bool opens_registers(const Parser *parser)
            (parser->has_bare_registers && table_find_register(&x86_table, name_at(ahead.at), &reg));
 }
 
-static bool parse_registers(const Parser *parser, Operand *operand)
+/* Whether a bracket opens the registers of an address, rather than an expression. */
+static inline bool opens_registers(const Parser *parser)
+{
+    const char *at = parser->scanner->at;
+    return *at == '(' && (at[1] == '%' || has_register_after_bracket(parser));
+}
+
+static OUT_OF_LINE bool parse_index(const Parser *parser, Operand *operand)
+{
+    Scanner *scanner = parser->scanner;
+    if (!take_register(parser, &operand->index))
+        return false;
+    operand->scale = 1;
+    if (operand->index.file && (!scanner_take(scanner, ',') || *scanner->at == ')'))
+        return true;
+    const char *start = scanner->at;
+    int64_t scale;
+    return expression_parse_constant(scanner, &scale) && set_scale(scanner, start, scale, operand);
+}
+
+static inline bool parse_registers(const Parser *parser, Operand *operand)
 {
     Scanner *scanner = parser->scanner;
     if (!take_register(parser, &operand->reg))
         return false;
     if (!operand->reg.file && *scanner->at != ',')
         return scanner_expected(scanner, "a register");
-    if (scanner_take(scanner, ',')) {
-        if (!take_register(parser, &operand->index))
-            return false;
-        operand->scale = 1;
-        if (!operand->index.file || (scanner_take(scanner, ',') && *scanner->at != ')')) {
-            const char *start = scanner->at;
-            int64_t scale;
-            if (!expression_parse_constant(scanner, &scale) ||
-                !set_scale(scanner, start, scale, operand))
-                return false;
-        }
-    }
-    return scanner_take(scanner, ')') || scanner_expect(scanner, ')');
+    if (scanner_take(scanner, ',') && !parse_index(parser, operand))
+        return false;
+    return scanner_expect(scanner, ')');
 }
 
-static bool parse_address(const Parser *parser, Operand *operand)
+static OUT_OF_LINE bool parse_address(const Parser *parser, Operand *operand)
 {
     Scanner *scanner = parser->scanner;
     operand->kind = OPERAND_MEMORY;
@@ -62,7 +68,7 @@ static ALWAYS_INLINE bool parse_place(const Parser *parser, Operand *operand)
 }
 
 /* A branch takes a bare address as its target, and anything else after a star. */
-static bool parse_branch_operand(const Parser *parser, Operand *operand)
+static OUT_OF_LINE bool parse_branch_operand(const Parser *parser, Operand *operand)
 {
     Scanner *scanner = parser->scanner;
     const char *start = scanner->at;
@@ -79,11 +85,16 @@ static bool parse_branch_operand(const Parser *parser, Operand *operand)
     return true;
 }
 
-bool x86_parse_att_operand(Parser *parser, Operand *operand)
+static ALWAYS_INLINE bool parse_operand(Parser *parser, Operand *operand)
 {
     if (scanner_take(parser->scanner, '$')) {
         operand->kind = OPERAND_IMMEDIATE;
         return expression_parse(parser->scanner, &operand->value);
     }
     return parser->is_branch ? parse_branch_operand(parser, operand) : parse_place(parser, operand);
+}
+
+bool x86_parse_att_operands(Parser *parser)
+{
+    return parse_operands(parser, parse_operand);
 }

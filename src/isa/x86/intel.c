@@ -41,7 +41,7 @@ static bool take_size(const Parser *parser, Text name, Operand *operand)
     if (!word->size)
         return false;
     operand->size = word->size;
-    Text next = name_at(scanner->at);
+    Text next = scanner_peek_name(scanner);
     if (TAKE_KEYWORD(scanner, next, "bcst"))
         operand->detail |= DETAIL_BROADCAST;
     else if (!TAKE_KEYWORD(scanner, next, "ptr") && !(parser->mode->state & X86_BARE_SIZES))
@@ -54,7 +54,7 @@ static bool take_size(const Parser *parser, Text name, Operand *operand)
 static bool take_qualifier(Sum *sum)
 {
     Scanner *scanner = sum->parser->scanner;
-    Text name = name_at(scanner->at);
+    Text name = scanner_peek_name(scanner);
     if (!name.length)
         return false;
     if (take_size(sum->parser, name, sum->operand))
@@ -67,7 +67,7 @@ static bool take_qualifier(Sum *sum)
         sum->parser->is_far = true;
     else if (!TAKE_KEYWORD(scanner, name, "near") && !TAKE_KEYWORD(scanner, name, "short"))
         return false;
-    TAKE_KEYWORD(scanner, name_at(scanner->at), "ptr");
+    TAKE_KEYWORD(scanner, scanner_peek_name(scanner), "ptr");
     return true;
 }
 
@@ -180,8 +180,7 @@ static bool parse_brackets(Sum *sum, unsigned depth, bool is_negative)
         return scanner_expected(scanner, "a number or a symbol");
     scanner_take(scanner, '[');
     sum->has_brackets = true;
-    return parse_sum(sum, depth + 1) &&
-           (scanner_take(scanner, ']') || scanner_expect(scanner, ']'));
+    return parse_sum(sum, depth + 1) && scanner_expect(scanner, ']');
 }
 
 static bool parse_summand(Sum *sum, unsigned depth, bool is_negative)
@@ -252,12 +251,8 @@ static void apply_size(Parser *parser, Operand *operand)
     operand->size = 0;
 }
 
-bool x86_parse_intel_operand(Parser *parser, Operand *operand)
+static OUT_OF_LINE bool parse_value(Parser *parser, Operand *operand)
 {
-    if (!take_register_operand(parser, operand))
-        return false;
-    if (operand->kind)
-        return true;
     Sum sum = {.parser = parser, .operand = operand};
     if (!parse_sum(&sum, 0))
         return false;
@@ -266,4 +261,15 @@ bool x86_parse_intel_operand(Parser *parser, Operand *operand)
         operand->detail = DETAIL_BARE_SYMBOL;
     apply_size(parser, operand);
     return true;
+}
+
+static ALWAYS_INLINE bool parse_operand(Parser *parser, Operand *operand)
+{
+    return take_register_operand(parser, operand) &&
+           (operand->kind || parse_value(parser, operand));
+}
+
+bool x86_parse_intel_operands(Parser *parser)
+{
+    return parse_operands(parser, parse_operand);
 }
