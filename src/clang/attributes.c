@@ -93,6 +93,25 @@ static void add_attributes(Arena *arena, CXCursor function, Attributes *attribut
     add_items(arena, line.items, line.count, &attributes->target);
 }
 
+typedef ARRAY(CXCursor) Cursors;
+
+static bool is_same_declaration(CXCursor a, CXCursor b)
+{
+    return text_equal(cursor_key(&a), cursor_key(&b));
+}
+
+void attributes_note_declaration(Unit *unit, CXCursor declaration)
+{
+    CXCursor first = libclang.getCanonicalCursor(declaration);
+    if (is_same_declaration(first, declaration) || libclang.isCursorDefinition(declaration))
+        return;
+    Text key = cursor_key(&first);
+    key.start = text_copy(unit->arena, key);
+    void **slot = map_slot(unit->arena, &unit->redeclarations, key);
+    Cursors *others = *slot = *slot ? *slot : NEW(unit->arena, Cursors);
+    PUSH(unit->arena, others, declaration);
+}
+
 Attributes attributes_of(Unit *unit, const Words *pragmas, CXCursor function)
 {
     Attributes attributes = {0};
@@ -104,8 +123,11 @@ Attributes attributes_of(Unit *unit, const Words *pragmas, CXCursor function)
         words_add(unit->arena, &attributes.target, &pragmas[earlier - 1]);
     /* Inherited attributes are not printed. */
     CXCursor first = libclang.getCanonicalCursor(function);
-    if (!text_equal(cursor_key(&first), cursor_key(&function)))
+    if (!is_same_declaration(first, function))
         add_attributes(unit->arena, first, &attributes);
+    const Cursors *others = map_find(&unit->redeclarations, cursor_key(&first));
+    for (size_t i = 0; others && i < others->count; i++)
+        add_attributes(unit->arena, others->items[i], &attributes);
     add_attributes(unit->arena, function, &attributes);
     return attributes;
 }

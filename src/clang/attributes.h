@@ -14,4 +14,8 @@ const Words *attributes_read_pragmas(Unit *unit);
 
 Attributes attributes_of(Unit *unit, const Words *pragmas, CXCursor function);
 
+/* A function's attributes may be on any of its declarations, and libclang leads only to the first.
+ */
+void attributes_note_declaration(Unit *unit, CXCursor declaration);
+
 #endif

@@ -70,7 +70,8 @@ typedef struct Worker {
     FileMarks read; /* by this job, if the project has an archive */
     ARRAY(RewrittenFile *) rewritten;
     const RewrittenFile *rewritten_main; /* the last file that was not a header */
-    Skimmer *skimmer;                    /* NULL until a job is skimmed */
+    bool may_meet_targets; /* some file that was offered may have `#pragma GCC target` */
+    Skimmer *skimmer;      /* NULL until a job is skimmed */
 } Worker;
 
 #endif

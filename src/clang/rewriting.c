@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/search.h"
 #include "clang/msvc_scan.h"
+#include "clang/muffling.h"
 
 /* Both texts join the worker's sources, where their locations are different ones. */
 static const Passage *keep(Worker *worker, const char *name, Text text, const Passage *rewritten)
@@ -45,6 +46,7 @@ static RewrittenFile *rewrite(Worker *worker, const char *path, Text text)
     text = draft ? draft->text : text;
     if (!draft && !text.start && file_read(&worker->scratch, path, SOURCES_SIZE_LIMIT, &text))
         return NULL;
+    worker->may_meet_targets |= may_set_target(text);
     const Passage *passage =
         rewriter->rewrite ? rewriter->rewrite(rewriter->context, &worker->scratch, path, text)
                           : NULL;

@@ -1,5 +1,6 @@
 #include "clang/survey.h"
 
+#include "clang/attributes.h"
 #include "clang/recovery.h"
 
 static bool is_template(enum CXCursorKind kind)
@@ -60,6 +61,7 @@ static void add_body(Survey *survey, CXCursor cursor)
     Unit *unit = survey->unit;
     if (unit_is_foreign(unit, libclang.getCursorLocation(cursor)))
         return;
+    attributes_note_declaration(unit, cursor);
     Body body = {.cursor = cursor};
     if (unit->errors.count)
         note_errors(unit, &body);

@@ -3,6 +3,7 @@
 #include "clang/bulk.h"
 #include "clang/macros.h"
 #include "clang/msvc_scan.h"
+#include "clang/muffling.h"
 #include "clang/rewriting.h"
 
 #include <limits.h>
@@ -283,6 +284,7 @@ static bool call_libclang(Unit *unit, const char *file, const Words *arguments)
     EACH (const PatchedFile, patched, unit->patched)
         PUSH(arena, &contents,
              (struct CXUnsavedFile){patched->path, patched->text.start, patched->text.length});
+    APPEND(arena, &contents, unit->unmuffled);
     libclang.disposeTranslationUnit(worker->closed);
     worker->closed = NULL;
     return libclang.parseTranslationUnit2(
@@ -290,6 +292,44 @@ static bool call_libclang(Unit *unit, const char *file, const Words *arguments)
                (unsigned)contents.count,
                CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_KeepGoing,
                &unit->translation) == CXError_Success;
+}
+
+typedef struct Muffling {
+    Unit *unit;
+    bool has_target;
+} Muffling;
+
+static void unmuffle_inclusion(CXFile handle, CXSourceLocation *stack, unsigned depth,
+                               CXClientData data)
+{
+    (void)stack;
+    (void)depth;
+    Muffling *muffling = data;
+    Unit *unit = muffling->unit;
+    Text text = {0};
+    text.start = libclang.getFileContents(unit->translation, handle, &text.length);
+    if (!text.start)
+        return;
+    muffling->has_target |= may_set_target(text);
+    text = unmuffled(unit->arena, text);
+    if (!text.start)
+        return;
+    const UnitFile *file = find_file(unit, handle);
+    /* What is kept must be the text as it is. */
+    load_passage(unit, file);
+    PUSH(unit->arena, &unit->unmuffled,
+         (struct CXUnsavedFile){file->path, text.start, text.length});
+}
+
+/* True if the unit is to be parsed again, with some files changed. */
+static bool unmuffle(Unit *unit)
+{
+    if (!unit->worker->may_meet_targets || !unit->job->toolchain->is_gcc || unit->unmuffled.count)
+        return false;
+    Muffling muffling = {.unit = unit};
+    libclang.getInclusions(unit->translation, unmuffle_inclusion, &muffling);
+    unit->files = (Map){0};
+    return muffling.has_target && unit->unmuffled.count;
 }
 
 static bool parse(Unit *unit, const char *file, const Words *flags)
@@ -308,7 +348,7 @@ static bool parse(Unit *unit, const char *file, const Words *flags)
             unit_close(unit);
             return false;
         }
-        if (!rewrite_inclusions(unit->worker, unit->job, unit->translation))
+        if (!rewrite_inclusions(unit->worker, unit->job, unit->translation) && !unmuffle(unit))
             break;
         unit_close(unit);
     }

@@ -37,8 +37,9 @@ typedef struct Unit {
     Worker *worker;
     const Job *job;
     PatchedFiles patched;
-    const char *trial_text; /* if it is parsed in place of the job's file */
-    Text flag_macros;       /* the toolchain's and the command's, as directives */
+    const char *trial_text;                /* if it is parsed in place of the job's file */
+    Text flag_macros;                      /* the toolchain's and the command's, as directives */
+    ARRAY(struct CXUnsavedFile) unmuffled; /* see muffling.h */
     CXTranslationUnit translation;
     unsigned pointer_size;
     bool is_masked;                  /* it may read a file that has MSVC blocks */
@@ -54,7 +55,8 @@ typedef struct Unit {
     struct Tracer *tracer;
     Map sites;
     Map field_offsets;
-    Map uses; /* of each function, by its name */
+    Map redeclarations; /* of each function, by the key of its first; survey_unit notes them */
+    Map uses;           /* of each function, by its name */
     CXSourceRangeList *skipped;
 } Unit;
 

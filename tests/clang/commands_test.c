@@ -199,6 +199,25 @@ static void reads_target_attributes_and_pragmas(void **state)
     assert_string_equal(settings(find(&result, "none"), SETTING_ATTRIBUTE), "");
 }
 
+static void reads_a_target_from_any_declaration(void **state)
+{
+    (void)state;
+    Result result = read_c("void f(void);\nvoid f(void) __attribute__((target(\"avx\")));\n"
+                           "void f(void);\nvoid f(void) { asm(\"middle\"); }\n");
+    assert_string_equal(settings(find(&result, "middle"), SETTING_ATTRIBUTE), "avx ");
+}
+
+static void reads_target_pragmas_whatever_warnings_are_off(void **state)
+{
+    (void)state;
+    put("quiet.h", "#pragma GCC diagnostic ignored \"-Wunknown-pragmas\"\n");
+    put("avx.h", "#pragma GCC target(\"avx\")\n");
+    Result result =
+        read_c("#include \"quiet.h\"\n_Pragma(\"GCC diagnostic ignored \\\"-Wall\\\"\")\n"
+               "#include \"avx.h\"\nvoid f(void) { asm(\"quiet\"); }\n");
+    assert_string_equal(settings(find(&result, "quiet"), SETTING_ATTRIBUTE), "avx ");
+}
+
 static void takes_the_language_from_the_command(void **state)
 {
     (void)state;
@@ -215,11 +234,18 @@ static void takes_the_language_from_the_command(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(reads_both_forms_of_database),           TEST(selects_entries_and_adds_flags),
-        TEST(takes_the_target_from_the_command),      TEST(takes_the_flags_of_a_kernel_build),
-        TEST(survives_flags_that_no_compiler_takes),  TEST(runs_only_a_compiler_on_the_path),
-        TEST(sees_the_branches_of_the_real_compiler), TEST(reads_the_system_headers),
-        TEST(reads_target_attributes_and_pragmas),    TEST(takes_the_language_from_the_command),
+        TEST(reads_both_forms_of_database),
+        TEST(selects_entries_and_adds_flags),
+        TEST(takes_the_target_from_the_command),
+        TEST(takes_the_flags_of_a_kernel_build),
+        TEST(survives_flags_that_no_compiler_takes),
+        TEST(runs_only_a_compiler_on_the_path),
+        TEST(sees_the_branches_of_the_real_compiler),
+        TEST(reads_the_system_headers),
+        TEST(reads_target_attributes_and_pragmas),
+        TEST(reads_a_target_from_any_declaration),
+        TEST(reads_target_pragmas_whatever_warnings_are_off),
+        TEST(takes_the_language_from_the_command),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
