@@ -23,26 +23,15 @@ Overlays bulk_overlays(Arena *arena)
     return overlays;
 }
 
-typedef struct BulkSearch {
-    CXFile headers[COUNT_OF(bulky_headers)];
-    bool is_found;
-} BulkSearch;
-
-static void match_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data)
-{
-    (void)stack;
-    (void)depth;
-    BulkSearch *search = data;
-    for (size_t i = 0; i < COUNT_OF(search->headers); i++)
-        search->is_found |= libclang.File_isEqual(file, search->headers[i]) != 0;
-}
-
 bool bulk_was_met(Arena *arena, CXTranslationUnit translation)
 {
-    BulkSearch search = {0};
+    IncludedFiles files = included_files(arena, translation);
     Overlays overlays = bulk_overlays(arena);
-    for (size_t i = 0; i < overlays.count; i++)
-        search.headers[i] = libclang.getFile(translation, overlays.items[i].path);
-    libclang.getInclusions(translation, match_inclusion, &search);
-    return search.is_found;
+    EACH (const Overlay, overlay, overlays) {
+        CXFile bulky = libclang.getFile(translation, overlay->path);
+        EACH (const IncludedFile, file, files)
+            if (libclang.File_isEqual(file->handle, bulky))
+                return true;
+    }
+    return false;
 }

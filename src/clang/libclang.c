@@ -74,6 +74,25 @@ CXSourceLocation cursor_start(CXCursor cursor)
     return libclang.getRangeStart(libclang.getCursorExtent(cursor));
 }
 
+typedef struct InclusionList {
+    Arena *arena;
+    IncludedFiles files;
+} InclusionList;
+
+static void add_inclusion(CXFile handle, CXSourceLocation *stack, unsigned depth, CXClientData data)
+{
+    (void)stack;
+    InclusionList *list = data;
+    PUSH(list->arena, &list->files, (IncludedFile){handle, depth > 0});
+}
+
+IncludedFiles included_files(Arena *arena, CXTranslationUnit translation)
+{
+    InclusionList list = {.arena = arena};
+    libclang.getInclusions(translation, add_inclusion, &list);
+    return list.files;
+}
+
 typedef struct ChildSearch {
     enum CXCursorKind kind;
     CXCursor found;

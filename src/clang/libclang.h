@@ -134,6 +134,16 @@ Text cursor_key(const CXCursor *cursor);
 
 CXSourceLocation cursor_start(CXCursor cursor);
 
+typedef struct IncludedFile {
+    CXFile handle;
+    bool is_header; /* as opposed to the unit's own file */
+} IncludedFile;
+
+typedef ARRAY(IncludedFile) IncludedFiles;
+
+/* One for each time that a file was entered. */
+IncludedFiles included_files(Arena *arena, CXTranslationUnit translation);
+
 /* The first child of that kind, or a cursor of kind zero. */
 CXCursor cursor_child(CXCursor cursor, enum CXCursorKind kind);
 

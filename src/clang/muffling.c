@@ -13,7 +13,8 @@ bool may_set_target(Text text)
     return find(text, "GCC target") || find(text, "GCC\ttarget");
 }
 
-Text unmuffled(Arena *arena, Text text)
+/* It has no start if there is nothing to change. */
+static Text unmuffled(Arena *arena, Text text)
 {
     char *copy = NULL;
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
@@ -25,4 +26,27 @@ Text unmuffled(Arena *arena, Text text)
         }
     }
     return (Text){copy, text.length};
+}
+
+bool unmuffle(Unit *unit)
+{
+    if (!unit->worker->may_meet_targets || !unit->job->toolchain->is_gcc || unit->unmuffled.count)
+        return false;
+    bool has_target = false;
+    IncludedFiles files = included_files(unit->arena, unit->translation);
+    EACH (const IncludedFile, file, files) {
+        Text text = {0};
+        text.start = libclang.getFileContents(unit->translation, file->handle, &text.length);
+        if (!text.start)
+            continue;
+        has_target |= may_set_target(text);
+        text = unmuffled(unit->arena, text);
+        if (!text.start)
+            continue;
+        const char *path = unit_keep_file(unit, file->handle);
+        PUSH(unit->arena, &unit->unmuffled, (struct CXUnsavedFile){path, text.start, text.length});
+    }
+    /* The handles will not outlast this parse. */
+    unit->files = (Map){0};
+    return has_target && unit->unmuffled.count;
 }

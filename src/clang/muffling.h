@@ -3,11 +3,11 @@
 #ifndef INLAY_CLANG_MUFFLING_H
 #define INLAY_CLANG_MUFFLING_H
 
-#include "base/text.h"
+#include "clang/unit.h"
 
 bool may_set_target(Text text);
 
-/* As long as `text`. It has no start if there is nothing to change. */
-Text unmuffled(Arena *arena, Text text);
+/* True if the unit must be parsed again, with the texts that this has put in it. */
+bool unmuffle(Unit *unit);
 
 #endif

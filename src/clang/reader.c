@@ -2,6 +2,7 @@
 
 #include "clang/archive.h"
 #include "clang/msvc_functions.h"
+#include "clang/parsing.h"
 #include "clang/recovery.h"
 #include "clang/skim/skim.h"
 #include "clang/statements.h"

@@ -111,28 +111,17 @@ const RewrittenFile *rewrite_text(Worker *worker, const char *path, Text text, b
     return file;
 }
 
-typedef struct Inclusions {
-    Worker *worker;
-    const Job *job;
-    bool has_new;
-} Inclusions;
-
-static void offer_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data)
-{
-    (void)stack;
-    Inclusions *inclusions = data;
-    Arena *arena = &inclusions->worker->job_arena;
-    const char *path = path_join(arena, inclusions->job->entry.directory,
-                                 take_string(arena, libclang.getFileName(file)));
-    if (depth)
-        inclusions->has_new |= rewrite_file(inclusions->worker, path, true);
-}
-
 bool rewrite_inclusions(Worker *worker, const Job *job, CXTranslationUnit translation)
 {
-    Inclusions inclusions = {.worker = worker, .job = job};
-    libclang.getInclusions(translation, offer_inclusion, &inclusions);
-    return inclusions.has_new;
+    Arena *arena = &worker->job_arena;
+    bool has_new = false;
+    IncludedFiles files = included_files(arena, translation);
+    EACH (const IncludedFile, file, files) {
+        const char *name = take_string(arena, libclang.getFileName(file->handle));
+        if (file->is_header)
+            has_new |= rewrite_file(worker, path_join(arena, job->entry.directory, name), true);
+    }
+    return has_new;
 }
 
 bool is_rewritten_at(const Worker *worker, Location location)

@@ -60,14 +60,12 @@ typedef struct Unit {
     CXSourceRangeList *skipped;
 } Unit;
 
-/* Parses the job's file, with `patched` in place of some files. NULL if libclang gives up. The
- * worker is in the job's directory. */
-Unit *unit_parse(Worker *worker, const Job *job, PatchedFiles patched);
+/* Has the macros of -D and -U as directives, of which Clang reads hundreds in the time that it
+ * takes over ten flags. No place is in it. */
+#define MACROS_FILE "/inlay/macros"
 
-/* Parses a few lines of its own for the job's target and dialect, with only Clang's own macros. */
-Unit *unit_parse_text(Worker *worker, const Job *job, const char *text);
-
-void unit_close(Unit *unit);
+/* Takes a file's text as it was read, for all later parses. Returns its path. */
+const char *unit_keep_file(Unit *unit, CXFile handle);
 
 /* Both give zero for what is in no file. */
 Location unit_spelled(Unit *unit, CXSourceLocation location);

@@ -4,6 +4,7 @@
 
 #include "clang/command_line.h"
 #include "clang/macros.h"
+#include "clang/parsing.h"
 
 void skim_write_macro_flag(Skim *skim, Buffer *text, char letter, const char *value)
 {
