@@ -64,7 +64,11 @@ void filling(u64 *p, u64 i)
     asm volatile("movl $4, %k1; 1: movq $0, -8(%2,%1,8); decq %1; jnz 1b" : "=m"(WORDS(p, 4)), "=&r"(k) : "r"(p));
     asm volatile("movl $3, %k1; 1: movq $0, -8(%2,%1,8); decq %1; jnz 1b" : "=m"(WORDS(p, 4)), "=&r"(k) : "r"(p)); // unset-output
     asm volatile("movl $3, %k1; 1: movq $0, -8(%2,%1,8); decq %1; jnz 1b" : "=m"(WORDS(p, 4)), "=&r"(k) : "r"(p), "m"(p[3]));
-    asm volatile("movl $4, %k1; 1: movq $0, -8(%2,%1,8); cmpq $0, (%2); decq %1; jnz 1b" : "=m"(WORDS(p, 4)), "=&r"(k) : "r"(p)); // unset-output:note
+    asm volatile("movl $4, %k1; 1: movq $0, -8(%2,%1,8); cmpq $0, (%2); decq %1; jnz 1b" : "=m"(WORDS(p, 4)), "=&r"(k) : "r"(p)); // unset-output
+    asm volatile("movq $0, (%1); incq (%1)" : "=m"(WORDS(p, )) : "r"(p));
+    asm volatile("movq $0, (%1); incq 8(%1)" : "=m"(WORDS(p, )) : "r"(p)); // unset-output
+    asm volatile("testq %2, %2; jz 1f; movq $0, (%1); 1: incq (%1)" : "=m"(WORDS(p, )) : "r"(p), "r"(i)); // unset-output
+    asm volatile("movq $0, (%1,%2,8); incq (%1)" : "=m"(WORDS(p, )) : "r"(p), "r"(i)); // unset-output:note
     asm volatile("movq %1, %%rdi; movl $512, %%ecx; rep stosq" : "=m"(WORDS(p, 512)) : "r"(p), "a"(0L) : "rdi", "rcx");
     asm volatile("movq %1, %%rdi; movl $511, %%ecx; rep stosq" : "=m"(WORDS(p, 512)) : "r"(p), "a"(0L) : "rdi", "rcx"); // unset-output
     asm volatile("movq %1, %%rdi; xorl %%ecx, %%ecx; rep stosq" : "=m"(*p) : "r"(p), "a"(0L) : "rdi", "rcx"); // unset-output
