@@ -50,14 +50,11 @@ static bool accept_encoding(Diagnostics *diagnostics, const Passage *passage, Te
     *text = text_after_byte_order_mark(passage->text);
     if (problem)
         return diagnose(diagnostics, (Span){passage->start, passage->start + 2}, "%s", problem);
-    /* A carriage return is a blank, so one comment would hide the whole file. */
-    size_t first_line = strcspn(text->start, "\r\n");
-    if (first_line + 1 >= text->length || text->start[first_line] != '\r' ||
-        memchr(text->start, '\n', text->length))
+    problem = text_line_end_problem(*text);
+    if (!problem)
         return true;
-    Location at = passage->start + (Location)(text->start + first_line - passage->text.start);
-    return diagnose(diagnostics, (Span){at, at + 1},
-                    "lines end in a carriage return alone; save them with LF or CRLF");
+    Location at = passage->start + (Location)strcspn(passage->text.start, "\r");
+    return diagnose(diagnostics, (Span){at, at + 1}, "%s", problem);
 }
 
 typedef struct RankedDiagnostic {

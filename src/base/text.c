@@ -73,6 +73,14 @@ const char *text_encoding_problem(Text text)
     return has_mark || has_gaps ? "this text is in UTF-16 or UTF-32; save it as UTF-8" : NULL;
 }
 
+const char *text_line_end_problem(Text text)
+{
+    bool has_only_returns = text.length > 1 && !memchr(text.start, '\n', text.length) &&
+                            memchr(text.start, '\r', text.length - 1);
+    return has_only_returns ? "lines end in a carriage return alone; save them with LF or CRLF"
+                            : NULL;
+}
+
 uint64_t text_hash(Text text)
 {
     const uint64_t golden_ratio = 0x9e3779b97f4a7c15;

@@ -81,6 +81,9 @@ bool text_is_plain(Text text, const char *punctuation);
 /* From the start of a file: NULL, or why it cannot be read a byte at a time. */
 const char *text_encoding_problem(Text text);
 
+/* The same for lines that end in a carriage return alone, where one comment would hide the rest. */
+const char *text_line_end_problem(Text text);
+
 uint64_t text_hash(Text text);
 char *text_copy(Arena *arena, Text text);
 char *text_copy_lower(Arena *arena, Text text);

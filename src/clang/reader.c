@@ -71,7 +71,8 @@ static const char *why_not_source(const char *path)
         return NULL;
     size_t length = fread(sample, 1, sizeof sample, file);
     fclose(file);
-    const char *problem = text_encoding_problem((Text){(const char *)sample, length});
+    Text text = {(const char *)sample, length};
+    const char *problem = text_encoding_problem(text);
     if (problem)
         return problem;
     size_t controls = 0;
@@ -79,7 +80,7 @@ static const char *why_not_source(const char *path)
         controls +=
             sample[i] < '\t' || (sample[i] > '\r' && sample[i] < ' ' && sample[i] != ESCAPE);
     bool is_binary = controls > 1 && controls * BYTES_PER_CONTROL > length;
-    return is_binary ? "this is a binary file, not C or C++" : NULL;
+    return is_binary ? "this is a binary file, not C or C++" : text_line_end_problem(text);
 }
 
 static void write_errors(const Unit *unit, Buffer *output)

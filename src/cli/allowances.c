@@ -150,7 +150,8 @@ static CommentedFile *commented_file(Allowances *allowances, const char *name)
     *map_slot(arena, &allowances->by_file, text_of(place.file)) = file;
     PUSH(arena, &allowances->files, file);
     Text text;
-    if (file_read(arena, name, SOURCES_SIZE_LIMIT, &text) || !strstr(text.start, "inlay:"))
+    if (file_read(arena, name, SOURCES_SIZE_LIMIT, &text) || !strstr(text.start, "inlay:") ||
+        text_line_end_problem(text))
         return file;
     text = text_after_byte_order_mark(text);
     PUSH(arena, &file->is_compiled, true);

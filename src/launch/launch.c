@@ -10,6 +10,7 @@
 #include "launch/replacing.h"
 #include "launch/scan.h"
 #include "write/report/excerpt.h"
+#include "clang/msvc_scan.h"
 #include "clang/own_headers.h"
 
 #include <stdlib.h>
@@ -75,10 +76,24 @@ static ExpansionOptions find_options(const Compilation *compilation, const char 
     return options;
 }
 
+/* With such line ends, a first directive or comment would hide the blocks from port_inputs. */
+static const char *hidden_block_problem(Arena *arena, Text text)
+{
+    const char *problem = text_line_end_problem(text);
+    if (!problem)
+        return NULL;
+    Buffer mended = {.arena = arena};
+    for (size_t i = 0; i < text.length; i++)
+        buffer_add_char(&mended, (char)(text.start[i] == '\r' ? '\n' : text.start[i]));
+    return msvc_scan(arena, buffer_text(&mended)).has_block ? problem : NULL;
+}
+
 /* GCC would complain of every other byte, and never say why. */
 static bool check_encoding(const Compilation *compilation, const Input *input)
 {
     const char *problem = text_encoding_problem(input->text);
+    if (!problem)
+        problem = hidden_block_problem(compilation->arena, input->text);
     if (!problem)
         return true;
     EACH (const Argument, argument, compilation->invocation.arguments)

@@ -201,6 +201,27 @@ class SavedFiles(unittest.TestCase):
                 self.assertNotEqual(result.returncode, 0)
                 self.assertIn(b"UTF-16", result.stderr)
 
+    def test_lone_carriage_returns_are_named_as_the_cause(self):
+        for name, command in [
+            ("gnu.c", "check -p . gnu.c"),
+            ("old.c", "check -p . old.c"),
+            ("block.h", "check block.c"),
+            ("code.s", "encode code.s"),
+            ("block.c", "expand block.c"),
+            ("func.c", "build func.c -o o"),
+            ("func.h", "build --target x86_64 func.c -o o"),
+            ("gnu.c", "translate --to rust -p . gnu.c"),
+            ("old.c", "translate --to gnu old.c"),
+            ("block.h", "cc gcc -c block.c"),
+            ("old.c", "cc i686-linux-gnu-gcc -c old.c"),
+        ]:
+            files = {name: saved(text, []) for name, text in FILES.items()}
+            files[name] = files[name].replace("\n", "\r")
+            with self.subTest(command, file=name), workspace(files) as space:
+                result = space.run("inlay " + command)
+                self.assertNotEqual(result.returncode, 0)
+                self.assertIn(b"carriage return alone", result.stderr + result.stdout)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -79,6 +79,8 @@ static bool include_path(const Reader *reader, const char *path)
     const Passage *passage = map_find(file->headers, identity);
     Text text;
     const char *reason = passage ? NULL : file_read_text(arena, path, HEADER_SIZE_LIMIT, &text);
+    if (!passage && !reason)
+        reason = text_line_end_problem(text);
     if (reason)
         preprocessor->unread = format_text(arena, " (cannot read '%s': %s)", path, reason);
     else if (!passage)

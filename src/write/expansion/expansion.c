@@ -241,7 +241,14 @@ bool plan_expansion(Arena *arena, const char *path, Text text, const ExpansionOp
                    .prelude = {.arena = arena},
                    .definitions = start_definitions(arena),
                    .is_for_object = plan->is_for_object};
-    if (may_need_expansion(text))
+    bool may_have_constructs = may_need_expansion(text);
+    const char *problem = may_have_constructs ? text_line_end_problem(text) : NULL;
+    if (problem) {
+        expansion->is_changed = true; /* so that `inlay check` asks what became of it */
+        expansion->passage = passage;
+        return diagnose(diagnostics, (Span){passage->start, passage->start}, "%s", problem);
+    }
+    if (may_have_constructs)
         plan->file = read_inlay_file(sources, passage, diagnostics);
     plan_file(plan);
     return true;
