@@ -197,8 +197,6 @@ bool riscv_reprint(const Sources *sources, const Mode *mode, const Instruction *
                    const Blank *blanks, size_t blank_count, Buffer *text, Diagnostics *diagnostics);
 void riscv_effects(const Mode *mode, const Instruction *instruction, Effects *effects);
 
-extern const Codec riscv_codecs[];
-
 /* patch.c: makes the branch or jump in `encoding` as long as `reach` asks. */
 void riscv_extend_branch(Encoding *encoding, unsigned reach);
 

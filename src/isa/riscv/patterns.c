@@ -1,6 +1,31 @@
 /* RISC-V as a PatternSet, with what belongs to no operand: the width of the machine, a mask, a
  * rounding mode, and the opcode of an `.insn`. */
-#include "isa/riscv/forms.h"
+#include "isa/riscv/codecs.h"
+
+static const Codec codecs[] = {
+    [RISCV_CODEC_REGISTER] = {riscv_encode_register, riscv_decode_register},
+    [RISCV_CODEC_VECTOR] = {riscv_encode_vector, riscv_decode_vector},
+    [RISCV_CODEC_SAME] = {riscv_encode_same, riscv_decode_same},
+    [RISCV_CODEC_FIXED] = {riscv_encode_fixed, riscv_decode_fixed},
+    [RISCV_CODEC_SIGNED] = {riscv_encode_number, riscv_decode_number},
+    [RISCV_CODEC_UNSIGNED] = {riscv_encode_number, riscv_decode_number},
+    [RISCV_CODEC_SIGNED_NONZERO] = {riscv_encode_nonzero, riscv_decode_nonzero},
+    [RISCV_CODEC_UNSIGNED_NONZERO] = {riscv_encode_nonzero, riscv_decode_nonzero},
+    [RISCV_CODEC_LESS_ONE] = {riscv_encode_less_one, riscv_decode_less_one},
+    [RISCV_CODEC_ZERO] = {riscv_encode_zero, riscv_decode_zero},
+    [RISCV_CODEC_SHIFT] = {riscv_encode_shift, riscv_decode_shift},
+    [RISCV_CODEC_SHORT_HIGH] = {riscv_encode_short_high, riscv_decode_short_high},
+    [RISCV_CODEC_CONSTANT] = {riscv_encode_constant, riscv_decode_nothing},
+    [RISCV_CODEC_LOW] = {riscv_encode_low, riscv_decode_low},
+    [RISCV_CODEC_HIGH] = {riscv_encode_high, riscv_decode_number},
+    [RISCV_CODEC_MARKER] = {riscv_encode_marker, riscv_decode_nothing},
+    [RISCV_CODEC_TARGET] = {riscv_encode_target, riscv_decode_target},
+    [RISCV_CODEC_SYMBOL] = {riscv_encode_symbol, riscv_decode_nothing},
+    [RISCV_CODEC_ADDRESS] = {riscv_encode_address, riscv_decode_address},
+    [RISCV_CODEC_SHORT_ADDRESS] = {riscv_encode_short_address, riscv_decode_short_address},
+    [RISCV_CODEC_STACK_ADDRESS] = {riscv_encode_stack_address, riscv_decode_stack_address},
+    [RISCV_CODEC_BASE_ADDRESS] = {riscv_encode_base_address, riscv_decode_base_address},
+};
 
 static bool has_form(const Mode *mode, const Form *form)
 {
@@ -69,7 +94,7 @@ static const char *finish_decoding(Coding *coding)
                : "has a reserved rounding mode";
 }
 
-const PatternSet riscv_patterns = {&riscv_table, riscv_codecs, has_form,
+const PatternSet riscv_patterns = {&riscv_table, codecs, has_form,
                                    .finish_encoding = finish_encoding,
                                    .finish_decoding = finish_decoding};
 

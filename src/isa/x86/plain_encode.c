@@ -99,7 +99,7 @@ static ALWAYS_INLINE bool place_plainly(const Mode *mode, const Slot *slot, cons
         fields->immediate_size = slot->size;
         return !(slot->classes & CLASS(IMM)) || fits_field(fields->immediate, slot->size);
     }
-    fields->rex |= (operand->reg.size == 1) & (number >= 4) ? WITH_REX : 0;
+    fields->rex |= ((operand->reg.size == 1) & (number >= X86_SP)) ? WITH_REX : 0;
     if (slot->place == X86_PLACE_REG) {
         fields->reg = number;
         fields->rex |= number >> 1 & REX_R;
