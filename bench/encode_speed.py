@@ -13,6 +13,7 @@ PEER_RUNS = 3
 START_RUNS = 20
 SMALL_LINES = 10
 SMALL_CALLS = 20000
+OUTCOMES = ["Ratio", "Library's", "Without input"]
 
 # By target and input, the lines that every tool takes.
 Texts = dict[tuple[str, str], list[str]]
@@ -42,14 +43,17 @@ def best_times(commands: list[list[str]], runs: int) -> list[float]:
     return [cost.cpu for cost in best_costs([partial(run, each) for each in commands], runs)]
 
 
-def race(ours: list[list[str]], peers: list[list[str]]) -> list[str]:
-    """A cell for each command, then a ratio for each of ours. Short runs are repeated more."""
+def race(tools: Tools, target: str, peers: list[list[str]]) -> list[str]:
+    """A cell for each command, a ratio for each of ours, and the library's own memory. Short runs
+    are repeated more."""
+    ours = tools.ours(target)
     rounds = [best_times(ours, INLAY_RUNS // PEER_RUNS) + best_times(peers, 1)
               for _ in range(PEER_RUNS)]
     best = [min(times) for times in zip(*rounds)]
-    return [*(f"{cpu * 1000:.1f}, {peak_megabytes(command):.1f}"
-              for cpu, command in zip(best, ours + peers)),
-            *(f"{min(best[len(ours):]) / cpu:.1f}" for cpu in best[:len(ours)])]
+    peaks = [peak_megabytes(command) for command in ours + peers]
+    return [*(f"{cpu * 1000:.1f}, {peak:.1f}" for cpu, peak in zip(best, peaks)),
+            *(f"{min(best[len(ours):]) / cpu:.1f}" for cpu in best[:len(ours)]),
+            f"{peaks[len(ours) - 1] - tools.source.stat().st_size / 2**20:.1f}"]
 
 
 def inputs(target: str, folder: Path) -> Iterator[tuple[str, list[str]]]:
@@ -64,20 +68,20 @@ def inputs(target: str, folder: Path) -> Iterator[tuple[str, list[str]]]:
 
 def compare_large(tools: Tools) -> Texts:
     print_heading("Encoding: CPU milliseconds and peak megabytes", ["Target", "Input"],
-                  ["Lines", "Command", "Library", "GNU as", "llvm-mc", "Ratio", "Library's"])
+                  ["Lines", "Command", "Library", "GNU as", "llvm-mc", *OUTCOMES])
     texts: Texts = {}
     for target in instructions.TOOLS:
         ours, peers = tools.ours(target), tools.peers(target)
         for name, lines in inputs(target, tools.source.parent):
             lines = drop_refused([ours[0], *peers], tools.source, lines)
             texts[target, name] = lines
-            print_row(f"`{target}`", name, f"{len(lines):,}", *race(ours, peers))
+            print_row(f"`{target}`", name, f"{len(lines):,}", *race(tools, target, peers))
     return texts
 
 
 def compare_fasm(tools: Tools, text: list[str]) -> None:
     print_heading("Encoding x86-64 in Intel syntax: CPU milliseconds and peak megabytes",
-                  ["Input"], ["Lines", "Command", "Library", "fasm", "Ratio", "Library's"])
+                  ["Input"], ["Lines", "Command", "Library", "fasm", *OUTCOMES])
     source = tools.source.with_suffix(".asm")
     fasm = ["fasm", "-m", "262144", str(source), str(tools.output)]
     header, *lines = text
@@ -85,7 +89,7 @@ def compare_fasm(tools: Tools, text: list[str]) -> None:
     for name, chosen in ("libc", lines), ("libc, distinct", list(dict.fromkeys(lines))):
         tools.source.write_text("\n".join([header, *chosen]) + "\n")
         source.write_text(fasm_text(chosen))
-        print_row(name, f"{len(chosen):,}", *race(tools.ours("x86_64"), [fasm]))
+        print_row(name, f"{len(chosen):,}", *race(tools, "x86_64", [fasm]))
 
 
 def compare_small(tools: Tools, texts: Texts) -> None:

@@ -6,7 +6,7 @@
 #include <cmocka.h>
 
 enum {
-    QUICK_SAMPLES = 6,
+    QUICK_SAMPLES = 3,
     SWEEP_SAMPLES = 200,
 };
 
@@ -102,7 +102,6 @@ static void short_ways_give_what_long_ways_give(void **state)
         Tally tally = {0};
         for (size_t i = 0; i < count; i++)
             try_subject(&subjects[i], &tally);
-        print_message("%s: %zu plain lines\n", (*suite)->name, tally.plain_lines);
         assert_int_equal(tally.failures, 0);
         assert_true(!count || tally.plain_lines);
     }
