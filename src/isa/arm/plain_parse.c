@@ -44,8 +44,9 @@ static ALWAYS_INLINE const char *read_address(const char *at, Operand *address)
     bool has_offset = at && *at == ',';
     if (has_offset)
         at = read_offset(after_comma(at), address);
-    if (!at || *at++ != ']')
+    if (!at || *at != ']')
         return NULL;
+    at++;
     if (*at == '!') {
         address->detail |= WRITES_BACK;
         return at + 1;

@@ -12,11 +12,11 @@ enum {
     SHORT_REGISTER_BITS = 3
 };
 
-typedef struct Range {
+typedef struct NumberRange {
     bool is_signed;
     uint8_t bits;
     uint8_t scale; /* how many low bits are zero, and are left out */
-} Range;
+} NumberRange;
 
 typedef const char *OperandEncoder(Coding *coding, const Slot *slot, const Operand *operand);
 typedef const char *OperandDecoder(Coding *coding, const Slot *slot, Operand *operand);
@@ -30,7 +30,7 @@ OperandEncoder riscv_encode_number, riscv_encode_nonzero, riscv_encode_less_one,
     riscv_encode_shift, riscv_encode_short_high, riscv_encode_constant;
 OperandDecoder riscv_decode_number, riscv_decode_nonzero, riscv_decode_less_one, riscv_decode_zero,
     riscv_decode_shift, riscv_decode_short_high;
-const char *riscv_describe_range(Range range);
+const char *riscv_describe_range(NumberRange range);
 
 /* codecs_address.c */
 OperandEncoder riscv_encode_low, riscv_encode_high, riscv_encode_marker, riscv_encode_target,
@@ -61,7 +61,7 @@ static inline const char *give_register(const Coding *coding, unsigned file, uns
     return check_register(coding, operand->reg);
 }
 
-static inline const char *check_range(const Operand *operand, Range range)
+static inline const char *check_range(const Operand *operand, NumberRange range)
 {
     int64_t value = operand->value.constant;
     unsigned bits = range.bits + range.scale;
@@ -71,7 +71,7 @@ static inline const char *check_range(const Operand *operand, Range range)
     return fits && !((uint64_t)value & low_bits(range.scale)) ? NULL : riscv_describe_range(range);
 }
 
-static inline int64_t value_in(uint32_t number, Range range)
+static inline int64_t value_in(uint32_t number, NumberRange range)
 {
     uint64_t value = (uint64_t)number << range.scale;
     return range.is_signed ? sign_extend(value, range.bits + range.scale) : (int64_t)value;

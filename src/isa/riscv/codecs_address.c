@@ -97,8 +97,8 @@ const char *riscv_encode_target(Coding *coding, const Slot *slot, const Operand 
 
 const char *riscv_decode_target(Coding *coding, const Slot *slot, Operand *operand)
 {
-    give_number(operand,
-                value_in(get_number(coding, slot), (Range){true, (uint8_t)slot_width(slot), 1}));
+    give_number(operand, value_in(get_number(coding, slot),
+                                  (NumberRange){true, (uint8_t)slot_width(slot), 1}));
     operand->kind = OPERAND_TARGET;
     return NULL;
 }
@@ -125,9 +125,10 @@ static const char *give_address(const Coding *coding, unsigned base, int64_t off
     return objection;
 }
 
-static Range offset_range(const Slot *slot, bool is_signed, unsigned base_bits)
+static NumberRange offset_range(const Slot *slot, bool is_signed, unsigned base_bits)
 {
-    return (Range){is_signed, (uint8_t)(slot_width(slot) - base_bits), (uint8_t)slot->argument};
+    return (NumberRange){is_signed, (uint8_t)(slot_width(slot) - base_bits),
+                         (uint8_t)slot->argument};
 }
 
 const char *riscv_encode_address(Coding *coding, const Slot *slot, const Operand *operand)

@@ -5,10 +5,10 @@ enum {
     SHORT_HIGH_BITS = 6
 };
 
-const char *riscv_describe_range(Range range)
+const char *riscv_describe_range(NumberRange range)
 {
     static const struct {
-        Range range;
+        NumberRange range;
         const char *objection;
     } ranges[] = {
         {{false, 2, 0}, "must be from 0 to 3"},
@@ -38,10 +38,10 @@ const char *riscv_describe_range(Range range)
     return i < COUNT_OF(ranges) ? ranges[i].objection : OUT_OF_RANGE;
 }
 
-static Range range_of(const Slot *slot)
+static NumberRange range_of(const Slot *slot)
 {
     bool is_signed = slot->codec == RISCV_CODEC_SIGNED || slot->codec == RISCV_CODEC_SIGNED_NONZERO;
-    return (Range){is_signed, (uint8_t)slot_width(slot), (uint8_t)slot->argument};
+    return (NumberRange){is_signed, (uint8_t)slot_width(slot), (uint8_t)slot->argument};
 }
 
 const char *riscv_encode_number(Coding *coding, const Slot *slot, const Operand *operand)
@@ -100,7 +100,7 @@ const char *riscv_decode_zero(Coding *coding, const Slot *slot, Operand *operand
 static const char *check_shift(const Coding *coding, const Slot *slot, const Operand *operand)
 {
     uint8_t bits = is_rv32(coding->mode) ? REGISTER_BITS : REGISTER_BITS + 1;
-    const char *objection = check_range(operand, (Range){false, bits, 0});
+    const char *objection = check_range(operand, (NumberRange){false, bits, 0});
     return objection || operand->value.constant >= slot->argument ? objection : "may not be 0";
 }
 
