@@ -40,6 +40,7 @@ typedef struct CValue {
     /* It may be in memory, and is a whole variable that no pointer can tell from a copy: it is
      * constant, or it is local and C never takes its address. */
     bool is_unshared;
+    bool may_be_lent; /* yet another statement may take its address, as `lea` does */
     bool is_const;
     bool is_plain; /* __typeof__ of it is the type of a variable that it can be assigned to */
     bool is_spent; /* an input that is a local variable alone, whose value is never used again */

@@ -132,6 +132,11 @@ static void add_reference(DataFlow *flow, const Node *node, const Node *lambda)
     Treatment treatment = treatment_of(node);
     bool is_captured = lambda && !node_holds(lambda, variable->declaration->position);
     variable->escapes |= (treatment & TREATMENT_ESCAPE) || is_captured;
+    const Node *user = whole_lvalue(node)->parent;
+    if (user->kind == CXCursor_AsmStmt) {
+        variable->has_several_placers |= variable->placer && variable->placer != user;
+        variable->placer = user;
+    }
     if (treatment & TREATMENT_READ)
         variable->last_read = node->position;
     if (treatment & TREATMENT_WRITE)

@@ -13,6 +13,8 @@ typedef struct Variable {
     const Node *declaration;
     bool escapes; /* it is volatile, or may be reached other than by its name */
     size_t last_read;
+    const Node *placer; /* the last asm statement that may be given its address */
+    bool has_several_placers;
     Positions writes;
 } Variable;
 

@@ -93,6 +93,8 @@ static void describe(Evaluator *evaluator, Map *roots, const Node *expression,
     describe_changes(evaluator, expression, facts);
     facts->is_unshared =
         facts->is_lvalue && strpbrk(operand->constraint, "mogVX") && is_unshared(evaluator, bare);
+    const Variable *holder = facts->is_unshared ? holder_of(evaluator, bare) : NULL;
+    facts->may_be_lent = holder && holder->has_several_placers;
     if (bare->kind == CXCursor_DeclRefExpr)
         operand->register_name =
             declared_register(evaluator->arena, libclang.getCursorReferenced(bare->cursor));

@@ -93,6 +93,7 @@ static void carry_value(Wire *wire, CValue *value)
     CARRY(wire, value->is_dependent);
     CARRY(wire, value->is_discarded);
     CARRY(wire, value->is_unshared);
+    CARRY(wire, value->may_be_lent);
     CARRY(wire, value->is_const);
     CARRY(wire, value->is_plain);
     CARRY(wire, value->is_spent);

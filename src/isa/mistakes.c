@@ -49,6 +49,8 @@ bool refuse_unknown_instruction(const Isa *isa, Scanner *scanner, Text name, Tex
         return scanner_expected(scanner, "an instruction");
     Diagnostics *diagnostics = scanner->diagnostics;
     Span span = scanner_span_of(scanner, name);
+    if (diagnostics->is_wordless)
+        return diagnose_as(diagnostics, DIAGNOSTIC_UNSUPPORTED, span, "unknown instruction");
     for (const Unsupported *group = isa->unsupported; group->extension; group++)
         if (is_listed(group->mnemonics, stem))
             return diagnose_as(diagnostics, DIAGNOSTIC_UNSUPPORTED, span,

@@ -149,7 +149,8 @@ static void add_narrowings(const Search *search, const Fault *fault, Candidates 
         Repair changes = constraint_narrowings(arena, target, &operand);
         bool is_word = operand.value.type.class <= TYPE_POINTER &&
                        operand.value.type.size <= target->pointer_size;
-        if (fault->rule == RULE_STACK_OPERAND && operand.value.is_unshared && is_word)
+        bool is_private = operand.value.is_unshared && !operand.value.may_be_lent;
+        if (fault->rule == RULE_STACK_OPERAND && is_private && is_word)
             PUSH(arena, &changes, (Change){REMEDY_NARROW, 0, "m", "r"});
         EACH (const Change, change, changes) {
             add_candidate(arena, candidates, *change, BIT(i));
