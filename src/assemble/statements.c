@@ -97,6 +97,7 @@ static ALWAYS_INLINE bool read_and_remember(Assembler *assembler, Text name,
                                             const MemoSearch *search)
 {
     const Scanner *scanner = &assembler->scanner;
+    /* Both only rise, and a line that raises either may not mean the same again. */
     size_t events = assembler->assembly->symbols.mentions + assembler->diagnostics->list.count;
     Encoding encoding;
     if (!read_and_emit(assembler, name, &encoding))

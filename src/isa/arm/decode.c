@@ -1,6 +1,5 @@
-/* Turns bytes into an instruction, and has Thumb's layout of the rows that it shares with Arm
- * state.
- */
+/* Turns bytes into an instruction. Also here is the rule by which Thumb state stores the rows that
+ * it shares with Arm state. */
 #include "isa/arm/match.h"
 
 /* The top bytes of NEON instructions in Arm state, and in Thumb state. */

@@ -1,4 +1,5 @@
-/* Turns any instruction into bytes, and says what the search of the table needs to know. */
+/* Turns any instruction into bytes. Arm is a PatternSet here, for the decoder too, with what lies
+ * outside the table: `.inst` and IT blocks. */
 #include "isa/arm/suitability.h"
 
 const Codec arm_codecs[] = {

@@ -34,7 +34,7 @@ static ALWAYS_INLINE const Form *find_form(const Mode *known, Coding *coding)
     const Operand *operands = coding->instruction->operands;
     size_t count = coding->instruction->operand_count;
     unsigned mnemonic = coding->instruction->mnemonic;
-    Instruction heading;
+    Instruction heading; /* all that start_encoding and sift look at */
     heading.modifiers = coding->instruction->modifiers & PLAIN_MODIFIERS;
     heading.reach = 0;
     const uint64_t classes[MAX_OPERANDS] = {

@@ -1,5 +1,4 @@
-/* What the architecture forbids, or leaves unpredictable, among registers that a form takes singly.
- */
+/* Combinations of registers that the architecture forbids, or leaves unpredictable. */
 #include "isa/arm/match.h"
 
 /* The core registers that an operand names, other than in an address. */

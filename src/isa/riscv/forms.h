@@ -187,7 +187,6 @@ static inline void follow_vtype(Mode *mode, const Instruction *instruction)
 /* Those of Isa, each in the file of its name; riscv_decode is in encode.c. */
 bool riscv_has_mnemonic(Text name);
 bool riscv_parse(Scanner *scanner, Mode *mode, Text name, Instruction *instruction);
-bool riscv_choose_form(Coding *coding, Diagnostics *diagnostics);
 bool riscv_encode(const Mode *mode, Instruction *instruction, Encoding *encoding,
                   Diagnostics *diagnostics);
 size_t riscv_decode(Mode *mode, const uint8_t *bytes, size_t size, Instruction *instruction);
@@ -196,6 +195,9 @@ void riscv_print(const Mode *mode, const Instruction *instruction, Buffer *text)
 bool riscv_reprint(const Sources *sources, const Mode *mode, const Instruction *instruction,
                    const Blank *blanks, size_t blank_count, Buffer *text, Diagnostics *diagnostics);
 void riscv_effects(const Mode *mode, const Instruction *instruction, Effects *effects);
+
+/* patterns.c: as pattern_encode. */
+bool riscv_choose_form(Coding *coding, Diagnostics *diagnostics);
 
 /* patch.c: makes the branch or jump in `encoding` as long as `reach` asks. */
 void riscv_extend_branch(Encoding *encoding, unsigned reach);

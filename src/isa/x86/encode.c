@@ -1,5 +1,5 @@
-/* Turns an instruction and its form into bytes. gather.c puts the operands in the fields of
- * an encoding, and the fields are written out here in the order that GNU as uses. */
+/* Turns an instruction and its form into bytes. gather.c puts the operands in the fields of an
+ * encoding, and the fields are written out here in the order that GNU as uses. */
 #include "isa/x86/encoder.h"
 
 #include "base/binary.h"
