@@ -108,6 +108,7 @@ void macros_drain(MacroExpander *expander, Arena *arena, AtomTokens *output);
 void macros_isolate(MacroExpander *expander, AtomRange tokens);
 void macros_end_isolation(MacroExpander *expander);
 
+/* Both mark the name as used, if it has a macro. */
 const CMacro *macros_find(MacroExpander *expander, const AtomToken *name);
 bool macros_have(MacroExpander *expander, const char *name);
 

@@ -239,7 +239,7 @@ static void read_declaration(Outline *outline, SkimDeclaration *declaration)
     while (role_at(skim, at) != ATOM_SEMICOLON && role_at(skim, at) != ATOM_OPEN_BRACE)
         at = after_attributes(skim, read_token(outline, &declarator, at));
     if (role_at(skim, at) == ATOM_OPEN_BRACE) {
-        skim_require(skim, declarator.is_named);
+        skim_require(skim, declarator.is_named && declaration->is_understood);
         declaration->body = at;
         declaration->end = after_group(skim, at);
     } else {

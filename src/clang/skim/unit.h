@@ -1,4 +1,4 @@
-/* The preprocessor of the skim. It must give the tokens that libclang would read, so it never
+/* The skim's reading of one unit. It must give the tokens that libclang would read, so it never
  * guesses: at anything that it does not know, or that is an error, it gives up on the unit. */
 #ifndef INLAY_CLANG_SKIM_UNIT_H
 #define INLAY_CLANG_SKIM_UNIT_H

@@ -54,3 +54,6 @@ int T END enum { g = __INCLUDE_LEVEL__ } END
 #else
 int taken;
 #endif
+
+asm("first");
+) nameless(void) { asm("second"); }
