@@ -22,7 +22,7 @@ static const char *const paths[] = {"/p/u.c", "/p/a.h", "/p/own/b.h", "/p/system
 
 /* What one skim has come to. */
 struct Caller {
-    bool is_unsure;
+    bool is_unsure; /* before it came to fingerprints */
     ARRAY(uint64_t) fingerprints;
     Arena *arena;
     Thinning thinning;
@@ -59,7 +59,7 @@ Text wrapped_ask(Caller *caller, Arena *arena, Text question)
 
 void wrapped_ask_nothing(Caller *caller)
 {
-    caller->is_unsure = true;
+    caller->is_unsure = !caller->fingerprints.count;
 }
 
 static Worker *new_worker(Arena *arena)
