@@ -110,6 +110,7 @@ static void check_thinning(Arena *arena, const PretendFiles *originals, const Ca
     EACH (const ThinnedFile, thinned, whole->thinning.files) {
         for (size_t i = 0; i < thinned->original.length; i++)
             REQUIRE((thinned->blanked[i] == '\n') == (thinned->original.start[i] == '\n'));
+        REQUIRE(thinned->identity.inode - 1 < files.count);
         files.items[thinned->identity.inode - 1].text.start = thinned->blanked;
     }
     pretend_files(&files);
