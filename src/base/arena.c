@@ -3,6 +3,8 @@
  * chunk is poisoned but the allocations in use, and these have gaps between them. */
 #include "base/arena.h"
 
+#include "base/speed.h"
+
 #include <stdalign.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -174,8 +176,8 @@ static bool resize_last(Arena *arena, char *memory, size_t old_size, size_t size
     return true;
 }
 
-static __attribute__((noinline)) void *grow_again(Arena *arena, void *items, size_t *capacity,
-                                                  size_t needed, size_t size)
+static OUT_OF_LINE void *grow_again(Arena *arena, void *items, size_t *capacity, size_t needed,
+                                    size_t size)
 {
     size_t old_total = *capacity * size;
     size_t grown = *capacity * 2 < needed ? needed : *capacity * 2;
