@@ -45,12 +45,14 @@ bool is_at_function(const InlayParser *parser)
     return ahead.next.kind == LEXEME_WORD || is_at_attribute(&ahead);
 }
 
-static void take_attribute(InlayParser *parser, Derivation *text)
+static bool take_attribute(InlayParser *parser, Derivation *text)
 {
     Lexer *lexer = &parser->lexer;
     if (lexer_is_at(lexer, "__attribute__")) {
         take_into(parser, text);
         skip_newlines(parser, lexer);
+        if (!lexer_is_at(lexer, "("))
+            return parser_expected(parser, "'(' after __attribute__");
     }
     int depth = 0;
     do {
@@ -58,6 +60,7 @@ static void take_attribute(InlayParser *parser, Derivation *text)
         take_into(parser, text);
     } while (depth > 0 && !is_at_text_end(parser));
     derivation_substitute(text, text_of(" "), lexer_span(lexer, lexer->last.text));
+    return true;
 }
 
 static void check_signature_word(InlayParser *parser, Construct *construct)
@@ -100,7 +103,7 @@ bool parse_function_head(InlayParser *parser, Construct *construct)
         } else if (!depth && is_at_storage_class(lexer)) {
             head->is_static |= text_is(lexer_take(lexer).text, "static");
         } else if (!depth && is_at_attribute(lexer)) {
-            take_attribute(parser, &attributes);
+            construct->has_mistake |= !take_attribute(parser, &attributes);
         } else if (lexer->next.kind == LEXEME_NEWLINE && !signature.pieces.count) {
             lexer_take(lexer);
         } else {

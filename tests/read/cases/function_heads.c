@@ -13,3 +13,4 @@ asm func void prototype(void);
 API asm func void prefixed(void) { [x86_64] ret [else] c { } }
 #define DEFINE(name) asm func void name(void) { [x86_64] ret [else] c { } }
 void block(void) { asm { [x86_64] abi(none) nop [else] } }
+__attribute__ asm func void bare_attribute(void) { [x86_64] ret [else] c { } }
