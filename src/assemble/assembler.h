@@ -131,10 +131,8 @@ typedef struct Assembler {
     const char *statement; /* where the current one starts */
     Mode mode;
     ARRAY(FeatureSet) pushed_features;
-    const Mode *kept_mode; /* the last copy that a gap needed */
-    Memo memo;             /* empty for a small text, and when items are kept */
-    bool reads_plainly; /* Isa.parse_plain may be tried: no item is kept, and there is no macro */
-    Diagnostics trial;  /* of a plain instruction, which is read again if there are any */
+    const Mode *kept_mode;         /* the last copy that a gap needed */
+    Memo memo;                     /* empty for a small text, and when items are kept */
     uint8_t recent_directives[61]; /* by a name's remainder, so the count is prime */
     Buffer scratch;                /* for text that is needed only briefly */
 

@@ -162,8 +162,6 @@ bool assemble(Sources *sources, const Passage *passage, const Target *target,
                     .symbols = &assembly->symbols,
                     .diagnostics = diagnostics},
         .mode = target->mode,
-        .reads_plainly = target->isa->parse_plain && !options->keeps_items,
-        .trial = {.arena = sources->arena, .is_wordless = true},
         .scratch = {.arena = sources->arena},
         .first_diagnostic = diagnostics->list.count,
     };

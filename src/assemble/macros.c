@@ -99,7 +99,6 @@ bool read_macro(Assembler *assembler, int variant)
     *map_slot(assembler->arena, &assembler->macros, key) = macro;
     /* The name may be that of an instruction. */
     memo_forget(&assembler->memo);
-    assembler->reads_plainly = false;
     return true;
 }
 

@@ -1,7 +1,7 @@
 /* The assembler's main loop. It splits text into statements, tells a label from an equate, a
  * directive, a macro call and an instruction, and after a mistake goes on with the next statement.
- * This is the hot path. An instruction is first looked for in the memo, then read as a plain one,
- * and only then given to the whole parser; of most, only the bytes are kept. */
+ * This is the hot path: an instruction is found in the memo, or parsed and encoded on the stack,
+ * and of most only the bytes are kept. */
 #include "assemble/directives.h"
 
 enum {
@@ -117,66 +117,17 @@ bool read_instruction_directive(Assembler *assembler, Text name)
     return false;
 }
 
-/* The next two return where the statement at `at` ends, or NULL if they leave it unread. */
-static ALWAYS_INLINE const char *recall_instruction(Assembler *assembler, const char *at,
-                                                    MemoSearch *search)
+static ALWAYS_INLINE bool recall_instruction(Assembler *assembler, MemoSearch *search)
 {
+    Scanner *scanner = &assembler->scanner;
     if (!memo_is_awake(&assembler->memo) ||
-        !memo_search(&assembler->memo, &assembler->mode, text_between(at, assembler->end), search))
-        return NULL;
+        !memo_search(&assembler->memo, &assembler->mode, text_between(scanner->at, assembler->end),
+                     search))
+        return false;
     align_instruction(assembler);
     emit_encoded(assembler, search->entry, search->entry->size);
-    return at + search->line.length - 1;
-}
-
-/* NULL unless only blanks and comments lie between `at` and the end of its statement. */
-static OUT_OF_LINE const char *statement_end_at(Scanner scanner, const char *at)
-{
-    scanner_advance_to(&scanner, at);
-    return scanner_at_statement_end(&scanner) ? scanner.at : NULL;
-}
-
-static ALWAYS_INLINE const char *read_plain_instruction(Assembler *assembler, const char *at,
-                                                        const MemoSearch *search)
-{
-    const Isa *isa = assembler->isa;
-    Instruction instruction;
-    Encoding encoding;
-    const char *end =
-        assembler->reads_plainly ? isa->parse_plain(at, &assembler->mode, &instruction) : NULL;
-    if (!end || (SELDOM(*end != '\n') && !(end = statement_end_at(assembler->scanner, end))))
-        return NULL;
-    if (SELDOM(!isa->encode(&assembler->mode, &instruction, &encoding, &assembler->trial) ||
-               assembler->trial.list.count || encoding.fixup_count)) {
-        assembler->trial.list.count = 0;
-        return NULL;
-    }
-    align_instruction(assembler);
-    emit_encoded(assembler, encoding.bytes, encoding.size);
-    if (memo_wants(search, end))
-        memo_store(search, &encoding);
-    return end;
-}
-
-/* Reads instructions for as long as they are remembered or plain, and follow one another closely up
- * to `limit`. True if it stops after one, and false if it stops at a statement. */
-static ALWAYS_INLINE bool read_easy_instructions(Assembler *assembler, const char *limit,
-                                                 MemoSearch *search)
-{
-    for (const char *at = assembler->scanner.at;;) {
-        assembler->statement = assembler->scanner.at = at;
-        search->entry = NULL;
-        if (*at == '.')
-            return false;
-        const char *end = recall_instruction(assembler, at, search);
-        if (!end && !(end = read_plain_instruction(assembler, at, search)))
-            return false;
-        at = end + 1 + (end[1] == '\t');
-        if (*end != '\n' || at >= limit || !character_is(*at, CHARACTER_NAME)) {
-            assembler->scanner.at = end;
-            return true;
-        }
-    }
+    scanner->at += search->line.length - 1;
+    return true;
 }
 
 /* A label ends its statement, as another may follow it directly. */
@@ -192,7 +143,8 @@ static StatementOutcome outcome_of(bool is_read)
 }
 
 /* The name has been taken. */
-static StatementOutcome read_definition(Assembler *assembler, Text name, bool is_numeric)
+static OUT_OF_LINE StatementOutcome read_definition(Assembler *assembler, Text name,
+                                                    bool is_numeric)
 {
     Scanner *scanner = &assembler->scanner;
     Span span = statement_span(assembler);
@@ -221,12 +173,15 @@ static OUT_OF_LINE StatementOutcome read_unnamed_statement(Assembler *assembler)
     return read_definition(assembler, name, true);
 }
 
-static OUT_OF_LINE StatementOutcome read_any_statement(Assembler *assembler,
-                                                       const MemoSearch *search)
+static ALWAYS_INLINE StatementOutcome read_statement(Assembler *assembler)
 {
     Scanner *scanner = &assembler->scanner;
+    assembler->statement = scanner->at;
+    MemoSearch search = {0};
+    if (*scanner->at != '.' && recall_instruction(assembler, &search))
+        return OUTCOME_READ;
     scanner->symbols->here = current_position(assembler);
-    Text name = scanner_take_name(scanner);
+    Text name = scanner_take_first_name(scanner);
     if (!name.length)
         return read_unnamed_statement(assembler);
     if (*scanner->at == ':' || *scanner->at == '=')
@@ -237,20 +192,7 @@ static OUT_OF_LINE StatementOutcome read_any_statement(Assembler *assembler,
         return outcome_of(read_directive(assembler, name));
     const Macro *macro = assembler->macros.count ? find_macro(assembler, name) : NULL;
     return outcome_of(macro ? call_macro(assembler, macro)
-                            : read_and_remember(assembler, name, search));
-}
-
-/* Reads one statement or more. False after a mistake. */
-static ALWAYS_INLINE bool read_onwards(Assembler *assembler, const char *limit)
-{
-    Scanner *scanner = &assembler->scanner;
-    MemoSearch search;
-    if (read_easy_instructions(assembler, limit, &search))
-        return true;
-    StatementOutcome outcome = read_any_statement(assembler, &search);
-    return outcome == OUTCOME_LABEL ||
-           (outcome == OUTCOME_READ && (scanner_at_statement_end(scanner) ||
-                                        scanner_expected(scanner, "the end of the statement")));
+                            : read_and_remember(assembler, name, &search));
 }
 
 /* As next_statement, but quicker where a name starts the next line, as one usually does. */
@@ -271,12 +213,6 @@ static SELDOM_RUN void recover(Assembler *assembler)
                DIAGNOSTIC_LIMIT);
 }
 
-static const char *stretch_end(const char *at, Text text)
-{
-    const char *end = text.start + text.length;
-    return end - at > STRETCH_SIZE ? at + STRETCH_SIZE : end;
-}
-
 void read_statements(Assembler *assembler, const Passage *passage, Text text)
 {
     Scanner *scanner = &assembler->scanner;
@@ -285,17 +221,20 @@ void read_statements(Assembler *assembler, const Passage *passage, Text text)
     const char *outer_statement = assembler->statement;
     size_t outer_conditions = assembler->outer_conditions;
     void (*has_read)(Text) = assembler->depth ? NULL : assembler->options->has_read;
-    const char *limit = has_read ? stretch_end(text.start, text) : text.start + text.length;
+    const char *stretch = text.start;
 
     scanner_enter(scanner, passage, text.start);
     assembler->end = text.start + text.length;
     assembler->outer_conditions = assembler->conditions.count;
     while (!assembler->has_stopped && !assembler->is_leaving && go_to_next_statement(assembler)) {
-        if (!read_onwards(assembler, limit))
+        StatementOutcome outcome = read_statement(assembler);
+        if (outcome == OUTCOME_READ && *scanner->at != '\n' && !scanner_at_statement_end(scanner))
+            outcome = outcome_of(scanner_expected(scanner, "the end of the statement"));
+        if (outcome == OUTCOME_FAILED)
             recover(assembler);
-        if (SELDOM(scanner->at >= limit) && has_read) {
+        if (SELDOM(scanner->at - stretch >= STRETCH_SIZE) && has_read) {
             has_read(text_between(text.start, scanner->at));
-            limit = stretch_end(scanner->at, text);
+            stretch = scanner->at;
         }
     }
     close_conditions(assembler);

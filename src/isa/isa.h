@@ -119,11 +119,6 @@ typedef struct Isa {
      * mode, it may change only the state. */
     bool (*parse)(Scanner *scanner, Mode *mode, Text name, Instruction *instruction);
 
-    /* A short way through `parse`, or NULL. It reads only a plain instruction: one that is spelled
-     * as compilers spell it, names no symbol and leaves the mode alone. It sets no spans, and
-     * returns where it stopped, or NULL. The result stands only if the statement ends there. */
-    const char *(*parse_plain)(const char *at, const Mode *mode, Instruction *instruction);
-
     /* Whether some mode reads this token, of padded text, as a mnemonic. */
     bool (*has_mnemonic)(Text name);
 

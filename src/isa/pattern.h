@@ -35,9 +35,10 @@ typedef struct PatternSet {
     const char *(*finish_encoding)(Coding *coding);
     const char *(*finish_decoding)(Coding *coding);
     /* Like finish_encoding, but before the codecs, for what rules out most forms. May be NULL. */
-    const char *(*start_encoding)(Coding *coding);
+    const char *(*start_encoding)(const Mode *mode, const Instruction *instruction,
+                                  const Form *form);
     /* Leaves out forms that has_form or start_encoding would refuse. May be NULL. */
-    uint32_t (*sift)(const Coding *coding, const FormSieve *sieve);
+    uint32_t (*sift)(const Mode *mode, const Instruction *instruction, const FormSieve *sieve);
 } PatternSet;
 
 static inline uint32_t lowest_of(uint32_t field)
@@ -101,7 +102,8 @@ static ALWAYS_INLINE const char *pattern_start(const PatternSet *set, Coding *co
 {
     coding->form = form;
     coding->word = form->pattern;
-    return set->start_encoding ? set->start_encoding(coding) : NULL;
+    return set->start_encoding ? set->start_encoding(coding->mode, coding->instruction, form)
+                               : NULL;
 }
 
 /* Returns NULL or an objection, and in `accepted` how many operands came before it. The first codec
@@ -127,15 +129,16 @@ static ALWAYS_INLINE const Form *pattern_find(const PatternSet *set, Coding *cod
     const Table *table = set->table;
     const Instruction *instruction = coding->instruction;
     const Mnemonic *mnemonic = &table->mnemonics[instruction->mnemonic];
+    const Mode *mode = coding->mode;
     const FormSieve *sieve = table_sieve(table, instruction->mnemonic);
     uint32_t sifted = sift_operands(table, sieve, instruction->operand_count, classes);
     if (set->sift)
-        sifted &= set->sift(coding, sieve);
+        sifted &= set->sift(mode, instruction, sieve);
     EACH_SIFTED (position, sifted, mnemonic->form_count) {
         const Form *form = &table->forms[mnemonic->first_form + position];
         size_t accepted;
         if (takes_classes(table, form, instruction->operand_count, classes) &&
-            !missing_feature(form, &coding->mode->features) && set->has_form(coding->mode, form) &&
+            !missing_feature(form, &mode->features) && set->has_form(mode, form) &&
             !pattern_start(set, coding, form) && !pattern_try(set, coding, form, &accepted))
             return form;
     }

@@ -214,39 +214,22 @@ static inline size_t short_register_place(uint32_t word, uint32_t multiplier)
     return word * multiplier >> (32 - SHORT_PLACE_BITS);
 }
 
-/* The quick way to read the register at `at`, in padded text. It finds most of those that have up
- * to four characters and no capitals, and returns where the name ends; NULL for the rest. */
-static ALWAYS_INLINE const char *table_short_register_at(const Table *table, const char *at,
-                                                         Register *reg)
+/* The quick way to take a register whose name is at the scanner. It finds most of those that have
+ * up to four characters and no capitals, and takes nothing for the rest. */
+static ALWAYS_INLINE bool table_take_short_register(const Table *table, Scanner *scanner,
+                                                    Register *reg)
 {
+    const char *at = scanner->at;
     LowerWord name = lower_word(load_characters(at) & UINT32_MAX);
     uint32_t word = (uint32_t)name.characters;
     const ShortRegister *entry =
         &table->short_registers[short_register_place(word, table->short_multiplier)];
     if (SELDOM(entry->word != word || !word || character_is(at[name.length], CHARACTER_NAME)))
-        return NULL;
-    memcpy(reg, entry->view, sizeof entry->view);
-    return at + name.length;
-}
-
-static ALWAYS_INLINE bool table_take_short_register(const Table *table, Scanner *scanner,
-                                                    Register *reg)
-{
-    const char *end = table_short_register_at(table, scanner->at, reg);
-    if (!end)
         return false;
-    reg->symbol = 0;
-    reg->at = scanner_location(scanner, scanner->at);
-    scanner_advance_to(scanner, end);
+    *reg = (Register){.at = scanner_location(scanner, at)};
+    memcpy(reg, entry->view, sizeof entry->view);
+    scanner_advance_to(scanner, at + name.length);
     return true;
-}
-
-/* The spelling of that word, if it is short and the first probe finds it; otherwise NO_NAME. */
-static ALWAYS_INLINE int table_glimpse_spelling(const Table *table, LowerWord word)
-{
-    const Names *names = &table->spelling_names;
-    int index = names->buckets[word.characters * names->multiplier >> (64 - names->bits)] - 1;
-    return index != NO_NAME && names->names[index].head == word.characters ? index : NO_NAME;
 }
 
 static inline const char *table_mnemonic(const Table *table, unsigned mnemonic)
@@ -282,19 +265,14 @@ static inline size_t next_sifted(uint32_t sifted, size_t from)
     for (size_t position = next_sifted(sifted, 0); (position) < (count); \
          (position) = next_sifted(sifted, (position) + 1))
 
-static inline bool takes_leading_classes(const Form *form, const uint64_t *classes)
-{
-    for (size_t i = 0; i < LEADING_OPERANDS; i++)
-        if (!(form->leading_classes[i] & classes[i]))
-            return false;
-    return true;
-}
-
 /* Whether a form takes `count` operands, each of any of its `classes`, which are as above. */
 static inline bool takes_classes(const Table *table, const Form *form, size_t count,
                                  const uint64_t *classes)
 {
-    if (!takes_leading_classes(form, classes) || form->operand_count != count)
+    for (size_t i = 0; i < LEADING_OPERANDS; i++)
+        if (!(form->leading_classes[i] & classes[i]))
+            return false;
+    if (form->operand_count != count)
         return false;
     for (size_t i = LEADING_OPERANDS; SELDOM(i < count); i++)
         if (!(table->slots[form->operands + i].classes & classes[i]))

@@ -225,18 +225,4 @@ static ALWAYS_INLINE const char *short_integer_at(const char *at, int64_t *value
     return end;
 }
 
-/* Past the tab or the spaces after a mnemonic; `at` itself if there are none. */
-static ALWAYS_INLINE const char *after_indent(const char *at)
-{
-    return *at == '\t' ? at + 1 : at + leading_positions(positions_of(at, ' '));
-}
-
-/* Past a comma and the space that may follow it; NULL if there is no comma. */
-static ALWAYS_INLINE const char *after_comma(const char *at)
-{
-    if (*at != ',')
-        return NULL;
-    return at[1] == ' ' ? at + 2 : at + 1;
-}
-
 #endif

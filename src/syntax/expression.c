@@ -117,7 +117,7 @@ Expression expression_combine(Arena *arena, Operator operation, Expression left,
 static bool parse_binary(Scanner *scanner, int precedence, int depth, Expression *result);
 
 /* `1f` and `1b`, but not `0b1`. */
-static bool take_numeric_label(Scanner *scanner, Expression *result)
+static OUT_OF_LINE bool take_numeric_label(Scanner *scanner, Expression *result)
 {
     const char *start = scanner->at;
     const char *end = start;
@@ -133,7 +133,7 @@ static bool take_numeric_label(Scanner *scanner, Expression *result)
 }
 
 /* Reads the `@name` or `(name)` that may follow a symbol. */
-static bool parse_specifier(Scanner *scanner, Expression *result)
+static OUT_OF_LINE bool parse_specifier(Scanner *scanner, Expression *result)
 {
     bool is_bracketed = *scanner->comment == '@';
     if (!scanner_take(scanner, is_bracketed ? '(' : '@'))
@@ -146,7 +146,7 @@ static bool parse_specifier(Scanner *scanner, Expression *result)
     return !is_bracketed || scanner_take(scanner, ')') || scanner_expected(scanner, "')'");
 }
 
-static bool parse_symbol(Scanner *scanner, Expression *result)
+static OUT_OF_LINE bool parse_symbol(Scanner *scanner, Expression *result)
 {
     Symbols *symbols = scanner->symbols;
     const char *start = scanner->at;
@@ -170,7 +170,7 @@ static bool parse_symbol(Scanner *scanner, Expression *result)
     return parse_specifier(scanner, result);
 }
 
-static Expression apply_sign(Arena *arena, char sign, Expression operand)
+static OUT_OF_LINE Expression apply_sign(Arena *arena, char sign, Expression operand)
 {
     const Expression zero = {0};
     if (sign == '-')
@@ -182,7 +182,7 @@ static Expression apply_sign(Arena *arena, char sign, Expression operand)
     return operand;
 }
 
-static bool parse_factor(Scanner *scanner, int depth, Expression *result)
+static OUT_OF_LINE bool parse_factor(Scanner *scanner, int depth, Expression *result)
 {
     char first = *scanner->at;
     if (character_is(first, CHARACTER_DIGIT) || first == '\'') {
@@ -210,7 +210,7 @@ static bool parse_factor(Scanner *scanner, int depth, Expression *result)
     return true;
 }
 
-static const OperatorToken *peek_operator(const Scanner *scanner)
+static OUT_OF_LINE const OperatorToken *peek_operator(const Scanner *scanner)
 {
     const char *at = scanner->at;
     if (character_is(*at, CHARACTER_VALUE_END) || scanner_at_statement_end(scanner))
@@ -223,6 +223,26 @@ static const OperatorToken *peek_operator(const Scanner *scanner)
     return NULL;
 }
 
+/* These two are out of line, like the leaves above, so that the frames of a deep parse are small.
+ */
+static OUT_OF_LINE void take_operator(Scanner *scanner, const OperatorToken *token)
+{
+    scanner_advance_to(scanner, scanner->at + strlen(token->spelling));
+}
+
+static OUT_OF_LINE bool apply_operator(Scanner *scanner, const char *start, Operator operation,
+                                       Expression *left, const Expression *right)
+{
+    if (is_division(operation) && !right->term && !right->constant)
+        return diagnose(scanner->diagnostics, scanner_span_from(scanner, start),
+                        "division by zero");
+    if (is_shift(operation) && !right->term && (uint64_t)right->constant >= 64)
+        diagnose_as(scanner->diagnostics, DIAGNOSTIC_DOUBTFUL, scanner_span_from(scanner, start),
+                    BAD_SHIFT);
+    *left = expression_combine(scanner->symbols->arena, operation, *left, *right);
+    return true;
+}
+
 static OUT_OF_LINE bool parse_binary(Scanner *scanner, int precedence, int depth,
                                      Expression *result)
 {
@@ -233,49 +253,23 @@ static OUT_OF_LINE bool parse_binary(Scanner *scanner, int precedence, int depth
         const OperatorToken *token = peek_operator(scanner);
         if (!token || token->precedence < precedence)
             return true;
-        scanner_advance_to(scanner, scanner->at + strlen(token->spelling));
+        take_operator(scanner, token);
         Expression right = {0};
         if (!parse_binary(scanner, token->precedence + 1, depth, &right))
             return false;
-        if (is_division(token->operation) && !right.term && !right.constant)
-            return diagnose(scanner->diagnostics, scanner_span_from(scanner, start),
-                            "division by zero");
-        if (is_shift(token->operation) && !right.term && (uint64_t)right.constant >= 64)
-            diagnose_as(scanner->diagnostics, DIAGNOSTIC_DOUBTFUL,
-                        scanner_span_from(scanner, start), BAD_SHIFT);
-        *result = expression_combine(scanner->symbols->arena, token->operation, *result, right);
+        if (!apply_operator(scanner, start, token->operation, result, &right))
+            return false;
     }
 }
 
-/* Most expressions are one short number, which needs no parser. */
-static ALWAYS_INLINE bool take_lone_number(Scanner *scanner, Expression *result)
+bool expression_parse_fully(Scanner *scanner, Expression *result)
 {
-    int64_t number;
-    const char *end = short_integer_at(scanner->at, &number);
-    if (!end || !character_is(*end, CHARACTER_STATEMENT_END | CHARACTER_VALUE_END))
-        return false;
-    *result = (Expression){.constant = number};
-    scanner->at = scanner->token_end = end;
-    return true;
-}
-
-/* Most of the rest are one name that ends its line. */
-static OUT_OF_LINE bool parse_unless_number(Scanner *scanner, Expression *result)
-{
-    Symbols *symbols = scanner->symbols;
-    Text name = scanner_peek_name(scanner);
-    const char *end = name.start + name.length;
-    if (name.length < 2 || *end != '\n' || symbols->keeps_names)
-        return parse_binary(scanner, PRECEDENCE_LOGICAL_OR, 0, result);
-    scanner->at = scanner->token_end = end;
-    *result = expression_of_symbol(symbols->arena,
-                                   symbols_named(symbols, name, scanner_span_of(scanner, name)));
-    return true;
+    return parse_binary(scanner, PRECEDENCE_LOGICAL_OR, 0, result);
 }
 
 bool expression_parse(Scanner *scanner, Expression *result)
 {
-    return take_lone_number(scanner, result) || parse_unless_number(scanner, result);
+    return expression_parse_inline(scanner, result);
 }
 
 bool expression_parse_summand(Scanner *scanner, Expression *result)

@@ -43,7 +43,26 @@ enum {
     EXPRESSION_SIZE_LIMIT = 2048, /* terms visited in one evaluation */
 };
 
+/* Most expressions are one short number, which needs no parser. */
+static ALWAYS_INLINE bool take_lone_number(Scanner *scanner, Expression *result)
+{
+    int64_t number;
+    const char *end = short_integer_at(scanner->at, &number);
+    if (!end || !character_is(*end, CHARACTER_STATEMENT_END | CHARACTER_VALUE_END))
+        return false;
+    *result = (Expression){.constant = number};
+    scanner->at = scanner->token_end = end;
+    return true;
+}
+
+bool expression_parse_fully(Scanner *scanner, Expression *result);
 bool expression_parse(Scanner *scanner, Expression *result);
+
+/* The same, for the few places that most lines pass through. */
+static ALWAYS_INLINE bool expression_parse_inline(Scanner *scanner, Expression *result)
+{
+    return take_lone_number(scanner, result) || expression_parse_fully(scanner, result);
+}
 
 /* For syntaxes that mix registers into sums: what binds tighter than `+`, and than `*`. */
 bool expression_parse_summand(Scanner *scanner, Expression *result);

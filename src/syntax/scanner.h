@@ -77,6 +77,19 @@ static ALWAYS_INLINE Text scanner_take_name(Scanner *scanner)
     return name;
 }
 
+/* The same, for the name that starts a statement. In a listing, spaces pad it out to a column. */
+static ALWAYS_INLINE Text scanner_take_first_name(Scanner *scanner)
+{
+    Text name = scanner_peek_name(scanner);
+    if (!name.length)
+        return name;
+    const char *end = name.start + name.length;
+    scanner_advance_to(scanner,
+                       *end == ' ' ? end + leading_positions(positions_of(end, ' ')) : end);
+    scanner->token_end = end;
+    return name;
+}
+
 static inline Location scanner_location(const Scanner *scanner, const char *at)
 {
     return (Location)(uintptr_t)at + scanner->displacement;

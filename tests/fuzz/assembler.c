@@ -12,8 +12,8 @@ static void check_message(const Input *input, const inlay_message *message)
     }
 }
 
-/* With no listing the assembler takes its short ways, and can read the text where it lies. */
-static void check_short_ways(const Input *input, const inlay_assembly *listed)
+/* With no listing the assembler keeps less, and can read the text where it lies. */
+static void check_without_listing(const Input *input, const inlay_assembly *listed)
 {
     inlay_options options = {0};
     Text bytes = {(const char *)listed->bytes, listed->size};
@@ -51,7 +51,7 @@ static void check_program(const Input *input)
         end = result.entries[i].offset + result.entries[i].size;
     }
     REQUIRE(end <= result.size);
-    check_short_ways(input, &result);
+    check_without_listing(input, &result);
 }
 
 static void check_fragment(const Input *input)

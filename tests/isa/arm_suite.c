@@ -1,7 +1,9 @@
 /* Arm and Thumb, the latter also inside an IT block and as the microcontrollers have it. */
 #include "samples.h"
 
-#include "isa/arm/forms.h"
+#include "isa/arm/arm.h"
+
+#include "arm_table.h"
 
 #define GNU_AS "arm-linux-gnueabihf-as "
 #define APPLICATION ".syntax unified; .arch armv8-a; .fpu crypto-neon-fp-armv8; .arch_extension crc"
@@ -105,7 +107,6 @@ static const Exception never_chosen[] = {
 const Suite arm_suite = {
     .name = "arm",
     .table = &arm_table,
-    .encode_any = arm_encode_any,
     .variants = variants,
     .patterns = &arm_patterns,
     .stored_word = arm_stored_word,

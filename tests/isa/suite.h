@@ -33,9 +33,6 @@ typedef struct Variant {
     const char *template_head; /* what starts its templates, on one line; NULL if it has none */
 } Variant;
 
-typedef bool EncodeFunction(const Mode *mode, Instruction *instruction, Encoding *encoding,
-                            Diagnostics *diagnostics);
-
 typedef struct Suite {
     const char *name;
     const Table *table;
@@ -48,9 +45,6 @@ typedef struct Suite {
 
     /* The word that stands for a pattern's word, where the two can differ. May be NULL. */
     uint32_t (*stored_word)(const Mode *mode, const Form *form, uint32_t word);
-
-    /* Isa.encode without its short way, if it has one. There is then an Isa.parse_plain too. */
-    EncodeFunction *encode_any;
 
     /* What must follow a line for it to be whole, such as the rest of an IT block. It may be NULL,
      * and so may its result. */

@@ -139,7 +139,6 @@ static bool is_refused_in_switch(Arena *arena, const Mode *mode, const char *lin
 const Suite x86_suite = {
     .name = "x86",
     .table = &x86_table,
-    .encode_any = x86_encode_any,
     .variants = variants,
     .sample = x86_sample,
     .beyond_gnu_as = beyond_gnu_as,

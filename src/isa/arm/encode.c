@@ -1,8 +1,9 @@
-/* Turns any instruction into bytes. Arm is a PatternSet here, for the decoder too, with what lies
- * outside the table: `.inst` and IT blocks. */
-#include "isa/arm/suitability.h"
+/* Turns an instruction into bytes. Beyond the operands' classes and codecs, whether a form takes it
+ * is a matter of the condition, the flags, the width and the data types. The decoder asks the same.
+ */
+#include "isa/arm/match.h"
 
-const Codec arm_codecs[] = {
+static const Codec codecs[] = {
     [ARM_CODEC_CORE] = {arm_put_core, arm_get_core},
     [ARM_CODEC_FIXED] = {arm_put_fixed, arm_get_fixed},
     [ARM_CODEC_SAME] = {arm_put_same, arm_get_same},
@@ -51,6 +52,17 @@ const Codec arm_codecs[] = {
     [ARM_CODEC_STATUS] = {arm_put_status, arm_get_status},
 };
 
+static bool has_form(const Mode *mode, const Form *form)
+{
+    return arm_state(form) != (is_thumb(mode) ? ARM_STATE_ARM : ARM_STATE_THUMB) &&
+           (!SELDOM(arm_divided_only(form)) || mode->state & ARM_DIVIDED);
+}
+
+static bool is_outside_blocks(const Mode *mode, const Instruction *instruction)
+{
+    return !is_in_block(mode) && condition_of(instruction) == CONDITION_AL;
+}
+
 bool arm_writes_flags(const Mode *mode, const Instruction *instruction)
 {
     const Form *form = instruction->form;
@@ -72,7 +84,7 @@ static bool takes_type(unsigned taken, unsigned given)
                                    (given == ARM_TYPE_S8 + size || given == ARM_TYPE_U8 + size));
 }
 
-bool arm_takes_types(const Form *form, uint32_t modifiers)
+static OUT_OF_LINE bool takes_types(const Form *form, uint32_t modifiers)
 {
     unsigned type = modifiers >> TYPE_SHIFT & TYPE_BITS;
     unsigned from = modifiers >> FROM_SHIFT & TYPE_BITS;
@@ -81,7 +93,62 @@ bool arm_takes_types(const Form *form, uint32_t modifiers)
             (from == arm_from(form) || (from == type && !arm_from(form))));
 }
 
-static inline const char *finish_encoding(Coding *coding)
+static const char *check_flags(const Mode *mode, const Instruction *instruction, const Form *form)
+{
+    bool sets = instruction->modifiers & SETS_FLAGS;
+    if (arm_sets(form) != ARM_SETS_OUTSIDE) {
+        if (form->modifier_fields[FLAGS_FIELD] || sets == (arm_sets(form) == ARM_SETS_ALWAYS))
+            return NULL;
+        return sets ? "cannot set the flags with these operands" : "must set the flags here";
+    }
+    if (is_outside_blocks(mode, instruction))
+        return sets || mode->state & ARM_DIVIDED ? NULL : "must set the flags in its 16-bit form";
+    return sets ? "cannot set the flags in an IT block" : NULL;
+}
+
+static const char *check_condition(const Mode *mode, const Instruction *instruction,
+                                   const Form *form)
+{
+    if (is_conditional_branch(form))
+        return !is_in_block(mode) && condition_of(instruction) != CONDITION_AL
+                   ? NULL
+                   : "needs a condition";
+    bool can_have =
+        is_thumb(mode) ? !arm_unconditional(form) : form->modifier_fields[CONDITION_FIELD];
+    return can_have || is_outside_blocks(mode, instruction) ? NULL : "cannot be conditional";
+}
+
+static const char *start_encoding(const Mode *mode, const Instruction *instruction,
+                                  const Form *form)
+{
+    uint32_t modifiers = instruction->modifiers;
+    if (is_narrow(form) ? modifiers & WANTS_WIDE || instruction->reach : modifiers & WANTS_NARROW)
+        return "has no form of that width for these operands";
+    const char *objection = check_flags(mode, instruction, form);
+    objection = objection ? objection : check_condition(mode, instruction, form);
+    if (objection || !(arm_type(form) || modifiers >> TYPE_SHIFT) || takes_types(form, modifiers))
+        return objection;
+    return modifiers >> TYPE_SHIFT ? "does not take that data type with these operands"
+                                   : "needs a data type";
+}
+
+static uint32_t sift(const Mode *mode, const Instruction *instruction, const FormSieve *sieve)
+{
+    if (!is_thumb(mode))
+        return ~arm_forms_with_state(sieve, ARM_STATE_THUMB);
+    bool sets = instruction->modifiers & SETS_FLAGS;
+    bool keeps_flags = !sets & !(mode->state & ARM_DIVIDED) & is_outside_blocks(mode, instruction);
+    return ~(arm_forms_with_state(sieve, ARM_STATE_ARM) |
+             (keeps_flags ? arm_forms_with_sets(sieve, ARM_SETS_OUTSIDE) : 0));
+}
+
+static uint32_t modifier_bits(const Form *form, const Instruction *instruction)
+{
+    return lowest_of(form->modifier_fields[CONDITION_FIELD]) * condition_of(instruction) |
+           (instruction->modifiers & SETS_FLAGS ? form->modifier_fields[FLAGS_FIELD] : 0);
+}
+
+static const char *finish_encoding(Coding *coding)
 {
     const Form *form = coding->form;
     const Instruction *instruction = coding->instruction;
@@ -120,12 +187,12 @@ static const char *finish_decoding(Coding *coding)
         return "has no such condition";
     Encoding encoding;
     Coding trial = {coding->mode, instruction, &encoding, form, form->pattern};
-    const char *objection = start_encoding(&trial);
+    const char *objection = start_encoding(coding->mode, instruction, form);
     for (size_t i = 0; !objection && i < form->operand_count; i++) {
         const Slot *slot = &slots_of(form)[i];
         const Operand *operand = &instruction->operands[i];
         objection = slot->classes & arm_classes_of(coding->mode, operand)
-                        ? arm_codecs[slot->codec].encode(&trial, slot, operand)
+                        ? codecs[slot->codec].encode(&trial, slot, operand)
                         : "does not take these operands";
     }
     objection = objection ? objection : arm_check_registers(coding->mode, form, instruction);
@@ -144,7 +211,7 @@ static bool has_shared_form(const Mode *mode, const Form *form)
 }
 
 #define PATTERNS(has) \
-    {&arm_table, arm_codecs, has, finish_encoding, finish_decoding, start_encoding, sift}
+    {&arm_table, codecs, has, finish_encoding, finish_decoding, start_encoding, sift}
 
 const PatternSet arm_patterns = PATTERNS(has_form);
 const PatternSet arm_thumb_patterns = PATTERNS(has_own_form);
@@ -188,8 +255,8 @@ static OUT_OF_LINE bool encode_condition(const Mode *mode, const Instruction *in
     return true;
 }
 
-FLATTENED bool arm_encode_any(const Mode *mode, Instruction *instruction, Encoding *encoding,
-                              Diagnostics *diagnostics)
+FLATTENED bool arm_encode(const Mode *mode, Instruction *instruction, Encoding *encoding,
+                          Diagnostics *diagnostics)
 {
     encoding->size = encoding->fixup_count = 0;
     encoding->is_data = false;

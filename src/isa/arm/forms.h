@@ -160,6 +160,9 @@ static inline uint32_t rotate_right(uint32_t value, unsigned distance)
     return value >> distance % WORD_BITS | value << (0 - distance) % WORD_BITS;
 }
 
+/* operands.c. `classes` are those that the mnemonic takes anywhere. */
+bool arm_parse_operands(Scanner *scanner, uint64_t classes, Instruction *instruction);
+
 /* parse.c */
 bool arm_has_mnemonic(Text name);
 bool arm_parse(Scanner *scanner, Mode *mode, Text name, Instruction *instruction);
@@ -168,18 +171,9 @@ bool arm_parse(Scanner *scanner, Mode *mode, Text name, Instruction *instruction
 void arm_step_block(Mode *mode);
 void arm_open_block(Mode *mode, const Form *form, Condition condition);
 
-/* plain_parse.c */
-const char *arm_parse_plain(const char *at, const Mode *mode, Instruction *instruction);
-
-/* plain_encode.c */
+/* encode.c */
 bool arm_encode(const Mode *mode, Instruction *instruction, Encoding *encoding,
                 Diagnostics *diagnostics);
-
-/* encode.c */
-
-/* As arm_encode, which leaves to this all that is not plain. */
-bool arm_encode_any(const Mode *mode, Instruction *instruction, Encoding *encoding,
-                    Diagnostics *diagnostics);
 
 /* Whether an instruction that has a form writes the flags that the form lists. */
 bool arm_writes_flags(const Mode *mode, const Instruction *instruction);

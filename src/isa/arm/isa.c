@@ -180,7 +180,6 @@ const Isa arm_isa = {
     .unwinding = &arm_unwinding,
     .verbatim = &arm_verbatim,
     .parse = arm_parse,
-    .parse_plain = arm_parse_plain,
     .has_mnemonic = arm_has_mnemonic,
     .directive = directive,
     .encode = arm_encode,

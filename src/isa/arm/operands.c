@@ -1,9 +1,10 @@
 /* Reads operands: registers with their shifts and lanes, immediates, addresses, lists and keywords.
  * The classes that the mnemonic takes decide whether a name is a keyword or a symbol. */
-#include "isa/arm/parse.h"
+#include "isa/arm/forms.h"
 
 enum {
     LARGEST_ALIGNMENT = 256, /* in bits */
+    SHIFT_NAME_LENGTH = 3,
 };
 
 #define KEYWORD_CLASSES bit_run(ARM_CLASS_CONDITION, ARM_CLASS_CR - ARM_CLASS_CONDITION + 1)
@@ -42,6 +43,20 @@ static bool read_small(Scanner *scanner, int most, const char *what, int64_t *va
                      "%s must be from 0 to %d", what, most));
 }
 
+static inline Shift shift_at(const char *at)
+{
+    const size_t length = SHIFT_NAME_LENGTH;
+    if (character_is(at[length], CHARACTER_NAME) ||
+        !character_is(at[length - 1], CHARACTER_NAME_START))
+        return SHIFT_NONE;
+    uint64_t word = name_word(at, length);
+    static const char names[][NAME_WORD_SIZE] = {"asl", "lsl", "lsr", "asr", "ror", "rrx"};
+    for (unsigned i = 0; i < COUNT_OF(names); i++)
+        if (word == load_characters(names[i]))
+            return i ? (Shift)i : SHIFT_LSL;
+    return SHIFT_NONE;
+}
+
 static OUT_OF_LINE bool read_shift(Scanner *scanner, Shift shift, Operand *operand)
 {
     scanner_advance_to(scanner, scanner->at + SHIFT_NAME_LENGTH);
@@ -74,7 +89,7 @@ static ALWAYS_INLINE bool read_displacement(Scanner *scanner, Operand *address)
 {
     skip_hashes(scanner);
     bool is_negative = *scanner->at == '-';
-    if (!expression_parse(scanner, &address->value))
+    if (!expression_parse_inline(scanner, &address->value))
         return false;
     if (is_negative && !address->value.constant && !address->value.term)
         address->detail |= IS_NEGATIVE;
@@ -276,7 +291,7 @@ static OUT_OF_LINE bool read_value(Scanner *scanner, uint64_t classes, Operand *
         return true;
     }
     if ((scanner_take(scanner, ':') && !read_half_operator(scanner, operand)) ||
-        !expression_parse(scanner, &operand->value))
+        !expression_parse_inline(scanner, &operand->value))
         return false;
     if (*scanner->at == '(' && text_is_any_case(name_at(scanner->at + 1), "plt")) {
         scanner_take(scanner, '(');

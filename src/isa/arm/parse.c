@@ -1,6 +1,6 @@
 /* Reads an instruction. Its first word is a mnemonic, perhaps with `s` and a condition in the order
  * of either syntax, and then a width and data types after dots. */
-#include "isa/arm/parse.h"
+#include "isa/arm/forms.h"
 
 enum {
     CONDITION_LENGTH = 2,
@@ -104,7 +104,8 @@ static OUT_OF_LINE bool read_qualifiers(Scanner *scanner, Text rest, uint32_t *m
     return true;
 }
 
-void arm_restore_operand(const Form *form, Instruction *instruction)
+/* Writes out the operand that the syntax lets one omit, so that each row needs only one shape. */
+static OUT_OF_LINE void complete_operands(const Form *form, Instruction *instruction)
 {
     size_t count = instruction->operand_count;
     Operand *operands = instruction->operands;
@@ -139,7 +140,7 @@ static OUT_OF_LINE bool parse_raw(Scanner *scanner, Text name, Instruction *inst
     return true;
 }
 
-int arm_find_stem(Text stem, Condition *condition)
+static ALWAYS_INLINE int find_stem(Text stem, Condition *condition)
 {
     int index = find_spelling(stem);
     return index != NO_NAME ? index : find_conditional(stem, condition);
@@ -148,17 +149,21 @@ int arm_find_stem(Text stem, Condition *condition)
 bool arm_has_mnemonic(Text name)
 {
     Condition ignored;
-    return arm_find_stem(stem_of(name), &ignored) != NO_NAME;
+    return find_stem(stem_of(name), &ignored) != NO_NAME;
 }
 
 static bool read_mnemonic(Scanner *scanner, Text name, Instruction *instruction)
 {
     Text stem = stem_of(name);
     Condition condition = CONDITION_AL;
-    int index = arm_find_stem(stem, &condition);
+    int index = find_stem(stem, &condition);
     if (index == NO_NAME)
         return refuse_unknown_instruction(&arm_isa, scanner, name, stem);
-    give_spelling(instruction, index, condition);
+    const Spelling *spelling = &arm_table.spellings[index];
+    instruction->mnemonic = spelling->mnemonic;
+    instruction->modifiers = condition | (arm_sets_flags(spelling) ? SETS_FLAGS : 0) |
+                             arm_implied(spelling) << TYPE_SHIFT |
+                             arm_implied_from(spelling) << FROM_SHIFT;
     return stem.length == name.length ||
            read_qualifiers(scanner, text_after(name, stem.length + 1), &instruction->modifiers);
 }
@@ -178,7 +183,8 @@ bool arm_parse(Scanner *scanner, Mode *mode, Text name, Instruction *instruction
                             instruction))
         return false;
     const Form *form = first_form(instruction->mnemonic);
-    complete_operands(form, instruction);
+    if (instruction->operand_count + 1 == form->operand_count && arm_omits(form))
+        complete_operands(form, instruction);
     if (form->operation == ARM_OPERATION_IF_THEN && is_thumb(mode) && instruction->operand_count &&
         instruction->operands[0].kind == OPERAND_KEYWORD)
         arm_open_block(mode, form, (Condition)instruction->operands[0].value.constant);

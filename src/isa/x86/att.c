@@ -47,7 +47,7 @@ static OUT_OF_LINE bool parse_address(const Parser *parser, Operand *operand)
     Scanner *scanner = parser->scanner;
     operand->kind = OPERAND_MEMORY;
     bool has_displacement = !opens_registers(parser);
-    if (has_displacement && !expression_parse(scanner, &operand->value))
+    if (has_displacement && !expression_parse_inline(scanner, &operand->value))
         return false;
     if (!scanner_take(scanner, '('))
         return true;

@@ -4,7 +4,7 @@
 
 #include "isa/x86/forms.h"
 
-static inline uint64_t general_classes(Register reg)
+static inline uint64_t general_classes(const Register *reg)
 {
     static const uint64_t by_size[] = {
         [1] = CLASS(R8), [2] = CLASS(R16), [4] = CLASS(R32), [8] = CLASS(R64)};
@@ -15,25 +15,25 @@ static inline uint64_t general_classes(Register reg)
         [X86_BX] = {[4] = CLASS(EBX)},
         [X86_R15] = {0},
     };
-    return by_size[reg.size] | (reg.offset ? 0 : fixed[reg.number][reg.size]);
+    return by_size[reg->size] | (reg->offset ? 0 : fixed[reg->number][reg->size]);
 }
 
-static inline uint64_t register_classes(Register reg)
+static inline uint64_t register_classes(const Register *reg)
 {
     static const uint64_t by_file[X86_FILE_COUNT] = {
         [X86_MASK] = CLASS(K),   [X86_MMX] = CLASS(MM),    [X86_CONTROL] = CLASS(CR),
         [X86_DEBUG] = CLASS(DR), [X86_BOUND] = CLASS(BND), [X86_TILE] = CLASS(TMM),
     };
-    if (reg.file == X86_GENERAL)
+    if (reg->file == X86_GENERAL)
         return general_classes(reg);
-    if (reg.file == X86_VECTOR)
-        return BIT(X86_CLASS_XMM + reg.size / 32) |
-               (reg.size == 16 && !reg.number ? CLASS(XMM0) : 0);
-    if (reg.file == X86_X87)
-        return CLASS(STI) | (reg.number ? 0 : CLASS(ST));
-    if (reg.file == X86_SEGMENT)
-        return CLASS(SREG) | BIT(X86_CLASS_ES + reg.number);
-    return by_file[reg.file];
+    if (reg->file == X86_VECTOR)
+        return BIT(X86_CLASS_XMM + reg->size / 32) |
+               (reg->size == 16 && !reg->number ? CLASS(XMM0) : 0);
+    if (reg->file == X86_X87)
+        return CLASS(STI) | (reg->number ? 0 : CLASS(ST));
+    if (reg->file == X86_SEGMENT)
+        return CLASS(SREG) | BIT(X86_CLASS_ES + reg->number);
+    return by_file[reg->file];
 }
 
 /* A value counts as negative when that is what it comes to at the operand's size. */

@@ -29,7 +29,7 @@ static bool set_register(const Decoder *decoder, const Slot *slot, unsigned numb
     operand->kind = OPERAND_REGISTER;
     operand->reg =
         (Register){slot->file, (uint8_t)(number - 4 * is_high), is_high, .size = slot->width};
-    return x86_register_exists(decoder->mode, operand->reg);
+    return x86_register_exists(decoder->mode, &operand->reg);
 }
 
 static void read_memory(const Decoder *decoder, const Form *form, const Slot *slot,
@@ -94,7 +94,7 @@ static bool read_operand(Decoder *decoder, const Form *form, const Slot *slot, O
     } else {
         return set_register(decoder, slot, register_number(decoder, slot), operand);
     }
-    return !operand->index.file || x86_register_exists(decoder->mode, operand->index);
+    return !operand->index.file || x86_register_exists(decoder->mode, &operand->index);
 }
 
 /* Keeps as modifiers only the prefixes that neither the form nor an operand accounts for. */

@@ -218,7 +218,7 @@ static void use_registers(const Usage *usage, const Use *use)
         Slice member = member_of(use, i);
         bool is_stack_pointer =
             use->slot->count > 1 && member.reg.file == X86_GENERAL && member.reg.number == X86_SP;
-        if (x86_register_exists(usage->mode, member.reg) && !is_stack_pointer)
+        if (x86_register_exists(usage->mode, &member.reg) && !is_stack_pointer)
             use_register(usage, member, use->ignored, use->access);
     }
 }

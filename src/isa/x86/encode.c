@@ -1,8 +1,13 @@
-/* Turns an instruction and its form into bytes. gather.c puts the operands in the fields of an
+/* Turns an instruction and its form into bytes. gather.h puts the operands in the fields of an
  * encoding, and the fields are written out here in the order that GNU as uses. */
-#include "isa/x86/encoder.h"
+#include "isa/x86/gather.h"
 
 #include "base/binary.h"
+
+/* Most forms leave these zero. */
+#define UNUSUAL_FIELDS                                                            \
+    (X86_FIELD_SPACE | X86_FIELD_WAIT | X86_FIELD_IS_PREFIX | X86_FIELD_ADDRESS | \
+     X86_FIELD_MODRM | X86_FIELD_SIB)
 
 const uint8_t x86_segment_prefixes[SEGMENT_COUNT] = {0x26, 0x2e, 0x36, 0x3e, 0x64, 0x65};
 
@@ -22,7 +27,7 @@ uint32_t x86_prefix_modifier(uint8_t byte)
 static uint8_t *put_legacy_opcode(const Encoder *encoder, uint8_t *at)
 {
     const Form *form = encoder->form;
-    uint32_t modifiers = encoder->instruction->modifiers;
+    uint32_t modifiers = encoder->modifiers;
     unsigned prefix = x86_prefix(form);
     unsigned map = x86_map(form);
     at = put_if(at,
@@ -51,7 +56,7 @@ static unsigned evex_last_byte(const Encoder *encoder, unsigned length)
     bool is_broadcast = encoder->memory && encoder->memory->detail & DETAIL_BROADCAST;
     if (rounding)
         length = rounding == ROUNDING_QUIET ? 0 : rounding - ROUNDING_NEAREST;
-    return (encoder->instruction->modifiers & WITH_ZEROING ? 0x80 : 0) | length << 5 |
+    return (encoder->modifiers & WITH_ZEROING ? 0x80 : 0) | length << 5 |
            (rounding || is_broadcast ? 0x10 : 0) | (~encoder->v >> 1 & 8) |
            instruction->predicate.number;
 }
@@ -69,7 +74,7 @@ static uint8_t *put_vector_opcode(const Encoder *encoder, uint8_t *at)
         *at++ = (uint8_t)(common | 4);
         *at++ = (uint8_t)evex_last_byte(encoder, length);
     } else if (x86_map(form) == X86_MAP_0F && !(encoder->rex & (REX_W | REX_X | REX_B)) &&
-               !(encoder->instruction->modifiers & WANTS_VEX3)) {
+               !(encoder->modifiers & WANTS_VEX3)) {
         *at++ = PREFIX_VEX2;
         *at++ = (uint8_t)((extensions & 0x80) | common | length << 2);
     } else {
@@ -127,8 +132,7 @@ static uint8_t *put_modrm(const Encoder *encoder, uint8_t *at)
 static uint8_t *put_target(const Encoder *encoder, uint8_t *at, const Slot *slot,
                            const Operand *operand)
 {
-    unsigned size =
-        target_size(encoder->mode, encoder->form, slot, encoder->instruction->modifiers);
+    unsigned size = target_size(encoder->mode, encoder->form, slot, encoder->modifiers);
     if (operand->detail & DETAIL_DISTANCE) {
         put_word(at, operand->value.constant - (at + size - encoder->encoding->bytes));
         return at + size;
@@ -168,7 +172,7 @@ static bool put_instruction(const Encoder *encoder)
     if (encoder->segment)
         *at++ = x86_segment_prefixes[encoder->segment - 1];
     at = put_if(at,
-                encoder->instruction->modifiers & WITH_ADDRESS_SIZE ||
+                encoder->modifiers & WITH_ADDRESS_SIZE ||
                     (encoder->address_size && encoder->address_size != encoder->mode->address_size),
                 PREFIX_ADDRESS_SIZE);
     at = x86_space(form) == X86_SPACE_LEGACY ? put_legacy_opcode(encoder, at)
@@ -201,29 +205,58 @@ static void adjust_oddities(Encoder *encoder)
     }
 }
 
-bool x86_encode_any(const Mode *mode, Instruction *instruction, Encoding *encoding,
-                    Diagnostics *diagnostics)
+static ALWAYS_INLINE bool encode_as(const Mode *mode, const Instruction *instruction,
+                                    const Form *form, uint32_t modifiers, Encoding *encoding,
+                                    Diagnostics *diagnostics)
 {
-    const Form *form = x86_match(mode, instruction, diagnostics);
-    if (!form)
-        return false;
-    uint32_t modifiers = instruction->modifiers;
     Encoder encoder = {
         mode,
         instruction,
         form,
+        modifiers,
         encoding,
         diagnostics,
         .rm.byte = MOD_REGISTER << 6,
         .opcode = x86_opcode(form),
         .rex = (modifiers & (WITH_REX | REX_BITS)) | (x86_w(form) == X86_W_1 ? REX_W : 0),
-        .segment = segment_prefix_of(instruction),
+        .segment = modifiers >> SEGMENT_SHIFT & DETAIL_SEGMENT,
         .address_size = size_in_bytes(x86_address(form)),
     };
-    if (!x86_gather(&encoder))
+    if (!gather(&encoder))
         return false;
     adjust_oddities(&encoder);
-    if (!put_instruction(&encoder))
+    return put_instruction(&encoder);
+}
+
+static OUT_OF_LINE bool encode_unusual(const Mode *mode, const Instruction *instruction,
+                                       const Form *form, Encoding *encoding,
+                                       Diagnostics *diagnostics)
+{
+    return encode_as(mode, instruction, form, instruction->modifiers, encoding, diagnostics);
+}
+
+/* The same source, but the compiler is shown what is zero, and drops the tests of it. */
+static ALWAYS_INLINE bool encode_usual(const Mode *mode, const Instruction *instruction,
+                                       const Form *form, Encoding *encoding,
+                                       Diagnostics *diagnostics)
+{
+    Form usual = *form;
+    usual.encoding &= ~UNUSUAL_FIELDS;
+    usual.traits = 0;
+    return encode_as(mode, instruction, &usual, 0, encoding, diagnostics);
+}
+
+FLATTENED bool x86_encode(const Mode *mode, Instruction *instruction, Encoding *encoding,
+                          Diagnostics *diagnostics)
+{
+    const Form *form = x86_match(mode, instruction, diagnostics);
+    if (!form)
+        return false;
+    bool is_usual = !(form->encoding & UNUSUAL_FIELDS) &&
+                    !(form->traits & TRAIT_DISTINCT_REGISTERS) &&
+                    !(instruction->modifiers & low_bits(SUFFIX_SHIFT));
+    if (!(is_usual ? encode_usual(mode, instruction, form, encoding, diagnostics)
+                   : encode_unusual(mode, instruction, form, encoding, diagnostics)))
         return false;
     instruction->form = form;
     return true;

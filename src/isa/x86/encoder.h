@@ -8,6 +8,7 @@ typedef struct Encoder {
     const Mode *mode;
     const Instruction *instruction;
     const Form *form;
+    uint32_t modifiers;
     Encoding *encoding;
     Diagnostics *diagnostics;
     const Operand *memory; /* the one in ModRM */
@@ -53,9 +54,5 @@ static inline bool fits_field(int64_t value, unsigned kind)
         return fits_signed(value, bits);
     return fits_unsigned(value, bits) || fits_unsigned((int64_t)(0 - (uint64_t)value), bits);
 }
-
-/* gather.c. Puts the operands in the encoder's fields, and checks what the choice of a form has
- * not. */
-bool x86_gather(Encoder *encoder);
 
 #endif

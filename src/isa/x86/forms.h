@@ -240,7 +240,6 @@ static inline SegmentRegister default_segment(const Operand *address)
 /* The functions of x86_isa. */
 bool x86_has_mnemonic(Text name);
 bool x86_parse(Scanner *scanner, Mode *mode, Text name, Instruction *instruction);
-const char *x86_parse_plain(const char *at, const Mode *mode, Instruction *instruction);
 bool x86_encode(const Mode *mode, Instruction *instruction, Encoding *encoding,
                 Diagnostics *diagnostics);
 bool x86_patch(const Fixup *fixup, int64_t value, uint64_t address, uint8_t *bytes);
@@ -251,10 +250,6 @@ bool x86_reprint(const Sources *sources, const Mode *mode, const Instruction *in
 Respelled x86_respell(Arena *arena, const Mode *mode, const Instruction *instruction, Text written,
                       bool is_guessed);
 void x86_effects(const Mode *mode, const Instruction *instruction, Effects *effects);
-
-/* As x86_encode, which leaves to this all that is not plain. */
-bool x86_encode_any(const Mode *mode, Instruction *instruction, Encoding *encoding,
-                    Diagnostics *diagnostics);
 
 /* The form that GNU as would choose, or NULL. `diagnostics` may be NULL. */
 const Form *x86_match(const Mode *mode, const Instruction *instruction, Diagnostics *diagnostics);
@@ -268,17 +263,17 @@ bool x86_insist_on(const Mode *mode, const Form *form, Instruction *instruction)
 bool x86_is_reversed_in_att(const Instruction *instruction);
 
 /* Whether the mode has such a register. */
-static inline bool x86_register_exists(const Mode *mode, Register reg)
+static inline bool x86_register_exists(const Mode *mode, const Register *reg)
 {
     bool is_long = is_long_mode(mode);
-    if (reg.file == X86_GENERAL && is_long && !reg.offset)
-        return reg.number <= X86_R15;
-    if (reg.file == X86_GENERAL && reg.size == 1 && (reg.offset || !is_long))
-        return reg.number < 4;
-    if (!is_long && (reg.number >= 8 || (reg.file == X86_GENERAL && reg.size == 8) ||
-                     reg.file == X86_IP || reg.file == X86_TILE))
+    if (reg->file == X86_GENERAL && is_long && !reg->offset)
+        return reg->number <= X86_R15;
+    if (reg->file == X86_GENERAL && reg->size == 1 && (reg->offset || !is_long))
+        return reg->number < 4;
+    if (!is_long && (reg->number >= 8 || (reg->file == X86_GENERAL && reg->size == 8) ||
+                     reg->file == X86_IP || reg->file == X86_TILE))
         return false;
-    return reg.number < x86_isa.files[reg.file].count;
+    return reg->number < x86_isa.files[reg->file].count;
 }
 
 /* The modifier that a prefix byte other than REX stands for; zero if it is none. */

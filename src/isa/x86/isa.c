@@ -193,7 +193,6 @@ const Isa x86_isa = {
     .formats[FORMAT_MACHO] = &x86_macho_rules,
     .unwinding = &x86_unwinding,
     .parse = x86_parse,
-    .parse_plain = x86_parse_plain,
     .has_mnemonic = x86_has_mnemonic,
     .directive = directive,
     .encode = x86_encode,

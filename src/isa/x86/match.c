@@ -8,14 +8,14 @@ static bool classify(Match *match, Diagnostics *diagnostics)
     const Mode *mode = match->mode;
     for (size_t i = 0; i < instruction->operand_count; i++) {
         const Operand *operand = &instruction->operands[i];
-        if (operand->reg.file && !x86_register_exists(mode, operand->reg))
-            return x86_refuse_register(mode, operand->reg, operand->span, diagnostics);
+        if (operand->reg.file && !x86_register_exists(mode, &operand->reg))
+            return x86_refuse_register(mode, &operand->reg, operand->span, diagnostics);
         if (operand->kind == OPERAND_REGISTER) {
-            match->classes[i] = register_classes(operand->reg);
+            match->classes[i] = register_classes(&operand->reg);
             match->needs_evex |= operand->reg.number >= 16;
         } else if (operand->kind == OPERAND_MEMORY) {
-            if (operand->index.file && !x86_register_exists(mode, operand->index))
-                return x86_refuse_register(mode, operand->index, operand->span, diagnostics);
+            if (operand->index.file && !x86_register_exists(mode, &operand->index))
+                return x86_refuse_register(mode, &operand->index, operand->span, diagnostics);
             match->classes[i] = memory_classes(mode, instruction, operand);
             match->needs_evex |= operand->index.number >= 16;
             match->memory = operand;

@@ -115,7 +115,7 @@ static ALWAYS_INLINE const Form *find_match(const Match *match, size_t from)
 }
 
 /* refusals.c. Each reports to `diagnostics` unless that is NULL. */
-bool x86_refuse_register(const Mode *mode, Register reg, Span span,
+bool x86_refuse_register(const Mode *mode, const Register *reg, Span span,
                          Diagnostics *diagnostics) SELDOM_RUN;
 void x86_refuse_operands(const Match *match, Diagnostics *diagnostics) SELDOM_RUN;
 

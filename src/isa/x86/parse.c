@@ -102,7 +102,8 @@ static OUT_OF_LINE int find_suffixed(const Mode *mode, Text name, Instruction *i
     return index;
 }
 
-int x86_find_spelling(const Mode *mode, Text name, Instruction *instruction)
+/* The spelling that a name is, whole or less a suffix; NO_NAME if it is neither. */
+static ALWAYS_INLINE int find_spelling(const Mode *mode, Text name, Instruction *instruction)
 {
     int index = table_find_token(&x86_table, &x86_table.spelling_names, name);
     return index != NO_NAME ? index : find_suffixed(mode, name, instruction);
@@ -111,7 +112,7 @@ int x86_find_spelling(const Mode *mode, Text name, Instruction *instruction)
 bool x86_has_mnemonic(Text name)
 {
     Instruction ignored = {0};
-    return x86_find_spelling(&(Mode){.syntax = X86_ATT}, name, &ignored) != NO_NAME;
+    return find_spelling(&(Mode){.syntax = X86_ATT}, name, &ignored) != NO_NAME;
 }
 
 /* Folds a prefix into the instruction that follows it. */
@@ -166,7 +167,7 @@ static OUT_OF_LINE int parse_prefixed_name(const Parser *parser, Text name)
             scanner_advance_to(scanner, name.start + name.length);
         }
         instruction->span = scanner_span_of(scanner, name);
-        int index = x86_find_spelling(parser->mode, name, instruction);
+        int index = find_spelling(parser->mode, name, instruction);
         if (index == NO_NAME) {
             refuse_unknown_instruction(&x86_isa, scanner, name, name);
             return NO_NAME;
@@ -189,7 +190,7 @@ static ALWAYS_INLINE int parse_name(const Parser *parser, Text name)
 {
     Instruction *instruction = parser->instruction;
     bool is_whole = name.length && name.start[name.length] != '-';
-    int index = is_whole ? x86_find_spelling(parser->mode, name, instruction) : NO_NAME;
+    int index = is_whole ? find_spelling(parser->mode, name, instruction) : NO_NAME;
     if (SELDOM(index == NO_NAME || x86_is_prefix(first_form(x86_table.spellings[index].mnemonic))))
         return parse_prefixed_name(parser, name);
     instruction->span = scanner_span_of(parser->scanner, name);
@@ -214,7 +215,7 @@ static bool is_alias(const Mode *mode, const Instruction *instruction, const Spe
     return true;
 }
 
-bool x86_apply_spelling(Scanner *scanner, const Mode *mode, int index, Instruction *instruction)
+static bool apply_spelling(Scanner *scanner, const Mode *mode, int index, Instruction *instruction)
 {
     const Spelling *spelling = &x86_table.spellings[index];
     if (!is_alias(mode, instruction, spelling)) {
@@ -235,7 +236,7 @@ bool x86_apply_spelling(Scanner *scanner, const Mode *mode, int index, Instructi
     if (!x86_implied(spelling))
         return true;
     if (instruction->operand_count == MAX_OPERANDS)
-        return scanner && x86_too_many_operands(scanner);
+        return x86_too_many_operands(scanner);
     instruction->operands[instruction->operand_count++] =
         (Operand){.kind = OPERAND_IMMEDIATE,
                   .value.constant = (uint8_t)x86_implied(spelling),
@@ -273,5 +274,5 @@ bool x86_parse(Scanner *scanner, Mode *mode, Text name, Instruction *instruction
         make_far(&parser, instruction);
     if (mode->syntax == X86_ATT && instruction->operand_count != parser.reversed_count)
         put_in_order(&parser, instruction);
-    return !spelling->fields || x86_apply_spelling(scanner, mode, index, instruction);
+    return !spelling->fields || apply_spelling(scanner, mode, index, instruction);
 }

@@ -33,13 +33,6 @@ bool x86_check_mask_place(const Parser *parser);
 
 /* parse.c */
 
-/* The spelling that a name is whole, or less a suffix that the instruction gets; or NO_NAME. */
-int x86_find_spelling(const Mode *mode, Text name, Instruction *instruction);
-
-/* Gives an instruction what the name of an alias implies. A mistake is reported unless `scanner` is
- * NULL. */
-bool x86_apply_spelling(Scanner *scanner, const Mode *mode, int index, Instruction *instruction);
-
 bool x86_too_many_operands(Scanner *scanner) SELDOM_RUN;
 
 /* For what take_register leaves: the scanner is at the name, and `start` at any sign. */

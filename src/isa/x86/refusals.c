@@ -1,9 +1,9 @@
 /* Explains why no form takes an instruction. */
 #include "isa/x86/match.h"
 
-bool x86_refuse_register(const Mode *mode, Register reg, Span span, Diagnostics *diagnostics)
+bool x86_refuse_register(const Mode *mode, const Register *reg, Span span, Diagnostics *diagnostics)
 {
-    const char *name = table_register_name(&x86_table, reg);
+    const char *name = table_register_name(&x86_table, *reg);
     if (!diagnostics)
         return false;
     if (!name)

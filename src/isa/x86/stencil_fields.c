@@ -43,7 +43,7 @@ unsigned x86_highest_register(const Maker *maker, const Shape *shape, Register r
     reg.number = reg.file == X86_VECTOR && is_evex ? 31 : 15;
     if (has_high_byte(&shape->instruction))
         reg.number = reg.size == 1 ? X86_BX : X86_DI;
-    while (!x86_register_exists(maker->request->mode, reg))
+    while (!x86_register_exists(maker->request->mode, &reg))
         reg.number--;
     return reg.number;
 }

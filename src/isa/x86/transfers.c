@@ -305,9 +305,11 @@ static void add_constant(const Usage *usage, int64_t value)
     if (!use)
         effects_copy(usage->effects, flags_slice(usage->form->flags_written),
                      constant_slice(value));
-    for (unsigned i = 0; use && i < use->slot->count; i++)
-        if (x86_register_exists(usage->mode, member_of(use, i).reg))
-            effects_copy(usage->effects, member_of(use, i), constant_slice(value));
+    for (unsigned i = 0; use && i < use->slot->count; i++) {
+        Slice member = member_of(use, i);
+        if (x86_register_exists(usage->mode, &member.reg))
+            effects_copy(usage->effects, member, constant_slice(value));
+    }
 }
 
 /* The first byte of the flags' image. The second has state that no lane stands for. */

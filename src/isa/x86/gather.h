@@ -1,13 +1,17 @@
-/* The encoder's first step: gathers the operands into the fields of an encoding. */
+/* The encoder's first step: gathers the operands into the fields of an encoding, and checks what
+ * the choice of a form has not. It is inline so that encode.c can have it compiled twice. */
+#ifndef INLAY_ISA_X86_GATHER_H
+#define INLAY_ISA_X86_GATHER_H
+
 #include "isa/x86/encoder.h"
 
-static void place_register(Encoder *encoder, unsigned place, Register reg)
+static inline void place_register(Encoder *encoder, unsigned place, const Register *reg)
 {
-    unsigned number = reg.number;
-    if (reg.size == 1) {
-        encoder->has_high_byte |= reg.offset;
+    unsigned number = reg->number;
+    if (reg->size == 1) {
+        encoder->has_high_byte |= reg->offset;
         encoder->rex |= number >= 4 ? WITH_REX : 0;
-        number += 4 * reg.offset;
+        number += 4 * reg->offset;
     }
     if (place == X86_PLACE_REG || place == X86_PLACE_BOTH) {
         encoder->reg = number;
@@ -28,7 +32,8 @@ static void place_register(Encoder *encoder, unsigned place, Register reg)
 }
 
 /* An address that the opcode implies is only spelled to give a size or a segment. */
-static bool check_implied_address(const Encoder *encoder, const Slot *slot, const Operand *operand)
+static inline bool check_implied_address(const Encoder *encoder, const Slot *slot,
+                                         const Operand *operand)
 {
     unsigned segment = operand->detail & DETAIL_SEGMENT;
     if (slot->place == X86_PLACE_DI && segment && segment != SEGMENT_ES + 1)
@@ -45,10 +50,10 @@ static bool check_implied_address(const Encoder *encoder, const Slot *slot, cons
     return true;
 }
 
-static bool place_memory(Encoder *encoder, const Slot *slot, const Operand *operand)
+static inline bool place_memory(Encoder *encoder, const Slot *slot, const Operand *operand)
 {
     const Mode *mode = encoder->mode;
-    uint32_t modifiers = encoder->instruction->modifiers;
+    uint32_t modifiers = encoder->modifiers;
     unsigned size = x86_address_size(mode, encoder->instruction, operand);
     if (!is_usual_address(operand) && !x86_check_address(mode, operand, size, encoder->diagnostics))
         return false;
@@ -86,7 +91,7 @@ static bool place_memory(Encoder *encoder, const Slot *slot, const Operand *oper
     return true;
 }
 
-static bool place_operands(Encoder *encoder)
+static inline bool place_operands(Encoder *encoder)
 {
     const Slot *slots = operand_slots(encoder->form);
     const Operand *operand = encoder->instruction->operands;
@@ -95,7 +100,7 @@ static bool place_operands(Encoder *encoder)
         if (place >= X86_PLACE_IS4 && place <= X86_PLACE_OFFSET && place != X86_PLACE_NIBBLE)
             encoder->tail |= 1U << i;
         if (operand->kind == OPERAND_REGISTER) {
-            place_register(encoder, place, operand->reg);
+            place_register(encoder, place, &operand->reg);
         } else if (operand->kind == OPERAND_MEMORY) {
             if (!place_memory(encoder, &slots[i], operand))
                 return false;
@@ -107,7 +112,7 @@ static bool place_operands(Encoder *encoder)
 }
 
 /* Gathers, complex products and tile products fault if their registers overlap. */
-static bool check_distinct(const Encoder *encoder)
+static inline bool check_distinct(const Encoder *encoder)
 {
     const Instruction *instruction = encoder->instruction;
     bool is_pairwise = x86_space(encoder->form) != X86_SPACE_EVEX;
@@ -129,10 +134,10 @@ static bool check_distinct(const Encoder *encoder)
     return true;
 }
 
-static bool check_prefixes(const Encoder *encoder)
+static inline bool check_prefixes(const Encoder *encoder)
 {
     const Form *form = encoder->form;
-    uint32_t modifiers = encoder->instruction->modifiers;
+    uint32_t modifiers = encoder->modifiers;
     bool repeats = modifiers & (WITH_REP | WITH_REPNE);
     if (x86_is_prefix(form))
         return true;
@@ -149,19 +154,21 @@ static bool check_prefixes(const Encoder *encoder)
            refuse(encoder, "can only take a REX prefix in 64-bit mode");
 }
 
-bool x86_gather(Encoder *encoder)
+static inline bool gather(Encoder *encoder)
 {
     const Instruction *instruction = encoder->instruction;
     if (!place_operands(encoder) ||
-        (instruction->modifiers & WITH_PREFIXES && !check_prefixes(encoder)) ||
+        (encoder->modifiers & WITH_PREFIXES && !check_prefixes(encoder)) ||
         (encoder->form->traits & TRAIT_DISTINCT_REGISTERS && !check_distinct(encoder)))
         return false;
     encoder->rex |= encoder->reg >> 1 & REX_R;
     if (encoder->has_high_byte && encoder->rex)
         return refuse(encoder, "cannot use ah, bh, ch or dh, as it needs a REX prefix");
-    if (instruction->predicate.file &&
+    if (x86_space(encoder->form) == X86_SPACE_EVEX && instruction->predicate.file &&
         !(instruction->predicate.number &&
-          x86_register_exists(encoder->mode, instruction->predicate)))
+          x86_register_exists(encoder->mode, &instruction->predicate)))
         return refuse(encoder, "can only be masked by k1 to k7");
     return true;
 }
+
+#endif
