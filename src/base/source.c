@@ -112,9 +112,9 @@ static Passage *find_passage(const Sources *sources, Location location)
     if (!location || !count)
         return NULL;
     /* Most are in a passage that was just made, or in the file that it came from. */
-    for (size_t i = count; i-- && count - i <= LAST_FEW;)
-        if (location >= passages[i]->start)
-            return passages[i];
+    for (size_t back = 1; back <= count && back <= LAST_FEW; back++)
+        if (location >= passages[count - back]->start)
+            return passages[count - back];
     size_t searched =
         count > FIRST_FEW && location < passages[FIRST_FEW]->start ? FIRST_FEW : count;
     size_t i;

@@ -9,7 +9,7 @@ static Lanes spread(Lanes wanted, unsigned element, bool is_whole)
     bool is_prefix = !(wanted & (wanted + 1));
     if (element == 1 || (element && is_prefix && bit_length(wanted) % element == 0))
         return wanted;
-    for (unsigned i = 0; element && i < bit_length(wanted); i += element) {
+    for (unsigned i = 0; element && i < MAX_LANES && wanted >> i; i += element) {
         Lanes part = wanted >> i & low_bits(element);
         if (part)
             lanes |= bit_run(i, is_whole ? element : bit_length(part));

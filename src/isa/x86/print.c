@@ -261,7 +261,7 @@ static void put_extension(const Printer *printer)
         return;
     }
     buffer_add_char(printer->text,
-                    x86_suffix_letters[X86_SUFFIX_B + first_bit(operand_slots(form)[1].size)]);
+                    x86_suffix_letters[X86_SUFFIX_B + bit_length(operand_slots(form)[1].size) - 1]);
     if (!is_open)
         buffer_add_char(printer->text, x86_suffix_letters[x86_suffix(form)]);
 }
