@@ -150,8 +150,12 @@ static CommentedFile *commented_file(Allowances *allowances, const char *name)
     *map_slot(arena, &allowances->by_file, text_of(place.file)) = file;
     PUSH(arena, &allowances->files, file);
     Text text;
-    if (file_read(arena, name, SOURCES_SIZE_LIMIT, &text) || !strstr(text.start, "inlay:") ||
-        text_line_end_problem(text))
+    if (file_read(arena, name, SOURCES_SIZE_LIMIT, &text))
+        return file;
+    const char *problem = text_line_end_problem(text);
+    if (problem)
+        report_add_warning(allowances->report, place, problem);
+    if (problem || !strstr(text.start, "inlay:"))
         return file;
     text = text_after_byte_order_mark(text);
     PUSH(arena, &file->is_compiled, true);

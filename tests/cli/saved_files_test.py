@@ -204,6 +204,7 @@ class SavedFiles(unittest.TestCase):
     def test_lone_carriage_returns_are_named_as_the_cause(self):
         for name, command in [
             ("gnu.c", "check -p . gnu.c"),
+            ("gnu.h", "check -p . gnu.c"),
             ("old.c", "check -p . old.c"),
             ("block.h", "check block.c"),
             ("code.s", "encode code.s"),
