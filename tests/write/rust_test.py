@@ -95,6 +95,15 @@ class Rust(unittest.TestCase):
                                    "options(readonly, nostack, att_syntax),",
                                    "options(att_syntax),"])
 
+    def test_the_x87_stack_is_emptied_for_whatever_needs_it(self) -> None:
+        for template in ("flds (%0); fsqrt; fstps (%0)", "movq (%0), %%mm0; emms", "emms"):
+            with self.subTest(template):
+                module, _ = translate(self.source(
+                    f'void f(float *p) {{ __asm__ volatile("{template}" : : "r"(p) : "memory"); }}'
+                ), "x86_64", self.folder)
+                self.assertEqual(module.read_text().count('out("st'), 8)
+                rust_crates.build(module, "x86_64", "-O2")
+
     def test_inlays_own_language_translates(self) -> None:
         module, callers = translate(self.source("""
             #pragma inlay targets(x86_64)

@@ -40,7 +40,16 @@ static Promises find_promises(const Lowerer *lowerer)
     };
 }
 
-/* A register that the platform keeps for itself is changed on purpose, and is not restored. */
+static bool has_operand_in(const Block *block, unsigned file)
+{
+    EACH (const BlockOperand, operand, block->operands)
+        if (operand_is(operand, CHOICE_REGISTER) && operand->placement.choice.file == file)
+            return true;
+    return false;
+}
+
+/* A register that the platform keeps for itself is changed on purpose, and is not restored. On a
+ * stack that holds operands, a clobber would say that an input is popped. */
 static void find_clobbers(Lowerer *lowerer)
 {
     const Target *target = lowerer->block->target;
@@ -56,8 +65,9 @@ static void find_clobbers(Lowerer *lowerer)
             continue;
         lowerer->borrowed.numbers[reg.file] |= BIT(reg.number);
         bool is_kept = has_register(&target->fixed, reg) || is_platform_register(target, reg);
-        if ((written->is_changed || may_hold_operand) && !is_kept &&
-            register_role(target, reg) == ROLE_VALUE)
+        if (is_stack_file(target, reg.file) && has_operand_in(lowerer->block, reg.file))
+            continue;
+        if ((written->is_changed || may_hold_operand) && !is_kept)
             clobbers->numbers[reg.file] |= BIT(reg.number);
     }
     clobbers->numbers[target->stack_pointer.file] &= ~BIT(target->stack_pointer.number);
