@@ -50,6 +50,7 @@ MISTAKES = [
     ("^jmp $+5 __asm mov eax, n __asm nop", "this depends on how MSVC encodes"),
     ("_emit 66h __asm ^inc n", "this depends on how MSVC encodes"),
     ("^push c", "push"),
+    ("mov ecx, 2 __asm imul eax, ecx, ^OFFSET n", "this address is known only at run time"),
     ("^ret", "only a naked function can be left from inside a block"),
     ("^jmp f", "only a naked function can be left from inside a block"),
     ("^frobnicate n", "what this does with 'n' is not known: unknown instruction"),

@@ -141,6 +141,8 @@ const char *msvc_spell(const MsvcReader *reader, const MsvcLine *line, const cha
 /* Checks that an instruction can be assembled, and finds its effects. */
 bool msvc_match(MsvcReader *reader, MsvcLine *line);
 
+bool msvc_assembles(MsvcReader *reader, const MsvcLine *line);
+
 /* An instruction as a line of a template, with its operands' symbols as they are given. */
 const char *msvc_print(MsvcReader *reader, const MsvcLine *line, const char *const *symbols);
 

@@ -162,6 +162,11 @@ bool msvc_match(MsvcReader *reader, MsvcLine *line)
     return true;
 }
 
+bool msvc_assembles(MsvcReader *reader, const MsvcLine *line)
+{
+    return assemble_line(reader, line, &(Diagnostic){0});
+}
+
 const char *msvc_print(MsvcReader *reader, const MsvcLine *line, const char *const *symbols)
 {
     Diagnostic obstacle;

@@ -263,8 +263,18 @@ static void put_in_frame(Writer *writer, MsvcLine *line)
             put_through_cell(writer, line, operand);
             return;
         }
-        if (msvc_names_object(operand))
-            *operand = reach(writer, *operand);
+        if (!msvc_names_object(operand))
+            continue;
+        Text named = operand->text;
+        *operand = reach(writer, *operand);
+        if (operand->reg && !msvc_assembles(writer->reader, line)) {
+            msvc_refuse(writer->reader, named,
+                        "this address is known only at run time, and '%s' takes no register in "
+                        "its place",
+                        line->words);
+            give_back(writer);
+            return;
+        }
     }
     if (writer->borrowed.count)
         put_instruction(writer, line, (int64_t)writer->borrowed.count * MSVC_WORD);
