@@ -29,10 +29,10 @@ def drop_refused(commands: list[list[str]], source: Path, lines: list[str]) -> l
 
 
 def with_private_names(text: str, suffix: str) -> str:
-    """So that the output for several files can be joined."""
+    """So that the output for several files can be joined. Strings and mnemonics stay."""
     private = set(re.findall(r"^(?:\t\.set\t)?([\w.]+)(?::|,| =)", text, re.MULTILINE)) - \
         set(re.findall(r"\.glob\w+\s+(\S+)", text))
-    return re.sub(r'".*"|(?<![%@\w])[\w.]+',
+    return re.sub(r'".*"|\n\t[\w.]+|(?<![%@\w])[\w.]+',
                   lambda word: word[0] + suffix * (word[0] in private), text)
 
 
