@@ -169,11 +169,21 @@ static void write_form(Writer *writer, const Row *row, const Rows *siblings)
             form->modifier_fields[0], form->modifier_fields[1]);
 }
 
-static int compare_keyed_forms(const void *left, const void *right)
+static int compare_keys(const void *left, const void *right)
 {
-    const KeyedForm *a = left;
-    const KeyedForm *b = right;
-    return a->key != b->key ? (a->key < b->key ? -1 : 1) : a->form - b->form;
+    const KeyedIndex *a = left;
+    const KeyedIndex *b = right;
+    return a->key != b->key ? (a->key < b->key ? -1 : 1) : a->index - b->index;
+}
+
+static void write_index(FILE *file, const char *name, KeyedIndex *entries, size_t count)
+{
+    if (count)
+        qsort(entries, count, sizeof *entries, compare_keys);
+    fprintf(file, "static const KeyedIndex %s[] = {\n", name);
+    for (size_t i = 0; i < count; i++)
+        fprintf(file, "{%" PRIu32 ",%u},\n", entries[i].key, entries[i].index);
+    fputs("};\n", file);
 }
 
 static uint32_t key_of(const Compiler *compiler, const Form *form)
@@ -189,23 +199,18 @@ static uint32_t key_of(const Compiler *compiler, const Form *form)
 static size_t write_forms(Writer *writer)
 {
     Compiler *compiler = writer->compiler;
-    ARRAY(KeyedForm) keyed = {0};
+    ARRAY(KeyedIndex) keyed = {0};
     fputs("static const Form forms[] = {\n", writer->file);
     EACH (Rows, rows, compiler->rows) {
         EACH (Row, row, *rows) {
-            KeyedForm entry = {key_of(compiler, &row->form), (uint16_t)keyed.count};
+            KeyedIndex entry = {key_of(compiler, &row->form), (uint16_t)keyed.count};
             PUSH(compiler->arena, &keyed, entry);
             write_form(writer, row, rows);
         }
     }
     fprintf(writer->file, "};\nstatic const Slot slots[] = {\n%s};\n",
             buffer_text(&writer->slots).start);
-    if (keyed.items)
-        qsort(keyed.items, keyed.count, sizeof *keyed.items, compare_keyed_forms);
-    fputs("static const KeyedForm by_key[] = {\n", writer->file);
-    EACH (KeyedForm, entry, keyed)
-        fprintf(writer->file, "{%" PRIu32 ",%u},\n", entry->key, entry->form);
-    fputs("};\n", writer->file);
+    write_index(writer->file, "by_key", keyed.items, keyed.count);
     return keyed.count;
 }
 
@@ -250,6 +255,11 @@ static const char *write_registers(Compiler *compiler, FILE *file)
         fprintf(file, "{%s,%u,%u,%u,0,0},\n", file_name(compiler, reg->file), reg->number,
                 reg->offset, reg->size);
     fputs("};\n", file);
+    size_t count = compiler->registers.count;
+    KeyedIndex *keyed = NEW_ARRAY(compiler->arena, KeyedIndex, count);
+    for (size_t i = 0; i < count; i++)
+        keyed[i] = (KeyedIndex){compiler->registers.items[i].number, (uint16_t)i};
+    write_index(file, "by_number", keyed, count);
     return write_names(compiler, file, "register", &compiler->register_names);
 }
 
@@ -288,14 +298,13 @@ void write_source(Compiler *compiler, FILE *file)
     const char *keywords = write_keywords(compiler, file);
     uint32_t short_multiplier = write_short_registers(compiler, file);
     write_text(compiler, file);
-    fprintf(
-        file,
-        "const Table %.*s_table = {text, slots, forms, by_key, %zu, mnemonics, %zu,\n"
-        "    %s, spellings,\n    %s, registers, features, %zu,\n    %s, short_registers, 0x%" PRIx32
-        ", sieves, {%s}};\n",
-        TEXT_ARGUMENTS(compiler->name), form_count, compiler->mnemonics.names.count, spelling_names,
-        register_names, compiler->features.names.count, keywords, short_multiplier,
-        list_shapes(compiler));
+    fprintf(file,
+            "const Table %.*s_table = {text, slots, forms, by_key, %zu, mnemonics, %zu,\n"
+            "    %s, spellings,\n    %s, registers, by_number, features, %zu,\n"
+            "    %s, short_registers, 0x%" PRIx32 ", sieves, {%s}};\n",
+            TEXT_ARGUMENTS(compiler->name), form_count, compiler->mnemonics.names.count,
+            spelling_names, register_names, compiler->features.names.count, keywords,
+            short_multiplier, list_shapes(compiler));
     if (form_count > UINT16_MAX || writer.slot_count > UINT16_MAX ||
         compiler->text.bytes.count > UINT16_MAX || compiler->features.names.count > MAX_FEATURES)
         mistake(compiler, "the table has outgrown its indices");

@@ -1,6 +1,7 @@
 /* Look-ups in a compiled table that are not on the assembler's fast path. */
 #include "isa/table.h"
 
+#include "base/search.h"
 #include "base/spelling.h"
 
 enum {
@@ -62,13 +63,23 @@ bool table_take_register(const Table *table, Scanner *scanner, Register *reg)
     return true;
 }
 
+/* The first of those with the key, or where it would be. */
+static size_t find_key(const KeyedIndex *entries, size_t count, uint32_t key)
+{
+    size_t first;
+    COUNT_WHILE(first, count, entries[first].key < key);
+    return first;
+}
+
 const char *table_register_name(const Table *table, Register reg)
 {
-    for (size_t i = 0; i < table->register_names.count; i++) {
-        Register known = table->registers[i];
-        if (known.file == reg.file && known.number == reg.number && known.offset == reg.offset &&
-            known.size == reg.size)
-            return table->text + table->register_names.names[i].text;
+    const KeyedIndex *entries = table->by_number;
+    size_t count = table->register_names.count;
+    for (size_t i = find_key(entries, count, reg.number); i < count && entries[i].key == reg.number;
+         i++) {
+        Register known = table->registers[entries[i].index];
+        if (known.file == reg.file && known.offset == reg.offset && known.size == reg.size)
+            return table->text + table->register_names.names[entries[i].index].text;
     }
     return NULL;
 }
@@ -89,16 +100,9 @@ unsigned table_find_feature(const Table *table, Text name)
     return 0;
 }
 
-size_t table_forms_with_key(const Table *table, uint32_t key, const KeyedForm **first)
+size_t table_forms_with_key(const Table *table, uint32_t key, const KeyedIndex **first)
 {
-    size_t low = 0;
-    for (size_t high = table->form_count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (table->by_key[middle].key < key)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = find_key(table->by_key, table->form_count, key);
     size_t end = low;
     while (end < table->form_count && table->by_key[end].key == key)
         end++;

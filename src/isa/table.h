@@ -147,16 +147,16 @@ enum {
     SHORT_PLACE_BITS = 9
 };
 
-typedef struct KeyedForm {
+typedef struct KeyedIndex {
     uint32_t key;
-    uint16_t form;
-} KeyedForm;
+    uint16_t index;
+} KeyedIndex;
 
 typedef struct Table {
     const char *text;
     const Slot *slots;
     const Form *forms; /* grouped by mnemonic, each group in order of preference */
-    const KeyedForm *by_key;
+    const KeyedIndex *by_key;
     size_t form_count;
     const Mnemonic *mnemonics;
     size_t mnemonic_count;
@@ -164,7 +164,8 @@ typedef struct Table {
     const Spelling *spellings;
     Names register_names;
     const Register *registers;
-    const uint16_t *features; /* their names, in `text` */
+    const KeyedIndex *by_number; /* of the registers */
+    const uint16_t *features;    /* their names, in `text` */
     size_t feature_count;
     Names keyword_names;
     const Keyword *keywords;
@@ -306,7 +307,7 @@ const char *table_keyword_name(const Table *table, Keyword keyword);
 unsigned table_find_feature(const Table *table, Text name);
 
 /* The run of Table.by_key with that key; returns its length. */
-size_t table_forms_with_key(const Table *table, uint32_t key, const KeyedForm **first);
+size_t table_forms_with_key(const Table *table, uint32_t key, const KeyedIndex **first);
 
 /* "; did you mean 'x'?", or nothing. */
 const char *table_suggest(Arena *arena, const Table *table, const Names *names, Text written);

@@ -194,11 +194,11 @@ static const Form *find_form(const Decoder *decoder)
     const Form *best = NULL;
     int best_fit = NO_FIT;
     for (size_t i = 0; i < COUNT_OF(opcodes); i++) {
-        const KeyedForm *keyed;
+        const KeyedIndex *keyed;
         size_t count = table_forms_with_key(
             &x86_table, x86_key(decoder->space, decoder->map, opcodes[i]), &keyed);
         for (; count; count--, keyed++) {
-            const Form *form = &x86_table.forms[keyed->form];
+            const Form *form = &x86_table.forms[keyed->index];
             int fit = fit_of(decoder, form);
             best = fit > best_fit ? form : best;
             best_fit = fit > best_fit ? fit : best_fit;
