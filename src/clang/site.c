@@ -19,7 +19,7 @@ typedef enum AsmSection {
     SECTION_COUNT,
 } AsmSection;
 
-bool is_asm_keyword(const CToken *token)
+static bool is_asm_keyword(const CToken *token)
 {
     return token_is(token, "asm") || token_is(token, "__asm__") || token_is(token, "__asm");
 }

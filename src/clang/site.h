@@ -44,6 +44,4 @@ Site *site_at(Unit *unit, CXSourceLocation location);
  * hid them from it. */
 Sites sites_within(Unit *unit, CXCursor declaration);
 
-bool is_asm_keyword(const CToken *token);
-
 #endif

@@ -23,14 +23,6 @@ bool intervals_hold(const Intervals *intervals, Interval part)
     return part.start >= part.end;
 }
 
-bool intervals_overlap(const Intervals *intervals, Interval part)
-{
-    EACH (const Interval, each, *intervals)
-        if (each->start < part.end && part.start < each->end)
-            return true;
-    return false;
-}
-
 bool operand_interval(const BlockOperand *operand, const BlockOperand *from, Interval *interval)
 {
     CAddress origin = operand_address(from);

@@ -10,7 +10,6 @@ typedef ARRAY(Interval) Intervals;
 
 void intervals_add(Arena *arena, Intervals *intervals, Interval added);
 bool intervals_hold(const Intervals *intervals, Interval part);
-bool intervals_overlap(const Intervals *intervals, Interval part);
 
 /* Where a memory operand lies, from where another operand over the same object points. False if C
  * computes that at run time. An operand of unknown size has no end. */

@@ -21,7 +21,8 @@ int table_probe(const Table *table, const Names *names, Text token)
     return NO_NAME;
 }
 
-int table_find_name(const Table *table, const Names *names, Text name)
+/* As table_find_token, for any text. */
+static int find_name(const Table *table, const Names *names, Text name)
 {
     char padded[LONGEST_NAME] = {0};
     if (!name.length || name.length > sizeof padded)
@@ -36,7 +37,7 @@ int table_find_name(const Table *table, const Names *names, Text name)
 
 bool table_find_register(const Table *table, Text name, Register *reg)
 {
-    int index = table_find_name(table, &table->register_names, name);
+    int index = find_name(table, &table->register_names, name);
     if (index != NO_NAME)
         *reg = table->registers[index];
     return index != NO_NAME;

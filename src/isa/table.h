@@ -290,9 +290,6 @@ static inline unsigned missing_feature(const Form *form, const FeatureSet *featu
     return 0;
 }
 
-/* As table_find_token, for any text. */
-int table_find_name(const Table *table, const Names *names, Text name);
-
 /* Finds any register, and any name that `.req` gave to one, at the scanner, and takes it. */
 bool table_take_register(const Table *table, Scanner *scanner, Register *reg);
 

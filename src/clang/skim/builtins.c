@@ -1,7 +1,8 @@
 /* The macros that are built into Clang, and _Pragma. */
 #include "clang/skim/unit.h"
 
-void skim_expect(Skim *skim, AtomRole role)
+/* Takes the parenthesis after an operator such as __has_include, and the one after its operand. */
+static void expect(Skim *skim, AtomRole role)
 {
     skim_require(skim, macros_take(&skim->macros).atom->role == role);
 }
@@ -76,16 +77,16 @@ static bool give_presence(MacroExpander *macros, AtomToken *token)
 {
     Skim *skim = (Skim *)macros;
     skim_require(skim, macros->isolation);
-    skim_expect(skim, ATOM_OPEN);
+    expect(skim, ATOM_OPEN);
     bool is_there = skim_find_header(skim, text_is(token->atom->text, "__has_include_next")).file;
-    skim_expect(skim, ATOM_CLOSE);
+    expect(skim, ATOM_CLOSE);
     return respell(skim, token, is_there ? "1" : "0", 0);
 }
 
 static bool ask_about_operand(Skim *skim, AtomToken *token, AtomToken (*next)(MacroExpander *))
 {
     Buffer operand = {.arena = skim->arena};
-    skim_expect(skim, ATOM_OPEN);
+    expect(skim, ATOM_OPEN);
     for (const Atom *atom; (atom = next(&skim->macros).atom)->role != ATOM_CLOSE;) {
         skim_require(skim, is_name(atom) || atom->role == ATOM_STRING || text_is(atom->text, "::"));
         buffer_add(&operand, atom->text);

@@ -214,7 +214,7 @@ SkimInclusion skim_find_main_file(Skim *skim)
     return found;
 }
 
-uint64_t skim_hash_of(const SkimFile *file)
+static uint64_t hash_of(const SkimFile *file)
 {
     return text_hash(file->real_path
                          ? text_of(file->real_path)
@@ -230,7 +230,7 @@ static void read_file(Skim *skim, const SkimInclusion *inclusion)
     const char *path = absolute(skim, inclusion->path);
     Text text;
     skim_require(skim, !file_read(arena, path, SIZE_LIMIT, &text));
-    uint32_t origin = (uint32_t)skim_hash_of(file);
+    uint32_t origin = (uint32_t)hash_of(file);
     file->text = skim_text(arena, skim->macros.lexicon, text, origin);
     if (!is_header)
         skim->skimmer->main_file = file;

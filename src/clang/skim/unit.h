@@ -162,9 +162,6 @@ void skim_obey_pragma(Skim *skim, AtomRange line);
 
 void skim_define_builtins(Skim *skim);
 
-/* Takes the parenthesis after an operator such as __has_include, and the one after its operand. */
-void skim_expect(Skim *skim, AtomRole role);
-
 /* skim/headers.c */
 
 void skim_set_search_path(Skim *skim);
@@ -172,8 +169,6 @@ void skim_set_search_path(Skim *skim);
 /* Takes the name of a header and looks for it. The result has no file if it is not there. */
 SkimInclusion skim_find_header(Skim *skim, bool is_next);
 SkimInclusion skim_find_main_file(Skim *skim);
-
-uint64_t skim_hash_of(const SkimFile *file);
 
 /* Reads the file if that has not been done. */
 void skim_enter(Skim *skim, SkimInclusion inclusion);

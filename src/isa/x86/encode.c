@@ -9,12 +9,12 @@
     (X86_FIELD_SPACE | X86_FIELD_WAIT | X86_FIELD_IS_PREFIX | X86_FIELD_ADDRESS | \
      X86_FIELD_MODRM | X86_FIELD_SIB)
 
-const uint8_t x86_segment_prefixes[SEGMENT_COUNT] = {0x26, 0x2e, 0x36, 0x3e, 0x64, 0x65};
+static const uint8_t segment_prefixes[SEGMENT_COUNT] = {0x26, 0x2e, 0x36, 0x3e, 0x64, 0x65};
 
 uint32_t x86_prefix_modifier(uint8_t byte)
 {
     for (uint32_t segment = 0; segment < SEGMENT_COUNT; segment++)
-        if (byte == x86_segment_prefixes[segment])
+        if (byte == segment_prefixes[segment])
             return (segment + 1) << SEGMENT_SHIFT;
     return byte == PREFIX_LOCK           ? WITH_LOCK
            : byte == PREFIX_REP          ? WITH_REP
@@ -170,7 +170,7 @@ static bool put_instruction(const Encoder *encoder)
     encoding->fixup_count = 0;
     encoding->is_data = x86_is_prefix(form);
     if (encoder->segment)
-        *at++ = x86_segment_prefixes[encoder->segment - 1];
+        *at++ = segment_prefixes[encoder->segment - 1];
     at = put_if(at,
                 encoder->modifiers & WITH_ADDRESS_SIZE ||
                     (encoder->address_size && encoder->address_size != encoder->mode->address_size),

@@ -103,7 +103,6 @@ extern const SizeWord x86_size_words[];          /* ends with no size */
 extern const PseudoPrefix x86_pseudo_prefixes[]; /* ends with no name */
 extern const char *const x86_rounding_names[ROUNDING_COUNT];
 extern const char x86_suffix_letters[WINDOW_SIZE];
-extern const uint8_t x86_segment_prefixes[SEGMENT_COUNT];
 
 static inline bool is_long_mode(const Mode *mode)
 {
