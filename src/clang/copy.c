@@ -337,6 +337,8 @@ Copy copy_make(Unit *unit, Occurrences *occurrences)
         PUSH(arena, &copier.copy.settings, (Setting){SETTING_FLAG, *flag});
     EACH (const char *, macro, job->toolchain->features)
         PUSH(arena, &copier.copy.settings, (Setting){SETTING_MACRO, *macro});
+    if (unit->worker->project->omits_parts)
+        return copier.copy;
     if (occurrences->count)
         qsort(occurrences->items, occurrences->count, sizeof(Occurrence), compare_occurrences);
     CXFile file = libclang.getFile(unit->translation, job->entry.file);

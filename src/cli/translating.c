@@ -182,6 +182,7 @@ static void translate_statements(TranslationJob *job, TranslationPlan *plan)
     Project plain = *project;
     project->rewriter = (Rewriter){job, rewrite};
     project->copy_path = plan->callers ? plan->callers : project->files[0];
+    project->omits_parts = !plan->callers;
     bool is_read = read_statements(job, project);
     if (is_read && job->has_msvc) {
         Port *port = port_project(job->arena, &plain, true);
