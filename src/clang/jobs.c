@@ -27,6 +27,7 @@ typedef struct Reading {
     const Paths *paths;
     const Project *project;
     const ProjectVisitor *visitor;
+    Toolchains *unprepared;   /* if that is left to the worker */
     Worker *worker;           /* only in a worker process */
     ARRAY(Recalled) recalled; /* those that are yet to be delivered */
     Map delivered;
@@ -48,6 +49,12 @@ static Text run_job(void *context, size_t job, Caller *caller)
 {
     Round *round = context;
     Reading *reading = round->reading;
+    const char *problem = reading->unprepared ? toolchains_prepare(reading->unprepared) : NULL;
+    if (problem) {
+        Buffer output = {.arena = reading->arena};
+        wire_failure(&output, FAILURE_OF_TOOL, (FilePlace){0}, problem);
+        return buffer_text(&output);
+    }
     if (!reading->worker)
         reading->worker = worker_start(reading->paths, reading->project);
     return worker_read(reading->worker, round->jobs.items[job], round->skims ? caller : NULL);
@@ -149,11 +156,18 @@ static Jobs recall(Reading *reading, Jobs jobs)
     return left;
 }
 
-size_t jobs_run(const Paths *paths, const Project *project, Jobs jobs,
+size_t jobs_run(const Paths *paths, const Project *project, Toolchains *toolchains, Jobs jobs,
                 const ProjectVisitor *visitor)
 {
     Arena *arena = paths->arena;
     Reading reading = {arena, paths, project, visitor, .total = jobs.count};
+    /* A process that has libclang is slow to fork and to end, and one job has nothing to share. */
+    reading.unprepared = jobs.count == 1 && !project->archive ? toolchains : NULL;
+    const char *problem = reading.unprepared ? NULL : toolchains_prepare(toolchains);
+    if (problem) {
+        visitor->failure(visitor->context, FAILURE_OF_TOOL, (FilePlace){0}, problem);
+        return 0;
+    }
     bool may_skim = project->may_skim && !project->drafts.count;
     if (project->archive)
         jobs = recall(&reading, jobs);

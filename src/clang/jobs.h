@@ -7,7 +7,7 @@
 typedef ARRAY(Job) Jobs;
 
 /* Returns how many files were read. */
-size_t jobs_run(const Paths *paths, const Project *project, Jobs jobs,
+size_t jobs_run(const Paths *paths, const Project *project, Toolchains *toolchains, Jobs jobs,
                 const ProjectVisitor *visitor);
 
 #endif

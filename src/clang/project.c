@@ -134,12 +134,6 @@ size_t project_read(Arena *arena, const Project *project, const ProjectVisitor *
         plan_database(&plan);
     else
         plan_files(&plan);
-    /* The compilers are at work meanwhile. */
-    const char *problem = plan.jobs.count ? libclang_load(arena) : NULL;
-    toolchains_finish(plan.toolchains);
-    if (problem) {
-        refuse(&plan, NULL, problem);
-        return 0;
-    }
-    return jobs_run(&plan.paths, project, plan.jobs, visitor);
+    return plan.jobs.count ? jobs_run(&plan.paths, project, plan.toolchains, plan.jobs, visitor)
+                           : 0;
 }

@@ -54,7 +54,8 @@ enum {
 /* A toolchain whose compiler may not have answered yet. */
 typedef struct Inquiry {
     Toolchain *toolchain;
-    Language language;
+    Command command;
+    bool is_own_target;
     CompilerRun run;
     const char *fallback; /* the compiler to ask, with these flags, if that one fails */
     Words flags;
@@ -94,8 +95,9 @@ static bool is_clang(const Command *command)
 }
 
 /* The command's own compiler is asked if it builds for the target, else the target's GCC. */
-static void ask_compiler(Arena *arena, const Command *command, bool is_own_target, Inquiry *inquiry)
+static void ask_compiler(Arena *arena, Inquiry *inquiry)
 {
+    const Command *command = &inquiry->command;
     const Toolchain *toolchain = inquiry->toolchain;
     Words *flags = &inquiry->flags;
     words_add(arena, flags, &toolchain->dialect);
@@ -108,7 +110,7 @@ static void ask_compiler(Arena *arena, const Command *command, bool is_own_targe
     }
     const char *cross = toolchain->target.compiler ? toolchain->target.compiler
                                                    : format_text(arena, "%s-gcc", triple);
-    if (!is_own_target) {
+    if (!inquiry->is_own_target) {
         inquiry->run = compiler_ask(arena, cross, flags);
         return;
     }
@@ -251,19 +253,35 @@ static void finish_oldest(Toolchains *toolchains)
     if (toolchain->was_asked)
         toolchain->is_gcc = !macro_number(toolchain, "__clang__");
     if (toolchain->is_gcc)
-        pose_as_gcc(arena, inquiry->language, toolchain);
+        pose_as_gcc(arena, inquiry->command.language, toolchain);
     if (toolchain->was_asked) {
-        copy_standard(arena, inquiry->language, toolchain);
+        copy_standard(arena, inquiry->command.language, toolchain);
         copy_macros(arena, toolchain);
         copy_directories(arena, toolchain);
     }
     offer_jit_header(arena, toolchain);
 }
 
-void toolchains_finish(Toolchains *toolchains)
+static void ask_ahead(Toolchains *toolchains)
 {
-    while (toolchains->finished_count < toolchains->inquiries.count)
+    while (toolchains->asked_count < toolchains->inquiries.count &&
+           toolchains->asked_count < toolchains->finished_count + MOST_INQUIRIES) {
+        Inquiry *inquiry = &toolchains->inquiries.items[toolchains->asked_count++];
+        if (!toolchains->facts && !inquiry->command.is_cl)
+            ask_compiler(toolchains->arena, inquiry);
+    }
+}
+
+const char *toolchains_prepare(Toolchains *toolchains)
+{
+    ask_ahead(toolchains);
+    /* The compilers are at work meanwhile. */
+    const char *problem = libclang_load(toolchains->arena);
+    while (toolchains->finished_count < toolchains->inquiries.count) {
         finish_oldest(toolchains);
+        ask_ahead(toolchains);
+    }
+    return problem;
 }
 
 static Toolchain *start_toolchain(Toolchains *toolchains, const Command *command, Target target,
@@ -282,13 +300,8 @@ static Toolchain *start_toolchain(Toolchains *toolchains, const Command *command
     PUSH(arena, &toolchain->base, command->language == LANGUAGE_CXX ? "-xc++" : "-xc");
     PUSH(arena, &toolchain->base, format_text(arena, "--target=%s", target.triple));
     PUSH(arena, &toolchain->base, format_text(arena, "-resource-dir=%s", libclang_resources()));
-
-    if (toolchains->inquiries.count - toolchains->finished_count == MOST_INQUIRIES)
-        finish_oldest(toolchains);
-    Inquiry inquiry = {toolchain, .language = command->language};
-    if (!toolchains->facts && !command->is_cl)
-        ask_compiler(arena, command, is_own_target, &inquiry);
-    PUSH(arena, &toolchains->inquiries, inquiry);
+    PUSH(arena, &toolchains->inquiries,
+         (Inquiry){toolchain, *command, .is_own_target = is_own_target});
     return toolchain;
 }
 

@@ -38,13 +38,16 @@ typedef struct Toolchains {
     const CompilerFacts *facts; /* as in Project */
     Map known;
     ARRAY(struct Inquiry) inquiries; /* one for each, in order */
+    size_t asked_count;
     size_t finished_count;
 } Toolchains;
 
-/* NULL if the target has no table; `problem` then says so. The compiler is asked, but the result is
- * not fit for use until toolchains_finish, so that other work can be done meanwhile. */
+/* NULL if the target has no table; `problem` then says so. The result is not fit for use until
+ * toolchains_prepare. */
 Toolchain *toolchain_for(Toolchains *toolchains, const Command *command, const char **problem);
-void toolchains_finish(Toolchains *toolchains);
+
+/* Asks the compilers and loads libclang. Returns why that could not be loaded, or NULL. */
+const char *toolchains_prepare(Toolchains *toolchains);
 
 /* What to say of a target that target_find does not know. */
 const char *unknown_target(Arena *arena, const char *name);
