@@ -2,6 +2,7 @@
 import json
 import os
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,8 @@ from timing import Setup, best_costs, cost_of, peak_megabytes, print_heading, pr
 
 ROOT = Path(__file__).resolve().parent.parent
 FILE_COUNTS = (1000, 10_000)
+KERNEL_FOLDERS = ("fs", "kernel", "lib", "mm")
+KERNEL_SPACING = 4  # one file in so many is taken
 STATEMENT_SPACING = 10  # one small file in so many has a statement of its own
 SHARED_HEADER = """#include <stdint.h>
 static inline uint32_t swapped(uint32_t x) { __asm__("bswap %0" : "+r"(x)); return x; }
@@ -40,9 +43,12 @@ def check_command(setup: Setup, database: Path, core_count: int) -> list[str]:
     return ["taskset", "-c", cores, setup.inlay, "check", "-p", str(database)]
 
 
-def syntax_check(database: Path) -> None:
-    for entry in json.loads(database.read_text()):
-        run([*entry["arguments"], "-fsyntax-only"], (0, 1), entry["directory"])
+def syntax_check(database: Path, core_count: int = 1) -> list[str]:
+    """Returns the compiler's messages about each file."""
+    with ThreadPoolExecutor(core_count) as pool:
+        return list(pool.map(
+            lambda entry: run([*entry["arguments"], "-fsyntax-only"], (0, 1), entry["directory"]),
+            json.loads(database.read_text())))
 
 
 def measure(setup: Setup, stopwatch: Path, database: Path) -> Row:
@@ -72,6 +78,35 @@ def compare_corpus(setup: Setup) -> None:
         print_total(package, rows)
         everything += rows
     print_total("all", everything)
+
+
+def write_kernel_database(setup: Setup) -> Path:
+    """Of the sample, it has the files that compile without a message in the configuration."""
+    model = json.loads(corpus.database(setup.corpus, "linux", corpus.X86_64).read_text())[0]
+    source = Path(model["file"]).parents[1]
+    files = sorted(str(path) for name in KERNEL_FOLDERS for path in (source / name).glob("*.c"))
+    entries = [{**model, "file": file,
+                "arguments": [file if word == model["file"] else word
+                              for word in model["arguments"]]}
+               for file in files[::KERNEL_SPACING]]
+    database = setup.folder / "compile_commands.json"
+    database.write_text(json.dumps(entries))
+    messages = syntax_check(database, 2)
+    database.write_text(json.dumps([entry for entry, said in zip(entries, messages) if not said]))
+    return database
+
+
+def compare_cores(setup: Setup) -> None:
+    database = write_kernel_database(setup)
+    count = len(json.loads(database.read_text()))
+    print_heading(f"Checking {count} files of Linux: seconds", ["Tool"],
+                  ["CPU", "Wall, one core", "Wall, two cores", "Speed-up"])
+    costs = best_costs(
+        [*(partial(run, check_command(setup, database, cores), (0, 1)) for cores in (1, 2)),
+         *(partial(syntax_check, database, cores) for cores in (1, 2))], 2)
+    for name, (one, two) in ("inlay", costs[:2]), ("GCC", costs[2:]):
+        print_row(name, f"{two.cpu:.2f}", f"{one.wall:.2f}", f"{two.wall:.2f}",
+                  f"{one.wall / two.wall:.2f}")
 
 
 def write_small_files(folder: Path, count: int) -> Path:
@@ -104,4 +139,5 @@ def compare_sizes(setup: Setup) -> None:
 
 def compare(setup: Setup) -> None:
     compare_corpus(setup)
+    compare_cores(setup)
     compare_sizes(setup)

@@ -14,7 +14,7 @@ INCLUDE = f"-I{EXAMPLES.parent / 'include'}"
 TARGET = ["--target", corpus.X86_64.name]
 GCC = [f"{corpus.X86_64.tool_prefix}gcc"]
 CLANG = ["clang-22", "--target=x86_64-linux-gnu"]
-ROUNDS = 5
+ROUNDS = 9
 COPIES = 100
 GENERATED_FUNCTIONS = 1000
 GENERATED_INSTRUCTIONS = 3000
@@ -34,7 +34,8 @@ def compare_pair(name: str, source: Path, ours: Callable[[], object], peer: list
     mode = "-c" if "-c" in peer else "-fsyntax-only"
     print_row(f"`{name}`", source.name, f"`{'clang' if 'clang' in peer[0] else 'gcc'} {mode}`",
               f"{len(source.read_bytes().splitlines()):,}", f"{cost.cpu * 1000:.1f}",
-              f"{peer_cost.cpu * 1000:.1f}", f"{cost.cpu / peer_cost.cpu:.2f}")
+              f"{peer_cost.cpu * 1000:.1f}", f"{cost.cpu / peer_cost.cpu:.2f}",
+              f"{cost.wall / peer_cost.wall:.2f}")
 
 
 def compare_on_inlay(setup: Setup, command: str, source: Path, beside: Path) -> None:
@@ -83,7 +84,7 @@ def compare_on_c(setup: Setup, source: Path, flags: list[str]) -> None:
 
 def compare(setup: Setup) -> None:
     print_heading(f"Commands: CPU milliseconds (best of {ROUNDS})", ["Command", "Input", "Peer"],
-                  ["Lines", "inlay", "Peer", "Ratio"])
+                  ["Lines", "inlay", "Peer", "Ratio", "Ratio, wall"])
     blocks, functions = EXAMPLES / "blocks/bignum.c", EXAMPLES / "functions/sum.c"
     many_blocks = repeated(blocks, "add_limbs multiply_wide scale_limbs main", setup.folder)
     many_functions = repeated(functions, "sum line height_at", setup.folder)
