@@ -171,8 +171,8 @@ static Range bit_offset(const Vantage *vantage, const MemoryUse *use)
     Range bit = slice_range(vantage, register_slice(use->bit));
     if (!lies_below(bit, BYTE_BITS * use->bit.size - 1U))
         return (Range){.spread = UNBOUNDED};
-    Range offset = shift_left(shift_right(bit, first_bit((uint64_t)BYTE_BITS * use->size)),
-                              first_bit(use->size));
+    Range words = shift_right(bit, first_bit((uint64_t)BYTE_BITS * use->size) % 64);
+    Range offset = shift_left(words, first_bit(use->size) % 64);
     offset.stride = 0;
     return offset;
 }

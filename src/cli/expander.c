@@ -8,7 +8,9 @@ static const char *option_value(const Words *words, size_t at, const char *optio
     Text word = text_of(words->items[at]);
     if (!text_strip_prefix(&word, option))
         return NULL;
-    return word.length ? word.start : at + 1 < words->count ? words->items[at + 1] : NULL;
+    if (!word.length && at + 1 < words->count)
+        word = text_of(words->items[at + 1]);
+    return word.length ? word.start : NULL;
 }
 
 static void add_directories(FileExpander *expander, const Entry *entry, Map *known)

@@ -258,7 +258,8 @@ static StencilDraft join_drafts(Stenciller *stenciller, const StencilDrafts *dra
     take_common(arena, drafts, &result);
     for (size_t i = drafts->count; i-- > 0;) {
         const StencilDraft *draft = &drafts->items[i];
-        APPEND(arena, &result.rules.derived, draft->rules.derived);
+        for (size_t j = 0; j < draft->rules.derived.count; j++)
+            PUSH(arena, &result.rules.derived, draft->rules.derived.items[j]);
         Text condition = further_condition(arena, &result.rules, &draft->rules);
         const char *own = own_bits(arena, &draft->chunk, &result.chunk);
         is_total |= !condition.length;

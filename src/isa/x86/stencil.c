@@ -207,7 +207,7 @@ static bool has_field_for(const Maker *maker, const Shape *shape, size_t positio
     if (hole != holes->value && operand->kind == OPERAND_MEMORY && operand->reg.size == 2)
         return diagnose(maker->diagnostics, hole->span,
                         "a register of a 16-bit address cannot be chosen at run time");
-    unsigned bits = holes->number ? holes->value->fixed_bits : 0;
+    unsigned bits = holes->value && holes->number ? holes->value->fixed_bits : 0;
     if (bits == 8 && operand->kind == OPERAND_MEMORY &&
         displacement_unit(shape->instruction.form, slot, operand->detail & DETAIL_BROADCAST) > 1)
         return diagnose(maker->diagnostics, holes->value->span,

@@ -94,12 +94,12 @@ static int64_t calculate(char operation, int64_t a, int64_t b)
         /* A negative number has the 32 bits that MASM gives it. */
         left = a < 0 && a >= -WORD_RANGE ? (uint32_t)left : left;
         return right < SHIFT_LIMIT ? (int64_t)(left >> right) : 0;
-    case '*':
-        return (int64_t)(left * right);
     case '/':
         return b == -1 ? (int64_t)(0 - left) : a / b;
-    default:
+    case '%':
         return b == -1 ? 0 : a % b;
+    default:
+        return (int64_t)(left * right);
     }
 }
 

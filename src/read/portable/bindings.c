@@ -228,10 +228,11 @@ static void add_text(Gatherer *gatherer, Row *row, const Spelled *written)
                     written->span};
     const Spelled *spelled = &copy;
     const char *start = spelled->text.start;
-    const char *mnemonic = row->segments.count ? NULL : start;
+    bool starts_row = !row->segments.count;
     for (Text rest = spelled->text, token; rest.length; rest = text_after(rest, token.length)) {
         token = first_token(rest);
-        const Label *label = token.start == mnemonic ? NULL : map_find(&gatherer->labels, token);
+        bool is_mnemonic = starts_row && rest.length == spelled->text.length;
+        const Label *label = is_mnemonic ? NULL : map_find(&gatherer->labels, token);
         note_register(portable, row, token);
         if (token.start[0] == '#' && is_bare(row))
             *(char *)token.start = ' ';

@@ -81,6 +81,9 @@ static void note_use(Search *search, const Probe *probe, const Effects *effects,
 {
     BindingUse *use = &search->row->uses.items[index];
     Binding *binding = use->binding;
+    const View *view = search->reading.views[index];
+    if (!has_view(use) || !view)
+        return;
     Span span = blank_span(search->row, probe, index);
     const MemoryUse *access = is_in_memory(binding) ? access_at(effects, span) : NULL;
     bool is_named = false;
@@ -95,9 +98,8 @@ static void note_use(Search *search, const Probe *probe, const Effects *effects,
     EACH (const RegisterUse, write, effects->writes)
         use->is_written |= is_named && is_within(write->reg.at, span);
     if (!is_named)
-        use->is_written |=
-            writes_register(effects, search->reading.views[index], search->witnesses[index], span);
-    if (access && !search->reading.views[index]->size && access->size > binding->access_size)
+        use->is_written |= writes_register(effects, view, search->witnesses[index], span);
+    if (access && !view->size && access->size > binding->access_size)
         binding->access_size = access->size;
     use->is_written |= access && access->writes;
     binding->is_written |= use->is_written;
@@ -133,8 +135,7 @@ static bool try_reading(Search *search)
     if (!probe.instruction.form && directive_name(row).length)
         row->kind = ROW_DIRECTIVE;
     for (size_t i = 0; search->wants_all && i < row->uses.count; i++)
-        if (has_view(&row->uses.items[i]))
-            note_use(search, &probe, &effects, i);
+        note_use(search, &probe, &effects, i);
     return true;
 }
 

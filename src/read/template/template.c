@@ -95,7 +95,7 @@ static const NumericDirective directives[] = {
 static bool read_arguments(TemplateReader *reader, const Line *line,
                            const NumericDirective *directive, LinePieces rest)
 {
-    for (size_t i = 0; i < directive->count; i++) {
+    for (size_t i = 0; i < directive->count && i < COUNT_OF(reader->step.arguments); i++) {
         LinePieces operand = take_operand(&rest);
         const int64_t *constant;
         bool is_last = i + 1 == directive->count;

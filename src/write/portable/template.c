@@ -213,7 +213,7 @@ static bool add_row(Composer *composer, const Row *row)
         add_wordings(composer, wordings);
     } else if (wordings.count) {
         flush_wordings(composer);
-        APPEND(arena, &composer->template->lines, wordings.items[0].lines);
+        PUSH(arena, &composer->template->lines, wordings.items[0].lines.items[0]);
     }
     return true;
 }

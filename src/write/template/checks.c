@@ -65,7 +65,7 @@ static const char *limit_complaint(Arena *arena, const Limit *limit)
     Buffer text = {.arena = arena};
     buffer_format(&text, "%s must be ", limit->hole->spelling);
     if (limit->zero_bits)
-        buffer_format(&text, "a multiple of %" PRIu64 " ", BIT(limit->zero_bits));
+        buffer_format(&text, "a multiple of %" PRIu64 " ", low_bits(limit->zero_bits) + 1);
     buffer_format(&text, "from %" PRId64 " to %" PRId64, limit->least, limit->most);
     EACH_BIT (number, limit->refused)
         buffer_format(&text, "%s%" PRIu64,
