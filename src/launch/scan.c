@@ -66,13 +66,17 @@ bool scan_finds(const Compilation *compilation, bool (*is_wanted)(Text text))
         return true;
     if (text.start)
         add_includes(&scan, text_of(""), text);
-    for (size_t i = 0; i < scan.waiting.count; i++) {
+    /* Fresh memory for each file would cost more than the search. */
+    Arena scratch = arena_beside(scan.arena);
+    bool is_found = false;
+    for (size_t i = 0; !is_found && i < scan.waiting.count; i++) {
         const char *path = scan.waiting.items[i];
-        if (!read_regular_file(scan.arena, path, &text))
+        arena_reset(&scratch);
+        if (!read_regular_file(&scratch, path, &text))
             continue;
-        if (is_wanted(text))
-            return true;
+        is_found = is_wanted(text);
         add_includes(&scan, path_directory(path), text);
     }
-    return false;
+    arena_free(&scratch);
+    return is_found;
 }
