@@ -160,7 +160,7 @@ static void add_table(MsvcReader *reader, bool is_result_in_eax)
     buffer_add(&table, text_of("};"));
     PUSH(reader->arena, preparation, buffer_text(&table).start);
     PUSH(reader->arena, preparation, "unsigned long *inlay_table = inlay_addresses;");
-    CValue value = {{TYPE_POINTER, .size = MSVC_WORD}, .is_pointer = true, .is_lvalue = true};
+    CValue value = {{TYPE_POINTER, .size = MSVC_WORD}, .is_pointer = true, .is_lvalue = true, .is_discarded = true};
     add_operand(reader, is_result_in_eax ? "a" : "+a", "inlay_table", value);
 }
 
