@@ -100,6 +100,7 @@ bool check_block_keeping(Arena *arena, const Block *block, bool refine, Findings
     check_labels(&checker);
     check_machine_state(&checker);
     check_encodings(&checker);
+    check_lists(&checker);
     if (refine)
         check_needless(&checker);
     *analysis = checker.analysis;

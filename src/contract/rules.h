@@ -23,6 +23,7 @@ void check_ordering(Checker *checker);
 void check_labels(Checker *checker);
 void check_machine_state(Checker *checker);
 void check_encodings(Checker *checker);
+void check_lists(Checker *checker);
 void check_needless(Checker *checker);
 
 /* Parts of check_unset: a memory output that values cannot follow, and results that may be kept. */

@@ -28,6 +28,8 @@ typedef struct RegisterUse {
     bool is_uniform;
 } RegisterUse;
 
+typedef ARRAY(RegisterUse) RegisterUses;
+
 /* base + index * scale + displacement */
 typedef struct Address {
     Register base; /* no register for an absolute or instruction-relative address */
@@ -135,9 +137,9 @@ enum {
 /* Start one as `Effects effects = {.arena = arena}`. */
 typedef struct Effects {
     Arena *arena;
-    ARRAY(RegisterUse) reads;
-    ARRAY(RegisterUse) writes; /* lanes that become zero count: writing eax writes all of rax */
-    ARRAY(MemoryUse) memory;   /* lea and prefetch have none */
+    RegisterUses reads;
+    RegisterUses writes;     /* lanes that become zero count: writing eax writes all of rax */
+    ARRAY(MemoryUse) memory; /* lea and prefetch have none */
     ARRAY(Transfer) transfers;
     const uint8_t *permutation;
     Address address;

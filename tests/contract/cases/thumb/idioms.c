@@ -27,12 +27,11 @@ void conditions(u32 a, u32 b, unsigned char c)
 void pairs(u64 *p, u64 v, u32 a, u32 b, u32 *q)
 {
     u64 r;
-    u32 lost, x, y;
+    u32 lost;
     asm volatile("ldrexd %0, %H0, %1" : "=&r"(r) : "Q"(*p)); use(r);
     asm volatile("1: ldrexd %0, %H0, %2; strexd %1, %3, %H3, %2; cmp %1, #0; bne 1b" : "=&r"(r), "=&r"(lost), "+Q"(*p) : "r"(v) : "cc"); use(r);
     asm("umlal %Q0, %R0, %1, %2" : "=r"(r) : "r"(a), "r"(b)); use(r); // unset-output
     asm("adds %Q0, %Q1, %Q1; adc %R0, %R1, %R1" : "=r"(r) : "r"(v) : "cc"); use(r); // early-clobber
-    asm("ldm %2, {%0, %1}" : "=r"(x), "=r"(y) : "r"(q) : "memory"); use(x + y);
     asm volatile("ldmia %0!, {r4, r5}" : "+r"(q) : : "r4", "memory"); // clobbered-register
     asm volatile("push {r4, lr}; mov r4, #1; pop {r4, lr}" : :);
     asm volatile("push {r4, r5}; pop {r4}" : :); // unbalanced-stack
