@@ -94,6 +94,8 @@ def print_report(results: list[tuple[Batch, Result]]) -> None:
                                      ("A new note, no need shown", False, (NEW_NOTE,))):
         print_counts(title, (f"{each.element}: {leading_rule(each)}" for each in outcomes
                              if bool(each.need) == is_needed and grade(each) in grades))
+    print_counts("Faulty as written", (grade(outcome) for _, result in results
+                                       for outcome in result.as_written))
     print_counts("Repairs", (each.repair for each in outcomes if each.repair))
 
 

@@ -60,6 +60,7 @@ def states_assumption(finding: Finding) -> bool:
 class Result(NamedTuple):
     fates: Counter[str]  # of the statements: "mutated", or why not
     outcomes: list[Outcome]
+    as_written: list[Outcome]  # of the statements in which a run shows a fault, with no change
 
 
 class Bench:
@@ -72,6 +73,7 @@ class Bench:
         self.codes: dict[str, bytes] = {}
         self.placements: dict[Statement, list[Placement]] = {}
         self.obstacles: dict[Statement, str] = {}
+        self.faulty: dict[Statement, str] = {}  # as written, with what a run showed
         self.doubts: dict[Statement, tuple[Finding, ...]] = {}  # of the correct statements
 
     def ask_inlay(self, *options: str) -> Any:
@@ -100,6 +102,11 @@ class Bench:
         found = self.by_function(report["findings"])
         return {statement: tuple(Finding(*map(each.get, Finding._fields)) for each in found[number])
                 for number, statement in enumerate(statements)}
+
+    def judgements(self, statements: list[Statement]) -> dict[Statement, tuple[Finding, ...]]:
+        """To say that it was not analysed is not to find its fault."""
+        return {statement: tuple(each for each in found if each.rule != "not-analysed")
+                for statement, found in self.check(statements).items()}
 
     def prepare(self, statements: Iterable[Statement]) -> None:
         """Gives each statement its placements and their code, or an obstacle."""
@@ -146,7 +153,9 @@ class Bench:
         for statement in self.batch.statements:
             try:
                 trials = self.find_trials(statement)
-                if self.verdict(statement, trials) not in ("", POINTER_AS_NUMBER):
+                verdict = self.verdict(statement, trials)
+                if verdict not in ("", POINTER_AS_NUMBER):
+                    self.faulty[statement] = verdict
                     raise Unsupported("a run shows a fault in it")
                 correct[statement] = trials
             except Unsupported as obstacle:
@@ -195,18 +204,19 @@ class Bench:
                 for element, mutant in mutants(self.machine, original)]
         self.prepare(mutant for _, _, mutant in made)
         made = [each for each in made if each[2] in self.placements]
-        findings = self.check(list(dict.fromkeys(mutant for _, _, mutant in made)))
-        reported = {mutant: tuple(each for each in found if each.rule != "not-analysed")
-                    for mutant, found in findings.items()}
+        reported = self.judgements(list(dict.fromkeys(mutant for _, _, mutant in made)))
         faulty = [each for each in reported if reported[each]]
         repaired = {}
         for start in range(0, len(faulty), REPAIRS_AT_ONCE):
             repaired |= self.repair(faulty[start:start + REPAIRS_AT_ONCE])
+        as_written = [Outcome(self.batch.target, self.batch.source, "as written", statement,
+                              self.faulty[statement], findings, ())
+                      for statement, findings in self.judgements(list(self.faulty)).items()]
         return Result(fates, [Outcome(self.batch.target, self.batch.source, element, mutant,
                                       self.verdict(mutant, correct[original], original),
                                       reported[mutant], self.doubts[original],
                                       *repaired.get(mutant, ("", None)))
-                              for original, element, mutant in made])
+                              for original, element, mutant in made], as_written)
 
 
 def survey(batch: Batch) -> Result:
