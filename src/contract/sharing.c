@@ -134,6 +134,7 @@ static bool must_differ(Checker *checker, uint32_t step, unsigned written, unsig
     const Effects *effects = &step_at(checker, step)->effects;
     Register reg = cell_at(checker, other)->reg;
     return (effects->traits & TRAIT_DISTINCT_REGISTERS && lanes_read(effects, reg)) ||
+           (effects->apart.file && same_register(effects->apart, reg)) ||
            stores_through(effects, reg, cell_at(checker, written)->reg);
 }
 

@@ -143,6 +143,7 @@ typedef struct Effects {
     ARRAY(Transfer) transfers;
     const uint8_t *permutation;
     Address address;
+    Register apart; /* an input that may not be a register that it writes; or no file */
     Flow flow;
     const Operand *target; /* of a direct jump, branch or call */
     unsigned traits;       /* Traits */

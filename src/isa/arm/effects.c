@@ -231,6 +231,8 @@ void arm_effects(const Mode *mode, const Instruction *instruction, Effects *effe
     bool is_cancelled = cancels(&usage);
     effects_of_form(effects, form);
     use_operands(&usage, is_cancelled);
+    effects->apart = form->operation == ARM_OPERATION_SWAP ? usage.operands[2].reg
+                                                           : pair_load_index(form, usage.operands);
     use_flags(&usage);
     arm_add_accesses(&usage);
     arm_add_system_effects(&usage);

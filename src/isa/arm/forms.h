@@ -150,6 +150,13 @@ static inline Register view_like(Register reg, unsigned number)
                       .size = reg.size};
 }
 
+/* The index of `ldrd`, which may not be one of the pair; otherwise no register. */
+static inline Register pair_load_index(const Form *form, const Operand *operands)
+{
+    return form->mnemonic == ARM_MNEMONIC_LDRD ? operands[form->operand_count - 1].index
+                                               : (Register){0};
+}
+
 static inline uint64_t members_of(const Operand *list)
 {
     return (uint64_t)list->value.constant;

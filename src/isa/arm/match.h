@@ -19,7 +19,7 @@ const char *arm_check_registers(const Mode *mode, const Form *form, const Instru
 /* Why the architecture does not say what the instruction does; NULL if it does. */
 const char *arm_find_doubt(const Form *form, const Operand *operands);
 
-/* Most instructions need neither of those two. */
+/* Most instructions need neither arm_check_registers nor arm_find_doubt. */
 static inline bool may_be_restricted(const Mode *mode, const Form *form, const Operand *operands)
 {
     return form->traits & TRAIT_DISTINCT_REGISTERS || form->operation == ARM_OPERATION_SWAP ||

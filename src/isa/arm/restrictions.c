@@ -79,6 +79,9 @@ const char *arm_find_doubt(const Form *form, const Operand *operands)
 {
     if (writes_twice(form, operands))
         return "writes one register twice";
+    Register index = pair_load_index(form, operands);
+    if (index.file && (core_numbers(&operands[0]) | core_numbers(&operands[1])) >> index.number & 1)
+        return "loads its own index";
     unsigned base = form->operand_count ? updated_base(form, operands) : ARM_PC;
     for (size_t i = 0; base != ARM_PC && i < form->operand_count; i++) {
         uint64_t numbers = operands[i].detail & WRITES_BACK ? 0 : core_numbers(&operands[i]);

@@ -22,6 +22,7 @@ pli [r0, #-4]                                       // 04 f0 50 f4
 1: pld 1b; pli 1b                                   // 08 f0 5f f5 0c f0 5f f4
 ldr r0, [r0], #4                                    // DOUBTFUL "unpredictable" 04 00 90 e4
 umull r0, r0, r1, r2                                // DOUBTFUL "twice" 91 02 80 e0
+ldrd r0, r1, [r2, r0]                               // DOUBTFUL "loads its own index" d0 00 82 e1
 ldrd r1, r2, [r0]                                   // ERROR "even register"
 ldrh r0, [r1, #256]                                 // ERROR "out of range"
 

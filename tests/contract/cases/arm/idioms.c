@@ -39,3 +39,16 @@ void conditions(u32 a, u32 b, u32 *p)
     asm volatile("cmp %0, #0; bxeq lr" : : "r"(a) : "cc"); // undeclared-jump unset-register
     asm volatile("mov r7, #20; svc #0; mov %0, r0" : "=r"(r) : : "r0"); use(r); // clobbered-register
 }
+
+// Neither may write a register of its address.
+void apart(int *p, int a, int offset)
+{
+    int old;
+    long long pair;
+    asm volatile("swp %0, %1, [%2]" : "=r"(old) : "r"(a), "r"(p) : "memory"); // early-clobber
+    asm volatile("swp %0, %1, [%2]" : "=&r"(old) : "r"(a), "r"(p) : "memory");
+    asm volatile("swp %0, %0, [%1]" : "=r"(old) : "r"(p), "0"(a) : "memory"); // early-clobber:note
+    asm volatile("ldrd %0, %H0, [%1, %2]" : "=r"(pair) : "r"(p), "r"(offset) : "memory"); // early-clobber
+    asm volatile("ldrd %0, %H0, [%1, %2]" : "=&r"(pair) : "r"(p), "r"(offset) : "memory");
+    asm volatile("ldrd %0, %H0, [%1, #8]" : "=r"(pair) : "r"(p) : "memory");
+}
