@@ -74,6 +74,7 @@ typedef struct Dialect {
     const View *views; /* general registers first; within a file, narrow before wide */
     size_t view_count;
     uint8_t float_file; /* what `freg` means */
+    uint8_t brace_file; /* the only one that stands in the machine's braces; zero if several do */
 
     /* An #if condition for builds in which most instructions take only the last constraint of a
      * general register's view; NULL if there are none. */
@@ -154,6 +155,10 @@ typedef struct Dialect {
     bool (*reprint)(const Sources *sources, const Mode *mode, const Instruction *instruction,
                     const Blank *blanks, size_t blank_count, Buffer *text,
                     Diagnostics *diagnostics);
+
+    /* The first operand in the text that no form takes, whatever the others are; NULL if there is
+     * none. It shortens the search for views, so it may be NULL where registers have few. */
+    const Operand *(*find_misfit)(const Mode *mode, const Instruction *instruction);
 
     /* What LLVM must be given for an instruction whose mnemonic is `written`. `is_guessed` is
      * whether GNU as has a doubt about it. NULL where there is never a need. */

@@ -60,6 +60,11 @@ WAYS = [
 ]
 
 
+def block(target, line):
+    values = ", ".join(f"long {name}" for name in "abcdefghijkl")
+    return f'void f({values}) {{ asm {{ [{target}]\n{line}\n[else] unavailable "no" }} }}\n'
+
+
 def apply_caps():
     for kind, cap in CAPS.items():
         resource.setrlimit(kind, (cap, cap))
@@ -115,6 +120,31 @@ class Limits(unittest.TestCase):
                 ("void f(void) { asm emit(j) {\n;; " + "if (x) " * 9999 + ";\n}}", "256 deep")):
             with self.subTest(text[:60]):
                 self.assert_refused("expand", text, message)
+
+    def test_wrong_lines_of_many_values(self):
+        twelve = [f"{{{name}}}" for name in "abcdefghijkl"]
+        for target, line, message in (
+                ("aarch64", "mov {a}, 1 sub " + ", ".join(twelve[1:]), "found 'sub'"),
+                ("aarch64", "fmadd {a}, {b}, {c}, {d}, {e}; " * 2000, "does not take"),
+                ("arm", "ldm sp, {" + ", ".join(twelve) + ", r0}^!", "expected"),
+                ("x86_64", "nothing " + ", ".join(twelve), "unknown instruction"),
+                ("x86_64", "vpternlogd {a}{k}, {b}, [{c} + {d}], 2", "does not take"),
+                ("x86_64", "vpaddd {a}{{k}}, {b}", "does not take"),
+                ("x86_64", "mov eax, " + "x + ".join(twelve[:8]) + "x", "too many ways"),
+                ("x86_64", "mov eax, " + "x + ".join(twelve) + "x", "too many ways")):
+            with self.subTest(line[:60]):
+                self.assert_refused("expand", block(target, line), message)
+
+    def test_the_longest_searches_for_right_lines(self):
+        """`movq` first puts its value in a general register, which the next line cannot use."""
+        for line, constraint in (
+                ("movq {b}, {e}; pblendvb {a}, [{c} + {d} + {const 4}], {b}", "Yz"),
+                ('movq {b}, {f}; "vpermil2ps ${const 2}, ({d},{e}), {c}, {b}, {a}"', "x"),
+                ("vpternlogd {a}{{k}}{z}, {b}, [{c} + {d} * {const 4}], {const 2}", "Yk")):
+            with self.subTest(line):
+                result = self.inlay("expand", block("x86_64", line))
+                self.assertEqual((result.returncode, result.stdout), (0, ""))
+                self.assertRegex(Path(self.folder, "out").read_text(), f'"[=+&]*{constraint}"')
 
     def test_the_deepest_text_fits_a_small_stack(self):
         for expression in DEEPEST_EXPRESSION, LARGEST_EXPRESSION:

@@ -193,6 +193,7 @@ const Dialect x86_dialect = {
     .quoted_syntax = ".att_syntax",
     .memory_constraint = "m",
     .constant_constraints = "n e N J I",
+    .brace_file = X86_MASK,
     .bare_modifier = 'P',
     .constant_prefix = "$",
     .brace_words = "z sae rn-sae rd-sae ru-sae rz-sae 1to2 1to4 1to8 1to16 1to32 vex vex3 evex",
@@ -216,5 +217,6 @@ const Dialect x86_dialect = {
     .slot = slot,
     .offset_address = "[@ + ?]",
     .reprint = x86_reprint,
+    .find_misfit = x86_find_misfit,
     .respell = x86_respell,
 };

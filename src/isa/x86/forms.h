@@ -252,6 +252,7 @@ void x86_effects(const Mode *mode, const Instruction *instruction, Effects *effe
 
 /* The form that GNU as would choose, or NULL. `diagnostics` may be NULL. */
 const Form *x86_match(const Mode *mode, const Instruction *instruction, Diagnostics *diagnostics);
+const Operand *x86_find_misfit(const Mode *mode, const Instruction *instruction);
 
 /* Gives the instruction that form, and the suffix and pseudo-prefix that make x86_match choose it.
  * False if none does, as when a shorter form means the same. */

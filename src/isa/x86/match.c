@@ -99,19 +99,25 @@ static OUT_OF_LINE const Form *choose_direction(const Match *match, const Form *
     return first;
 }
 
+static bool start_match(Match *match, const Mode *mode, const Instruction *instruction,
+                        Diagnostics *diagnostics)
+{
+    match->mode = mode;
+    match->instruction = instruction;
+    match->memory = NULL;
+    memset(match->classes, 0xff, sizeof match->classes);
+    match->forms = first_form(instruction->mnemonic);
+    match->form_count = x86_table.mnemonics[instruction->mnemonic].form_count;
+    match->needs_evex = instruction->predicate.file || rounding_of(instruction) ||
+                        instruction->modifiers & (WANTS_EVEX | WITH_ZEROING);
+    return classify(match, diagnostics);
+}
+
 FLATTENED const Form *x86_match(const Mode *mode, const Instruction *instruction,
                                 Diagnostics *diagnostics)
 {
     Match match;
-    match.mode = mode;
-    match.instruction = instruction;
-    match.memory = NULL;
-    memset(match.classes, 0xff, sizeof match.classes);
-    match.forms = first_form(instruction->mnemonic);
-    match.form_count = x86_table.mnemonics[instruction->mnemonic].form_count;
-    match.needs_evex = instruction->predicate.file || rounding_of(instruction) ||
-                       instruction->modifiers & (WANTS_EVEX | WITH_ZEROING);
-    if (!classify(&match, diagnostics))
+    if (!start_match(&match, mode, instruction, diagnostics))
         return NULL;
     const Form *form = find_match(&match, 0);
     if (!form) {
@@ -124,6 +130,25 @@ FLATTENED const Form *x86_match(const Mode *mode, const Instruction *instruction
     bool may_turn =
         x86_space(form) == X86_SPACE_VEX || instruction->modifiers & (WANTS_LOAD | WANTS_STORE);
     return may_turn && form->operand_count > 1 ? choose_direction(&match, form) : form;
+}
+
+const Operand *x86_find_misfit(const Mode *mode, const Instruction *instruction)
+{
+    Match match;
+    uint64_t taken[MAX_OPERANDS] = {0};
+    size_t count = instruction->operand_count;
+    if (!start_match(&match, mode, instruction, NULL))
+        return NULL;
+    for (const Form *form = match.forms; form < match.forms + match.form_count; form++)
+        for (size_t i = 0; form->operand_count == count && i < count; i++)
+            taken[i] |= operand_slots(form)[i].classes;
+    const Operand *misfit = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const Operand *operand = &instruction->operands[i];
+        if (!(taken[i] & match.classes[i]) && (!misfit || operand->span.end < misfit->span.end))
+            misfit = operand;
+    }
+    return misfit;
 }
 
 bool x86_insist_on(const Mode *mode, const Form *form, Instruction *instruction)

@@ -172,6 +172,16 @@ static bool has_open_bracket(const Row *row)
     return depth > 0;
 }
 
+static void narrow_braced(const Portable *portable, const Row *row, Binding *binding)
+{
+    Text before =
+        row->segments.count ? row->segments.items[row->segments.count - 1].text : (Text){0};
+    uint8_t file = portable->target ? portable->dialect->brace_file : 0;
+    if (file && binding->files & BIT(file) && before.length &&
+        before.start[before.length - 1] == '{')
+        binding->files = (uint32_t)BIT(file);
+}
+
 static void add_use(Gatherer *gatherer, Row *row, const Part *part)
 {
     Portable *portable = gatherer->portable;
@@ -183,6 +193,7 @@ static void add_use(Gatherer *gatherer, Row *row, const Part *part)
                         next->kind == PART_TEXT && next->content.text.start[0] == '.';
     use.may_be_machines = portable->target && is_bare(row) && part->kind == PART_NAME &&
                           !part->view.text.length && is_machine_word(portable, part->content.text);
+    narrow_braced(portable, row, use.binding);
     if (use.binding->kind == BINDING_FLAG)
         diagnose(portable->diagnostics, part->span, "'%s' is a flag, which no instruction can name",
                  use.binding->name);

@@ -101,7 +101,9 @@ typedef struct Segment {
 } Segment;
 
 enum {
-    ROW_USE_LIMIT = 12
+    ROW_USE_LIMIT = 12,
+    READING_LIMIT = 1024,
+    SEARCH_STEP_LIMIT = 1 << 19, /* for one line, as its steps can multiply with each value */
 };
 
 /* A way to fill in a line so that it assembles. */
@@ -127,8 +129,7 @@ typedef struct Row {
     ARRAY(BindingUse) uses;
     RegisterSet named; /* the physical registers that it spells */
     ARRAY(Reading) readings;
-    bool assembles;   /* in some way, wherever its values were last placed */
-    bool is_hopeless; /* no table has its mnemonic, so no other operands need be tried */
+    bool assembles; /* in some way, wherever its values were last placed */
 } Row;
 
 /* Sizes that each line takes, but that make the block wrong. */
@@ -153,6 +154,8 @@ typedef struct Portable {
     const Dialect *dialect;      /* likewise */
     const Target *machine;       /* the one that a function is assembled for; NULL in a block */
     Arena scratch;               /* for lines that are only being tried */
+    size_t steps;                /* taken in search of readings */
+    size_t last_step;            /* that the search in hand may take */
     uint64_t *view_numbers;      /* for each of its views, the registers that have it */
     FeatureSet features;         /* that the arm may count on */
     RegisterSet usual_registers; /* those that a build has if it asks for nothing */

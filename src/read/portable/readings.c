@@ -105,7 +105,22 @@ static void note_use(Search *search, const Probe *probe, const Effects *effects,
     binding->is_written |= use->is_written;
 }
 
-static bool try_reading(Search *search)
+/* A parser may look one token past where it stops, so the next use is blamed too. */
+static Outcome blame_uses(const Search *search, const Probe *probe)
+{
+    const Row *row = search->row;
+    const Dialect *dialect = search->portable->dialect;
+    const Operand *misfit = probe->is_parsed && dialect->find_misfit
+                                ? dialect->find_misfit(&row->mode, &probe->instruction)
+                                : NULL;
+    Location stop = misfit ? misfit->span.end : probe->stop;
+    for (size_t i = 0; i < row->uses.count; i++)
+        if (has_view(&row->uses.items[i]) && blank_span(row, probe, i).begin > stop)
+            return i + 1;
+    return row->uses.count;
+}
+
+static Outcome try_reading(Search *search)
 {
     Portable *portable = search->portable;
     Row *row = search->row;
@@ -114,29 +129,23 @@ static bool try_reading(Search *search)
     Diagnostics ignored = {.arena = search->scratch, .is_wordless = true};
     Effects effects = {.arena = search->scratch};
     Probe probe;
-    if (row->is_hopeless)
-        return false;
-    if (!probe_row(portable, &sources, row, &search->reading, search->witnesses, &probe,
-                   &ignored)) {
-        const Diagnostic *fault = &ignored.list.items[0];
-        row->is_hopeless = fault->kind == DIAGNOSTIC_UNSUPPORTED &&
-                           row->segments.items[0].text.length &&
-                           fault->span.begin == sources.passages.items[0]->start;
-        return false;
-    }
+    if (!take_step(portable))
+        return 0;
+    if (!probe_row(portable, &sources, row, &search->reading, search->witnesses, &probe, &ignored))
+        return blame_uses(search, &probe);
     if (probe.instruction.form && (search->has_memory || search->wants_all))
         portable->target->isa->effects(&row->mode, &probe.instruction, &effects);
     for (size_t i = 0; i < row->uses.count; i++)
         if (has_view(&row->uses.items[i]) && is_in_memory(row->uses.items[i].binding) &&
             !has_its_size(search->reading.views[i],
                           access_at(&effects, blank_span(row, &probe, i))))
-            return false;
+            return row->uses.count;
     *search->after = probe.mode;
     if (!probe.instruction.form && directive_name(row).length)
         row->kind = ROW_DIRECTIVE;
     for (size_t i = 0; search->wants_all && i < row->uses.count; i++)
         note_use(search, &probe, &effects, i);
-    return true;
+    return FOUND;
 }
 
 /* `[{p}]` means the whole register though a part could be an address too. A value that was declared
@@ -171,29 +180,33 @@ static int compare_with_found(const Search *search)
     return 0;
 }
 
-static bool try_constants(Search *search)
+static Outcome try_constants(Search *search)
 {
     Row *row = search->row;
     if (compare_with_found(search) < 0)
-        return false;
+        return row->uses.count;
+    Outcome outcome = 0;
     unsigned count = witness_count(search->portable, row);
     choose_row_witnesses(search->portable, row, &search->reading, search->witnesses);
     for (unsigned witness = 0; witness < count; witness++) {
         search->reading.witness = (uint8_t)witness;
-        if (!try_reading(search))
+        outcome = furthest(outcome, try_reading(search));
+        if (outcome != FOUND)
             continue;
         if (compare_with_found(search) > 0)
             row->readings.count = 0;
         if (search->wants_all)
             PUSH(search->portable->arena, &row->readings, search->reading);
-        return true;
+        break;
     }
-    return false;
+    return outcome;
 }
 
 /* The widest come first, as they are the likeliest to assemble and to be preferred. */
-static bool try_views(Search *search, size_t index)
+static Outcome try_views(Search *search, size_t index)
 {
+    if (!take_step(search->portable))
+        return 0;
     if (index == search->row->uses.count)
         return try_constants(search);
     const BindingUse *use = &search->row->uses.items[index];
@@ -202,35 +215,39 @@ static bool try_views(Search *search, size_t index)
     const Dialect *dialect = search->portable->dialect;
     bool is_memory = is_in_memory(use->binding);
     if (is_memory && use->is_in_brackets)
-        return false;
+        return index + 1;
     const View *views = is_memory ? memory_views : dialect->views;
     size_t count = is_memory ? COUNT_OF(memory_views) : dialect->view_count;
-    bool is_found = false;
+    Outcome outcome = index + 1;
     while (count) {
         const View *view = &views[--count];
         if (view->file != use->binding->file || !view_suits(view, use))
             continue;
         search->reading.views[index] = view;
-        is_found |= try_views(search, index + 1);
-        if (is_found && !search->wants_all)
+        Outcome next = try_views(search, index + 1);
+        if (next <= index)
+            return outcome == FOUND ? FOUND : next;
+        outcome = furthest(outcome, next);
+        if (outcome == FOUND && !search->wants_all)
             break;
     }
-    return is_found;
+    return outcome;
 }
 
-bool find_readings(Portable *portable, Row *row, bool wants_all, Mode *after)
+Outcome find_readings(Portable *portable, Row *row, bool wants_all, Mode *after)
 {
     Search search = {portable, row, wants_all, .scratch = &portable->scratch, .after = after};
     EACH (const BindingUse, use, row->uses)
         search.has_memory |= has_view(use) && is_in_memory(use->binding);
-    bool is_found = try_views(&search, 0);
+    Outcome outcome = try_views(&search, 0);
     search.reading.spells_size = true;
-    is_found = is_found || (search.has_memory && try_views(&search, 0));
+    if (outcome != FOUND && search.has_memory)
+        outcome = furthest(outcome, try_views(&search, 0));
     Reading *readings = row->readings.items;
     for (size_t low = 0, high = row->readings.count; low + 1 < high; low++) {
         Reading narrower = readings[--high];
         readings[high] = readings[low];
         readings[low] = narrower;
     }
-    return is_found;
+    return outcome;
 }

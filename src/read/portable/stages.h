@@ -15,10 +15,38 @@ bool gather_bindings(Portable *portable);
 void check_pins(const Portable *portable);
 void read_sets(Portable *portable);
 
+/* How a search ended: FOUND, or how many of the row's first uses had a part in its failures. No
+ * other choice for the rest can help. The outcome of several tries is the greatest of theirs. */
+typedef size_t Outcome;
+enum {
+    FOUND = ROW_USE_LIMIT + 1
+};
+
+static inline Outcome furthest(Outcome a, Outcome b)
+{
+    return a > b ? a : b;
+}
+
+static inline void start_search(Portable *portable)
+{
+    portable->last_step = portable->steps + SEARCH_STEP_LIMIT;
+}
+
+static inline bool is_cut_short(const Portable *portable)
+{
+    return portable->steps > portable->last_step;
+}
+
+static inline bool take_step(Portable *portable)
+{
+    portable->steps++;
+    return !is_cut_short(portable);
+}
+
 /* Whether a row assembles with its values in the files that they are in. With `wants_all`, gives
  * it every reading that is preferred, the narrowest first, and notes what it does with each use.
  * `after` receives the mode that it leaves. */
-bool find_readings(Portable *portable, Row *row, bool wants_all, Mode *after);
+Outcome find_readings(Portable *portable, Row *row, bool wants_all, Mode *after);
 
 /* Whether a use can be that view of a register. */
 bool view_suits(const View *view, const BindingUse *use);
@@ -71,6 +99,8 @@ typedef struct Probe {
     Instruction instruction;
     Mode mode;     /* after it */
     Blanks blanks; /* with their locations */
+    bool is_parsed;
+    Location stop; /* how far it was read */
 } Probe;
 
 /* Whether the row assembles, with no doubt, when it is filled in so. */

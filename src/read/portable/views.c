@@ -17,55 +17,75 @@ typedef struct Placer {
     Row *row;
     Reach reach;
     Binding *values[ROW_USE_LIMIT]; /* the row's, each once */
+    size_t first_uses[ROW_USE_LIMIT];
     size_t count;
     uint32_t *allowed; /* if not NULL, receives every file that each could be in */
     Mode after;
 } Placer;
 
-static bool place_from(Placer *placer, size_t index);
+static Outcome place_from(Placer *placer, size_t index);
 
-static bool place_in_file(Placer *placer, size_t index, uint8_t file)
+/* Whether there is no point in trying a value anywhere else. */
+static bool is_settled(const Placer *placer, size_t index, Outcome outcome)
+{
+    return outcome == FOUND || outcome <= placer->first_uses[index];
+}
+
+static Outcome place_in_file(Placer *placer, size_t index, uint8_t file)
 {
     const Dialect *dialect = placer->portable->dialect;
     Binding *binding = placer->values[index];
     binding->file = file;
-    if (place_from(placer, index + 1))
-        return true;
+    Outcome outcome = place_from(placer, index + 1);
+    if (is_settled(placer, index, outcome) || placer->reach == REACH_REGISTERS ||
+        binding->special || binding->pin.file)
+        return outcome;
     uint64_t specials = 0;
     for (size_t i = 0; i < dialect->view_count; i++)
         specials |= dialect->views[i].file == file ? dialect->views[i].special_numbers : 0;
-    if (placer->reach == REACH_REGISTERS || binding->special || binding->pin.file)
-        return false;
     EACH_BIT (number, specials) {
         binding->special = BIT(number);
-        if (place_from(placer, index + 1))
-            return true;
+        outcome = furthest(outcome, place_from(placer, index + 1));
+        if (outcome == FOUND)
+            return FOUND;
     }
     binding->special = 0;
-    return false;
+    return outcome;
 }
 
-static bool place_from(Placer *placer, size_t index)
+static Outcome try_places(Placer *placer)
+{
+    Outcome outcome = find_readings(placer->portable, placer->row, false, &placer->after);
+    if (outcome != FOUND || !placer->allowed)
+        return outcome;
+    for (size_t i = 0; i < placer->count; i++)
+        placer->allowed[i] |= (uint32_t)BIT(placer->values[i]->file);
+    return placer->row->uses.count;
+}
+
+static Outcome place_from(Placer *placer, size_t index)
 {
     const Dialect *dialect = placer->portable->dialect;
-    if (index == placer->count) {
-        bool is_found = find_readings(placer->portable, placer->row, false, &placer->after);
-        for (size_t i = 0; is_found && placer->allowed && i < placer->count; i++)
-            placer->allowed[i] |= (uint32_t)BIT(placer->values[i]->file);
-        return is_found && !placer->allowed;
-    }
+    if (!take_step(placer->portable))
+        return 0;
+    if (index == placer->count)
+        return try_places(placer);
     Binding *binding = placer->values[index];
     if (binding->file)
         return place_in_file(placer, index, binding->file);
-    for (const View *view = dialect->views; view < dialect->views + dialect->view_count; view++)
-        if ((view == dialect->views || view->file != view[-1].file) &&
-            binding->files & BIT(view->file) && place_in_file(placer, index, view->file))
-            return true;
-    if ((placer->reach == REACH_MEMORY || binding->files == BIT(FILE_MEMORY)) &&
-        binding->files & BIT(FILE_MEMORY) && place_in_file(placer, index, FILE_MEMORY))
-        return true;
-    binding->file = 0;
-    return false;
+    Outcome outcome = 0;
+    for (size_t i = 0; i <= dialect->view_count; i++) {
+        uint8_t file = i < dialect->view_count ? dialect->views[i].file : FILE_MEMORY;
+        bool is_in_reach =
+            file != FILE_MEMORY || placer->reach == REACH_MEMORY || binding->files == BIT(file);
+        if (file == binding->file || !is_in_reach || !(binding->files & BIT(file)))
+            continue;
+        outcome = furthest(outcome, place_in_file(placer, index, file));
+        if (is_settled(placer, index, outcome))
+            break;
+    }
+    binding->file = outcome == FOUND ? binding->file : 0;
+    return outcome;
 }
 
 static void list_values(Placer *placer)
@@ -75,8 +95,10 @@ static void list_values(Placer *placer)
         size_t known = 0;
         while (known < placer->count && placer->values[known] != use->binding)
             known++;
-        if (has_view(use) && known == placer->count)
-            placer->values[placer->count++] = use->binding;
+        if (!has_view(use) || known < placer->count)
+            continue;
+        placer->first_uses[placer->count] = (size_t)(use - placer->row->uses.items);
+        placer->values[placer->count++] = use->binding;
     }
 }
 
@@ -96,7 +118,7 @@ static bool place_with_braces(Placer *placer)
         for (unsigned i = 0; i < count; i++)
             doubtful[i]->is_machines = machines >> i & 1;
         list_values(placer);
-        if (place_from(placer, 0) || (placer->allowed && placer->allowed[0]))
+        if (place_from(placer, 0) == FOUND || (placer->allowed && placer->allowed[0]))
             return true;
         if (!machines)
             return false;
@@ -105,9 +127,10 @@ static bool place_with_braces(Placer *placer)
 
 static bool place_row(Placer *placer)
 {
+    start_search(placer->portable);
     for (placer->reach = REACH_REGISTERS; placer->reach <= REACH_MEMORY; placer->reach++)
         if (place_with_braces(placer))
-            return true;
+            return !is_cut_short(placer->portable);
     return false;
 }
 
@@ -173,6 +196,11 @@ static void report_view(const Portable *portable, const BindingUse *use)
              buffer_text(&names).start);
 }
 
+static bool has_too_many_ways(const Portable *portable, const Row *row)
+{
+    return is_cut_short(portable) || row->readings.count > READING_LIMIT;
+}
+
 /* Says what the assembler has against the line when its values are in ordinary registers. */
 static void report_row(Portable *portable, Row *row)
 {
@@ -194,7 +222,10 @@ static void report_row(Portable *portable, Row *row)
     Probe probe;
     choose_row_witnesses(portable, row, &reading, witnesses);
     if (probe_row(portable, portable->sources, row, &reading, witnesses, &probe, &faults))
-        diagnose(&faults, row->line->span, "no operands suit this instruction");
+        diagnose(&faults, row->line->span, "%s",
+                 has_too_many_ways(portable, row)
+                     ? "this line can be read in too many ways; give its values views"
+                     : "no operands suit this instruction");
     const Diagnostic *fault = &faults.list.items[0];
     const Binding *moved = NULL;
     EACH (const BindingUse, use, row->uses)
@@ -249,8 +280,15 @@ const char *syntax_between(const Portable *portable, const Row *previous, const 
     return is_bare(row) ? portable->dialect->bare_syntax : portable->dialect->quoted_syntax;
 }
 
+/* A wrong line takes the longest, so an arm of many is not read to its end. */
+static bool is_abandoned(const Portable *portable, size_t first_diagnostic)
+{
+    return portable->steps > SEARCH_STEP_LIMIT &&
+           has_mistake_since(portable->diagnostics, first_diagnostic);
+}
+
 /* False if the search must start again. */
-static bool place_rows(Portable *portable)
+static bool place_rows(Portable *portable, size_t first_diagnostic)
 {
     EACH (Binding *, binding, portable->bindings) {
         (*binding)->file = 0;
@@ -262,7 +300,8 @@ static bool place_rows(Portable *portable)
             syntax_between(portable, row == portable->rows.items ? NULL : row - 1, row);
         mode = mode_in_syntax(portable->arena, portable->target->isa, mode, syntax);
         row->mode = mode;
-        if (row->kind != ROW_INSTRUCTION && row->kind != ROW_DIRECTIVE)
+        if ((row->kind != ROW_INSTRUCTION && row->kind != ROW_DIRECTIVE) ||
+            is_abandoned(portable, first_diagnostic))
             continue;
         Placer placer = {portable, row, .after = mode};
         row->assembles = place_row(&placer);
@@ -310,8 +349,9 @@ static void read_row(Portable *portable, Row *row)
     if (row->kind == ROW_DIRECTIVE)
         check_directive(portable, row);
     bool has_no_choice = row->assembles && !row->uses.count;
+    start_search(portable);
     if (row->kind == ROW_INSTRUCTION && !has_no_choice &&
-        !find_readings(portable, row, true, &after))
+        (find_readings(portable, row, true, &after) != FOUND || has_too_many_ways(portable, row)))
         report_row(portable, row);
     for (size_t i = 0; i < row->uses.count; i++) {
         const BindingUse *use = &row->uses.items[i];
@@ -343,14 +383,15 @@ bool find_views(Portable *portable)
 {
     size_t first = portable->diagnostics->list.count;
     portable->scratch = arena_within(portable->arena);
-    while (!place_rows(portable))
+    while (!place_rows(portable, first))
         continue;
     drop_machine_words(portable);
     EACH (Binding *, binding, portable->bindings)
         if (!(*binding)->file)
             (*binding)->file = first_file(portable, *binding);
     EACH (Row, row, portable->rows)
-        read_row(portable, row);
+        if (!is_abandoned(portable, first))
+            read_row(portable, row);
     arena_free(&portable->scratch);
     if (portable->bindings.count > GCC_OPERAND_LIMIT && !portable->machine)
         diagnose(portable->diagnostics, portable->bindings.items[GCC_OPERAND_LIMIT]->span,

@@ -204,7 +204,8 @@ static bool assemble_line(const Isa *isa, Scanner *scanner, Probe *probe)
     if (name.length && name.start[0] == '.' &&
         isa->directive(scanner, &probe->mode, name) != DIRECTIVE_INSTRUCTION)
         return true;
-    return isa->parse(scanner, &probe->mode, name, &probe->instruction) &&
+    probe->is_parsed = isa->parse(scanner, &probe->mode, name, &probe->instruction);
+    return probe->is_parsed &&
            isa->encode(&before, &probe->instruction, &encoding, scanner->diagnostics) &&
            (scanner_at_statement_end(scanner) || name.start[0] == '.' ||
             scanner_expected(scanner, "the end of the instruction"));
@@ -227,7 +228,9 @@ bool probe_row(const Portable *portable, Sources *sources, const Row *row, const
     Symbols symbols = {.arena = sources->arena, .here = {&start, 0}};
     size_t known = diagnostics->list.count;
     Scanner scanner = line_scanner(isa, passage, &symbols, diagnostics);
-    return assemble_line(isa, &scanner, probe) && diagnostics->list.count == known;
+    bool assembles = assemble_line(isa, &scanner, probe);
+    probe->stop = scanner_location(&scanner, scanner.at);
+    return assembles && diagnostics->list.count == known;
 }
 
 Text directive_name(const Row *row)
