@@ -126,7 +126,7 @@ class Limits(unittest.TestCase):
         for target, line, message in (
                 ("aarch64", "mov {a}, 1 sub " + ", ".join(twelve[1:]), "found 'sub'"),
                 ("aarch64", "fmadd {a}, {b}, {c}, {d}, {e}; " * 2000, "does not take"),
-                ("arm", "ldm sp, {" + ", ".join(twelve) + ", r0}^!", "expected"),
+                ("arm", "ldm sp, {" + ", ".join(twelve) + ", r0}", "ascending order"),
                 ("x86_64", "nothing " + ", ".join(twelve), "unknown instruction"),
                 ("x86_64", "vpternlogd {a}{k}, {b}, [{c} + {d}], 2", "does not take"),
                 ("x86_64", "vpaddd {a}{{k}}, {b}", "does not take"),

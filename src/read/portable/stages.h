@@ -37,6 +37,11 @@ static inline bool is_cut_short(const Portable *portable)
     return portable->steps > portable->last_step;
 }
 
+static inline bool has_too_many_ways(const Portable *portable, const Row *row)
+{
+    return is_cut_short(portable) || row->readings.count > READING_LIMIT;
+}
+
 static inline bool take_step(Portable *portable)
 {
     portable->steps++;
@@ -47,6 +52,10 @@ static inline bool take_step(Portable *portable)
  * it every reading that is preferred, the narrowest first, and notes what it does with each use.
  * `after` receives the mode that it leaves. */
 Outcome find_readings(Portable *portable, Row *row, bool wants_all, Mode *after);
+
+/* Says what the assembler has against a row when its values are in ordinary registers, and leaves
+ * it unreadable. */
+void report_row(Portable *portable, Row *row);
 
 /* Whether a use can be that view of a register. */
 bool view_suits(const View *view, const BindingUse *use);
