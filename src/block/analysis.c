@@ -33,6 +33,14 @@ Lanes written_by(Analysis *analysis, uint32_t step, unsigned cell)
     return lanes;
 }
 
+Lanes changed_at_exit(const Analysis *analysis, unsigned cell)
+{
+    Lanes changed = 0;
+    for (uint32_t exit = STEP_FALL_THROUGH; exit <= STEP_GOTO; exit++)
+        changed |= state_changed_lanes(&analysis->machine, &analysis->facts[exit].before, cell);
+    return changed;
+}
+
 static bool may_store_unseen(const Access *access, const BlockOperand *output)
 {
     if (!access->use->writes)

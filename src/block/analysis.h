@@ -60,6 +60,9 @@ KeptResult follow_kept_result(Analysis *analysis, const Liveness *liveness, uint
 /* The lanes of a register's cell that a step may write. */
 Lanes written_by(Analysis *analysis, uint32_t step, unsigned cell);
 
+/* The lanes of a cell that may differ, at an exit, from what they held on entry. */
+Lanes changed_at_exit(const Analysis *analysis, unsigned cell);
+
 /* Up to MAX_LANES bytes of a memory output, from `start`. False past its end, or unless every store
  * to it is followed. */
 bool followed_output(Analysis *analysis, const BlockOperand *output, uint64_t start, Run runs[2]);

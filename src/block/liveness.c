@@ -141,17 +141,17 @@ void compute_liveness(Analysis *analysis)
 {
     Machine *machine = &analysis->machine;
     make_output_cells(analysis);
-    bool *is_written = NEW_ARRAY(machine->arena, bool, machine->cells.count);
+    Lanes *written = NEW_ARRAY(machine->arena, Lanes, machine->cells.count);
     EACH (const uint32_t, step, analysis->graph.order) {
         const Effects *effects = &analysis->graph.steps.items[*step].effects;
         int pushed = analysis->facts[*step].before.pushed + effects->pushes;
         EACH (const RegisterUse, write, effects->writes)
-            is_written[machine_register_cell(machine, write->reg, pushed)] = true;
+            written[machine_register_cell(machine, write->reg, pushed)] |= write->lanes;
     }
 
     LivenessPass pass = {.analysis = analysis,
                          .machine = machine,
-                         .is_written = is_written,
+                         .written = written,
                          .dumps_registers = dumps_registers(analysis),
                          .has_loop = has_loop(analysis)};
     pass.liveness = &analysis->needed;

@@ -40,6 +40,18 @@ static void use_everything_read(LivenessPass *pass)
             use_runs(pass, pass->facts->accesses[i].runs, UINT64_MAX);
 }
 
+/* Whether the block writes a register that it does not declare, and puts some of it back. An
+ * inferred contract will declare one that is not put back whole. */
+static bool is_borrowed(const LivenessPass *pass, unsigned cell)
+{
+    const Block *block = pass->analysis->block;
+    if (block->abi || !pass->written[cell] ||
+        has_register(&block->contract.clobbers, pass->machine->cells.items[cell].reg))
+        return false;
+    Lanes changed = changed_at_exit(pass->analysis, cell);
+    return block->contract.is_inferred ? !changed : pass->written[cell] & ~changed;
+}
+
 /* Those of some lanes that only save a register: one that the block goes on to use and restore,
  * or, in memory, one that belongs to a caller or is part of a dump. */
 static Lanes saved_lanes(const LivenessPass *pass, const Lane *row, Lanes lanes, bool is_memory)
@@ -53,10 +65,9 @@ static Lanes saved_lanes(const LivenessPass *pass, const Lane *row, Lanes lanes,
         const Cell *cell = &pass->machine->cells.items[index];
         if (!cell->reg.file || cell->reg.symbol || cell->input_lanes || cell->input || cell->output)
             continue;
-        bool is_borrowed = !block->abi && pass->is_written[index] &&
-                           !has_register(&block->contract.clobbers, cell->reg);
-        if (is_borrowed || (is_memory && (pass->dumps_registers ||
-                                          has_register(&block->target->preserved, cell->reg))))
+        if (is_borrowed(pass, index) ||
+            (is_memory &&
+             (pass->dumps_registers || has_register(&block->target->preserved, cell->reg))))
             saved |= BIT(lane);
     }
     return saved;

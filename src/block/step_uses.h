@@ -10,7 +10,7 @@ typedef struct LivenessPass {
     Machine *machine;
     Liveness *liveness;
     bool is_essential;
-    const bool *is_written; /* by cell: whether any step writes it */
+    const Lanes *written; /* by cell: those that any step writes */
     bool dumps_registers;
     bool has_loop;
     /* For each step, the number of its last visit, and of the last that made more live. */

@@ -70,15 +70,6 @@ const char *lanes_name(const Checker *checker, unsigned cell, Lanes lanes)
     return isa->compilers->clobber_name(checker->target, reg);
 }
 
-Lanes changed_at_exit(const Checker *checker, unsigned cell)
-{
-    const Analysis *analysis = &checker->analysis;
-    Lanes changed = 0;
-    for (uint32_t exit = STEP_FALL_THROUGH; exit <= STEP_GOTO; exit++)
-        changed |= state_changed_lanes(&analysis->machine, &analysis->facts[exit].before, cell);
-    return changed;
-}
-
 bool check_block_keeping(Arena *arena, const Block *block, bool refine, Findings *findings,
                          Analysis *analysis)
 {

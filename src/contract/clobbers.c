@@ -143,7 +143,7 @@ void check_clobbers(Checker *checker)
     ARRAY(Breach) breaches = {0};
     for (unsigned index = 0; index < checker->analysis.machine.cells.count; index++) {
         const Cell *cell = cell_at(checker, index);
-        Lanes changed = changed_at_exit(checker, index);
+        Lanes changed = changed_at_exit(&checker->analysis, index);
         changed &= changed ? kept_lanes(checker, cell) : 0;
         if (!changed)
             continue;

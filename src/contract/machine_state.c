@@ -30,7 +30,7 @@ const uint32_t *pinned_flag_culprits(Checker *checker, const PinnedFlag *pinned)
 static void check_pinned_flag(Checker *checker, const PinnedFlag *pinned)
 {
     unsigned cell = machine_register_cell(&checker->analysis.machine, pinned->flag, 0);
-    if (!(changed_at_exit(checker, cell) & register_lanes(pinned->flag)))
+    if (!(changed_at_exit(&checker->analysis, cell) & register_lanes(pinned->flag)))
         return;
     const uint32_t *culprits = pinned_flag_culprits(checker, pinned);
     uint32_t culprit = culprits[culprits[STEP_FALL_THROUGH] ? STEP_FALL_THROUGH : STEP_GOTO];

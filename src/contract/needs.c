@@ -99,9 +99,7 @@ static WrittenRegister find_writes(Analysis *analysis, unsigned cell)
         written.lanes |= lanes;
         written.is_named |= lanes && names_register(step_of(analysis, *index), written.reg);
     }
-    for (uint32_t exit = STEP_FALL_THROUGH; exit <= STEP_GOTO; exit++)
-        written.is_changed |=
-            state_changed_lanes(&analysis->machine, &analysis->facts[exit].before, cell) != 0;
+    written.is_changed = changed_at_exit(analysis, cell);
     return written;
 }
 

@@ -72,9 +72,6 @@ const char *step_name(const Checker *checker, uint32_t step);
 /* "ecx" or "CF, ZF" for a physical register; "%1" for a symbolic one. */
 const char *lanes_name(const Checker *checker, unsigned cell, Lanes lanes);
 
-/* The lanes of a cell that may differ, at an exit, from what they held on entry. */
-Lanes changed_at_exit(const Checker *checker, unsigned cell);
-
 /* Whether the access rewrites the stack with what it holds, which is only ever done as a fence. */
 static inline bool is_fence_idiom(const Access *access)
 {

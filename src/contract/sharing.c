@@ -277,8 +277,8 @@ static void check_borrowed(Checker *checker, uint32_t step, unsigned written, La
                            Clash *clash)
 {
     const Cell *cell = cell_at(checker, written);
-    clash->is_moot =
-        changed_at_exit(checker, written) & low_bits(checker->target->used_lanes[cell->reg.file]);
+    clash->is_moot = changed_at_exit(&checker->analysis, written) &
+                     low_bits(checker->target->used_lanes[cell->reg.file]);
     for (unsigned index = 0; !clash->is_moot && index < checker->analysis.machine.cells.count;
          index++) {
         const Cell *other = cell_at(checker, index);

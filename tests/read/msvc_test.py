@@ -182,11 +182,16 @@ class Msvc(unittest.TestCase):
                           "int partial(void) { __asm mov al, 1 }\n"
                           "int path(int n) { __asm { cmp n, 1 __asm jz end __asm mov eax, 1\n"
                           "end: } }\n"
-                          "long long half(void) { __asm mov eax, 1 }\n")
+                          "long long half(void) { __asm mov eax, 1 }\n"
+                          "int changed(void) { __asm mov eax, ecx __asm dec ecx }\n"
+                          "int part(void) { __asm movzx eax, cl __asm push cx __asm dec ecx\n"
+                          "__asm pop cx }\n")
         result = attempt(*self.translation(source))
         self.assertRegex(result.stderr, r"results.c:1:25: error: 'add' reads .*\[unset-register]")
         self.assertRegex(result.stderr, "results.c:3:.* returns eax, which this block may leave")
         self.assertRegex(result.stderr, "results.c:5:.* returns edx, which this block may leave")
+        self.assertRegex(result.stderr, "results.c:6:.* uses ecx, which nothing has set")
+        self.assertRegex(result.stderr, "results.c:7:.* uses cl, which nothing has set")
         self.assertNotIn("results.c:2:", result.stderr)
 
     def test_unknown_instruction_clobbers_everything(self) -> None:

@@ -55,6 +55,8 @@ void registers(u64 a, u64 *p, u32 leaf)
     u64 r, s;
     v4 v;
     asm volatile("movq %%rcx, %0" : "=r"(r)); use(r); // unset-register
+    asm volatile("movq %%rcx, %0; decq %%rcx" : "=&r"(r)); use(r); // clobbered-register unset-register
+    asm volatile("movq %%rcx, %0; decb %%cl" : "=&r"(r)); use(r); // clobbered-register unset-register
     asm volatile("adcq $0, %0" : "+r"(a)); // unset-register
     asm volatile("incq %0; adcq $0, %0" : "+r"(a)); // unset-register
     asm volatile("clc; adcq $0, %0" : "+r"(a));
