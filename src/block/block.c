@@ -53,6 +53,12 @@ Lanes block_operand_lanes(const BlockOperand *operand)
     return choice->kind == CHOICE_FLAGS ? choice->flags : bit_run(choice->offset, choice->width);
 }
 
+void contract_add_clobber(Arena *arena, Contract *contract, Register view)
+{
+    contract->clobbers.numbers[view.file] |= BIT(view.number);
+    PUSH(arena, &contract->clobbered_views, view);
+}
+
 Lanes clobbered_lanes(const Contract *contract, Register reg)
 {
     Lanes lanes = 0;

@@ -62,6 +62,9 @@ typedef struct Block {
 /* Makes each witness in the instructions symbolic. A reader calls this once, after assembling. */
 void block_bind_operands(Block *block);
 
+/* A view with no size is the whole register. */
+void contract_add_clobber(Arena *arena, Contract *contract, Register view);
+
 /* The lanes of a physical register that the contract gives away. */
 Lanes clobbered_lanes(const Contract *contract, Register reg);
 

@@ -27,6 +27,12 @@ static inline bool is_ordinary_call(const Step *step)
     return step->calls_out && step->effects.flow == FLOW_CALL && !step->is_trusted;
 }
 
+/* Firmware, a hypervisor, or a kernel whose convention the target does not have. */
+static inline bool calls_unknown_handler(const Step *step)
+{
+    return step->effects.flow == FLOW_SYSTEM_CALL && !(step->effects.traits & TRAIT_KNOWN_HANDLER);
+}
+
 /* These steps always exist, whether or not they can be reached. */
 enum {
     STEP_ENTRY,

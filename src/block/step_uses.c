@@ -175,13 +175,38 @@ static void find_uses(LivenessPass *pass)
             use_register(pass, read->reg, read->lanes);
 }
 
-/* Code outside the block may take any pinned input as an argument, and set any pinned output. */
+/* A function's trusted callees are its convention's helpers, whose effects are known. */
+static bool has_unknown_convention(const Block *block, const Step *step)
+{
+    return calls_unknown_handler(step) || (step->is_trusted && !block->abi);
+}
+
+/* The lanes of a physical register that the block may leave changed. An inferred contract gives the
+ * flags away only if an instruction is known to write them. */
+static Lanes lanes_given_away(const Block *block, Register reg)
+{
+    const Contract *contract = &block->contract;
+    const Target *target = block->target;
+    if (block->abi)
+        return has_register(&target->preserved, reg) ? 0 : UINT64_MAX;
+    if (register_role(target, reg) != ROLE_FLAGS)
+        return clobbered_lanes(contract, reg);
+    bool is_declared = contract->clobbers_flags && !contract->is_inferred;
+    return is_declared || target->isa->compilers->assumes_cc ? UINT64_MAX : 0;
+}
+
+/* Code outside the block may take any pinned input as an argument, and set any pinned output. If
+ * its convention is not known, it may also leave a result in a clobber. */
 static void hand_over(LivenessPass *pass)
 {
+    const Block *block = pass->analysis->block;
+    bool may_set_clobbers = pass->is_essential && has_unknown_convention(block, pass->step);
     for (unsigned i = 0; i < pass->liveness->cell_count; i++) {
         const Cell *cell = &pass->machine->cells.items[i];
         if (cell->output && !cell->reg.symbol && pass->is_essential)
             pass->live[i] = 0;
+        if (may_set_clobbers && cell->reg.file && !cell->reg.symbol)
+            pass->live[i] &= ~lanes_given_away(block, cell->reg);
         if (cell->input && !cell->reg.symbol && !pass->is_essential)
             pass->used[i] |= cell->input_lanes;
     }

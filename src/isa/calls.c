@@ -92,6 +92,7 @@ void add_kernel_effects(const KernelConvention *convention, const Knowledge *kno
         effects->flow = FLOW_STOP;
     add_read(effects, convention->number, false);
     add_write(effects, convention->result);
+    effects->traits |= TRAIT_KNOWN_HANDLER;
 }
 
 void refine_instruction(const Target *target, const Instruction *instruction,

@@ -78,6 +78,7 @@ typedef enum Trait {
     /* For some inputs its result is undefined, and processors in fact leave the old one. */
     TRAIT_MAY_KEEP_RESULT = 1 << 12,
     TRAIT_PER_PROCESSOR = 1 << 13, /* its result may differ between a machine's processors */
+    TRAIT_KNOWN_HANDLER = 1 << 14, /* a system call, refined by its kernel's convention */
 } Trait;
 
 /* A run of lanes that a transfer reads or writes. */

@@ -60,6 +60,8 @@ MISTAKES = [
     ("^xchg eax, n", "[unset-register]"),
     ("^XCHG n, ebx", "[unset-register]"),
     ("^mov eax, [edx] __asm mov n, eax", "[unset-register]"),
+    ("^add n, ecx __asm int 1Ah", "[unset-register]"),
+    ("mov eax, 20 __asm int 80h __asm ^add n, edx", "[unset-register]"),
     ("^std", "[machine-state]"),
 ]
 
@@ -70,6 +72,8 @@ CONTRACTS = [
     ("lock or dword ptr [esp], 0", ':::"memory"'),
     ("emms", ':::"st"' + "".join(f',"st({number})"' for number in range(1, 8))),
     ("inc n", ':"+m"(n)'),
+    ("mov ah, 0 __asm int 1Ah __asm adc ecx, [esi]",
+     ':::"eax","ecx","edx","ebx","esi","edi","memory"'),
     ("push ebx __asm mov ebx, 1 __asm pop ebx", ""),
     ("mov ecx, n __asm mov byte ptr [ecx], 0", '::"m"(n):"ecx","memory"'),
 ]

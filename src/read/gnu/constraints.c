@@ -171,12 +171,11 @@ static bool read_operand(GnuReading *reading, size_t index, Constraints *constra
 static void add_clobber(Arena *arena, const Target *target, Choice named, Contract *contract)
 {
     bool is_whole = !named.offset && named.width >= target->used_lanes[named.file];
-    contract->clobbers.numbers[named.file] |= named.numbers;
     contract->clobbers_flags |= target->isa->files[named.file].role == ROLE_FLAGS;
     EACH_BIT (number, named.numbers)
-        PUSH(arena, &contract->clobbered_views,
-             (Register){named.file, (uint8_t)number, named.offset,
-                        .size = is_whole ? 0 : named.width});
+        contract_add_clobber(arena, contract,
+                             (Register){named.file, (uint8_t)number, named.offset,
+                                        .size = is_whole ? 0 : named.width});
 }
 
 static bool read_clobber(GnuReading *reading, const char *name, Contract *contract)

@@ -101,7 +101,7 @@ static bool needs_frame(MsvcReader *reader, VariableParts *parts)
     EACH (const MsvcLine, line, reader->lines)
         if (line->calls_out)
             return true;
-    if (!find_parts(reader, parts) || reader->has_unknown_instruction ||
+    if (!find_parts(reader, parts) || msvc_may_change_any_register(reader) ||
         reader->fall_through.has_lost_base || reader->goto_exit.has_lost_base ||
         !reader->fall_through.is_exact || !reader->goto_exit.is_exact)
         return true;
@@ -160,7 +160,10 @@ static void add_table(MsvcReader *reader, bool is_result_in_eax)
     buffer_add(&table, text_of("};"));
     PUSH(reader->arena, preparation, buffer_text(&table).start);
     PUSH(reader->arena, preparation, "unsigned long *inlay_table = inlay_addresses;");
-    CValue value = {{TYPE_POINTER, .size = MSVC_WORD}, .is_pointer = true, .is_lvalue = true, .is_discarded = true};
+    CValue value = {{TYPE_POINTER, .size = MSVC_WORD},
+                    .is_pointer = true,
+                    .is_lvalue = true,
+                    .is_discarded = true};
     add_operand(reader, is_result_in_eax ? "a" : "+a", "inlay_table", value);
 }
 
@@ -176,7 +179,8 @@ static RegisterSet changed_registers(const MsvcReader *reader)
             set.numbers[written->reg.file] |= BIT(written->reg.number);
     for (size_t file = 0; file < isa->file_count; file++) {
         RegisterRole role = isa->files[file].role;
-        if (reader->has_unknown_instruction && (role == ROLE_VALUE || role == ROLE_STACK))
+        if ((reader->has_unknown_instruction && (role == ROLE_VALUE || role == ROLE_STACK)) ||
+            (reader->has_unknown_handler && file == reader->target.stack_pointer.file))
             set.numbers[file] = UINT64_MAX;
         set.numbers[file] &= low_bits(LEGACY_REGISTERS);
     }

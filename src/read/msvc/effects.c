@@ -181,7 +181,7 @@ static void check_stored_register(Study *study, uint32_t index, const MsvcLine *
 {
     MsvcReader *reader = study->reader;
     Machine *machine = &study->analysis.machine;
-    if (line->operands.count < 2 || reader->has_unknown_instruction)
+    if (line->operands.count < 2 || msvc_may_change_any_register(reader))
         return;
     bool is_exchange = text_is_among(text_of("xchg"), line->words);
     bool is_reversed = is_exchange && line->operands.items[0].reg;
@@ -219,6 +219,7 @@ static void study_step(Study *study, uint32_t index)
     line->after = step->edges.count ? position_at(study, step->edges.items[0].to) : line->before;
     line->calls_out = step->calls_out && step->effects.flow == FLOW_CALL;
     reader->has_unknown_callee |= line->calls_out && !callee_of(line);
+    reader->has_unknown_handler |= calls_unknown_handler(step);
     if (step->escapes)
         msvc_refuse(reader, line->token, "only a naked function can be left from inside a block");
     else
@@ -235,7 +236,8 @@ static const char *result_constraint(Study *study)
     if (type.class == TYPE_FLOAT)
         return exit->pushed == 1 || exit->depth == DEPTH_LOST ? "t" : NULL;
     if (count_bits(type.size) != 1 || type.size > 2ULL * MSVC_WORD ||
-        !(has_changed(study, STEP_FALL_THROUGH, "eax") || study->reader->has_unknown_instruction))
+        !(has_changed(study, STEP_FALL_THROUGH, "eax") ||
+          msvc_may_change_any_register(study->reader)))
         return NULL;
     return type.size > MSVC_WORD ? "A" : "a";
 }
@@ -310,6 +312,17 @@ static void report_fault(Study *study, Finding finding)
     msvc_pass_on(reader, study->reading, finding);
 }
 
+/* The rules let a handler leave its results in these. */
+static void clobber_general_registers(Study *study)
+{
+    const Target *target = &study->reader->target;
+    uint8_t file = target->stack_pointer.file;
+    EACH_BIT (number, target->allocatable.numbers[file])
+        if (number != target->frame_pointer.number)
+            contract_add_clobber(study->reader->arena, &study->block->contract,
+                                 (Register){file, .number = (uint8_t)number});
+}
+
 static void report_faults(Study *study)
 {
     MsvcReader *reader = study->reader;
@@ -323,6 +336,8 @@ static void report_faults(Study *study)
         if (!read_statement(study))
             return;
     }
+    if (reader->has_unknown_handler)
+        clobber_general_registers(study);
     Findings findings = {0};
     check_block_keeping(reader->arena, study->block, false, &findings, &study->analysis);
     EACH (const Finding, finding, findings)

@@ -83,6 +83,7 @@ typedef struct MsvcReader {
 
     Needs needs;
     bool has_unknown_instruction;
+    bool has_unknown_handler;
     bool has_unknown_callee; /* which may remove its arguments */
     bool touches_other_memory;
     const char *result_constraint; /* if the block sets the result */
@@ -94,6 +95,11 @@ typedef struct MsvcReader {
 static inline bool msvc_is_naked(const MsvcReader *reader)
 {
     return reader->block->origin.kind == STATEMENT_NAKED;
+}
+
+static inline bool msvc_may_change_any_register(const MsvcReader *reader)
+{
+    return reader->has_unknown_instruction || reader->has_unknown_handler;
 }
 
 static inline bool msvc_names_object(const MsvcOperand *operand)

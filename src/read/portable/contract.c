@@ -98,11 +98,9 @@ static void declare_needs(const Portable *portable, Block *block, const Needs *n
     }
     EACH (const WrittenRegister, written, needs->registers) {
         Register reg = written->reg;
-        if (has_register(&pinned, reg))
-            continue;
-        contract->clobbers.numbers[reg.file] |= BIT(reg.number);
-        PUSH(portable->arena, &contract->clobbered_views,
-             (Register){reg.file, .number = reg.number});
+        if (!has_register(&pinned, reg))
+            contract_add_clobber(portable->arena, contract,
+                                 (Register){reg.file, .number = reg.number});
     }
     EACH (BlockOperand, operand, block->operands)
         if (!operand->is_pinned)

@@ -49,4 +49,7 @@ void calls(char *buffer)
     asm volatile("svc #0" : "+r"(x0) : "r"(x8), "r"(x1)); // memory-write
     asm volatile("hvc #0" : "+r"(x0) : : "x1", "x2", "x3", "memory");
     asm volatile("hvc #0" : "+r"(x0) : : "memory"); // clobbered-register
+    asm volatile("hvc #1; add %0, %0, x5" : "+r"(x0) : : "x5", "memory");
+    asm volatile("hvc #1; cset %0, cs" : "+r"(x0) : : "cc", "memory");
+    asm volatile("hvc #1; cset %0, cs" : "+r"(x0) : : "memory"); *buffer = x0; // unset-register
 }

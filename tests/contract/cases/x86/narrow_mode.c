@@ -3,6 +3,20 @@ typedef unsigned long long u64;
 typedef unsigned u32;
 void use(u64);
 
+void results_from_outside(u32 a, u32 b, unsigned char c)
+{
+    asm volatile("call thunk; movl %%edx, %0" : "=r"(b) : "a"(a) : "edx"); use(b);
+    asm volatile("call thunk; movl %%edx, %0" : "=r"(b) : "a"(a)); use(b); // unset-register
+    asm volatile("call thunk; setc %0" : "=q"(c) : "a"(a)); use(c);
+    asm volatile("call work; movl %%ebx, %0" : "=r"(b) : : "eax", "ebx", "ecx", "edx", "memory"); use(b); // unset-register
+    asm volatile("int $0x1a; movl %%edx, %0" : "=r"(b), "+a"(a) : : "ecx", "edx", "memory"); use(b);
+    asm volatile("movl %%edx, %0; int $0x1a" : "=&r"(b), "+a"(a) : : "ecx", "edx", "memory"); use(b); // unset-register
+    asm volatile("int $0x13; setc %0" : "=q"(c), "+a"(a) : : "memory"); use(c);
+    asm volatile("vmcall; movl %%edx, %0" : "=r"(b), "+a"(a) : : "edx", "memory"); use(b);
+    asm volatile("int $0x80; movl %%edx, %0" : "=r"(b), "+a"(a) : : "edx", "memory"); use(b); // unset-register
+    asm volatile("int $0x80; setc %0" : "=q"(c), "+a"(a) : : "memory"); use(c); // unset-register
+}
+
 void pairs(u64 *p, u64 old, u32 a, u32 b)
 {
     u64 r;
