@@ -95,6 +95,16 @@ static void check_statement(Arena *arena, MsvcTranslation translation)
             broken("'%s' is written, but %s", statement->template.text.start, finding->message);
 }
 
+/* The checker cannot follow a register that is saved on a stack of the block's own choosing, and
+ * does not know which functions remove their arguments. */
+static bool checker_follows_stack(const MsvcRun *run)
+{
+    EACH (const MsvcDeclaration, declaration, run->declarations)
+        if (declaration->facts.popped)
+            return false;
+    return !strstr(run->origin.template.text.start, "sp");
+}
+
 static bool read_run(Arena *arena, const MsvcFunction *function, const MsvcRun *run,
                      MsvcTranslation *translation)
 {
@@ -104,10 +114,8 @@ static bool read_run(Arena *arena, const MsvcFunction *function, const MsvcRun *
         require_finding(&finding->finding);
     EACH (const MsvcMistake, mistake, translation->mistakes)
         REQUIRE(mistake->place.file && strlen(mistake->message));
-    /* The checker cannot follow a register that is saved on a stack of the block's own choosing. */
-    bool names_stack = strstr(run->origin.template.text.start, "sp");
     if (is_read && has_contract(&translation->statement) && !translation->findings.count &&
-        !names_stack)
+        checker_follows_stack(run))
         check_statement(arena, *translation);
     return is_read;
 }
