@@ -40,6 +40,16 @@ class Directives(unittest.TestCase):
             .att_syntax; bx = 6; mov $bx, %ecx
         """)
 
+    def test_the_stack_of_gccs_16_bit_code_is_32_bit(self):
+        lines = """
+            push $1; push $1000; push (%si); pop (%si); push %ax; pushw $1; push %ds; pusha; popa
+            pushf; popf; enter $1, $0; leave; call .; call *%ax; call *(%si); ret; ret $4; retw
+            lret; iret; lcall $1, $2; lcall *(%si); ljmp *(%si); jmp *(%si); lgdt (%si); movsb
+            .intel_syntax noprefix; push 1; pop [si]; call [si]; retf; .att_syntax
+        """
+        self.assert_as_gnu("".join(f".code{mode}\n{lines}" for mode in ("16gcc", 16, "16gcc", 32)),
+                           "x86")
+
     def test_symbols_in_operands(self):
         self.assert_as_gnu("""
             start: lea data(%rip), %rax; cmpl $1000, data+4(%rip); add $end-start, %ecx

@@ -168,9 +168,20 @@ static inline bool form_exists_in(const Mode *mode, const Form *form)
     return x86_mode(form) != (is_long_mode(mode) ? X86_MODE_NOT64 : X86_MODE_ONLY64);
 }
 
-/* Whether a form has the size that needs no prefix. */
+static inline bool uses_stack(const Form *form)
+{
+    for (size_t i = 0; i < form->slot_count; i++)
+        if (x86_table.slots[form->slots + i].place >= X86_PLACE_PUSH)
+            return true;
+    return false;
+}
+
+/* Whether a form has the size that is meant where none is given, which as a rule needs no prefix.
+ */
 static inline bool has_default_size(const Mode *mode, const Form *form)
 {
+    if (mode->state & X86_WIDE_STACK && uses_stack(form) && form->mnemonic != X86_MNEMONIC_IRET)
+        return x86_suffix(form) == X86_SUFFIX_L;
     return x86_suffix(form) != X86_SUFFIX_B && x86_w(form) != X86_W_1 &&
            !needs_data_prefix(mode, form) &&
            (!x86_address(form) || size_in_bytes(x86_address(form)) == mode->address_size);

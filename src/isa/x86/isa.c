@@ -38,7 +38,8 @@ static bool set_syntax(Scanner *scanner, Mode *mode, X86Syntax syntax)
         return scanner_expected(scanner, "'prefix' or 'noprefix'");
     scanner_take_name(scanner);
     mode->syntax = syntax;
-    mode->state = has_bare_sizes ? X86_BARE_SIZES : 0;
+    mode->state &= X86_WIDE_STACK;
+    mode->state |= has_bare_sizes ? X86_BARE_SIZES : 0;
     mode->state |= is_bare ? X86_BARE_REGISTERS : X86_PREFIXED_REGISTERS;
     return true;
 }
@@ -66,6 +67,13 @@ static bool set_architecture(Scanner *scanner, Mode *mode)
     return true;
 }
 
+static void set_code_size(Mode *mode, uint8_t address_size, bool has_wide_stack)
+{
+    mode->address_size = address_size;
+    mode->state &= ~X86_WIDE_STACK;
+    mode->state |= has_wide_stack ? X86_WIDE_STACK : 0;
+}
+
 static DirectiveResult directive(Scanner *scanner, Mode *mode, Text name)
 {
     bool is_done = true;
@@ -76,11 +84,13 @@ static DirectiveResult directive(Scanner *scanner, Mode *mode, Text name)
     else if (text_is_any_case(name, ".arch"))
         is_done = set_architecture(scanner, mode);
     else if (text_is_any_case(name, ".code16"))
-        mode->address_size = 2;
+        set_code_size(mode, 2, false);
+    else if (text_is_any_case(name, ".code16gcc"))
+        set_code_size(mode, 2, true);
     else if (text_is_any_case(name, ".code32"))
-        mode->address_size = 4;
+        set_code_size(mode, 4, false);
     else if (text_is_any_case(name, ".code64"))
-        mode->address_size = 8;
+        set_code_size(mode, 8, false);
     else
         return DIRECTIVE_UNKNOWN;
     return is_done ? DIRECTIVE_DONE : DIRECTIVE_FAILED;
