@@ -38,7 +38,7 @@ Word address_value(Machine *machine, const State *state, const Address *address,
 static void resolve_symbol(const Block *block, Value symbol, Access *access)
 {
     const Address *address = &access->use->address;
-    if (symbol.specifier.length)
+    if (symbol.specifier.length || text_is(symbol.plus->name, "_GLOBAL_OFFSET_TABLE_"))
         access->region = REGION_PRIVATE;
     EACH (const BlockOperand, operand, block->operands) {
         const char *name = operand->placement.symbol;

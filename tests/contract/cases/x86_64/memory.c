@@ -56,6 +56,7 @@ void elsewhere(void)
     asm volatile("incl %a1" : "+m"(counter) : "i"(&counter));
     asm("movq %%fs:0, %0" : "=r"(r)); use(r);
     asm("movq counter@GOTPCREL(%%rip), %0" : "=r"(r)); use(r);
+    asm("movq _GLOBAL_OFFSET_TABLE_(%%rip), %0" : "=r"(r)); use(r);
     asm("movq 1f(%%rip), %0; .pushsection .rodata; 1: .quad 7; .popsection" : "=r"(r)); use(r);
     asm("movq 1f(%%rip), %0; jmp 2f; 1: .quad -1; 2:" : "=r"(r)); use(r);
     asm volatile("movq 8(%%rsp), %0" : "=r"(r)); // memory-read
