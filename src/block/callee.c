@@ -32,6 +32,15 @@ static bool is_operand(const Block *block, Register reg, bool must_be_output)
     return false;
 }
 
+/* A C function could not return from such a call. */
+static bool links_elsewhere(const Block *block, const Step *call)
+{
+    EACH (const RegisterUse, write, call->effects.writes)
+        if (write->reg.at && !same_register(write->reg, block->target->link))
+            return true;
+    return false;
+}
+
 /* Of the general registers that a C callee may change. */
 typedef struct CalleeScratch {
     size_t count;
@@ -58,7 +67,7 @@ bool has_own_convention(const Block *block, const Graph *graph, const Step *call
 {
     CalleeScratch scratch = count_scratch(block, call);
     Text name = call->outside ? call->outside->name : text_of("");
-    return passes_foreign_argument(block, graph, call) ||
+    return passes_foreign_argument(block, graph, call) || links_elsewhere(block, call) ||
            (scratch.declared < scratch.count && text_strip_prefix(&name, "__")) ||
            (2 * scratch.declared <= scratch.count &&
             (graph->has_patch || is_operand(block, block->target->stack_pointer, false)));

@@ -37,9 +37,10 @@ struct Target {
     uint16_t red_zone;
     Register stack_pointer;
     Register frame_pointer;
-    RegisterSet allocatable;                /* where the compiler may keep a value */
-    RegisterSet fixed;                      /* kept from the compiler by a flag or a platform */
-    RegisterSet preserved;                  /* by a callee */
+    Register link;           /* holds the return address; none if that is on the stack */
+    RegisterSet allocatable; /* where the compiler may keep a value */
+    RegisterSet fixed;       /* kept from the compiler by a flag or a platform */
+    RegisterSet preserved;   /* by a callee */
     uint8_t used_lanes[MAX_REGISTER_FILES]; /* how much of a register the compiler can use */
     uint32_t options;                       /* the instruction set's own */
 };

@@ -29,7 +29,7 @@ static const char *describe(Arena *arena, Abi *abi)
         preserve_everything(arena, abi);
         return NULL;
     }
-    abi->link = (Register){AARCH64_GENERAL, AARCH64_LR, .size = AARCH64_GENERAL_SIZE};
+    abi->link = abi->target.link;
     preserve_registers(arena, abi, AARCH64_GENERAL,
                        target->preserved.numbers[AARCH64_GENERAL] |
                            target->fixed.numbers[AARCH64_GENERAL],

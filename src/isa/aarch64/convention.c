@@ -79,6 +79,7 @@ static bool find_target(Text architecture, Text rest, Target *target)
     target->red_zone = is_darwin ? DARWIN_RED_ZONE : is_windows ? WINDOWS_RED_ZONE : 0;
     target->stack_pointer = (Register)X(AARCH64_SP);
     target->frame_pointer = (Register)X(AARCH64_FP);
+    target->link = (Register)X(AARCH64_LR);
     for (unsigned file = AARCH64_GENERAL; file <= AARCH64_FLAGS; file++)
         target->used_lanes[file] = target->isa->files[file].lanes;
     target->fixed.numbers[AARCH64_GENERAL] = is_darwin || is_windows ? BIT(AARCH64_PLATFORM) : 0;

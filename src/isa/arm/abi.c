@@ -19,7 +19,7 @@ static const char *describe(Arena *arena, Abi *abi)
     const Target *target = &abi->target;
     abi->name = is_hard_float(abi) ? "hard-float AAPCS" : "soft-float AAPCS";
     abi->call_alignment = STACK_ALIGNMENT;
-    abi->link = core_register(ARM_LR);
+    abi->link = abi->target.link;
     abi->returned.numbers[ARM_CORE] = low_bits(ARM_ARGUMENT_COUNT);
     abi->returned.numbers[ARM_VECTOR] = is_hard_float(abi) ? low_bits(ARM_ARGUMENT_COUNT) : 0;
     if (abi->kind == ABI_INTERRUPT &&

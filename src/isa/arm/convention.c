@@ -166,6 +166,7 @@ static bool find_target(Text architecture, Text rest, Target *target)
     target->options =
         has_hard_float(rest) || target->system == SYSTEM_WINDOWS ? ARM_OPTION_FLOAT_ARGUMENTS : 0;
     target->stack_pointer = core_register(ARM_SP);
+    target->link = core_register(ARM_LR);
     target->used_lanes[ARM_CORE] = ARM_WORD;
     target->used_lanes[ARM_VECTOR] = ARM_Q_SIZE;
     target->used_lanes[ARM_FLAGS] = ARITHMETIC_FLAG_COUNT;

@@ -33,7 +33,7 @@ static const char *describe(Arena *arena, Abi *abi)
         preserve_everything(arena, abi);
         return NULL;
     }
-    abi->link = whole_register(&target->mode, RISCV_GENERAL, RISCV_RA);
+    abi->link = abi->target.link;
     preserve_registers(
         arena, abi, RISCV_GENERAL,
         target->preserved.numbers[RISCV_GENERAL] | target->fixed.numbers[RISCV_GENERAL], word);

@@ -96,6 +96,7 @@ static bool find_target(Text architecture, Text rest, Target *target)
     target->pointer_size = word;
     target->stack_pointer = whole_register(&target->mode, RISCV_GENERAL, RISCV_SP);
     target->frame_pointer = whole_register(&target->mode, RISCV_GENERAL, RISCV_S0);
+    target->link = whole_register(&target->mode, RISCV_GENERAL, RISCV_RA);
     for (unsigned file = RISCV_GENERAL; file < RISCV_FILE_COUNT; file++)
         target->used_lanes[file] = whole_register(&target->mode, file, 0).size;
     use_extensions(target, &built,

@@ -68,6 +68,9 @@ void calls(u64 a)
     register long result asm("a0");
     asm volatile("ecall" : "=r"(result) : "r"(number));
     asm volatile("ecall" : : "r"(number)); // clobbered-register
+    asm volatile("jal t0, callee" : : : "t0");
+    asm volatile("jalr t0, %0" : : "r"(a)); // clobbered-register
+    asm volatile("jal ra, callee" : : : "ra", "memory"); // clobbered-register
     asm volatile("la t0, 1f; jr t0; 1:" : : : "t0");
     asm volatile("beqz %0, callee" : : "r"(a)); // undeclared-jump
     asm goto("beqz %0, %l1" : : "r"(a) : : out);
