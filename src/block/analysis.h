@@ -41,7 +41,7 @@ static inline Lanes used_by(const Liveness *liveness, uint32_t step, unsigned ce
 
 Lanes live_after(const Analysis *analysis, const Liveness *liveness, uint32_t step, unsigned cell);
 
-/* The same when a condition is known to hold at the step; zero is no condition. */
+/* The same when the step's condition, or its opposite, is known to hold; zero is no condition. */
 Lanes live_after_if(const Analysis *analysis, const Liveness *liveness, uint32_t index,
                     unsigned cell, uint8_t holds);
 

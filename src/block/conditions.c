@@ -16,6 +16,16 @@ bool writes_flags(const Target *target, const Effects *effects)
     return false;
 }
 
+/* Whether a step writes a flag that a conditional one tests. */
+static bool disturbs_test(const Target *target, const Effects *effects, const Effects *testing)
+{
+    EACH (const RegisterUse, write, effects->writes)
+        if (register_role(target, write->reg) == ROLE_FLAGS &&
+            write->lanes & lanes_read(testing, write->reg))
+            return true;
+    return false;
+}
+
 static bool does_nothing(const Effects *effects, uint8_t holds)
 {
     EACH (const MemoryUse, use, effects->memory)
@@ -29,12 +39,14 @@ Lanes live_after_if(const Analysis *analysis, const Liveness *liveness, uint32_t
 {
     const Target *target = analysis->block->target;
     const Step *step = &analysis->graph.steps.items[index];
+    const Effects *testing = &step->effects;
     Register reg = analysis->machine.cells.items[cell].reg;
     Lanes live = 0;
     Lanes intact = UINT64_MAX;
     for (unsigned distance = 0; holds && distance < SEARCH_LIMIT; distance++) {
         if (step->edges.count != 1 || step->effects.flow != FLOW_NEXT ||
-            (!does_nothing(&step->effects, holds) && writes_flags(target, &step->effects)))
+            (!does_nothing(&step->effects, holds) &&
+             disturbs_test(target, &step->effects, testing)))
             break;
         uint32_t next = step->edges.items[0].to;
         step = &analysis->graph.steps.items[next];

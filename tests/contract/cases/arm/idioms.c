@@ -31,6 +31,8 @@ void conditions(u32 a, u32 b, u32 *p)
 {
     u32 r, lost;
     asm("cmp %1, %2; movhi %0, %1; movls %0, %2" : "=r"(r) : "r"(a), "r"(b) : "cc"); use(r);
+    asm("cmp %1, %2; movhi %0, %1; smlabb %1, %2, %2, %1; movls %0, %2" : "=&r"(r), "+&r"(a) : "r"(b) : "cc"); use(r);
+    asm("cmp %1, %2; movhi %0, %1; tst %1, %2; movls %0, %2" : "=&r"(r) : "r"(a), "r"(b) : "cc"); use(r); // unset-output
     asm("cmp %1, %2; movhi %0, %1" : "=r"(r) : "r"(a), "r"(b) : "cc"); use(r); // unset-output
     asm volatile("1: ldrex %0, [%3]; teq %0, #0; strexeq %1, %4, [%3]; teqeq %1, #0; bne 1b" : "=&r"(r), "=&r"(lost), "+Qo"(*p) : "r"(p), "r"(a) : "cc");
     asm("add %0, %1, %2" : "=r"(r) : "r"(a), "rI"(b)); use(r);

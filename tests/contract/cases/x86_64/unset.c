@@ -19,6 +19,8 @@ void outputs(u64 a, u64 b, u32 *p, u64 *q, double d)
     asm("testq %1, %1; jz 1f; movq %1, %0; 1:" : "=&r"(scratch) : "r"(a));
     asm("cmpq %2, %1; cmovb %1, %0; cmovae %2, %0" : "=&r"(r) : "r"(a), "r"(b)); use(r);
     asm("cmpq %2, %1; cmovb %1, %0; cmova %2, %0" : "=&r"(r) : "r"(a), "r"(b)); use(r); // unset-output
+    asm("cmpq %2, %1; cmovb %1, %0; incq %1; cmovae %2, %0" : "=&r"(r), "+&r"(a) : "r"(b)); use(r);
+    asm("cmpq %2, %1; cmova %1, %0; incq %1; cmovbe %2, %0" : "=&r"(r), "+&r"(a) : "r"(b)); use(r); // unset-output
     asm("cmpq %2, %1; cmovb %1, %0; cmpq %1, %2; cmovae %2, %0" : "=&r"(r) : "r"(a), "r"(b)); use(r); // unset-output
     asm("movw %w1, %w0" : "=r"(w) : "r"(a)); use(w); // unset-output
     asm("movl %k1, %k0" : "=r"(r) : "r"(a)); use(r);
