@@ -19,10 +19,23 @@ static Instruction with_number(const Item *item, Register moved, uint64_t number
     return changed;
 }
 
+/* The numbers that stand for operands in a list of the file's registers. */
+static uint64_t listed_witnesses(const Instruction *instruction, uint8_t file)
+{
+    uint64_t numbers = 0;
+    for (size_t i = 0; instruction->list_symbols && i < instruction->operand_count; i++) {
+        const Operand *list = &instruction->operands[i];
+        if (list->kind == OPERAND_LIST && list->reg.file == file)
+            EACH_BIT (number, (uint64_t)list->value.constant)
+                numbers |= instruction->list_symbols[number] ? BIT(number) : 0;
+    }
+    return numbers;
+}
+
 /* The numbers of the instruction's other registers that cannot change places with one. */
 static uint64_t stuck_numbers(const Block *block, Instruction *instruction, Register moved)
 {
-    uint64_t numbers = 0;
+    uint64_t numbers = listed_witnesses(instruction, moved.file);
     Register *registers[MAX_NAMED_REGISTERS];
     for (size_t i = named_registers(instruction, registers); i--;) {
         const Register *reg = registers[i];

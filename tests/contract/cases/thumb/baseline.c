@@ -21,3 +21,9 @@ void masks(u32 mask)
     asm volatile("msr primask, %0" : : "r"(mask) : "memory");
     asm volatile("msr psp, %0" : : "r"(mask));
 }
+
+void lists(u32 *p, u32 a)
+{
+    asm volatile("ldm %0!, {%1}" : "+l"(p), "=l"(a) : : "memory");
+    asm volatile("stm %0!, {%1}" : "+l"(p), "+l"(a) : : "memory");
+}
