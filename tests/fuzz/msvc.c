@@ -90,7 +90,7 @@ static void check_statement(Arena *arena, MsvcTranslation translation)
         PUSH(arena, &statement->clobbers, (Clobber){clobber->name, statement->place});
     const GnuReading *reading = gnu_check(arena, statement, false).reading;
     EACH (const Finding, finding, reading->findings)
-        if (rule_severity(finding->rule) == SEVERITY_ERROR &&
+        if (finding_severity(finding) == SEVERITY_ERROR &&
             !strstr(finding->message, "left unwritten"))
             broken("'%s' is written, but %s", statement->template.text.start, finding->message);
 }

@@ -334,9 +334,10 @@ bool msvc_read_operand(MsvcReader *reader, MsvcOperand *operand)
     if (!operand->is_memory && (operand->base || operand->index))
         return msvc_refuse(reader, operand->text,
                            "a register in an address must be inside brackets");
-    /* An assembler leaves this to the linker, which cuts it. */
-    if (operand->symbol && (operand->constant <= -WORD_RANGE || operand->constant >= WORD_RANGE))
-        return msvc_refuse(reader, operand->text, "the offset %lld does not fit in 32 bits",
+    /* An assembler or a linker may cut this in silence. */
+    if (operand->constant <= -WORD_RANGE || operand->constant >= WORD_RANGE)
+        return msvc_refuse(reader, operand->text, "the %s %lld does not fit in 32 bits",
+                           operand->symbol || operand->is_memory ? "offset" : "constant",
                            (long long)operand->constant);
     if (operand->is_sized_by_type && (!operand->is_memory || !msvc_size_word(operand->size)))
         operand->size = 0;
