@@ -114,6 +114,9 @@ static bool select_core(const Named *list, Text name, Mode *mode)
 
 bool arm_select_architecture(Text name, Mode *mode)
 {
+    /* This processor's name is also that of its architecture. */
+    if (text_is(name, "xscale"))
+        return arm_select_processor(name, mode);
     return (text_strip_prefix(&name, "arm") || text_strip_prefix(&name, "thumb")) &&
            select_core(architectures, name, mode);
 }

@@ -45,4 +45,5 @@ total .req r3; add total, total, #1                 // 01 30 83 e2
 .fpu vfpv3-d16; vadd.f64 d16, d0, d0                // ERROR "must be below d16"
 .arch armv7-a; sdiv r0, r1, r2                      // ERROR "needs the idiv extension"
 .arch armv7-a; .arch_extension idiv; sdiv r0, r1, r2 // 11 f2 10 e7
+.arch xscale; ldrd r2, r3, [r1], #8; .arch armv8-a // d8 20 c1 e0
 .arch armv5te; swp r0, r1, [r2]; swpb r0, r0, [r2]; .arch armv8-a // 91 00 02 e1 90 00 42 e1
