@@ -48,6 +48,7 @@ static const struct {
     {"orders_memory", .traits = TRAIT_ORDERS_MEMORY},
     {"may_keep", .traits = TRAIT_MAY_KEEP_RESULT},
     {"per_processor", .traits = TRAIT_PER_PROCESSOR},
+    {"zero_if_written", .traits = TRAIT_ZERO_IF_WRITTEN},
     {"jump", .flow = FLOW_JUMP},
     {"branch", .flow = FLOW_BRANCH},
     {"call", .flow = FLOW_CALL},

@@ -29,6 +29,7 @@ static const struct {
     {TRAIT_ORDERS_MEMORY, "orders-memory"},
     {TRAIT_MAY_KEEP_RESULT, "may-keep-result"},
     {TRAIT_PER_PROCESSOR, "per-processor"},
+    {TRAIT_ZERO_IF_WRITTEN, "zero-if-written"},
 };
 
 typedef struct NameList {

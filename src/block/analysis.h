@@ -45,8 +45,8 @@ Lanes live_after(const Analysis *analysis, const Liveness *liveness, uint32_t st
 Lanes live_after_if(const Analysis *analysis, const Liveness *liveness, uint32_t index,
                     unsigned cell, uint8_t holds);
 
-/* What becomes of a register's old value on the runs where a step with TRAIT_MAY_KEEP_RESULT leaves
- * it in place. */
+/* What becomes of a register's old value on the runs where a step with TRAIT_MAY_KEEP_RESULT or
+ * TRAIT_ZERO_IF_WRITTEN leaves it in place. */
 typedef struct KeptResult {
     Lanes live;
     bool is_always; /* there are no other runs */

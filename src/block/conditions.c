@@ -1,6 +1,7 @@
 /* Liveness along a run of conditional instructions, for one outcome of their condition. It shows
  * that two writes with opposite conditions set a register between them, and that neither disturbs
- * the other's input; and whether a statement sees to the case in which a search finds no bit. */
+ * the other's input; and whether a statement sees to the case in which an instruction gives no
+ * result. */
 #include "block/analysis.h"
 #include "isa/comparisons.h"
 
@@ -99,24 +100,28 @@ static bool may_search_zero(Analysis *analysis, uint32_t index, bool *is_always)
     return true;
 }
 
-/* Whether a step tests the zero flag; and if so, whether it acts when that is set. */
-static bool tests_zero(const Analysis *analysis, const Step *step, bool *acts)
+/* Whether a step tests the zero flag; and if so, whether it acts when that is `is_set`. */
+static bool tests_zero(const Analysis *analysis, const Step *step, bool is_set, bool *acts)
 {
     if (!step->fetched.instruction)
         return false;
     Comparison test =
         find_comparison(analysis->block->target->isa, step->fetched.instruction, &step->effects);
-    *acts = test.condition == CONDITION_EQ;
-    return test.kind == COMPARISON_OF_FLAGS && (*acts || test.condition == CONDITION_NE);
+    if (test.kind != COMPARISON_OF_FLAGS ||
+        (test.condition != CONDITION_EQ && test.condition != CONDITION_NE))
+        return false;
+    *acts = (test.condition == CONDITION_EQ) == is_set;
+    return true;
 }
 
 KeptResult follow_kept_result(Analysis *analysis, const Liveness *liveness, uint32_t index,
                               unsigned cell)
 {
     KeptResult kept = {0};
-    if (!may_search_zero(analysis, index, &kept.is_always))
-        return kept;
     const Step *steps = analysis->graph.steps.items;
+    bool is_search = steps[index].effects.traits & TRAIT_MAY_KEEP_RESULT;
+    if (is_search && !may_search_zero(analysis, index, &kept.is_always))
+        return kept;
     Lanes intact = written_by(analysis, index, cell);
     bool has_flag = true;
     bool is_tested = false;
@@ -124,7 +129,7 @@ KeptResult follow_kept_result(Analysis *analysis, const Liveness *liveness, uint
     for (unsigned distance = 0; intact && distance < SEARCH_LIMIT; distance++) {
         const Step *step = &steps[index];
         bool acts = true;
-        bool tests = has_flag && tests_zero(analysis, step, &acts);
+        bool tests = has_flag && tests_zero(analysis, step, is_search, &acts);
         is_tested |= tests;
         if (tests && branch_successor(step, acts, &index))
             continue;

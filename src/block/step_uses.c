@@ -235,8 +235,9 @@ static Lanes live_if_skipped(const LivenessPass *pass, uint32_t index, const Reg
     /* Flags are skipped for a count of zero, which the caller may well rule out: their old value
      * may be needed, but is not essential. */
     bool is_flags = register_role(pass->analysis->block->target, write->reg) == ROLE_FLAGS;
-    if (effects->traits & TRAIT_MAY_KEEP_RESULT && !is_flags &&
-        (!pass->is_essential || pass->analysis->doubts_results))
+    bool doubts_search = effects->traits & TRAIT_MAY_KEEP_RESULT &&
+                         (!pass->is_essential || pass->analysis->doubts_results);
+    if (!is_flags && (doubts_search || effects->traits & TRAIT_ZERO_IF_WRITTEN))
         return follow_kept_result(pass->analysis, pass->liveness, index,
                                   written_cell(pass, write->reg))
             .live;

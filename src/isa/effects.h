@@ -77,8 +77,9 @@ typedef enum Trait {
     TRAIT_ORDERS_MEMORY = 1 << 11,     /* an access that acquires, releases, or is atomic */
     /* For some inputs its result is undefined, and processors in fact leave the old one. */
     TRAIT_MAY_KEEP_RESULT = 1 << 12,
-    TRAIT_PER_PROCESSOR = 1 << 13, /* its result may differ between a machine's processors */
-    TRAIT_KNOWN_HANDLER = 1 << 14, /* a system call, refined by its kernel's convention */
+    TRAIT_PER_PROCESSOR = 1 << 13,   /* its result may differ between a machine's processors */
+    TRAIT_ZERO_IF_WRITTEN = 1 << 14, /* the zero flag says whether it wrote its result */
+    TRAIT_KNOWN_HANDLER = 1 << 15,   /* a system call, refined by its kernel's convention */
 } Trait;
 
 /* A run of lanes that a transfer reads or writes. */

@@ -22,6 +22,10 @@ void outputs(u64 a, u64 b, u32 *p, u64 *q, double d)
     asm("cmpq %2, %1; cmovb %1, %0; incq %1; cmovae %2, %0" : "=&r"(r), "+&r"(a) : "r"(b)); use(r);
     asm("cmpq %2, %1; cmova %1, %0; incq %1; cmovbe %2, %0" : "=&r"(r), "+&r"(a) : "r"(b)); use(r); // unset-output
     asm("cmpq %2, %1; cmovb %1, %0; cmpq %1, %2; cmovae %2, %0" : "=&r"(r) : "r"(a), "r"(b)); use(r); // unset-output
+    asm volatile("lar %w1, %0; jz 1f; xorl %0, %0; 1:" : "=r"(w) : "r"(a)); use(w);
+    asm volatile("lsl %w1, %0; cmovnz %k1, %0" : "=&r"(w) : "r"(a)); use(w);
+    asm volatile("lar %w1, %0; jnz 1f; xorl %0, %0; 1:" : "=r"(w) : "r"(a)); use(w); // unset-output
+    asm volatile("lsl %w1, %0" : "=r"(w) : "r"(a)); use(w); // unset-output
     asm("movw %w1, %w0" : "=r"(w) : "r"(a)); use(w); // unset-output
     asm("movl %k1, %k0" : "=r"(r) : "r"(a)); use(r);
     asm("cmpq %2, %1; setb %b0; andl $1, %0" : "=r"(w) : "r"(a), "r"(b)); use(w);
