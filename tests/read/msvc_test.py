@@ -64,6 +64,8 @@ MISTAKES = [
     ("^mov eax, [edx] __asm mov n, eax", "[unset-register]"),
     ("^add n, ecx __asm int 1Ah", "[unset-register]"),
     ("mov eax, 20 __asm int 80h __asm ^add n, edx", "[unset-register]"),
+    ("push 1 __asm mov eax, n __asm _emit 2Eh __asm ^call eax __asm pop eax", "join it"),
+    ("push 1 __asm mov eax, 1 __asm addr16 __asm ^call eax __asm pop eax", "join it"),
     ("^std", "[machine-state]"),
 ]
 

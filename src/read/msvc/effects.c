@@ -156,12 +156,26 @@ static bool counts_bytes(const Step *step, const MsvcLine *line)
     return false;
 }
 
-/* Bytes that are given by number may take the next instruction as the rest of their own. */
-static bool runs_into_object(const Study *study, const Step *step)
+/* A lone prefix, or bytes that are given by number, may take a later line as the rest of their
+ * instruction. NULL if the step is all on one line. */
+static const MsvcLine *line_run_into(const Study *study, const Step *step)
 {
-    Place last = {step->place.section, step->place.offset + step->fetched.size - 1};
-    const MsvcLine *line = line_at(study, item_at(study->block, last)->span);
-    return line && names_object(line) && item_at(study->block, last)->offset != step->place.offset;
+    Place end = {step->place.section, step->place.offset + step->fetched.size - 1};
+    const Item *last = item_at(study->block, end);
+    return last->offset == step->place.offset ? NULL : line_at(study, last->span);
+}
+
+/* The template puts instructions of its own before a call, and before a line with a variable. */
+static void check_layout(Study *study, const Step *step, const MsvcLine *line)
+{
+    MsvcReader *reader = study->reader;
+    const MsvcLine *rest = line_run_into(study, step);
+    if ((reader->addresses.count && counts_bytes(step, line)) || (rest && names_object(rest)))
+        msvc_refuse(reader, line->token,
+                    "this depends on how MSVC encodes the instructions that name C's variables");
+    else if (rest && rest->effects.flow == FLOW_CALL)
+        msvc_refuse(reader, line->token,
+                    "the bytes before this call join it, and the stack is aligned between them");
 }
 
 static void note_loads(Study *study)
@@ -211,9 +225,7 @@ static void study_step(Study *study, uint32_t index)
     MsvcLine *line = step->fetched.instruction ? line_at(study, step->fetched.span) : NULL;
     if (!line || line->is_reached)
         return;
-    if (reader->addresses.count && (counts_bytes(step, line) || runs_into_object(study, step)))
-        msvc_refuse(reader, line->token,
-                    "this depends on how MSVC encodes the instructions that name C's variables");
+    check_layout(study, step, line);
     line->is_reached = true;
     line->before = position_at(study, index);
     line->after = step->edges.count ? position_at(study, step->edges.items[0].to) : line->before;
