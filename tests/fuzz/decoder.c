@@ -46,6 +46,14 @@ static const char *decoded_text(Arena *arena, const Target *target, Text bytes, 
     return buffer_text(&text).start;
 }
 
+/* The text has each prefix once, so a branch with no long form may then fall short. */
+static bool has_lost_reach(const char *line, size_t size)
+{
+    const size_t with_one_prefix = 3;
+    return size > with_one_prefix &&
+           (fnmatch("*loop* *", line, 0) == 0 || fnmatch("*j*cxz *", line, 0) == 0);
+}
+
 /* NULL if the line needs an extension that the mode lacks, or repeats a register where that traps.
  * Neither stops a decoder. */
 static const char *reassembled(Arena *arena, const Target *target, const char *line)
@@ -87,6 +95,8 @@ void fuzz_decoder(const Input *input)
         return;
     const char *alone = decoded_text(arena, &input->target, (Text){input->text.start, size}, &size);
     REQUIRE(alone && strcmp(alone, text) == 0);
+    if (has_lost_reach(text, size))
+        return;
     const char *again = reassembled(arena, &input->target, text);
     if (again && !is_respelling(text, again))
         broken("'%s' assembles to '%s'", text, again);
