@@ -66,6 +66,7 @@ MISTAKES = [
     ("mov eax, 20 __asm int 80h __asm ^add n, edx", "[unset-register]"),
     ("push 1 __asm mov eax, n __asm _emit 2Eh __asm ^call eax __asm pop eax", "join it"),
     ("push 1 __asm mov eax, 1 __asm addr16 __asm ^call eax __asm pop eax", "join it"),
+    ("push 1 __asm ^mov n, $ __asm pop eax", "depends on how MSVC encodes"),
     ("^std", "[machine-state]"),
 ]
 

@@ -144,15 +144,21 @@ static void study_accesses(Study *study, uint32_t index, const MsvcLine *line)
                     "this depends on how MSVC lays out the function's frame; name the variable");
 }
 
-/* An instruction that names a variable has another length than MSVC gave it. */
+/* An instruction that names a variable has another length than MSVC gave it, and may start after
+ * the start of its line. */
 static bool counts_bytes(const Step *step, const MsvcLine *line)
 {
     if (line->kind == MSVC_LINE_DIRECTIVE)
         return step->effects.target;
-    EACH (const MsvcOperand, operand, line->operands)
-        if (operand->symbol && operand->symbol->is_own && operand->constant)
-            return !step->effects.target || operand->constant != (int64_t)step->fetched.size ||
-                   strcmp(operand->symbol->name.spelling, "$") != 0;
+    EACH (const MsvcOperand, operand, line->operands) {
+        if (!operand->symbol || !operand->symbol->is_own)
+            continue;
+        bool is_here = strcmp(operand->symbol->name.spelling, "$") == 0;
+        bool goes_on =
+            is_here && step->effects.target && operand->constant == (int64_t)step->fetched.size;
+        if ((operand->constant && !goes_on) || (is_here && names_object(line)))
+            return true;
+    }
     return false;
 }
 
