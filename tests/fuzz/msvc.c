@@ -96,11 +96,11 @@ static void check_statement(Arena *arena, MsvcTranslation translation)
 }
 
 /* The checker cannot follow a register that is saved on a stack of the block's own choosing, and
- * does not know which functions remove their arguments. */
-static bool checker_follows_stack(const MsvcRun *run)
+ * does not know which functions remove their arguments or never return. */
+static bool checker_can_follow(const MsvcRun *run)
 {
     EACH (const MsvcDeclaration, declaration, run->declarations)
-        if (declaration->facts.popped)
+        if (declaration->facts.popped || declaration->facts.never_returns)
             return false;
     return !strstr(run->origin.template.text.start, "sp");
 }
@@ -115,7 +115,7 @@ static bool read_run(Arena *arena, const MsvcFunction *function, const MsvcRun *
     EACH (const MsvcMistake, mistake, translation->mistakes)
         REQUIRE(mistake->place.file && strlen(mistake->message));
     if (is_read && has_contract(&translation->statement) && !translation->findings.count &&
-        checker_follows_stack(run))
+        checker_can_follow(run))
         check_statement(arena, *translation);
     return is_read;
 }
