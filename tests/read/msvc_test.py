@@ -50,7 +50,7 @@ MISTAKES = [
     ("^mov eax, [ebp + 8]", "this depends on how MSVC lays out the function's frame"),
     ("^mov eax, [esp + 4]", "this depends on how MSVC lays out the function's frame"),
     ("^jmp $+5 __asm mov eax, n __asm nop", "this depends on how MSVC encodes"),
-    ("_emit 66h __asm ^inc n", "this depends on how MSVC encodes"),
+    ("_emit 66h __asm ^inc n", "the bytes before this line join it"),
     ("^push c", "push"),
     ("mov ecx, 2 __asm imul eax, ecx, ^OFFSET n", "this address is known only at run time"),
     ("^ret", "only a naked function can be left from inside a block"),
@@ -67,6 +67,7 @@ MISTAKES = [
     ("push 1 __asm mov eax, n __asm _emit 2Eh __asm ^call eax __asm pop eax", "join it"),
     ("push 1 __asm mov eax, 1 __asm addr16 __asm ^call eax __asm pop eax", "join it"),
     ("push 1 __asm ^mov n, $ __asm pop eax", "depends on how MSVC encodes"),
+    ("mov eax, 1 __asm _emit 4 __asm ^mov edx, OFFSET n + 11", "join it"),
     ("^std", "[machine-state]"),
 ]
 

@@ -162,26 +162,31 @@ static bool counts_bytes(const Step *step, const MsvcLine *line)
     return false;
 }
 
-/* A lone prefix, or bytes that are given by number, may take a later line as the rest of their
- * instruction. NULL if the step is all on one line. */
-static const MsvcLine *line_run_into(const Study *study, const Step *step)
+/* The template may put instructions of its own before such a line. */
+static bool may_be_preceded(const MsvcLine *line)
 {
-    Place end = {step->place.section, step->place.offset + step->fetched.size - 1};
-    const Item *last = item_at(study->block, end);
-    return last->offset == step->place.offset ? NULL : line_at(study, last->span);
+    EACH (const MsvcOperand, operand, line->operands)
+        if (msvc_names_object(operand))
+            return true;
+    return line->effects.flow == FLOW_CALL;
 }
 
-/* The template puts instructions of its own before a call, and before a line with a variable. */
+/* A lone prefix, or bytes that are given by number, may take later lines as the rest of their
+ * instruction. */
 static void check_layout(Study *study, const Step *step, const MsvcLine *line)
 {
     MsvcReader *reader = study->reader;
-    const MsvcLine *rest = line_run_into(study, step);
-    if ((reader->addresses.count && counts_bytes(step, line)) || (rest && names_object(rest)))
+    if (reader->addresses.count && counts_bytes(step, line))
         msvc_refuse(reader, line->token,
                     "this depends on how MSVC encodes the instructions that name C's variables");
-    else if (rest && rest->effects.flow == FLOW_CALL)
-        msvc_refuse(reader, line->token,
-                    "the bytes before this call join it, and the stack is aligned between them");
+    Place end = {step->place.section, step->place.offset + step->fetched.size - 1};
+    for (const Item *item = item_at(study->block, end); item->offset > step->place.offset; item--) {
+        const MsvcLine *joined = line_at(study, item->span);
+        if (joined && may_be_preceded(joined))
+            msvc_refuse(
+                reader, joined->token,
+                "the bytes before this line join it, and its translation comes between them");
+    }
 }
 
 static void note_loads(Study *study)
