@@ -110,7 +110,7 @@ static bool takes_register_stack(const Analysis *analysis)
     const Target *target = analysis->block->target;
     EACH (const uint32_t, index, analysis->graph.order) {
         const Step *step = step_of(analysis, *index);
-        if (makes_call(step) || step->effects.traits & TRAIT_EMPTIES_STACK)
+        if (makes_call(step) || step->effects.pushes || step->effects.traits & TRAIT_EMPTIES_STACK)
             return true;
         EACH (const RegisterUse, write, step->effects.writes)
             if (is_stack_file(target, write->reg.file) ||

@@ -71,12 +71,15 @@ MISTAKES = [
     ("^std", "[machine-state]"),
 ]
 
+X87_STACK = '"st"' + "".join(f',"st({number})"' for number in range(1, 8))
+
 # A block, and what follows its template, without blanks.
 CONTRACTS = [
     ("mov al, 1", ':::"eax"'),
     ("mov eax, n __asm mov v.a, eax", ':"=m"(v):"m"(n):"eax"'),
     ("lock or dword ptr [esp], 0", ':::"memory"'),
-    ("emms", ':::"st"' + "".join(f',"st({number})"' for number in range(1, 8))),
+    ("emms", ":::" + X87_STACK),
+    ("fdecstp __asm fincstp", ":::" + X87_STACK),
     ("inc n", ':"+m"(n)'),
     ("mov ah, 0 __asm int 1Ah __asm adc ecx, [esi]",
      ':::"eax","ecx","edx","ebx","esi","edi","memory"'),
