@@ -40,16 +40,17 @@ static void use_everything_read(LivenessPass *pass)
             use_runs(pass, pass->facts->accesses[i].runs, UINT64_MAX);
 }
 
-/* Whether the block writes a register that it does not declare, and puts some of it back. An
+/* Whether the block writes a register and puts it back: in part, if it does not declare it. An
  * inferred contract will declare one that is not put back whole. */
 static bool is_borrowed(const LivenessPass *pass, unsigned cell)
 {
     const Block *block = pass->analysis->block;
-    if (block->abi || !pass->written[cell] ||
-        has_register(&block->contract.clobbers, pass->machine->cells.items[cell].reg))
+    if (block->abi || !pass->written[cell])
         return false;
     Lanes changed = changed_at_exit(pass->analysis, cell);
-    return block->contract.is_inferred ? !changed : pass->written[cell] & ~changed;
+    bool may_change = block->contract.is_inferred ||
+                      has_register(&block->contract.clobbers, pass->machine->cells.items[cell].reg);
+    return may_change ? !changed : pass->written[cell] & ~changed;
 }
 
 /* Those of some lanes that only save a register: one that the block goes on to use and restore,

@@ -47,6 +47,8 @@ void stack(u32 a, u32 b)
     asm volatile("jmp 2f; 1: incl %0; ret; 2: call 1b; call 1b; call 1b" : : "r"(a)); // clobbered-input
     asm volatile("jmp 2f; 1: incl %0; ret; 2: call 1b; call 1b; call 1b" : "+r"(a));
     asm volatile("movl %%ebx, %0; xorl %%ebx, %%ebx; movl %0, %%ebx" : "=m"(b) : : "ebx");
+    asm volatile("movl %%ecx, %0; xorl %%ecx, %%ecx; movl %0, %%ecx" : "=m"(b) : : "ecx");
+    asm volatile("movl %%ecx, %0; xorl %%ecx, %%ecx" : "=m"(b) : : "ecx"); use(b); // unset-register
     asm volatile("enter $8, $1; leave" : :);
     asm volatile("enter $8, $2; leave" : :); // memory-read
     asm volatile("call 1f; 1: popl %0" : "=r"(a));
