@@ -176,8 +176,7 @@ static inline bool uses_stack(const Form *form)
     return false;
 }
 
-/* Whether a form has the size that is meant where none is given, which as a rule needs no prefix.
- */
+/* Whether a form has the size that is meant where none is given. As a rule it needs no prefix. */
 static inline bool has_default_size(const Mode *mode, const Form *form)
 {
     if (mode->state & X86_WIDE_STACK && uses_stack(form) && form->mnemonic != X86_MNEMONIC_IRET)

@@ -30,8 +30,7 @@ enum {
     X86_BARE_REGISTERS = 1,     /* `noprefix`: a register needs no `%` */
     X86_PREFIXED_REGISTERS = 2, /* `prefix`; with neither, only Intel syntax has bare ones */
     X86_BARE_SIZES = 4, /* `bare`, for inlay's language: `noprefix`, and a size needs no `ptr` */
-    X86_WIDE_STACK =
-        8, /* `.code16gcc`: what uses the stack, but for `iret`, is 32-bit by default */
+    X86_WIDE_STACK = 8, /* `.code16gcc`: what uses the stack is 32-bit by default, except `iret` */
 };
 
 typedef enum X86File {
