@@ -46,12 +46,21 @@ static const char *decoded_text(Arena *arena, const Target *target, Text bytes, 
     return buffer_text(&text).start;
 }
 
-/* The text has each prefix once, so a branch with no long form may then fall short. */
-static bool has_lost_reach(const char *line, size_t size)
+/* Whether a branch prints the same, up to its distance, with one byte fewer. Its text leaves out
+ * such a prefix, and so falls short of a target at the edge of its reach. */
+static bool has_idle_prefix(Arena *arena, const Target *target, Text bytes, const char *line)
 {
-    const size_t with_one_prefix = 3;
-    return size > with_one_prefix &&
-           (fnmatch("*loop* *", line, 0) == 0 || fnmatch("*j*cxz *", line, 0) == 0);
+    const char *distance = strstr(line, " .+");
+    for (size_t i = 0; distance && i < bytes.length; i++) {
+        char *fewer = arena_copy(arena, bytes.start, bytes.length, 1);
+        memmove(fewer + 1, fewer, i);
+        size_t size;
+        const char *text = decoded_text(arena, target, (Text){fewer + 1, bytes.length - 1}, &size);
+        if (size + 1 == bytes.length && text &&
+            strncmp(text, line, (size_t)(distance - line) + 1) == 0)
+            return true;
+    }
+    return false;
 }
 
 /* NULL if the line needs an extension that the mode lacks, or repeats a register where that traps.
@@ -93,9 +102,10 @@ void fuzz_decoder(const Input *input)
     const char *text = decoded_text(arena, &input->target, input->text, &size);
     if (!text)
         return;
-    const char *alone = decoded_text(arena, &input->target, (Text){input->text.start, size}, &size);
+    Text bytes = {input->text.start, size};
+    const char *alone = decoded_text(arena, &input->target, bytes, &size);
     REQUIRE(alone && strcmp(alone, text) == 0);
-    if (has_lost_reach(text, size))
+    if (has_idle_prefix(arena, &input->target, bytes, text))
         return;
     const char *again = reassembled(arena, &input->target, text);
     if (again && !is_respelling(text, again))
