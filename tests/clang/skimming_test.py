@@ -284,6 +284,15 @@ class Skimming(FolderTest):
         self.assertEqual(report["failures"], [])
         self.assertIn("400", report["findings"][0]["message"])
 
+    def test_counting_takes_no_name_of_the_users(self):
+        self.write({"other.h": "static int unused(void) { BROKEN return __COUNTER__; }\n"})
+        self.database([(".", '#include "other.h"\nenum { _$1 = 1 };\n'
+                        "int _$drop(int), _$expand(int);\n" +
+                        body(SHIFT.replace("VALUE", "_$1 + __COUNTER__ * 300")))])
+        report = self.check()
+        self.assertEqual(report["failures"], [])
+        self.assertIn("301", report["findings"][0]["message"])
+
     def test_errors_are_reported_in_the_source_and_in_what_statements_need(self):
         self.write({"with.h": FUNCTION + "BROKEN\n", "without.h": "BROKEN\n", "hit.h": FUNCTION,
                     "within.h": body("BROKEN HIT")})

@@ -123,19 +123,30 @@ static char *blanked_text(Thinner *thinner, const SkimInclusion *inclusion)
     return file->in_unit.blanked;
 }
 
+/* The name, made longer if the user's code has it too. */
+static const char *unused_name(const Skim *skim, const char *name)
+{
+    while (lexicon_find(skim->skimmer->lexicon, text_of(name)))
+        name = format_text(skim->arena, "%s_", name);
+    return name;
+}
+
 static const char *counting_macro(Thinner *thinner, uint32_t count)
 {
-    Arena *arena = thinner->skim->arena;
+    Skim *skim = thinner->skim;
+    Arena *arena = skim->arena;
     Words *flags = &thinner->thinning.flags;
-    const char *name = format_text(arena, COUNTING_PREFIX "%u", count);
+    const char *name = unused_name(skim, format_text(arena, COUNTING_PREFIX "%u", count));
     if (!set_add(arena, &thinner->counts, text_of(name)))
         return name;
+    const char *expand = unused_name(skim, COUNTING_PREFIX "expand");
     if (!flags->count) {
-        PUSH(arena, flags, "-D" COUNTING_PREFIX "drop(x)=");
-        PUSH(arena, flags, "-D" COUNTING_PREFIX "expand(x)=" COUNTING_PREFIX "drop(x)");
+        const char *drop = unused_name(skim, COUNTING_PREFIX "drop");
+        PUSH(arena, flags, format_text(arena, "-D%s(x)=", drop));
+        PUSH(arena, flags, format_text(arena, "-D%s(x)=%s(x)", expand, drop));
     }
     Buffer flag = {.arena = arena};
-    buffer_format(&flag, "-D%s=" COUNTING_PREFIX "expand(", name);
+    buffer_format(&flag, "-D%s=%s(", name, expand);
     while (count--)
         buffer_add(&flag, text_of("__COUNTER__ "));
     buffer_add_char(&flag, ')');
