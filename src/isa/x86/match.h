@@ -68,10 +68,12 @@ static inline Objection object_to_evex(const Match *match, const Form *form)
 static inline bool is_exception(const Match *match, const Form *form)
 {
     const Operand *operands = match->instruction->operands;
-    /* In 64-bit mode 90 does not clear the top of rax, as `xchg eax, eax` must. */
+    /* After f3, 90 is `pause`. In 64-bit mode it does not clear the top of rax, as `xchg eax, eax`
+     * must. */
     if (form->mnemonic == X86_MNEMONIC_XCHG)
-        return x86_opcode(form) == OPCODE_NOP && is_long_mode(match->mode) &&
-               match->classes[0] & match->classes[1] & CLASS(EAX);
+        return x86_opcode(form) == OPCODE_NOP &&
+               (match->instruction->modifiers & WITH_REP ||
+                (is_long_mode(match->mode) && match->classes[0] & match->classes[1] & CLASS(EAX)));
     return (form->leading_classes[0] == CLASS(MOFFS) || form->leading_classes[1] == CLASS(MOFFS)) &&
            match->memory && match->memory->size &&
            match->memory->size != operands[match->memory == operands].reg.size;

@@ -209,6 +209,7 @@ lock mov %eax, (%rbx)                          // ERROR "'mov' cannot be locked"
 lock lock incl (%rax)                          // ERROR "the instruction already has a prefix of this kind"
 xacquire lock incl (%rax)                      // f2 f0 ff 00
 xrelease movl $0, (%rax)                       // f3 c7 00 00 00 00 00
+xrelease xchg %rax, %r8                        // f3 49 87 c0 // unlike GNU as: it refuses the hint; f3 49 90 would be pause
 data16 cs nopw 0(%rax,%rax)                    // ERROR "'nop' already has an operand size prefix"
 data16 lea 8(%rip), %rdi                       // 66 48 8d 3d 08 00 00 00
 rex.W                                          // 48
