@@ -95,12 +95,12 @@ static void report_width(Checker *checker, const BlockOperand *input, unsigned c
         finding->remedy.kind = REMEDY_WIDEN;
 }
 
-static void report_register(Checker *checker, unsigned cell, Lanes lanes)
+static void report_register(Checker *checker, uint32_t step, const char *name, bool is_assumption)
 {
-    uint32_t step = first_use(checker, cell, lanes);
-    const char *name = lanes_name(checker, cell, lanes);
     Finding *finding = report(checker, RULE_UNSET_REGISTER, step, NULL,
-                              "%s uses %s, which nothing has set", step_name(checker, step), name);
+                              "%s %s %s, which nothing has set", step_name(checker, step),
+                              is_assumption ? "is only assumed not to use" : "uses", name);
+    finding->is_assumption = is_assumption;
     finding->subject = name;
     finding->consequence = "registers and flags do not keep their values between statements";
     finding->fix =
@@ -138,7 +138,22 @@ static void check_register(Checker *checker, unsigned index)
         report_output(checker, cell->output, (Run){index, block_operand_lanes(cell->output)},
                       unset);
     else
-        report_register(checker, index, unset);
+        report_register(checker, first_use(checker, index, unset),
+                        lanes_name(checker, index, unset), false);
+}
+
+static void check_idle_reads(Checker *checker, uint32_t step)
+{
+    Analysis *analysis = &checker->analysis;
+    EACH (const RegisterUse, read, step_at(checker, step)->effects.reads) {
+        if (!read->is_assumed_idle)
+            continue;
+        unsigned cell = machine_register_cell(&analysis->machine, read->reg, 0);
+        Lanes set = given_lanes(checker, cell_at(checker, cell)) |
+                    state_changed_lanes(&analysis->machine, &analysis->facts[step].before, cell);
+        if (!(read->lanes & set))
+            report_register(checker, step, lanes_name(checker, cell, read->lanes), true);
+    }
 }
 
 static bool is_input_over(const BlockOperand *operand, const BlockOperand *output)
@@ -228,5 +243,7 @@ void check_unset(Checker *checker)
     EACH (const BlockOperand, operand, checker->block->operands)
         if (operand->is_output && operand_is(operand, CHOICE_MEMORY))
             check_memory_output(checker, operand);
+    EACH_STEP (step, checker)
+        check_idle_reads(checker, *step);
     check_kept_results(checker);
 }

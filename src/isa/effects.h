@@ -22,6 +22,8 @@ typedef struct RegisterUse {
     /* A write: some runs leave these lanes as they were (cmov, a merging mask, a call).
      * A read: it need not hold anything (a possible argument, state that is only being saved). */
     bool is_optional;
+    /* An optional read: it matters for a few values of the others, and those are not known. */
+    bool is_assumed_idle;
     /* A read that chooses an address or a path, whatever else it does. */
     bool is_control;
     /* A write: every processor gives the same, in spite of TRAIT_PER_PROCESSOR. */

@@ -15,7 +15,6 @@ TRUSTED = "|".join((
     r"fxsave|pushf|%%[er](bx|sp), |%%xmm6, |stp x0, x19|, tp",  # save the machine's state
     r"movl? (?P<saved>%%\w+), (?P<slot>%\w?\[\w+\]);.* (?P=slot), (?P=saved)",  # and restore it
     r"_GLOBAL_OFFSET_TABLE_",  # memory that C cannot see
-    r'"cpuid"',  # most leaves ignore ecx
     r"bsfq %\[o1\], %%rax",  # into a scratch register
     r"char \(\*\)\[\]",  # the harness gives an array of unknown length a negative index
     r"bt[cs]w",  # or a bit number that reaches its own image of the registers

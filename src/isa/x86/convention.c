@@ -261,14 +261,18 @@ static void refine_cpuid(const Knowledge *knowledge, Effects *effects)
     };
     const Register eax = {.file = X86_GENERAL, .number = X86_AX, .size = 4};
     const Register ecx = {.file = X86_GENERAL, .number = X86_CX, .size = 4};
+    RegisterUse subleaf = {.reg = ecx, .lanes = register_lanes(ecx)};
     uint64_t leaf;
-    if (knowledge->content(knowledge, eax, &leaf) != CONTENT_CONSTANT)
-        return;
-    refine_cpuid_variation(leaf, effects);
-    bool has_subleaves = is_among(leaf, leaves_with_subleaves, COUNT_OF(leaves_with_subleaves));
+    if (knowledge->content(knowledge, eax, &leaf) != CONTENT_CONSTANT) {
+        subleaf.is_optional = subleaf.is_assumed_idle = true;
+    } else {
+        refine_cpuid_variation(leaf, effects);
+        if (!is_among(leaf, leaves_with_subleaves, COUNT_OF(leaves_with_subleaves)))
+            subleaf.lanes = 0;
+    }
     EACH (RegisterUse, read, effects->reads)
         if (same_register(read->reg, ecx))
-            *read = (RegisterUse){.reg = ecx, .lanes = has_subleaves ? register_lanes(ecx) : 0};
+            *read = subleaf;
 }
 
 /* A mask register counts as full if it is a constant, and a vector if each sign is known as set. */

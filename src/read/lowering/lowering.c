@@ -167,9 +167,10 @@ static void lower_contract(Lowerer *lowerer, Lowering *lowering)
     Verdict verdict = gnu_check_keeping(lowerer->arena, lowering->statement);
     lowering->checked = lowerer->reading = verdict.reading;
     lowerer->analyses = verdict.analyses;
-    lowering->inherits_register = lowering_breaks(lowerer, RULE_UNSET_REGISTER, NULL);
-    if (!check_findings(lowerer))
+    if (!check_findings(lowerer)) {
+        lowering->inherits_register = lowering_breaks(lowerer, RULE_UNSET_REGISTER, NULL);
         return;
+    }
     take_types(lowerer, lowering->checked->statement);
     const Target *target = &verdict.reading->target;
     if ((target->isa && replace_flag_outputs(lowerer, target)) ||

@@ -325,7 +325,7 @@ static void report_fault(Study *study, Finding finding)
             report_unset_result(study, finding.span);
         return;
     case RULE_UNSET_REGISTER:
-        if (reader->has_unknown_instruction)
+        if (reader->has_unknown_instruction || finding.is_assumption)
             return;
         finding.fix = unset_advice;
         break;

@@ -38,8 +38,8 @@ void stack(u32 a, u32 b)
 {
     asm volatile("pushal; xorl %%eax, %%eax; cpuid; popal" : :);
     asm volatile("pushl %%ebx; pushl %%esi; movl $1, %%ebx; popl %%ebx; popl %%esi" : :); // clobbered-register clobbered-register
-    asm volatile("pushl %%ebx; cpuid; movl %%ebx, %1; popl %%ebx" : "+a"(a), "=r"(b) : : "ecx", "edx"); use(b); // clobbered-register
-    asm volatile("pushl %%ebx; cpuid; movl %%ebx, %1; popl %%ebx" : "+a"(a), "=S"(b) : : "ecx", "edx"); use(b);
+    asm volatile("pushl %%ebx; cpuid; movl %%ebx, %1; popl %%ebx" : "+a"(a), "=r"(b) : : "ecx", "edx"); use(b); // clobbered-register unset-register:note
+    asm volatile("pushl %%ebx; cpuid; movl %%ebx, %1; popl %%ebx" : "+a"(a), "=S"(b) : : "ecx", "edx"); use(b); // unset-register:note
     asm volatile("pushl %1; popl %0" : "=m"(a) : "m"(b));
     asm volatile("pushl %0; call work" : : "r"(a) : "eax", "ecx", "edx", "memory"); // unbalanced-stack
     asm volatile("pushl %0; call work; addl $4, %%esp" : : "r"(a) : "eax", "ecx", "edx", "memory");

@@ -76,7 +76,9 @@ void registers(u64 a, u64 *p, u32 leaf)
     asm volatile("addq %%r8, %%r9" : : : "r9");
     asm volatile("rdmsr" : "=a"(r), "=d"(s)); // unset-register
     asm volatile("outb %%al, $0x80" : :); // unset-register
-    asm volatile("cpuid" : "+a"(leaf) : : "rbx", "rcx", "rdx");
+    asm volatile("cpuid" : "+a"(leaf) : : "rbx", "rcx", "rdx"); // unset-register:note
+    asm volatile("xorl %%ecx, %%ecx; cpuid" : "+a"(leaf) : : "rbx", "rcx", "rdx");
+    asm volatile("cpuid" : "+a"(leaf), "=c"(r) : "1"(0) : "rbx", "rdx"); use(r);
     asm volatile("movl $13, %%eax; cpuid" : "=b"(r) : : "rax", "rcx", "rdx"); use(r); // unset-register
     asm("punpcklbw %1, %0; psrlw $8, %0" : "=&x"(v) : "m"(*(v4 *)p)); use(v[0]);
     asm("punpcklbw %1, %0; psrlw $4, %0" : "=&x"(v) : "m"(*(v4 *)p)); use(v[0]); // unset-output
