@@ -46,7 +46,7 @@ typedef struct Project {
      * is fit to be saved under this name. */
     const char *copy_path;
     bool omits_parts; /* of that Copy, which then tells only how the file is built */
-    Words command; /* without a database: the one that compiles the files, if there is one */
+    Words command;    /* without a database: the one that compiles the files, if there is one */
     /* What that command's compiler has said of itself, and `target` is then what it builds for.
      * If this is NULL, a compiler of that name is looked for in PATH and asked. */
     const CompilerFacts *facts;

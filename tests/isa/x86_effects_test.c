@@ -92,9 +92,9 @@ static void describe_use(Buffer *text, const char *verb, const RegisterUse *use)
 static const char *describe(const Effects *effects)
 {
     static const char *const kinds[] = {
-        "copy",   "extend",        "add",      "subtract", "and",     "or",
-        "xor",    "left",          "right",    "signed",   "rotate",  "address",
-        "select", "swap_if_equal", "carrying", "elements", "permute", "pick", "pack", "unpack"};
+        "copy",     "extend",   "add",     "subtract", "and",     "or",     "xor",
+        "left",     "right",    "signed",  "rotate",   "address", "select", "swap_if_equal",
+        "carrying", "elements", "permute", "pick",     "pack",    "unpack"};
     Buffer text = {.arena = effects->arena};
     EACH (RegisterUse, use, effects->reads)
         describe_use(&text, "reads", use);

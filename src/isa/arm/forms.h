@@ -153,8 +153,7 @@ static inline Register view_like(Register reg, unsigned number)
 /* The index of `ldrd`, which may not be one of the pair; otherwise no register. */
 static inline Register pair_load_index(const Form *form, const Operand *operands)
 {
-    return form->mnemonic == ARM_MNEMONIC_LDRD ? operands[form->operand_count - 1].index
-                                               : (Register){0};
+    return form->mnemonic == ARM_MNEMONIC_LDRD ? operands[2].index : (Register){0};
 }
 
 static inline uint64_t members_of(const Operand *list)
