@@ -63,9 +63,9 @@ static bool has_idle_prefix(Arena *arena, const Target *target, Text bytes, cons
     return false;
 }
 
-/* NULL if the line needs an extension that the mode lacks, or repeats a register where that traps.
- * Neither stops a decoder. */
-static const char *reassembled(Arena *arena, const Target *target, const char *line)
+/* NULL if the line needs an extension that the mode lacks, repeats a register where that traps, or
+ * has lost its reach with a prefix of `original`. None of these stops a decoder. */
+static const char *reassembled(Arena *arena, const Target *target, Text original, const char *line)
 {
     Sources sources = {.arena = arena};
     Diagnostics diagnostics = {.arena = arena};
@@ -74,7 +74,8 @@ static const char *reassembled(Arena *arena, const Target *target, const char *l
     if (!assemble(&sources, passage, target, &(AssemblyOptions){0}, &diagnostics, &assembly)) {
         const char *refusal = diagnostics.list.items->message;
         if (fnmatch("* needs the * extension", refusal, 0) != 0 &&
-            !strstr(refusal, "to differ from"))
+            !strstr(refusal, "to differ from") &&
+            !(strstr(refusal, "out of reach") && has_idle_prefix(arena, target, original, line)))
             broken("'%s' is refused: %s", line, refusal);
         return NULL;
     }
@@ -105,9 +106,10 @@ void fuzz_decoder(const Input *input)
     Text bytes = {input->text.start, size};
     const char *alone = decoded_text(arena, &input->target, bytes, &size);
     REQUIRE(alone && strcmp(alone, text) == 0);
-    if (has_idle_prefix(arena, &input->target, bytes, text))
+    const char *again = reassembled(arena, &input->target, bytes, text);
+    if (!again || is_respelling(text, again))
         return;
-    const char *again = reassembled(arena, &input->target, text);
-    if (again && !is_respelling(text, again))
+    /* In 32-bit mode a distance that is out of reach wraps round to the same target. */
+    if (!strstr(again, " .-") || !has_idle_prefix(arena, &input->target, bytes, text))
         broken("'%s' assembles to '%s'", text, again);
 }
